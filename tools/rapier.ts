@@ -1,0 +1,62 @@
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { digestOf, writeModule } from './module.js';
+import { readSignatures } from './rapier-signatures.js';
+import { patchWasm } from './rapier-wasm.js';
+
+const PACKAGES = {
+  simd: 'node_modules/@dimforge/rapier3d-simd-compat',
+  scalar: 'node_modules/@dimforge/rapier3d-compat',
+};
+
+const NOTICE = `The rapier-* files and the rapier/ folder derive from Rapier 0.21.0 by Dimforge
+(@dimforge/rapier3d-simd-compat and @dimforge/rapier3d-compat), under the Apache License 2.0 in RAPIER-LICENSE.
+
+Changes:
+- JavaScript: the embedded binary is removed, and the module is wrapped in a function, to give each simulation its own instance.
+- WebAssembly: memory.grow is replaced by a call to the host, and the profiler's clock reads 0.
+- Declarations: relative imports have file extensions.
+`;
+
+function wrapGlue(text: string): string {
+  const binary = /"[A-Za-z0-9+/=]{100000,}"/g;
+  if (text.match(binary)?.length !== 1) throw new Error('expected one embedded binary in rapier.cjs; review tools/rapier.ts');
+  const body = text
+    .replace(binary, '""')
+    .replace(/\/\/# sourceMappingURL=.*/, '')
+    .replace('"use strict";', '');
+  return `function (exports, WebAssembly, FinalizationRegistry) {\n${body}\n}`;
+}
+
+/** Node's module rules need an extension on every relative import. */
+function copyDeclarations(from: string): void {
+  for (const file of readdirSync(from, { recursive: true, encoding: 'utf8' })) {
+    if (!file.endsWith('.d.ts') || file.includes('_bg.wasm')) continue;
+    const text = readFileSync(`${from}/${file}`, 'utf8').replace(/(from |import\()"(\.[^"]*)"/g, (_, lead: string, path: string) => {
+      const isFolder = /(^|\/)(\.|\.\.|dynamics|geometry|pipeline|control)\/?$/.test(path);
+      return `${lead}"${path.replace(/\/$/, '')}${isFolder ? '/index' : ''}.js"`;
+    });
+    mkdirSync(dirname(`generated/rapier/${file}`), { recursive: true });
+    writeFileSync(`generated/rapier/${file}`, text);
+  }
+}
+
+export function writeRapier(): void {
+  for (const [flavour, folder] of Object.entries(PACKAGES)) {
+    const wasm = patchWasm(readFileSync(`${folder}/dist/rapier_wasm3d_bg.wasm`));
+    writeFileSync(`generated/rapier-${flavour}.wasm`, wasm);
+    writeModule(`rapier-${flavour}`, {
+      digest: ['string', JSON.stringify(`${flavour} ${digestOf(wasm)}`)],
+      glue: [
+        '(exports: object, webAssembly: object, registry: object) => void',
+        wrapGlue(readFileSync(`${folder}/dist/rapier.cjs`, 'utf8')),
+      ],
+    });
+  }
+  writeModule('rapier-signatures', {
+    signatures: ['Record<string, Record<string, string>>', JSON.stringify(readSignatures(`${PACKAGES.simd}/dist`))],
+  });
+  copyDeclarations(`${PACKAGES.simd}/dist`);
+  copyFileSync(`${PACKAGES.simd}/LICENSE`, 'generated/RAPIER-LICENSE');
+  writeFileSync('generated/NOTICE', NOTICE);
+}
