@@ -1,0 +1,252 @@
+// Runs XState machines as pure transitions. The kernel stands in for the actor: its mailbox, its clock and its effects.
+import type { AnyActorScope, AnyEventObject, AnyMachineSnapshot, StateValue } from 'xstate';
+import { copyData, hashData, type Tree } from '../data.js';
+import { show, unknownName } from '../errors.js';
+import { MAX_CHART_STEPS, SLOT_MASK } from '../limits.js';
+import { SHARE, type Store } from '../store.js';
+import { Table } from '../table.js';
+import type { Entity, World } from '../world.js';
+import { type ChartDefinition, NO_ACTORS } from './definition.js';
+import { running } from './scope.js';
+
+interface Timer {
+  readonly id: string | undefined;
+  readonly event: AnyEventObject;
+  /** On the charts' clock, in ticks; not always whole. */
+  readonly dueAt: number;
+  /** Breaks ties, in the order of scheduling. */
+  readonly order: number;
+}
+
+export interface ChartState {
+  readonly entity: Entity;
+  readonly definition: ChartDefinition;
+  readonly snapshot: AnyMachineSnapshot;
+  readonly timers: readonly Timer[];
+}
+
+interface ChartData {
+  name: string;
+  value: StateValue;
+  context: unknown;
+  status: string;
+  history: Record<string, string[]>;
+  timers: readonly Timer[];
+}
+
+export type PortableChart = ChartData & { entity: Entity; nodes: string[] };
+
+/** A chart in mid-transition. */
+interface Turn {
+  readonly entity: Entity;
+  timers: readonly Timer[];
+  readonly mailbox: AnyEventObject[];
+  readonly deferred: (() => void)[];
+  /** XState holds a starting machine's effects back until its first state is settled. */
+  starting: boolean;
+}
+
+/** The word of the store's header that counts timers ever scheduled. */
+const TIMER_COUNT = 9;
+/** 100 ms at 60 Hz is 6 ticks, whatever the rounding. */
+const SLACK = 1e-6;
+const FROZEN = { freeze: true };
+
+export function chartData({ definition, snapshot, timers }: ChartState): ChartData {
+  const history: ChartData['history'] = {};
+  for (const id in snapshot.historyValue) history[id] = snapshot.historyValue[id]?.map((node) => node.id) ?? [];
+  return { name: definition.name, value: snapshot.value, context: snapshot.context, status: snapshot.status, history, timers };
+}
+
+interface ChartsHost {
+  readonly world: World;
+  readonly store: Store;
+  readonly tick: number;
+}
+
+export class Charts {
+  /** By slot. The game's own chart has slot 0. */
+  readonly states = new Table<ChartState>();
+  readonly #turns: Turn[] = [];
+  readonly #actor: AnyActorScope;
+  /** 1 while timers fire: that is the end of the tick, not its start. */
+  #clockLead = 0;
+
+  constructor(
+    readonly definitions: ReadonlyMap<string, ChartDefinition>,
+    readonly tickRate: number,
+    readonly host: ChartsHost,
+  ) {
+    this.#actor = this.#createActorScope();
+  }
+
+  definition(name: string): ChartDefinition {
+    const definition = this.definitions.get(name);
+    if (!definition) throw new Error(unknownName('chart', name, this.definitions.keys()));
+    return definition;
+  }
+
+  start(entity: Entity, definition: ChartDefinition, input: unknown): void {
+    this.#run(entity, definition, undefined, [], input);
+  }
+
+  send({ entity, definition, snapshot, timers }: ChartState, event: AnyEventObject): void {
+    if (typeof event?.type !== 'string') throw new Error(`a chart's event must be like { type: 'OPEN' }, got ${show(event)}`);
+    const busy = this.#turns.find((turn) => turn.entity === entity);
+    if (busy) busy.mailbox.push(event);
+    else if (snapshot.status === 'active') this.#run(entity, definition, snapshot, timers, event);
+  }
+
+  remove(slot: number): void {
+    if (!this.states.get(slot)) return;
+    this.states.set(slot, undefined);
+    this.host.store.due[slot] = 0;
+  }
+
+  /** Fires the timers that fall due in this tick: chart by chart in slot order, and within a chart by time. */
+  advance(): void {
+    const { store, tick } = this.host;
+    this.#clockLead = 1;
+    try {
+      for (let round = 0, count = store.core.collectDue(tick); count > 0; count = store.core.collectDue(tick)) {
+        if (++round > MAX_CHART_STEPS)
+          throw new Error(
+            `chart ${this.states.get(store.results[0] as number)?.definition.name} loops through timers of no delay; give one a delay`,
+          );
+        for (const slot of store.results.slice(0, count)) {
+          const state = this.states.get(slot);
+          const timer = state?.timers[0];
+          if (timer && timer.dueAt <= tick + 1 + SLACK)
+            this.#run(state.entity, state.definition, state.snapshot, state.timers.slice(1), timer.event);
+        }
+      }
+    } finally {
+      this.#clockLead = 0;
+    }
+  }
+
+  export(): PortableChart[] {
+    return this.states
+      .entries()
+      .map(([, state]) => ({ ...chartData(state), entity: state.entity, nodes: state.snapshot._nodes.map(({ id }) => id) }));
+  }
+
+  import(charts: readonly PortableChart[]): void {
+    this.states.restore([]);
+    for (const { entity, name, value, nodes, context, status, history, timers } of charts) {
+      const definition = this.definition(name);
+      const { machine } = definition;
+      const historyValue = Object.fromEntries(Object.entries(history).map(([key, ids]) => [key, ids.map((id) => ({ id }))]));
+      const persisted = { value, status, historyValue, children: {}, context: copyData('context', context, FROZEN) };
+      // XState's own restore reorders the active nodes, and their order settles conflicts between parallel regions.
+      const restored = machine.restoreSnapshot(persisted as never, this.#actor as never);
+      const snapshot = {
+        ...restored,
+        value,
+        _nodes: nodes.map((id) => restored._nodes.find((node) => node.id === id)),
+      } as AnyMachineSnapshot;
+      this.states.set(entity & SLOT_MASK, { entity, definition, snapshot, timers: copyData('timers', timers, FROZEN) });
+    }
+  }
+
+  /** With no snapshot, `first` is the machine's input; otherwise it is an event. */
+  #run(entity: Entity, definition: ChartDefinition, from: AnyMachineSnapshot | undefined, timers: readonly Timer[], first: unknown): void {
+    const { machine, name } = definition;
+    const turn: Turn = { entity, timers, mailbox: [], deferred: [], starting: !from };
+    const outer = running.scope;
+    const exists = () => entity === 0 || this.host.store.alive(entity);
+    running.scope = { world: this.host.world, entity };
+    this.#turns.push(turn);
+    try {
+      let snapshot: AnyMachineSnapshot = from
+        ? machine.transition(from, first as AnyEventObject, this.#actor)
+        : machine.getInitialSnapshot(this.#actor, copyData(`chart ${name}, input`, first, FROZEN));
+      turn.starting = false;
+      for (let steps = 0; ; steps++) {
+        if (snapshot.status === 'error') throw snapshot.error;
+        if (exists()) snapshot = this.#keep(turn, definition, snapshot);
+        for (let effect = turn.deferred.shift(); effect; effect = turn.deferred.shift()) effect();
+        if (!exists()) return;
+        const event = snapshot.status === 'active' ? turn.mailbox.shift() : undefined;
+        if (!event) break;
+        if (steps > MAX_CHART_STEPS)
+          throw new Error(`chart ${name} keeps sending itself ${show(event.type)}; break the loop, or add a delay`);
+        snapshot = machine.transition(snapshot, event, this.#actor);
+      }
+      if (snapshot !== from || turn.timers !== this.states.get(entity & SLOT_MASK)?.timers) this.#settle(turn, definition, snapshot);
+    } finally {
+      this.#turns.pop();
+      running.scope = outer;
+    }
+  }
+
+  /** Stores a snapshot with a frozen context of its own, so that saving it is keeping a reference. */
+  #keep({ entity }: Turn, definition: ChartDefinition, snapshot: AnyMachineSnapshot): AnyMachineSnapshot {
+    const slot = entity & SLOT_MASK;
+    const before = this.states.get(slot);
+    if (snapshot === before?.snapshot) return snapshot;
+    if (snapshot.context !== before?.snapshot.context)
+      (snapshot as { context: unknown }).context = copyData(`chart ${definition.name}, context`, snapshot.context, FROZEN);
+    this.states.set(slot, { entity, definition, snapshot, timers: before?.timers ?? [] });
+    return snapshot;
+  }
+
+  #settle({ entity, timers }: Turn, definition: ChartDefinition, snapshot: AnyMachineSnapshot): void {
+    const { store } = this.host;
+    const slot = entity & SLOT_MASK;
+    const state = { entity, definition, snapshot, timers: snapshot.status === 'active' ? timers : [] };
+    this.states.set(slot, state);
+    const next = state.timers[0];
+    store.due[slot] = next ? Math.min(0xffffffff, Math.max(1, Math.ceil(next.dueAt - SLACK))) : 0;
+    hashData(store.hasher.begin(), definition.name, Object.values(chartData(state)));
+    store.setShare(slot, SHARE.chart);
+  }
+
+  #schedule(turn: Turn, event: AnyEventObject, delayMs: number, id: string | undefined): void {
+    if (!Number.isFinite(delayMs)) throw new Error(`a chart's delay must be a finite number of milliseconds, got ${show(delayMs)}`);
+    const { store, tick } = this.host;
+    const order = (store.header[TIMER_COUNT] as number) + 1;
+    store.header[TIMER_COUNT] = order;
+    const dueAt = tick + this.#clockLead + (Math.max(0, delayMs) * this.tickRate) / 1000;
+    const timer = { id, event: copyData('a delayed event', event, FROZEN), dueAt, order };
+    turn.timers = [...turn.timers, timer].sort((a, b) => a.dueAt - b.dueAt || a.order - b.order);
+  }
+
+  #createActorScope(): AnyActorScope {
+    const turn = () => this.#turns.at(-1) as Turn;
+    const refuseActors = () => {
+      throw new Error(`a chart spawned an actor: ${NO_ACTORS}`);
+    };
+    const self = {
+      id: 'chart',
+      send: (event: AnyEventObject) => turn().mailbox.push(event),
+      getSnapshot: () => this.states.get(turn().entity & SLOT_MASK)?.snapshot,
+      system: {
+        _sendInspectionEvent() {},
+        _bookId: refuseActors,
+        _relay: (_from: unknown, _to: unknown, event: AnyEventObject) => turn().mailbox.push(event),
+        scheduler: {
+          schedule: (_from: unknown, _to: unknown, event: AnyEventObject, delayMs: number, id?: string) =>
+            this.#schedule(turn(), event, delayMs, id),
+          cancel(_from: unknown, id: string) {
+            const current = turn();
+            if (current.timers.some((timer) => timer.id === id)) current.timers = current.timers.filter((timer) => timer.id !== id);
+          },
+        },
+      },
+    };
+    const scope = {
+      self,
+      system: self.system,
+      logger: (...values: unknown[]) => (globalThis as { console?: { log(...values: unknown[]): void } }).console?.log(...values),
+      defer: (effect: () => void) => turn().deferred.push(effect),
+      emit: ({ type, ...data }: Tree & { type: string }) => this.host.world.emit(type, data),
+      stopChild: refuseActors,
+      actionExecutor({ exec, info, params }: { exec?(info: unknown, params: unknown): void; info: unknown; params: unknown }) {
+        if (turn().starting) turn().deferred.push(() => exec?.(info, params));
+        else exec?.(info, params);
+      },
+    };
+    return scope as unknown as AnyActorScope;
+  }
+}

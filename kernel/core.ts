@@ -1,0 +1,48 @@
+import { base64 } from '#generated/core.js';
+import { fromBase64 } from './base64.js';
+
+export { digest as coreDigest } from '#generated/core.js';
+
+export const UNARY_FUNCTIONS = [
+  ...(['acos', 'acosh', 'asin', 'asinh', 'atan', 'atanh', 'cbrt', 'cos', 'cosh', 'exp'] as const),
+  ...(['expm1', 'log', 'log10', 'log1p', 'log2', 'sin', 'sinh', 'tan', 'tanh'] as const),
+];
+
+type Address = { readonly value: number };
+
+/** The exports of assembly/index.ts. */
+export interface Core
+  extends Record<(typeof UNARY_FUNCTIONS)[number], (x: number) => number>,
+    Record<'atan2' | 'hypot' | 'pow', (a: number, b: number) => number>,
+    Record<'scratch' | 'hashResult' | 'header' | 'resultsAt' | 'columnsAt', Address> {
+  memory: { readonly buffer: ArrayBuffer };
+  layout(capacity: number, columnBytes: number): void;
+  slotColumn(index: number): number;
+  hashBytes(start: number, length: number): void;
+  hashColumn(members: number, column: number, size: number, isFloat: boolean): number;
+  allocateEntity(limit: number): number;
+  freeEntity(slot: number): void;
+  setShare(slot: number, part: number, low: number, high: number): void;
+  query(count: number): number;
+  collectTagged(tag: number): number;
+  settleMotion(): number;
+  republish(): void;
+  collectPoses(): number;
+  collectDue(tick: number): number;
+  seedRandom(seed: number): void;
+  nextRandom(): number;
+}
+
+let compiled: WebAssembly.Module | undefined;
+let shared: Core | undefined;
+
+export function createCore(): Core {
+  compiled ??= new WebAssembly.Module(fromBase64(base64));
+  return new WebAssembly.Instance(compiled).exports as Core;
+}
+
+/** The instance for work that belongs to no simulation: maths and digests. */
+export function sharedCore(): Core {
+  shared ??= createCore();
+  return shared;
+}

@@ -1,0 +1,32 @@
+import { type Glue, RapierInstance } from './instance.js';
+import { Physics, type PhysicsHost } from './physics.js';
+
+/** A larger heap is left to the garbage collector: memory cannot shrink. */
+const MAX_SPARE_BYTES = 64 * 1024 * 1024;
+
+/** One compiled flavour of Rapier. Only code that imports this file carries Rapier. */
+export class PhysicsBuild {
+  /** A restart reuses the instance that it just gave up, so it waits for no collection and keeps its optimised code. */
+  #spare: RapierInstance | undefined;
+
+  constructor(
+    readonly flavour: { readonly digest: string; readonly glue: Glue },
+    readonly module: WebAssembly.Module,
+  ) {}
+
+  /** Resolves to a function that makes one simulation's physics. */
+  async reserve(): Promise<(host: PhysicsHost) => Physics> {
+    const spare = this.#spare;
+    this.#spare = undefined;
+    const instance = spare ?? (await RapierInstance.create(this.flavour.glue, this.module));
+    return (host) => new Physics(instance, host, () => this.#takeBack(instance));
+  }
+
+  #takeBack(instance: RapierInstance): void {
+    instance.owner = undefined;
+    instance.forgetTemporaries();
+    if (instance.heap.bytes.length > MAX_SPARE_BYTES) return;
+    instance.heap.reset();
+    this.#spare = instance;
+  }
+}

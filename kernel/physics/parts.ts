@@ -1,0 +1,146 @@
+// Which bodies and colliders belong to which entity, and how they are made and removed.
+import type { Entities } from '../entities.js';
+import { show } from '../errors.js';
+import { SLOT_MASK } from '../limits.js';
+import { Table } from '../table.js';
+import type { Entity, Pose, Rapier } from '../world.js';
+import { checkDescriptor } from './arguments.js';
+import type { RapierInstance } from './instance.js';
+import { indexOfHandle, pointerOf, type Raw } from './internals.js';
+import { checkShape, FOREIGN, isHollow, isLarge, lookOf, type ShapeLook } from './shapes.js';
+
+export const toVector = ([x, y, z]: Pose['position']): Rapier.Vector => ({ x, y, z });
+export const toRotation = ([x, y, z, w]: Pose['rotation']): Rapier.Rotation => ({ x, y, z, w });
+
+export const HOLLOW =
+  'a dynamic body cannot have a trimesh or a heightfield, which have no inside and fall through other surfaces; use ColliderDesc.convexHull or convexDecomposition';
+
+export class Parts {
+  /** Handles, by slot. An entity has a loose collider only if `physics.createCollider` made it with no body. */
+  readonly bodies = new Table<number>();
+  readonly looseColliders = new Table<number>();
+  /** Entities, by the index in a handle. */
+  readonly bodyOwners = new Table<Entity>();
+  readonly colliderOwners = new Table<Entity>();
+  readonly tables = [this.bodies, this.looseColliders, this.bodyOwners, this.colliderOwners];
+
+  constructor(
+    readonly instance: RapierInstance,
+    readonly world: Rapier.World,
+    readonly entities: Entities,
+  ) {}
+
+  checkBody(body: unknown): asserts body is Rapier.RigidBodyDesc {
+    if (!(body instanceof this.instance.rapier.RigidBodyDesc)) throw new Error(`a body must be a RigidBodyDesc, and ${FOREIGN}`);
+    checkDescriptor('body', body);
+  }
+
+  checkCollider(collider: unknown, dynamic: boolean): asserts collider is Rapier.ColliderDesc {
+    const { rapier } = this.instance;
+    if (collider == null) throw new Error(`a collider is ${show(collider)}; Rapier returns that for points that span no volume`);
+    if (!(collider instanceof rapier.ColliderDesc)) throw new Error(`a collider must be a ColliderDesc, and ${FOREIGN}`);
+    checkShape(rapier, collider.shape);
+    checkDescriptor('collider', collider);
+    if (dynamic && !collider.isSensor && isHollow(rapier, collider.shape.type)) throw new Error(HOLLOW);
+  }
+
+  addBody(entity: Entity, descriptor: Rapier.RigidBodyDesc, pose?: Partial<Pose>): Rapier.RigidBody {
+    const placed = { ...descriptor } as Rapier.RigidBodyDesc;
+    if (pose?.position) placed.translation = toVector(pose.position);
+    if (pose?.rotation) placed.rotation = toRotation(pose.rotation);
+    const body = this.world.bodies.createRigidBody(this.world.colliders, placed);
+    this.bodies.set(entity & SLOT_MASK, body.handle);
+    this.bodyOwners.set(indexOfHandle(body.handle), entity);
+    return body;
+  }
+
+  /** Builds the shape in the heap. Level geometry goes into sealed pages, and stays there until the next restart. */
+  #buildShape(shape: Rapier.Shape, seal: boolean): Raw {
+    const build = () => {
+      const raw = shape.intoRaw() as unknown as Raw | undefined;
+      if (!raw)
+        throw new Error(
+          `Rapier cannot build this ${this.instance.rapier.ShapeType[shape.type]}; check that its points do not lie in one plane`,
+        );
+      return raw;
+    };
+    if (!seal || !isLarge(shape)) return build();
+    const { heap } = this.instance;
+    // A raw shape is a borrow flag, then a pointer to the shared shape, which starts with its reference count.
+    const raw = heap.seal(
+      () => this.instance.keep(build),
+      (built) => heap.words[(pointerOf(built) >>> 2) + 1] as number,
+    );
+    return Object.assign(raw, { free() {} });
+  }
+
+  addCollider(
+    entity: Entity,
+    descriptor: Rapier.ColliderDesc,
+    body: Rapier.RigidBody | undefined,
+    events: boolean,
+    seal: boolean,
+  ): Rapier.Collider {
+    const { ActiveEvents, ActiveCollisionTypes } = this.instance.rapier;
+    const raw = this.#buildShape(descriptor.shape, seal);
+    const prepared = { ...descriptor, shape: { intoRaw: () => raw } } as unknown as Rapier.ColliderDesc;
+    if (events) prepared.activeEvents |= ActiveEvents.COLLISION_EVENTS;
+    if (events && prepared.activeCollisionTypes === ActiveCollisionTypes.DEFAULT)
+      prepared.activeCollisionTypes |=
+        ActiveCollisionTypes.KINEMATIC_KINEMATIC | (descriptor.isSensor ? ActiveCollisionTypes.KINEMATIC_FIXED : 0);
+    const collider = this.world.colliders.createCollider(this.world.bodies, prepared, body?.handle as number);
+    this.colliderOwners.set(indexOfHandle(collider.handle), entity);
+    if (!body) this.looseColliders.set(entity & SLOT_MASK, collider.handle);
+    return collider;
+  }
+
+  collidersOf(entity: Entity): Rapier.Collider[] {
+    const { bodies, colliders } = this.world;
+    const body = this.bodies.get(entity & SLOT_MASK);
+    const loose = this.looseColliders.get(entity & SLOT_MASK);
+    const handles =
+      body === undefined ? [] : Array.from({ length: bodies.raw.rbNumColliders(body) }, (_, index) => bodies.raw.rbCollider(body, index));
+    return (loose === undefined ? handles : [loose]).map((handle) => colliders.get(handle) as Rapier.Collider);
+  }
+
+  removeCollider(collider: Rapier.Collider, wakeUp: boolean): void {
+    const { colliders, islands, bodies, softBodies } = this.world;
+    this.colliderOwners.set(indexOfHandle(collider.handle), undefined);
+    colliders.remove(collider.handle, islands, bodies, softBodies, wakeUp);
+  }
+
+  remove(entity: Entity, attached: readonly Rapier.Collider[]): void {
+    const slot = entity & SLOT_MASK;
+    const body = this.bodies.get(slot);
+    if (body === undefined) {
+      for (const collider of attached) this.removeCollider(collider, true);
+      this.looseColliders.set(slot, undefined);
+      return;
+    }
+    const { bodies, islands, colliders, softBodies, impulseJoints, multibodyJoints } = this.world;
+    for (const { handle } of attached) this.colliderOwners.set(indexOfHandle(handle), undefined);
+    bodies.remove(body, islands, colliders, softBodies, impulseJoints, multibodyJoints);
+    this.bodies.set(slot, undefined);
+    this.bodyOwners.set(indexOfHandle(body), undefined);
+  }
+
+  /** Tells the page what the entity looks like: from its descriptors if given, else from Rapier. */
+  describe(entity: Entity, descriptors?: readonly Rapier.ColliderDesc[]): void {
+    const { rapier } = this.instance;
+    const handle = this.bodies.get(entity & SLOT_MASK);
+    const type = handle === undefined ? rapier.RigidBodyType.Fixed : (this.world.bodies.raw.rbBodyType(handle) as number);
+    const bodyType = type === rapier.RigidBodyType.Dynamic ? 'dynamic' : type === rapier.RigidBodyType.Fixed ? 'fixed' : 'kinematic';
+    const shapes: ShapeLook[] =
+      descriptors?.map(({ shape, translation, rotation, isSensor }) => lookOf(rapier, shape, translation, rotation, isSensor)) ??
+      this.collidersOf(entity).map((collider) =>
+        lookOf(
+          rapier,
+          collider.shape,
+          collider.translationWrtParent() ?? collider.translation(),
+          collider.rotationWrtParent() ?? collider.rotation(),
+          collider.isSensor(),
+        ),
+      );
+    this.entities.looks.set(entity & SLOT_MASK, { ...this.entities.look(entity), bodyType, shapes });
+  }
+}

@@ -1,0 +1,287 @@
+import type { Entities } from '../entities.js';
+import { show, UsageError } from '../errors.js';
+import type { Game } from '../game.js';
+import { SLOT_MASK } from '../limits.js';
+import type { Store } from '../store.js';
+import type { Entity, Pose, Rapier, Spawn } from '../world.js';
+import { isVector } from './arguments.js';
+import { Collisions } from './collisions.js';
+import { Controllers } from './controllers.js';
+import { explainTrap, lendTo } from './guards.js';
+import { Handles } from './handles.js';
+import type { Heap } from './heap.js';
+import { PhysicsImages } from './images.js';
+import type { RapierInstance } from './instance.js';
+import { indexOfHandle, type RapierNamespace, SETS, type SetName, type Wrapper } from './internals.js';
+import { MotionReader } from './motion.js';
+import { HOLLOW, Parts, toRotation, toVector } from './parts.js';
+import { isHollow } from './shapes.js';
+
+export interface PhysicsHost {
+  readonly game: Game;
+  readonly store: Store;
+  readonly entities: Entities;
+  readonly settingUp: boolean;
+  requireWritable(call: string): void;
+  despawn(entity: Entity): void;
+  filterContact(a: Entity, b: Entity): boolean;
+}
+
+const CHANGES_LOOK = /^set(Shape|Radius|Round|Half|Voxel|Sensor|Translation|Rotation)/;
+
+/** One simulation's Rapier world, tied to its entities. */
+export class Physics {
+  readonly rapier: RapierNamespace;
+  readonly heap: Heap;
+  readonly world: Rapier.World;
+  readonly handles = {} as Record<SetName, Handles>;
+  readonly parts: Parts;
+  readonly controllers: Controllers;
+  readonly collisions: Collisions;
+  readonly images: PhysicsImages;
+  readonly #motion: MotionReader;
+  /** Indices of the bodies to read after the step. */
+  readonly #touched: number[] = [];
+  readonly #changedLooks = new Set<Entity>();
+  /** In setup: something changed that scene queries do not know of yet. */
+  #unseen = false;
+  /** A trap leaves the heap half written, so the tick fails even if the game catches the error. */
+  #trap: Error | undefined;
+
+  constructor(
+    readonly instance: RapierInstance,
+    readonly host: PhysicsHost,
+    readonly dispose: () => void,
+  ) {
+    const { rapier, heap } = instance;
+    const { gravity = [0, -9.81, 0] } = host.game.rules;
+    instance.owner = this;
+    this.rapier = rapier;
+    this.heap = heap;
+    this.world = instance.keep(() => new rapier.World('x' in gravity ? { ...gravity } : toVector(gravity)));
+    this.world.integrationParameters.raw.dt = 1 / host.game.tickRate;
+    for (const name of SETS) {
+      this.handles[name] = new Handles();
+      Object.assign(this.world[name], { map: this.handles[name] });
+    }
+    this.parts = new Parts(instance, this.world, host.entities);
+    this.controllers = new Controllers(instance, this);
+    const queue = instance.keep(() => new rapier.EventQueue(true));
+    this.collisions = new Collisions(this.world, queue, (handle) => this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0);
+    this.images = new PhysicsImages(this);
+    this.#motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
+  }
+
+  get hasSoftBodies(): boolean {
+    return this.world.softBodies.raw.len() > 0 || this.handles.softBodies.len() > 0;
+  }
+
+  /** Whether a wrapper stands for something in this world as it is now. */
+  holds(wrapper: object): boolean {
+    const { handle } = wrapper as Partial<Wrapper>;
+    if (handle === undefined)
+      return wrapper === this.world || wrapper === this.world.integrationParameters || this.controllers.holds(wrapper);
+    return this.handles.bodies.get(handle) === wrapper || SETS.some((name) => this.handles[name].get(handle) === wrapper);
+  }
+
+  entityOf(part: object): Entity {
+    const { handle } = part as Wrapper;
+    if (this.handles.colliders.get(handle) === part) return this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0;
+    return this.handles.bodies.get(handle) === part
+      ? (this.parts.bodyOwners.get(indexOfHandle(handle)) ?? 0)
+      : this.controllers.entityOf(part);
+  }
+
+  /** A prefix for messages, such as `crate 17, `. */
+  nameOf(wrapper: object): string {
+    const entity = this.entityOf(wrapper);
+    return entity === 0 ? '' : `${this.host.entities.name(entity)}, `;
+  }
+
+  body(entity: Entity): Rapier.RigidBody {
+    const handle = this.parts.bodies.get(this.host.entities.slot(entity));
+    if (handle === undefined) throw new Error(`${this.host.entities.name(entity)} has no body; spawn it with one`);
+    return this.handles.bodies.get(handle) as Rapier.RigidBody;
+  }
+
+  /** Undefined for an entity with no body. */
+  pose(slot: number): Pose | undefined {
+    const handle = this.parts.bodies.get(slot);
+    return handle === undefined ? undefined : this.#motion.pose(indexOfHandle(handle));
+  }
+
+  /** Returns false for an entity with no body. */
+  place(entity: Entity, { position, rotation }: Partial<Pose>, teleport: boolean): boolean {
+    if (this.parts.bodies.get(entity & SLOT_MASK) === undefined) return false;
+    const body = this.body(entity);
+    if (!teleport && body.bodyType() !== this.rapier.RigidBodyType.KinematicPositionBased)
+      throw new Error(
+        `world.move needs a position-based kinematic body or none; for ${this.host.entities.name(entity)}, use world.teleport, a velocity or an impulse`,
+      );
+    if (position) teleport ? body.setTranslation(toVector(position), true) : body.setNextKinematicTranslation(toVector(position));
+    if (rotation) teleport ? body.setRotation(toRotation(rotation), true) : body.setNextKinematicRotation(toRotation(rotation));
+    // A character's next move starts from its collider.
+    if (teleport) this.world.propagateModifiedBodyPositionsToColliders();
+    return true;
+  }
+
+  beforeWrite(call: string): void {
+    this.host.requireWritable(call);
+    const { borrowedBy } = this.instance;
+    if (borrowedBy)
+      throw new Error(`${call} cannot run inside a callback of ${borrowedBy}; note the entities there, and change them after the call`);
+  }
+
+  afterWrite(wrapper: object, method: string): void {
+    const { handle } = wrapper as Wrapper;
+    this.#unseen = true;
+    if (this.handles.bodies.get(handle) === wrapper) {
+      this.#touched.push(indexOfHandle(handle));
+      if (method === 'setBodyType') this.#changedLooks.add(this.entityOf(wrapper));
+    } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_LOOK.test(method)) this.#changedLooks.add(this.entityOf(wrapper));
+  }
+
+  /** Only a step brings Rapier's search tree up to date. In setup, one of no duration does no harm. */
+  beforeSearch(): void {
+    if (this.host.settingUp && this.#unseen && !this.instance.borrowedBy) this.#run('a step', () => this.#stepInPlace());
+  }
+
+  fail(error: unknown, call: string): unknown {
+    const trap = explainTrap(error, call);
+    this.#trap ??= trap;
+    return trap ?? error;
+  }
+
+  #run<T>(call: string, work: () => T): T {
+    try {
+      return this.instance.trust(work);
+    } catch (error) {
+      throw this.fail(error, call);
+    }
+  }
+
+  check({ body, colliders = [] }: Spawn): void {
+    this.beforeWrite('world.spawn');
+    if (body !== undefined) this.parts.checkBody(body);
+    if (!Array.isArray(colliders)) throw new Error('colliders must be a list, such as [ColliderDesc.ball(0.5)]');
+    for (const collider of colliders) this.parts.checkCollider(collider, body?.status === this.rapier.RigidBodyType.Dynamic);
+  }
+
+  /** The spawn has passed `check`. */
+  attach(entity: Entity, { body = this.rapier.RigidBodyDesc.fixed(), colliders = [], pose, events = true }: Omit<Spawn, 'kind'>): void {
+    const descriptors = colliders as readonly Rapier.ColliderDesc[];
+    this.#run('world.spawn', () => {
+      const made = this.parts.addBody(entity, body, pose);
+      this.afterWrite(made, 'spawn');
+      for (const descriptor of descriptors) this.parts.addCollider(entity, descriptor, made, events, this.host.settingUp);
+      this.parts.describe(entity, descriptors);
+    });
+  }
+
+  /** A body made through Rapier's own API becomes an entity too, so that it is hashed and drawn. */
+  adoptBody(body: Rapier.RigidBodyDesc): Rapier.RigidBody {
+    this.parts.checkBody(body);
+    const entity = this.host.entities.create('body');
+    this.attach(entity, { body });
+    return this.body(entity);
+  }
+
+  adoptCollider(descriptor: Rapier.ColliderDesc, parent: Rapier.RigidBody | undefined): Rapier.Collider {
+    this.parts.checkCollider(descriptor, parent?.isDynamic() ?? false);
+    const entity = parent ? this.entityOf(parent) : this.host.entities.create('collider');
+    this.#changedLooks.add(entity);
+    return this.parts.addCollider(entity, descriptor, parent ?? undefined, true, this.host.settingUp);
+  }
+
+  removeCollider(collider: Rapier.Collider, wakeUp: boolean): void {
+    const entity = this.entityOf(collider);
+    if (this.parts.looseColliders.get(entity & SLOT_MASK) === collider.handle) {
+      this.host.despawn(entity);
+      return;
+    }
+    this.collisions.noteRemoval(collider.handle);
+    this.parts.removeCollider(collider, wakeUp);
+    this.#changedLooks.add(entity);
+  }
+
+  detach(entity: Entity, kind: string): void {
+    this.beforeWrite('world.despawn');
+    this.#unseen = true;
+    this.#run('world.despawn', () => {
+      const colliders = this.parts.collidersOf(entity);
+      for (const { handle } of colliders) this.collisions.noteRemoval(handle);
+      this.collisions.noteDespawn(entity, kind);
+      this.controllers.remove(entity);
+      this.parts.remove(entity, colliders);
+    });
+  }
+
+  #stepInPlace(): void {
+    const { raw } = this.world.integrationParameters;
+    const { dt } = raw;
+    raw.dt = 0;
+    this.#stepPipeline(true);
+    raw.dt = dt;
+  }
+
+  #stepPipeline(appendCollisions: boolean): void {
+    const { world } = this;
+    if (!isVector(world.gravity)) throw new UsageError(`gravity must hold three finite numbers, got ${show(world.gravity)}`);
+    const failures: unknown[] = [];
+    const { ownerOf, queue } = this.collisions;
+    const collide =
+      this.host.game.rules.filterContact &&
+      lendTo(this.instance, 'filterContact', (a: number, b: number) => this.host.filterContact(ownerOf(a), ownerOf(b)), failures);
+    const hooks = {
+      filterContactPair: (a: number, b: number) => (!collide || collide(a, b) ? this.rapier.SolverFlags.COMPUTE_IMPULSE : null),
+      filterIntersectionPair: (a: number, b: number) => !collide || Boolean(collide(a, b)),
+    };
+    // A body that falls asleep in this step is awake only before it.
+    this.#motion.listAwake(this.#touched);
+    world.physicsPipeline.step(
+      ...([world.gravity, world.integrationParameters, world.islands, world.broadPhase, world.narrowPhase, world.bodies] as const),
+      ...([world.colliders, world.softBodies, world.impulseJoints, world.multibodyJoints, world.ccdSolver, queue, hooks] as const),
+    );
+    if (failures.length > 0) throw failures[0];
+    if (this.hasSoftBodies) world.mapNewSoftBodies();
+    this.collisions.drain(appendCollisions);
+    this.#unseen = false;
+  }
+
+  /** Ends a tick, or setup. */
+  step(): void {
+    if (this.#trap) throw this.#trap;
+    this.#run('a step', () => {
+      for (const entity of this.#changedLooks) if (this.host.store.alive(entity)) this.#refreshLook(entity);
+      if (this.host.settingUp) this.#stepInPlace();
+      else {
+        this.controllers.beforeStep(this.world.timestep);
+        this.#stepPipeline(false);
+      }
+      this.#motion.listAwake(this.#touched);
+      this.#motion.copy(this.#touched);
+      this.#clearPending();
+      this.instance.sweep();
+    });
+  }
+
+  #refreshLook(entity: Entity): void {
+    this.parts.describe(entity);
+    const isSolidSurface = (collider: Rapier.Collider) => !collider.isSensor() && isHollow(this.rapier, collider.shapeType());
+    if (this.host.entities.look(entity).bodyType === 'dynamic' && this.parts.collidersOf(entity).some(isSolidSurface))
+      throw new Error(`${this.host.entities.name(entity)}: ${HOLLOW}`);
+  }
+
+  #clearPending(): void {
+    this.#touched.length = 0;
+    if (this.#changedLooks.size > 0) this.#changedLooks.clear();
+  }
+
+  /** Drops whatever a failed or abandoned tick left half done. */
+  abandonTick(): void {
+    this.#clearPending();
+    this.#trap = undefined;
+    this.collisions.discardPending();
+    this.instance.forgetTemporaries();
+  }
+}

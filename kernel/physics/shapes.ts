@@ -1,0 +1,87 @@
+import type { Quat, Vec3 } from '../assets.js';
+import type { Tree } from '../data.js';
+import { show } from '../errors.js';
+import type { Rapier } from '../world.js';
+import type { RapierNamespace } from './internals.js';
+
+/** A Rapier shape's own fields, such as `radius` or `halfExtents`, with the name of its `ShapeType`. */
+export interface ShapeData {
+  readonly type: string;
+  readonly radius?: number;
+  readonly halfHeight?: number;
+  readonly borderRadius?: number;
+  readonly halfExtents?: Rapier.Vector;
+  readonly vertices?: Float32Array;
+  readonly indices?: Uint32Array | null;
+  readonly [field: string]: unknown;
+}
+
+/** A collider as the page draws it, placed on its entity. */
+export interface ShapeLook {
+  readonly shape: ShapeData;
+  readonly position: Vec3;
+  readonly rotation: Quat;
+  readonly sensor: boolean;
+}
+
+export const FOREIGN = "must come from world.rapier, this simulation's own Rapier, and not from an import";
+
+function checkMesh(name: string, { vertices, indices }: Rapier.TriMesh, corners: number): void {
+  if (!vertices?.length || vertices.length % 3 !== 0)
+    throw new Error(`${name} needs 3 numbers per vertex, got ${vertices?.length} numbers`);
+  if (!indices?.length && name !== 'trimesh') return;
+  if (!indices?.length || indices.length % corners !== 0)
+    throw new Error(`${name} needs ${corners} indices per face, got ${indices?.length} indices`);
+  const count = vertices.length / 3;
+  const at = indices.findIndex((index) => !(index >= 0 && index < count));
+  if (at >= 0) throw new Error(`${name} has ${count} vertices, but indices[${at}] is ${indices[at]}`);
+}
+
+/** Refuses the shapes on which Rapier would panic. */
+export function checkShape(rapier: RapierNamespace, shape: unknown): void {
+  if (!(shape instanceof rapier.Shape)) throw new Error(`a shape ${FOREIGN}`);
+  if (shape instanceof rapier.Heightfield) {
+    const { nrows, ncols, heights } = shape;
+    if (![nrows, ncols].every((cells) => Number.isInteger(cells) && cells > 0))
+      throw new Error(`heightfield needs at least 1 x 1 cells, got ${show(nrows)} x ${show(ncols)}`);
+    const needed = (nrows + 1) * (ncols + 1);
+    if (heights?.length !== needed)
+      throw new Error(`heightfield of ${nrows} x ${ncols} cells needs ${needed} heights, got ${heights?.length}`);
+  } else if (shape instanceof rapier.Compound) for (const part of shape.shapes) checkShape(rapier, part);
+  else if ('vertices' in shape)
+    checkMesh(rapier.ShapeType[shape.type].toLowerCase(), shape as Rapier.TriMesh, shape instanceof rapier.Polyline ? 2 : 3);
+  const { halfExtents, radius, halfHeight, borderRadius } = shape as unknown as ShapeData;
+  const sizes = halfExtents ? [halfExtents.x, halfExtents.y, halfExtents.z] : [];
+  if ('radius' in shape) sizes.push(radius as number);
+  if ('halfHeight' in shape) sizes.push(halfHeight as number);
+  if ('borderRadius' in shape) sizes.push(borderRadius as number);
+  if (!sizes.every((size) => typeof size === 'number' && size >= 0))
+    throw new Error(
+      `the sizes of a ${rapier.ShapeType[shape.type].toLowerCase()} must be numbers of at least 0, got ${sizes.map(show).join(', ')}`,
+    );
+}
+
+/** Surfaces have no inside, so as dynamic bodies they fall through heightfields and each other. */
+export function isHollow(rapier: RapierNamespace, type: Rapier.ShapeType): boolean {
+  return type === rapier.ShapeType.TriMesh || type === rapier.ShapeType.HeightField;
+}
+
+/** Whether a shape is worth pages of its own, outside every snapshot. */
+export function isLarge(shape: Rapier.Shape): boolean {
+  const { indices, heights } = shape as Partial<Rapier.TriMesh & { heights: Float32Array }>;
+  return ((heights ?? indices)?.length ?? 0) >= 300;
+}
+
+function copyField(rapier: RapierNamespace, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (ArrayBuffer.isView(value)) return (value as Float32Array).slice();
+  if (Array.isArray(value)) return value.map((item) => copyField(rapier, item));
+  const copy: Tree = { ...value };
+  for (const key in copy) copy[key] = copyField(rapier, copy[key]);
+  if (value instanceof rapier.Shape) copy.type = rapier.ShapeType[value.type];
+  return copy;
+}
+
+export function lookOf(rapier: RapierNamespace, shape: Rapier.Shape, at: Rapier.Vector, turn: Rapier.Rotation, sensor: boolean): ShapeLook {
+  return { shape: copyField(rapier, shape) as ShapeData, position: [at.x, at.y, at.z], rotation: [turn.x, turn.y, turn.z, turn.w], sensor };
+}

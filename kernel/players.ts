@@ -1,0 +1,62 @@
+import { copyData } from './data.js';
+import { show } from './errors.js';
+import type { InputCodec, InputValues, PackedInput } from './input.js';
+import { MAX_PLAYERS } from './limits.js';
+import type { TickEntry } from './log.js';
+
+/** Who is present, and what they hold. Replaced, never changed. */
+export interface Seats {
+  readonly present: readonly number[];
+  readonly inputs: TickEntry['inputs'];
+}
+
+/** Answers the game's questions about players. */
+export class Players {
+  seats: Seats = { present: Object.freeze([]), inputs: [] };
+  /** The tick before, for edges. */
+  #before = this.seats;
+  readonly #unpacked: { packed: PackedInput; values: InputValues }[] = [];
+
+  constructor(readonly codec: InputCodec) {}
+
+  beginTick(inputs: TickEntry['inputs']): void {
+    this.#before = this.seats;
+    if (inputs !== this.seats.inputs) this.seats = { present: this.seats.present, inputs };
+  }
+
+  restore(seats: Seats): void {
+    this.#before = this.seats = seats;
+  }
+
+  /** Returns false if nothing changes. */
+  seat(player: number, present: boolean): boolean {
+    if (this.seats.present.includes(player) === present) return false;
+    const others = this.seats.present.filter((other) => other !== player);
+    this.seats = { ...this.seats, present: Object.freeze(present ? [...others, player].sort((a, b) => a - b) : others) };
+    return true;
+  }
+
+  /** An absent player's input is neutral. */
+  packed(player: number, { present, inputs } = this.seats): PackedInput {
+    if (!Number.isInteger(player) || player < 0 || player >= MAX_PLAYERS)
+      throw new Error(`expected a player from 0 to ${MAX_PLAYERS - 1}, got ${show(player)}; the first is world.input(0)`);
+    return (present.includes(player) && inputs[player]) || this.codec.neutral;
+  }
+
+  input(player: number): InputValues {
+    const packed = this.packed(player);
+    let cached = this.#unpacked[player];
+    if (cached?.packed !== packed) {
+      cached = { packed, values: copyData('input', this.codec.unpack(packed), { freeze: true }) };
+      this.#unpacked[player] = cached;
+    }
+    return cached.values;
+  }
+
+  /** 1 on the tick that a button goes down, -1 on the tick that it comes up, else 0. */
+  edge(player: number, name: string): number {
+    const { kind, offset } = this.codec.field(name);
+    if (kind !== 'button') throw new Error(`input ${show(name)} is not a button; read world.input(player).${name}`);
+    return (this.packed(player)[offset] as number) - (this.packed(player, this.#before)[offset] as number);
+  }
+}

@@ -1,0 +1,33 @@
+import type { Build } from '../build-info.js';
+import type { Tree } from '../data.js';
+import type { InputValues } from '../input.js';
+import type { Expectation } from './expect.js';
+
+export const TAPE_VERSION = 1;
+/** Each line of `hashes` holds this many ticks, 8 bytes each, in base64. */
+export const TICKS_PER_LINE = 60;
+
+export type TapeEntry = { readonly tick: number } & (
+  | { readonly player?: number; readonly set: InputValues }
+  | { readonly player?: number; readonly command: string; readonly args?: Readonly<Tree> }
+  | { readonly join: number }
+  | { readonly leave: number }
+  | { readonly params: Readonly<Tree> }
+  | { readonly state: Readonly<Tree> }
+);
+
+/** A run's log, written down. See docs/tapes.md. */
+export interface Tape {
+  readonly sametick: 1;
+  readonly game: string;
+  readonly note?: string;
+  readonly seed?: number;
+  readonly players?: number;
+  readonly params?: Readonly<Tree>;
+  readonly ticks: number;
+  readonly inputs?: readonly TapeEntry[];
+  readonly expect?: readonly (Expectation & { readonly tick: number })[];
+  /** `log` is a digest of the seed, params and inputs that the hashes were recorded with. */
+  readonly build?: Partial<Build> & { readonly log?: string };
+  readonly hashes?: readonly string[];
+}

@@ -1,0 +1,132 @@
+import { readAction, requirePlayer } from '../actions.js';
+import { fromBase64 } from '../base64.js';
+import type { Tree } from '../data.js';
+import type { Start } from '../engine.js';
+import { messageOf, requireInteger, requireKnownKeys, requireObject, show, UsageError } from '../errors.js';
+import type { GameDescription } from '../game.js';
+import { InputCodec } from '../input.js';
+import { MAX_TAPE_BYTES, MAX_TICKS } from '../limits.js';
+import { Log } from '../log.js';
+import { readStart } from '../session.js';
+import { type Expectation, readExpectation } from './expect.js';
+import { TAPE_VERSION, type Tape } from './format.js';
+
+/** A tape that has been checked against a game. */
+export interface OpenTape {
+  readonly tape: Tape;
+  readonly start: Start;
+  readonly ticks: number;
+  readonly log: Log;
+  /** In the order of their ticks. */
+  readonly expect: readonly (Expectation & { readonly tick: number })[];
+  /** Two words per tick. A tape that ends in a failed tick has none for that one. */
+  readonly hashes: Int32Array | undefined;
+}
+
+const KEYS = ['sametick', 'game', 'note', 'seed', 'players', 'params', 'ticks', 'inputs', 'expect', 'build', 'hashes'];
+
+export function parseTape(text: string): unknown {
+  if (text.length > MAX_TAPE_BYTES) throw new UsageError(`a tape holds at most ${MAX_TAPE_BYTES >>> 20} MB; record a shorter one`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UsageError(
+      `this is not valid JSON, or is cut short (${messageOf(error).replace(/\s+/g, ' ')}); mend it, or record the tape again`,
+    );
+  }
+}
+
+function within<T>(place: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`${place}: ${error.message}`) : error;
+  }
+}
+
+/** A list's items in the order of their ticks. Those of one tick keep the file's order. */
+function byTick(name: string, list: unknown, lastTick: number): { place: string; tick: number; fields: Tree }[] {
+  if (!Array.isArray(list)) throw new UsageError(`${name} must be a list, got ${show(list)}`);
+  const items = list.map((item, index) => {
+    const place = `${name}[${index}]`;
+    const { tick, ...fields } = requireObject(place, item);
+    if (typeof tick === 'number' && tick > lastTick)
+      throw new UsageError(`${place}: tick ${tick} is past the end of the tape; raise "ticks"`);
+    return { place, tick: requireInteger(`${place}.tick`, tick, 0, lastTick), fields };
+  });
+  return items.sort((a, b) => a.tick - b.tick);
+}
+
+function readLog(entries: unknown, game: GameDescription, start: Start, ticks: number, recorded: boolean): Log {
+  const codec = new InputCodec(game.input);
+  const log = new Log(codec.neutral);
+  let actions: ReturnType<typeof readAction>[] = [];
+  let actionsTick = -1;
+  const items = byTick('inputs', entries, ticks - 1);
+  const joining = new Set(items.map(({ fields }) => fields.join));
+  for (const { place, tick, fields } of items)
+    within(`${place}, tick ${tick}`, () => {
+      const player = requirePlayer(fields.player ?? 0);
+      // A recorded tape says what happened. In a written one, this is a slip that would do nothing.
+      if (!recorded && 'set' in fields && player >= start.players && !joining.has(player))
+        throw new UsageError(`player ${player} never joins; raise "players" (now ${start.players}), or add a join`);
+      if ('set' in fields) {
+        requireKnownKeys('key', fields, ['set', 'player']);
+        log.set(tick, player, codec.pack(fields.set, log.input(tick, player), true));
+        return;
+      }
+      if (tick !== actionsTick) {
+        [actions, actionsTick] = [[], tick];
+        log.setActions(tick, actions);
+      }
+      actions.push(readAction(game, fields));
+    });
+  return log;
+}
+
+export function readHashes(lines: unknown, ticks: number): Int32Array {
+  const damaged = (problem: string) => new UsageError(`the hashes ${problem}; remove them, or record them again with replay --update`);
+  if (
+    !Array.isArray(lines) ||
+    !lines.every((line) => typeof line === 'string' && /^[A-Za-z0-9+/]*={0,2}$/.test(line) && line.length % 4 === 0)
+  )
+    throw damaged('are not lines of base64');
+  const parts = lines.map(fromBase64);
+  const words = new Int32Array(Math.ceil(parts.reduce((sum, part) => sum + part.length, 0) / 4));
+  let at = 0;
+  for (const part of parts) {
+    if (part.length % 8 !== 0) throw damaged('are cut short');
+    const view = new DataView(part.buffer);
+    for (let offset = 0; offset < part.length; offset += 4) words[at++] = view.getInt32(offset, true);
+  }
+  if (words.length / 2 < ticks - 1) throw damaged(`cover ${words.length / 2} of ${ticks} ticks`);
+  return words.subarray(0, ticks * 2);
+}
+
+/** Checks a parsed tape against a game, and builds its log. */
+export function readTape(json: unknown, game: GameDescription): OpenTape {
+  const fields = typeof json === 'object' && json !== null ? (json as Tree) : {};
+  if (!('sametick' in fields)) throw new UsageError('this is not a tape: a tape is a JSON object that has "sametick": 1');
+  if (fields.sametick !== TAPE_VERSION)
+    throw new UsageError(`this tape has format ${show(fields.sametick)}, and this release reads format ${TAPE_VERSION}; upgrade sametick`);
+  requireKnownKeys('key in a tape', fields, KEYS);
+  if (fields.game !== game.name)
+    throw new UsageError(`this tape is for the game ${show(fields.game)}, not ${show(game.name)}; give it that game's file`);
+  const ticks = requireInteger('ticks', fields.ticks, 0, MAX_TICKS);
+  const start = readStart(game.params, fields);
+  if (fields.build !== undefined) {
+    const { physics } = requireObject('build', fields.build);
+    if (physics != null && typeof physics !== 'string') throw new UsageError(`build.physics must be text or null, got ${show(physics)}`);
+  }
+  return {
+    tape: json as Tape,
+    start,
+    ticks,
+    log: readLog(fields.inputs ?? [], game, start, ticks, 'build' in fields),
+    expect: byTick('expect', fields.expect ?? [], ticks).map(({ place, tick, fields }) => ({
+      tick,
+      ...within(place, () => readExpectation(fields)),
+    })),
+    hashes: fields.hashes === undefined ? undefined : readHashes(fields.hashes, ticks),
+  };
+}

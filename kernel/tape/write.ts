@@ -1,0 +1,68 @@
+import type { Action } from '../actions.js';
+import { toBase64 } from '../base64.js';
+import type { Build } from '../build-info.js';
+import type { Start } from '../engine.js';
+import { digest } from '../hasher.js';
+import type { InputCodec } from '../input.js';
+import type { Log, TickEntry } from '../log.js';
+import type { Timeline } from '../timeline.js';
+import { TAPE_VERSION, type Tape, type TapeEntry, TICKS_PER_LINE } from './format.js';
+
+function actionEntry(tick: number, action: Action): TapeEntry {
+  if (!('command' in action)) return { tick, ...action };
+  const { command, args, player } = action;
+  return { tick, ...(player > 0 && { player }), command, ...(Object.keys(args).length > 0 && { args }) };
+}
+
+/** A log's first ticks, as changes. */
+export function listEntries(log: Log, codec: InputCodec, ticks: number): TapeEntry[] {
+  const entries: TapeEntry[] = [];
+  let before: TickEntry['inputs'] = [];
+  for (let tick = 0; tick < Math.min(ticks, log.length); tick++) {
+    const { inputs, actions } = log.at(tick);
+    for (let player = 0; inputs !== before && player < inputs.length; player++) {
+      const set = codec.unpack(inputs[player] ?? codec.neutral, before[player] ?? codec.neutral);
+      if (Object.keys(set).length > 0) entries.push({ tick, ...(player > 0 && { player }), set });
+    }
+    for (const action of actions) entries.push(actionEntry(tick, action));
+    before = inputs;
+  }
+  return entries;
+}
+
+/** Tells a tape that was edited from a game that is not deterministic. */
+export function digestLog(start: Start, entries: readonly TapeEntry[]): string {
+  return digest([JSON.stringify([start.seed, start.players, start.params, entries])]);
+}
+
+function packHashes(timeline: Timeline, ticks: number): string[] {
+  const lines: string[] = [];
+  for (let first = 0; first < ticks; first += TICKS_PER_LINE) {
+    const view = new DataView(new ArrayBuffer(Math.min(TICKS_PER_LINE, ticks - first) * 8));
+    for (let word = 0; word * 4 < view.byteLength; word++) view.setInt32(word * 4, timeline.hashes.get(first * 2 + word) ?? 0, true);
+    lines.push(toBase64(new Uint8Array(view.buffer)));
+  }
+  return lines;
+}
+
+/** By default, the final ticks and, if one failed, that tick too, so that the tape reproduces the failure. */
+export function recordTape(timeline: Timeline, build: Build, length?: number): Tape {
+  const { game, start, failure, tick } = timeline.engine;
+  const ticks = length ?? (failure ? tick + 1 : timeline.finalTick);
+  const inputs = listEntries(timeline.log, game.codec, ticks);
+  return {
+    ...{ sametick: TAPE_VERSION, game: game.name, seed: start.seed, players: start.players, params: start.params, ticks, inputs },
+    build: { ...build, log: digestLog(start, inputs) },
+    hashes: packHashes(timeline, Math.min(ticks, tick)),
+  };
+}
+
+/** JSON with one entry per line, so that a diff shows what changed. */
+export function formatTape(tape: Tape): string {
+  const format = (value: unknown) =>
+    Array.isArray(value) && value.length > 0
+      ? `[\n${value.map((item) => `    ${JSON.stringify(item)}`).join(',\n')}\n  ]`
+      : JSON.stringify(value);
+  const fields = Object.entries(tape).filter(([, value]) => value !== undefined);
+  return `{\n${fields.map(([key, value]) => `  ${JSON.stringify(key)}: ${format(value)}`).join(',\n')}\n}\n`;
+}
