@@ -1,0 +1,27 @@
+// Assets are read once, in Node, into plain data. The worker gets the same bytes, and needs no parser and no textures.
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Asset } from '../../kernel/assets.js';
+import { encodeData } from '../../kernel/codec.js';
+import { copyData } from '../../kernel/data.js';
+import { messageOf, UsageError } from '../../kernel/errors.js';
+import { readText, requireFile } from './files.js';
+
+const MAX_ASSET_BYTES = 512 * 1024 * 1024;
+
+export function assetFile({ path }: Asset, folder: string): string {
+  return path.startsWith('file:') ? fileURLToPath(path) : resolve(folder, path);
+}
+
+export async function bakeAsset(asset: Asset, folder: string): Promise<Uint8Array> {
+  const file = assetFile(asset, folder);
+  await requireFile(file, MAX_ASSET_BYTES);
+  try {
+    if (asset.format === 'gltf') return encodeData(await (await import('./gltf.js')).readGltf(file));
+    return encodeData(copyData('its data', JSON.parse(await readText(file)), { json: true }));
+  } catch (error) {
+    throw error instanceof UsageError
+      ? error
+      : new UsageError(`cannot read ${file} as ${asset.format === 'gltf' ? 'glTF' : 'JSON'}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,60 @@
+import { dirname } from 'node:path';
+import { compileFunction } from 'node:vm';
+import { TraceMap } from '@jridgewell/trace-mapping';
+import type { Asset } from '../../kernel/assets.js';
+import type { Tree } from '../../kernel/data.js';
+import { UsageError } from '../../kernel/errors.js';
+import type { Game, GameSource } from '../../kernel/game.js';
+import { evaluateGame, type GameFactory } from '../../kernel/game-module.js';
+import { type LoadedGame, load } from '../../kernel/session.js';
+import { mapStack } from '../stack.js';
+import { bakeAsset } from './assets.js';
+import { bundleGame, FACTORY_PARAMETERS, type GameBundle } from './bundle.js';
+import { platform } from './platform.js';
+
+/** A game file, bundled once and ready to be loaded afresh any number of times. */
+export class GameFile {
+  /** The first load. Use it for the game's declarations, and `load` for running it. */
+  readonly game: Game;
+  readonly #factory: GameFactory;
+  readonly #source: GameSource;
+  readonly #baked = new Map<string, Promise<Uint8Array>>();
+
+  constructor(readonly bundle: GameBundle) {
+    const filename = `sametick:${bundle.digest}`;
+    this.#factory = compileFunction(bundle.code, FACTORY_PARAMETERS, { filename }) as GameFactory;
+    this.#source = {
+      digest: bundle.digest,
+      readAsset: (name) => this.readAsset(name),
+      mapStack(stack) {
+        const map = new TraceMap(bundle.map.toString());
+        return mapStack(stack, (script) => (script === filename ? map : undefined));
+      },
+    };
+    this.game = this.evaluate().default;
+  }
+
+  static async open(path: string): Promise<GameFile> {
+    const bundle = await bundleGame(path);
+    try {
+      return new GameFile(bundle);
+    } catch (error) {
+      throw error instanceof UsageError ? new UsageError(`${path}: ${error.message}`) : error;
+    }
+  }
+
+  readAsset(name: string): Promise<Uint8Array> {
+    const baked = this.#baked.get(name) ?? bakeAsset(this.game.assets[name] as Asset, dirname(this.bundle.file));
+    this.#baked.set(name, baked);
+    return baked;
+  }
+
+  /** The file's exports, with none of the module state of an earlier load. */
+  evaluate(): Tree & { default: Game } {
+    return evaluateGame(this.#factory, this.#source);
+  }
+
+  load(): Promise<LoadedGame> {
+    return load(this.evaluate().default, platform);
+  }
+}

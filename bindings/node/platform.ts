@@ -1,0 +1,20 @@
+import { readFile } from 'node:fs/promises';
+import type { PhysicsFlavour } from '../../kernel/game.js';
+import type { PhysicsBuild } from '../../kernel/physics/build.js';
+import type { Platform } from '../../kernel/session.js';
+
+const builds: Partial<Record<PhysicsFlavour, Promise<PhysicsBuild>>> = {};
+
+async function compile(flavour: PhysicsFlavour): Promise<PhysicsBuild> {
+  const [{ PhysicsBuild }, glue, module] = await Promise.all([
+    import('../../kernel/physics/build.js'),
+    flavour === 'simd' ? import('#generated/rapier-simd.js') : import('#generated/rapier-scalar.js'),
+    readFile(new URL(`../../../generated/rapier-${flavour}.wasm`, import.meta.url)).then((bytes) => WebAssembly.compile(bytes)),
+  ]);
+  return new PhysicsBuild(glue, module);
+}
+
+export const platform: Platform = {
+  loadPhysics: (flavour) => (builds[flavour] ??= compile(flavour)),
+  readAsset: async (asset) => (await import('./assets.js')).bakeAsset(asset, process.cwd()),
+};

@@ -1,0 +1,87 @@
+// Which keys and buttons drive which inputs. Bindings are plain JSON, so a game can store a player's choice.
+import { requireKnownKeys, show, UsageError } from '../../kernel/errors.js';
+import type { InputKind, InputSchema } from '../../kernel/input.js';
+
+/**
+ * A `KeyboardEvent.code` such as `KeyW`; `Mouse0` to `Mouse4`; `Pad0` to `Pad16`, in the standard gamepad's order;
+ * `LeftStickUp` to `RightStickRight`; or, for a delta, `MouseX`, `MouseY` or `Wheel`.
+ */
+export type Source = string;
+type Sources = readonly Source[];
+
+export type Binding =
+  Sources | { readonly minus: Sources; readonly plus: Sources } | { readonly [Way in 'left' | 'right' | 'up' | 'down']: Sources };
+
+/** By input name. */
+export type Bindings = Readonly<Record<string, Binding>>;
+
+const STICKS = [
+  {
+    left: ['KeyA', 'ArrowLeft', 'LeftStickLeft', 'Pad14'],
+    right: ['KeyD', 'ArrowRight', 'LeftStickRight', 'Pad15'],
+    up: ['KeyW', 'ArrowUp', 'LeftStickUp', 'Pad12'],
+    down: ['KeyS', 'ArrowDown', 'LeftStickDown', 'Pad13'],
+  },
+  { left: ['KeyJ', 'RightStickLeft'], right: ['KeyL', 'RightStickRight'], up: ['KeyI', 'RightStickUp'], down: ['KeyK', 'RightStickDown'] },
+] as const;
+
+const BUTTONS = [
+  ['Space', 'Pad0'],
+  ['ShiftLeft', 'Pad1'],
+  ['KeyE', 'Pad2'],
+  ['KeyQ', 'Pad3'],
+  ['KeyC', 'Pad4'],
+  ['KeyV', 'Pad5'],
+];
+const NAMED_BUTTONS = new Map([
+  ['restart', ['KeyR', 'Pad9']],
+  ['fire', ['Mouse0', 'KeyF', 'Pad7']],
+]);
+const DELTAS = [['MouseX'], ['MouseY'], ['Wheel']];
+
+export function sourcesOf(binding: Binding): Source[] {
+  return Object.values(binding).flat();
+}
+
+/** Enough to play any game at once. Players after the first get only their gamepad. */
+export function defaultBindings(schema: InputSchema, player: number): Bindings {
+  const sticks = [...STICKS];
+  const spare: Record<InputKind, Binding[]> = { stick: [], axis: [], button: [...BUTTONS], delta: [...DELTAS], angle: [] };
+  for (const { kind } of Object.values(schema)) if (kind === 'stick') spare.stick.push(...sticks.splice(0, 1));
+  spare.axis = sticks.flatMap(({ left, right, up, down }) => [
+    { minus: left, plus: right },
+    { minus: down, plus: up },
+  ]);
+  const isLengthwise = (name: string) => /throttle|forward|gas|accel|thrust/i.test(name);
+  const keep = (sources: Sources) => sources.filter((source) => player === 0 || /^Pad|Stick/.test(source));
+  const lengthwise = Object.keys(schema).find((name) => schema[name]?.kind === 'axis' && isLengthwise(name));
+  const [upAndDown] = lengthwise ? spare.axis.splice(1, 1) : [];
+  return Object.fromEntries(
+    Object.entries(schema).flatMap(([name, { kind }]) => {
+      const binding = (name === lengthwise && upAndDown) || (kind === 'button' && NAMED_BUTTONS.get(name)) || spare[kind].shift();
+      if (!binding) return [];
+      return [
+        [
+          name,
+          Array.isArray(binding)
+            ? keep(binding)
+            : Object.fromEntries(Object.entries(binding).map(([way, sources]) => [way, keep(sources)])),
+        ],
+      ];
+    }),
+  ) as Bindings;
+}
+
+export function checkBindings(schema: InputSchema, bindings: Bindings): void {
+  requireKnownKeys('input in controls', bindings, Object.keys(schema));
+  const isList = (value: unknown) => Array.isArray(value) && value.every((source) => typeof source === 'string');
+  for (const [name, binding] of Object.entries(bindings)) {
+    const kind = schema[name]?.kind;
+    const ways = kind === 'stick' ? ['left', 'right', 'up', 'down'] : kind === 'axis' ? ['minus', 'plus'] : [];
+    if (kind === 'angle') throw new UsageError(`an angle has no keys; call run.input.set({ ${name}: radians })`);
+    if (ways.length > 0 ? !ways.every((way) => isList((binding as Record<string, unknown>)?.[way])) : !isList(binding))
+      throw new UsageError(
+        `controls.${name} must be ${ways.length > 0 ? `{ ${ways.join(', ')} }, each ` : ''}a list such as ['KeyW'], got ${show(binding)}`,
+      );
+  }
+}

@@ -1,0 +1,177 @@
+import { requirePlayer } from '../../kernel/actions.js';
+import { UsageError } from '../../kernel/errors.js';
+import { InputCodec, type InputOf, type InputSchema, type InputValue, type InputValues } from '../../kernel/input.js';
+import { type Binding, type Bindings, checkBindings, defaultBindings, type Source, sourcesOf } from './bindings.js';
+import { type DeviceListener, listenToDevices, pollGamepads } from './devices.js';
+
+interface Seat {
+  bindings: Bindings;
+  /** What the page or a touch control holds. */
+  readonly held: Map<string, InputValue>;
+  readonly turns: Map<string, number>;
+  /** The last value sent, as text. */
+  readonly sent: Map<string, string>;
+}
+
+const isPadSource = (source: Source) => /^Pad|Stick/.test(source);
+
+/** Turns devices into the game's inputs. */
+export class Controls<Schema extends InputSchema = InputSchema> {
+  #muted = false;
+  readonly #schema: InputSchema;
+  readonly #codec: InputCodec;
+  readonly #emit: (timeMs: number, player: number, set: InputValues) => void;
+  readonly #seats: Seat[] = [];
+  /** By source, with a gamepad's number after it. */
+  readonly #levels = new Map<string, number>();
+  readonly #listener: DeviceListener;
+  #capture: ((source: Source) => void) | undefined;
+  #frameMs = 0;
+  #pads = 0;
+
+  /** @internal */
+  constructor(
+    schema: InputSchema,
+    chosen: readonly Bindings[] | false,
+    emit: (timeMs: number, player: number, set: InputValues) => void,
+    signal: AbortSignal,
+  ) {
+    this.#schema = schema;
+    this.#codec = new InputCodec(schema);
+    this.#emit = emit;
+    this.#listener = {
+      level: (source, level, timeMs, pad) => this.#setLevel(source, level, timeMs, pad),
+      moved: (source, amount, timeMs) => this.#move(source, amount, timeMs),
+      releaseAll: (timeMs) => this.#release(timeMs, () => true),
+    };
+    if (!chosen) return;
+    for (const [player, bindings] of chosen.entries()) this.rebind({ ...defaultBindings(schema, player), ...bindings } as never, player);
+    listenToDevices(this.#listener, signal);
+  }
+
+  #seat(player: number): Seat {
+    this.#seats[requirePlayer(player)] ??= { bindings: {}, held: new Map(), turns: new Map(), sent: new Map() };
+    return this.#seats[player] as Seat;
+  }
+
+  get muted(): boolean {
+    return this.#muted;
+  }
+
+  /** While true, as under a menu, the game gets neutral input. */
+  set muted(muted: boolean) {
+    this.#muted = muted;
+    this.#refresh(this.#frameMs);
+  }
+
+  /** Plain JSON, to show or to store. */
+  bindings(player = 0): Bindings {
+    return this.#seat(player).bindings;
+  }
+
+  /** Replaces the bindings of the inputs named. */
+  rebind(bindings: { readonly [Name in keyof Schema]?: Binding }, player = 0): void {
+    checkBindings(this.#schema, bindings as Bindings);
+    this.#seat(player).bindings = { ...this.bindings(player), ...(bindings as Bindings) };
+    this.#refresh(this.#frameMs);
+  }
+
+  /** Resolves to the next key or button pressed, which the game does not get. For a rebinding screen. */
+  nextSource(): Promise<Source> {
+    return new Promise((resolve) => {
+      this.#capture = resolve;
+    });
+  }
+
+  /** Holds values until they are set again, on top of the devices; a delta counts once. Pass an event's `timeStamp` if there is one. */
+  set(values: Partial<InputOf<Schema>>, player = 0, timeMs = this.#frameMs): void {
+    this.#codec.pack(values);
+    for (const [name, value] of Object.entries(values as InputValues)) {
+      if (this.#schema[name]?.kind !== 'delta') this.#seat(player).held.set(name, value);
+      else if (!this.#muted) this.#emit(timeMs, player, { [name]: value });
+    }
+    this.#refresh(timeMs);
+  }
+
+  /** Makes a stick relative to a camera that is turned `yaw` radians about the y axis. Call it whenever the camera turns. */
+  turn(stick: keyof Schema & string, yaw: number, player = 0): void {
+    if (this.#codec.field(stick).kind !== 'stick' || !Number.isFinite(yaw))
+      throw new UsageError('turn needs the name of a stick and a finite angle');
+    this.#seat(player).turns.set(stick, yaw);
+    this.#refresh(this.#frameMs);
+  }
+
+  /** How far a source is pressed, 0 to 1. For what stays on the page, such as a camera on the right stick. */
+  level(source: Source, player = 0): number {
+    return this.#levels.get(isPadSource(source) ? `${source} ${player}` : source) ?? 0;
+  }
+
+  /** @internal */
+  poll(timeMs: number): void {
+    this.#frameMs = timeMs;
+    const pads = pollGamepads(this.#listener, timeMs);
+    if (pads < this.#pads) this.#release(timeMs, (key) => isPadSource(key) && Number(key.split(' ')[1]) >= pads);
+    this.#pads = pads;
+  }
+
+  #release(timeMs: number, which: (key: string) => boolean): void {
+    for (const key of this.#levels.keys()) if (which(key)) this.#levels.delete(key);
+    this.#refresh(timeMs);
+  }
+
+  #setLevel(source: Source, level: number, timeMs: number, pad?: number): boolean {
+    const key = pad === undefined ? source : `${source} ${pad}`;
+    const before = this.#levels.get(key) ?? 0;
+    if (this.#capture && level > 0.5 && before <= 0.5) {
+      this.#capture(source);
+      this.#capture = undefined;
+      return true;
+    }
+    if (level !== before) {
+      this.#levels.set(key, level);
+      this.#refresh(timeMs);
+    }
+    return (
+      pad === undefined &&
+      !this.#muted &&
+      this.#seats.some(({ bindings }) => Object.values(bindings).some((binding) => sourcesOf(binding).includes(source)))
+    );
+  }
+
+  #move(source: Source, amount: number, timeMs: number): void {
+    if (amount === 0 || this.#muted) return;
+    this.#seats.forEach(({ bindings }, player) => {
+      for (const [name, binding] of Object.entries(bindings))
+        if (this.#schema[name]?.kind === 'delta' && sourcesOf(binding).includes(source)) this.#emit(timeMs, player, { [name]: amount });
+    });
+  }
+
+  #valueOf(name: string, { bindings, held, turns }: Seat, player: number): InputValue | undefined {
+    const kind = this.#schema[name]?.kind;
+    const own = this.#muted ? undefined : held.get(name);
+    const strongest = (sources: readonly Source[] = []) =>
+      this.#muted ? 0 : Math.max(0, ...sources.map((source) => this.level(source, player)));
+    const ways = (bindings[name] ?? {}) as Record<string, readonly Source[] | undefined>;
+    if (kind === 'delta') return undefined;
+    if (kind === 'angle') return own;
+    if (kind === 'button') return own === true || strongest(bindings[name] as Source[] | undefined) > 0.5;
+    if (kind === 'axis') return ((own as number) ?? 0) + strongest(ways.plus) - strongest(ways.minus);
+    const [ownX = 0, ownY = 0] = (own ?? []) as readonly number[];
+    const [x, y] = [ownX + strongest(ways.right) - strongest(ways.left), ownY + strongest(ways.down) - strongest(ways.up)];
+    const [yaw, length] = [turns.get(name) ?? 0, Math.max(1, Math.hypot(x, y))];
+    return [(x * Math.cos(yaw) + y * Math.sin(yaw)) / length, (y * Math.cos(yaw) - x * Math.sin(yaw)) / length];
+  }
+
+  /** Sends each input whose value has changed. */
+  #refresh(timeMs: number): void {
+    this.#seats.forEach((seat, player) => {
+      for (const name in this.#schema) {
+        const value = this.#valueOf(name, seat, player);
+        const text = String(value);
+        if (value === undefined || text === (seat.sent.get(name) ?? (/^(0|0,0|false)$/.test(text) ? text : ''))) continue;
+        seat.sent.set(name, text);
+        this.#emit(timeMs, player, { [name]: value });
+      }
+    });
+  }
+}

@@ -1,0 +1,10 @@
+export { formatTape } from '../../kernel/tape/write.js';
+export type { Binding, Bindings, Source } from './bindings.js';
+export type { Controls } from './controls.js';
+export { type EntityView, inState } from './entity-view.js';
+export { RunError } from './failure.js';
+export type { EventHandler } from './listeners.js';
+export { type Look, type LookOptions, mouseLook } from './mouse-look.js';
+export type { Run, RunMark, RunStats, TimedChange } from './run.js';
+export { type RunOf, type StartOptions, start } from './start.js';
+export { type TouchOptions, touchControls } from './touch.js';

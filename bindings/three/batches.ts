@@ -1,0 +1,104 @@
+import { BoxGeometry, Color, DoubleSide, type Material, MeshStandardMaterial, type Object3D } from 'three';
+import type { EntityView } from '../page/entity-view.js';
+import type { Mirror } from '../page/mirror.js';
+import { Batch, type Member, type Placement } from './batch.js';
+import { type Disposable, type Resources, resourcesOf } from './resources.js';
+import { flatten, modelOf, type ShapeModel } from './shapes.js';
+import type { Instance, InstancedView } from './views.js';
+
+/** For an entity with no collider. */
+const MARKER: ShapeModel = { key: 'marker', scale: [0.5, 0.5, 0.5], build: () => new BoxGeometry() };
+const scratchColor = new Color();
+
+function defaultMaterial({ kind, bodyType }: EntityView, sensor: boolean): Material {
+  const hue = ([...kind].reduce((sum, letter) => sum * 31 + letter.charCodeAt(0), 0) * 0.618034) % 1;
+  const color = bodyType === 'fixed' && !sensor ? new Color().setHSL(hue, 0.2, 0.32) : new Color().setHSL(hue, 0.75, 0.5);
+  return new MeshStandardMaterial({
+    color,
+    roughness: 0.7,
+    side: DoubleSide,
+    ...(sensor && { transparent: true, opacity: 0.45, depthWrite: false }),
+  });
+}
+
+interface Entry {
+  readonly batch: Batch;
+  /** Gives the batch up once it has stood empty for a while. */
+  readonly lease: readonly Disposable[];
+}
+
+/** One entity's place in a batch. */
+export class Seat implements Instance {
+  constructor(
+    readonly entry: Entry,
+    readonly member: Member,
+    readonly base: Placement,
+  ) {}
+
+  color(color: Parameters<Instance['color']>[0]): void {
+    this.entry.batch.paint(this.member, scratchColor.set(color));
+  }
+
+  place(placement: Placement): void {
+    this.entry.batch.place(this.member, { ...this.base, ...placement });
+  }
+}
+
+/** The instanced meshes of one scene binding, made as they are needed. */
+export class Batches {
+  readonly #entries = new Map<string, Entry>();
+
+  constructor(
+    readonly mirror: Mirror,
+    readonly parent: Object3D,
+    readonly resources: Resources,
+  ) {}
+
+  #entry(key: string, entity: EntityView, view: InstancedView, model: Pick<ShapeModel, 'build'>, sensor: boolean): Entry {
+    let entry = this.#entries.get(key);
+    if (entry) return entry;
+    const batch = new Batch(this.mirror, this.parent, model.build(), view.material ?? defaultMaterial(entity, sensor));
+    Object.assign(batch.mesh, { name: entity.kind, castShadow: view.castShadow ?? !sensor, receiveShadow: view.receiveShadow ?? true });
+    const used = resourcesOf(batch.mesh).filter((resource) => resource !== batch.mesh);
+    this.resources.retain(used);
+    const dispose = () => {
+      this.#entries.delete(key);
+      batch.dispose();
+      this.resources.release(used);
+    };
+    entry = { batch, lease: [{ dispose }] };
+    this.#entries.set(key, entry);
+    return entry;
+  }
+
+  /** `layer` tells apart the views of one kind. */
+  seat(entity: EntityView, view: InstancedView, layer: number): Seat[] {
+    const { geometry } = view;
+    const parts = geometry
+      ? [{ model: { key: '', build: () => geometry }, sensor: false, placement: {} }]
+      : entity.shapes.flatMap(flatten).flatMap(({ shape, position, rotation, sensor }) => {
+          const model = modelOf(shape);
+          return model ? [{ model, sensor, placement: { position, rotation, scale: model.scale } }] : [];
+        });
+    if (!geometry && entity.shapes.length === 0) parts.push({ model: MARKER, sensor: false, placement: { scale: MARKER.scale } } as never);
+    return parts.map(({ model, sensor, placement }) => {
+      const entry = this.#entry(JSON.stringify([entity.kind, layer, model.key, sensor]), entity, view, model, sensor);
+      this.resources.retain(entry.lease);
+      return new Seat(entry, entry.batch.add(entity, placement), placement);
+    });
+  }
+
+  unseat({ entry, member }: Seat): void {
+    entry.batch.remove(member);
+    this.resources.release(entry.lease);
+  }
+
+  update(): void {
+    for (const { batch } of this.#entries.values()) batch.update();
+  }
+
+  memberOf(mesh: Object3D, instanceId: number): Member | undefined {
+    for (const { batch } of this.#entries.values()) if (batch.mesh === mesh) return batch.members[instanceId];
+    return undefined;
+  }
+}

@@ -1,0 +1,130 @@
+import type { Intersection, Object3D } from 'three';
+import { SLOT_MASK } from '../../kernel/limits.js';
+import type { Entity } from '../../kernel/world.js';
+import type { EntityView } from '../page/entity-view.js';
+import { safely } from '../page/listeners.js';
+import type { Mirror } from '../page/mirror.js';
+import { Batches, type Seat } from './batches.js';
+import { type Disposable, Resources, resourcesOf } from './resources.js';
+import { colliders, type InstancedView, type KindView, type ObjectView } from './views.js';
+
+export interface SceneBinding {
+  /** The object that a factory made for this entity. */
+  object(entity: Entity): Object3D | undefined;
+  /** The entity that a raycaster hit. */
+  entityAt(hit: Intersection): Entity | undefined;
+  /** Disposing of the run does this too. */
+  dispose(): void;
+}
+
+interface Placed extends ObjectView {
+  readonly entity: EntityView;
+  readonly resources: readonly Disposable[];
+}
+
+/**
+ * Keeps a scene in step with a run, during each `run.frame`.
+ * A kind with no view is drawn from its colliders, unless `'*'` gives another default.
+ */
+export function bindScene(
+  run: { readonly mirror: Mirror; readonly signal: AbortSignal },
+  scene: Object3D,
+  views: Readonly<Record<string, KindView>> = {},
+): SceneBinding {
+  const { mirror } = run;
+  const resources = new Resources();
+  const batches = new Batches(mirror, scene, resources);
+  const objects = new Map<number, Placed>();
+  const seats = new Map<number, Seat[]>();
+  const animated = new Map<Seat, InstancedView>();
+  const fallback = views['*'] === undefined ? colliders() : views['*'];
+
+  function added(entity: EntityView): void {
+    const view = Object.hasOwn(views, entity.kind) ? views[entity.kind] : fallback;
+    if (typeof view === 'function') {
+      const made = view(entity);
+      const own = 'isObject3D' in made ? { object: made } : made;
+      const { object } = own;
+      object.name ||= entity.kind;
+      entity.position(object.position);
+      entity.rotation(object.quaternion);
+      const placed = {
+        object,
+        entity,
+        resources: resourcesOf(object),
+        update: own.update?.bind(own),
+        dispose: own.dispose?.bind(own),
+      } as Placed;
+      objects.set(entity.slot, placed);
+      resources.retain(placed.resources);
+      scene.add(object);
+    } else if (view) {
+      const taken: Seat[] = [];
+      seats.set(entity.slot, taken);
+      for (const [index, layer] of [view].flat().entries())
+        for (const seat of batches.seat(entity, layer, index)) {
+          taken.push(seat);
+          layer.each?.(seat, entity);
+          if (layer.update) animated.set(seat, layer);
+        }
+    }
+  }
+
+  function removed({ slot }: EntityView): void {
+    for (const seat of seats.get(slot) ?? []) {
+      batches.unseat(seat);
+      animated.delete(seat);
+    }
+    seats.delete(slot);
+    const placed = objects.get(slot);
+    if (!placed) return;
+    objects.delete(slot);
+    placed.object.removeFromParent();
+    resources.release(placed.resources);
+    placed.dispose?.();
+  }
+
+  function drawn(): void {
+    objects.forEach(({ entity, object, update }) => {
+      if (mirror.changedIn[entity.slot] === mirror.drawing) {
+        entity.position(object.position);
+        entity.rotation(object.quaternion);
+      }
+      update?.(entity);
+    });
+    animated.forEach((layer, seat) => layer.update?.(seat, seat.member.view));
+    batches.update();
+    resources.collect();
+  }
+
+  const listener = {
+    added: (entity: EntityView) => safely(added, entity),
+    removed: (entity: EntityView) => safely(removed, entity),
+    drawn,
+  };
+  function dispose(): void {
+    if (!mirror.listeners.delete(listener)) return;
+    run.signal.removeEventListener('abort', dispose);
+    for (const entity of mirror.views) if (entity) removed(entity);
+    resources.collect(true);
+  }
+
+  for (const entity of mirror.views) if (entity) added(entity);
+  batches.update();
+  mirror.listeners.add(listener);
+  run.signal.addEventListener('abort', dispose);
+  return {
+    dispose,
+    object(entity) {
+      const placed = objects.get(entity & SLOT_MASK);
+      return placed?.entity.entity === entity ? placed.object : undefined;
+    },
+    entityAt({ object, instanceId }) {
+      const member = instanceId === undefined ? undefined : batches.memberOf(object, instanceId);
+      if (member) return member.view.entity;
+      const ancestors = new Set([object]);
+      object.traverseAncestors((ancestor) => ancestors.add(ancestor));
+      return [...objects.values()].find((placed) => ancestors.has(placed.object))?.entity.entity;
+    },
+  };
+}

@@ -1,0 +1,207 @@
+// Runs one game for a page, in a worker or inline.
+import { resumeTimeline, writeCheckpoint } from '../../kernel/checkpoint.js';
+import { type Dump, dump } from '../../kernel/dump.js';
+import { GameError, UsageError } from '../../kernel/errors.js';
+import { type ColumnName, type Frame, Publisher } from '../../kernel/frames.js';
+import { describe, type GameDescription } from '../../kernel/game.js';
+import { InputQueue, type StampedChange } from '../../kernel/input-queue.js';
+import { type LoadedGame, type StartOptions, startTimeline } from '../../kernel/session.js';
+import type { Tape } from '../../kernel/tape/format.js';
+import { readTape } from '../../kernel/tape/read.js';
+import { recordTape } from '../../kernel/tape/write.js';
+import type { Mark, Timeline } from '../../kernel/timeline.js';
+
+export interface OpenOptions extends StartOptions {
+  readonly from?: Uint8Array | undefined;
+  readonly tape?: unknown;
+  readonly columns?: readonly ColumnName[];
+}
+
+export interface Failure {
+  readonly message: string;
+  readonly stack: string;
+  readonly tick: number | null;
+  /** Absent if the game failed before it had a run. */
+  readonly tape?: Tape;
+}
+
+export interface Update {
+  readonly frames: Frame[];
+  /** Ticks before this one come from a tape or from an earlier pass, not from the devices. */
+  readonly scriptedUntil: number;
+  /** Time spent on these frames. */
+  readonly busyMs: number;
+  readonly failure?: Failure;
+}
+
+export interface Opened extends Update {
+  readonly game?: GameDescription;
+  readonly start?: StartOptions;
+}
+
+export interface HostStats {
+  readonly wasmBytes: number;
+  /** What Rapier's allocator has claimed. */
+  readonly heapBytes: number;
+  readonly snapshotBytes: number;
+  readonly entities: readonly (readonly [kind: string, count: number])[];
+}
+
+interface Session {
+  readonly loaded: LoadedGame;
+  readonly timeline: Timeline;
+  readonly publisher: Publisher;
+  readonly marks: Map<number, Mark>;
+}
+
+export class Host {
+  readonly #load: (onProgress?: (fraction: number) => void) => Promise<LoadedGame>;
+  #open: Session | undefined;
+  /** It outlives a restart, because the keys are still held. */
+  #queue!: InputQueue;
+  #scriptedUntil = 0;
+  #marksMade = 0;
+
+  constructor(load: (onProgress?: (fraction: number) => void) => Promise<LoadedGame>) {
+    this.#load = load;
+  }
+
+  get #session(): Session {
+    if (!this.#open) throw new UsageError('no game is running; call restart');
+    return this.#open;
+  }
+
+  /** Starts a run. The one before it is given up only once the new one stands. */
+  async open(options: OpenOptions, onProgress?: (fraction: number) => void): Promise<Opened> {
+    let timeline: Timeline | undefined;
+    try {
+      const loaded = await this.#load(onProgress);
+      const tape = options.tape === undefined ? undefined : readTape(options.tape, loaded.game);
+      // Live play keeps only its start. The first seek raises the budget.
+      const history = { keep: 'keyframes', ...(!tape && { budgetBytes: 0 }) } as const;
+      timeline = options.from
+        ? await resumeTimeline(loaded, options.from, history)
+        : await startTimeline(loaded, tape?.start ?? options, history);
+      if (tape) timeline.log.restore(tape.log.save());
+      const publisher = new Publisher(timeline.engine, options.columns);
+      const frames = [publisher.publish(timeline.events.take(), 'start')];
+      this.dispose();
+      this.#open = { loaded, timeline, publisher, marks: new Map() };
+      this.#queue ??= new InputQueue(loaded.game.codec);
+      this.#queue.rebase();
+      this.#scriptedUntil = tape?.ticks ?? 0;
+      return { frames, scriptedUntil: this.#scriptedUntil, busyMs: 0, game: describe(loaded.game), start: timeline.engine.start };
+    } catch (error) {
+      timeline?.engine.dispose();
+      if (!(error instanceof GameError)) throw error;
+      return {
+        frames: [],
+        scriptedUntil: this.#scriptedUntil,
+        busyMs: 0,
+        failure: { message: error.message, stack: error.stack ?? '', tick: error.tick },
+      };
+    }
+  }
+
+  #update(work: (session: Session, frames: Frame[]) => void): Update {
+    const frames: Frame[] = [];
+    const began = performance.now();
+    let failure: Failure | undefined;
+    try {
+      work(this.#session, frames);
+    } catch (error) {
+      if (!(error instanceof GameError)) throw error;
+      failure = { message: error.message, stack: error.stack ?? '', tick: error.tick, tape: this.tape() };
+    }
+    return { frames, scriptedUntil: this.#scriptedUntil, busyMs: performance.now() - began, ...(failure && { failure }) };
+  }
+
+  /** Runs up to `target`, with one frame for each tick. */
+  advance(target: number, changes: readonly StampedChange[], spares: readonly ArrayBuffer[]): Update {
+    return this.#update(({ timeline, publisher }, frames) => {
+      publisher.recycle(spares);
+      this.#queue.push(changes);
+      for (let { tick } = timeline; tick < target; tick++) {
+        const { inputs, actions } = this.#queue.take(tick);
+        if (tick >= this.#scriptedUntil) {
+          // Whoever has no device here lets go of what a tape or a checkpoint held.
+          const live = new Map(inputs);
+          for (const player of new Set([...timeline.log.at(tick).inputs.keys(), ...live.keys()]))
+            timeline.set(tick, player, live.get(player) ?? timeline.log.neutral);
+          if (actions.length > 0) timeline.setActions(tick, [...timeline.log.at(tick).actions, ...actions]);
+        }
+        timeline.advanceTo(tick + 1);
+        frames.push(publisher.publish(timeline.events.take()));
+      }
+    });
+  }
+
+  #jump(move: (session: Session) => void): Update {
+    return this.#update((session, frames) => {
+      move(session);
+      session.timeline.events.take();
+      this.#queue.rebase();
+      frames.push(session.publisher.publish([], 'jump'));
+    });
+  }
+
+  /** Goes to any tick of the tape or of the run so far. */
+  seek(tick: number): Update {
+    return this.#jump(({ timeline }) => {
+      this.#scriptedUntil = Math.max(this.#scriptedUntil, timeline.tick);
+      timeline.keyframes.setBudget();
+      timeline.advanceTo(Math.min(tick, this.#scriptedUntil));
+    });
+  }
+
+  /** From the present tick on, the devices play. */
+  takeOver(): Update {
+    return this.#update(({ timeline }) => {
+      timeline.dropFuture();
+      this.#scriptedUntil = 0;
+    });
+  }
+
+  mark(): { id: number; tick: number } {
+    const { timeline, marks } = this.#session;
+    marks.set(++this.#marksMade, timeline.mark());
+    return { id: this.#marksMade, tick: timeline.tick };
+  }
+
+  rewind(id: number): Update {
+    return this.#jump(({ timeline, marks }) => {
+      const mark = marks.get(id);
+      if (!mark) throw new UsageError('this mark was released, or made before the last restart');
+      timeline.rewind(mark);
+      timeline.dropFuture();
+      this.#scriptedUntil = 0;
+    });
+  }
+
+  release(id: number): void {
+    const mark = this.#open?.marks.get(id);
+    if (mark && this.#open?.marks.delete(id)) this.#open.timeline.engine.release(mark.image);
+  }
+
+  checkpoint(): Uint8Array {
+    return writeCheckpoint(this.#session.timeline, this.#session.loaded);
+  }
+
+  tape(): Tape {
+    return recordTape(this.#session.timeline, this.#session.loaded.build);
+  }
+
+  dump(): Dump {
+    return dump(this.#session.timeline.engine);
+  }
+
+  stats(): HostStats {
+    const { engine } = this.#session.timeline;
+    return { ...engine.memory(), heapBytes: engine.physics?.heap.end ?? 0, entities: engine.entities.census() };
+  }
+
+  dispose(): void {
+    this.#open?.timeline.engine.dispose();
+    this.#open = undefined;
+  }
+}

@@ -1,0 +1,4 @@
+import { Host } from './host.js';
+import { loadLinkedGame } from './loader.js';
+
+export const createHost = (): Host => new Host(loadLinkedGame);
