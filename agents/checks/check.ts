@@ -1,0 +1,103 @@
+import type { GameFile } from '../../bindings/node/game-file.js';
+import { type Difference, describeDifference, diffDumps } from '../../kernel/diff.js';
+import { dump } from '../../kernel/dump.js';
+import { GameError } from '../../kernel/errors.js';
+import { hashToHex } from '../../kernel/hasher.js';
+import { startTimeline } from '../../kernel/session.js';
+import type { OpenTape } from '../../kernel/tape/read.js';
+import type { Timeline } from '../../kernel/timeline.js';
+import { mispredictOneTick, seededRandom } from './mispredict.js';
+import { errorField, type Outcome } from './outcome.js';
+import type { Progress } from './progress.js';
+import { runStraight } from './straight-run.js';
+
+export interface CheckOptions {
+  /** How many ticks to mispredict. Default 8. */
+  depth?: number | undefined;
+  progress?: Progress | undefined;
+}
+
+export interface CheckResult extends Outcome {
+  readonly depth: number;
+  readonly rollbacks: number;
+  readonly deepDigests: number;
+  /** What differs at `firstMismatch`: `a` in the straight run, `b` after rollbacks. */
+  readonly differences: readonly Difference[];
+}
+
+/** A deep digest reads the whole level. On a large one it is taken on fewer ticks, then narrowed down if it differs. */
+const DEEP_BYTES_PER_TICK = 2 * 1024 * 1024;
+
+function advise([first]: readonly Difference[]): string {
+  if (first?.path === 'random')
+    return 'Something draws a random number only on first use. three.js does so for every new object: make scratch objects at import, not in a cache';
+  return 'Something that the game remembers is outside the world, such as a module-level variable, a cache or a kept object. Move it into world.state';
+}
+
+async function compareRuns(file: GameFile, tape: OpenTape, { depth = 8, progress }: CheckOptions, deepFrom: number): Promise<CheckResult> {
+  const digests = new Map<number, string>();
+  const straight = await runStraight(file, tape, {
+    progress,
+    label: 'running straight',
+    visit(timeline) {
+      const { tick, engine } = timeline;
+      const heap = engine.physics?.heap;
+      if (heap && (tick > deepFrom || tick === tape.ticks || tick % Math.ceil(heap.end / DEEP_BYTES_PER_TICK) === 0))
+        digests.set(tick, timeline.deepDigest());
+    },
+  });
+
+  const timeline: Timeline = await startTimeline(await file.load(), tape.start, { keep: 'unconfirmed', everyTicks: Infinity });
+  const { engine } = timeline;
+  const sealed = engine.physics?.heap.sealedDigest();
+  const random = seededRandom(tape.start.seed);
+  let [compared, deepDigests, lastDeep] = [0, 0, 0];
+  const result = (problems: string[], more: Partial<CheckResult> = {}): CheckResult => ({
+    ...{ ok: problems.length === 0, ticks: straight.ticks, hash: straight.hash, compared, firstMismatch: null, problems },
+    ...{ depth, rollbacks: Math.min(compared + problems.length, timeline.counts.restores), deepDigests, differences: [], ...more },
+  });
+  try {
+    if (straight.error) return result([straight.error.message], errorField(straight.error));
+    for (let tick = 0; tick < tape.ticks; tick++, compared++) {
+      // The page observes and a replay does not, so observing must make no difference.
+      engine.observe();
+      mispredictOneTick(timeline, tape.log, depth, random);
+      const deep = digests.get(tick + 1);
+      const alike = hashToHex(...engine.hash) === hashToHex(straight.hashes[tick * 2] as number, straight.hashes[tick * 2 + 1] as number);
+      if (alike && (deep === undefined || deep === timeline.deepDigest())) {
+        if (deep !== undefined) [deepDigests, lastDeep] = [deepDigests + 1, tick + 1];
+        progress?.('rolling back', tick, tape.ticks);
+        continue;
+      }
+      if (engine.physics && lastDeep < tick && deepFrom > lastDeep)
+        return await compareRuns(file, { ...tape, ticks: tick + 1 }, { depth, progress }, lastDeep);
+      const expected = (await runStraight(file, tape, { until: tick + 1, dump: 'deep' })).dump ?? {};
+      const differences = diffDumps(expected, dump(engine, true), 5);
+      const lines =
+        differences.length > 0 ? differences.map(describeDifference) : ["Rapier's inner state, such as a joint's or a contact's, differs"];
+      return result(
+        [
+          ...lines.map((line) => `tick ${tick}: ${line}`),
+          `The first value is the straight run's, the second follows a rollback. ${advise(differences)}.`,
+        ],
+        { firstMismatch: tick, differences },
+      );
+    }
+    return result(
+      engine.physics?.heap.sealedDigest() === sealed
+        ? []
+        : ['the level geometry that snapshots leave out has changed since setup; this is a fault in sametick'],
+    );
+  } catch (error) {
+    if (!(error instanceof GameError)) throw error;
+    const hint = `This happened after ${timeline.counts.restores} rollbacks, and not in the straight run. Either some input that a player could give makes the game throw, or it remembers something outside the world.`;
+    return result([error.message, hint], errorField(error));
+  } finally {
+    engine.dispose();
+  }
+}
+
+/** Mispredicts and rolls back on every tick, against a straight run in a fresh load. */
+export function checkTape(file: GameFile, tape: OpenTape, options: CheckOptions = {}): Promise<CheckResult> {
+  return compareRuns(file, tape, options, Infinity);
+}

@@ -1,0 +1,74 @@
+import type { GameFile } from '../../bindings/node/game-file.js';
+import { type Dump, dump } from '../../kernel/dump.js';
+import { GameError } from '../../kernel/errors.js';
+import { hashToHex } from '../../kernel/hasher.js';
+import { startTimeline } from '../../kernel/session.js';
+import type { Tape } from '../../kernel/tape/format.js';
+import type { OpenTape } from '../../kernel/tape/read.js';
+import { recordTape } from '../../kernel/tape/write.js';
+import type { Timeline } from '../../kernel/timeline.js';
+import type { Progress } from './progress.js';
+
+export interface StraightRun {
+  /** How many ticks ran to their end. */
+  readonly ticks: number;
+  readonly hash: string;
+  /** Two words per tick. */
+  readonly hashes: Int32Array;
+  readonly recorded: Tape;
+  readonly error: GameError | undefined;
+  readonly dump: Dump | undefined;
+}
+
+export interface StraightOptions {
+  readonly until?: number | undefined;
+  readonly dump?: 'plain' | 'deep' | undefined;
+  /** Runs after setup and after each tick. */
+  visit?(timeline: Timeline): void;
+  readonly label?: string;
+  readonly progress?: Progress | undefined;
+}
+
+/** Runs a tape from its start, with no rollback, in a fresh load of the game. */
+export async function runStraight(file: GameFile, tape: OpenTape, options: StraightOptions = {}): Promise<StraightRun> {
+  const { until = tape.ticks, visit, label = 'replaying', progress } = options;
+  const loaded = await file.load();
+  const timeline = await startTimeline(loaded, tape.start);
+  const { engine } = timeline;
+  const hashes = new Int32Array(until * 2);
+  let error: GameError | undefined;
+  timeline.log.restore(tape.log.save());
+  try {
+    try {
+      visit?.(timeline);
+      for (let tick = 0; tick < until; tick++) {
+        timeline.advanceTo(tick + 1);
+        timeline.events.take();
+        hashes.set(engine.hash, tick * 2);
+        visit?.(timeline);
+        if (tick % 16 === 0) progress?.(label, tick, until);
+      }
+    } catch (thrown) {
+      if (!(thrown instanceof GameError)) throw thrown;
+      error = thrown;
+    }
+    return {
+      error,
+      ticks: timeline.tick,
+      hash: hashToHex(...engine.hash),
+      hashes: hashes.subarray(0, timeline.tick * 2),
+      recorded: recordTape(timeline, loaded.build),
+      dump: options.dump && !engine.failure ? dump(engine, options.dump === 'deep') : undefined,
+    };
+  } finally {
+    engine.dispose();
+  }
+}
+
+/** Compares the ticks that both have. */
+export function compareHashes(a: Int32Array, b: Int32Array): { compared: number; firstMismatch: number | null } {
+  const words = Math.min(a.length, b.length);
+  let word = 0;
+  while (word < words && a[word] === b[word]) word++;
+  return { compared: word >>> 1, firstMismatch: word < words ? word >>> 1 : null };
+}

@@ -1,0 +1,59 @@
+#!/usr/bin/env node
+import { Console } from 'node:console';
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { GameError, messageOf, UsageError } from '../../kernel/errors.js';
+import { gameFrames } from '../operations/format.js';
+import { OPERATIONS } from '../operations/index.js';
+import { addCommand } from './command.js';
+import { printable, terminalProgress } from './terminal.js';
+
+const [HOLDS, GAME_FAILS, CALL_FAILS] = [0, 1, 2];
+
+// Standard output holds only the result, whatever a game logs.
+globalThis.console = new Console(process.stderr);
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+const json = process.argv.includes('--json');
+const progress = terminalProgress();
+const print = (stream: NodeJS.WriteStream, text: string) => {
+  progress.clear();
+  stream.write(`${printable(text)}\n`);
+};
+
+const program = new Command('sametick')
+  .description(
+    'A deterministic simulation kernel for three.js games.\nExit status: 0 holds, 1 the game fails the check, 2 the call, a file or the harness is at fault.',
+  )
+  .version(createRequire(import.meta.url)('../../../package.json').version)
+  .exitOverride();
+
+for (const operation of OPERATIONS)
+  addCommand(program, operation, async (args) => {
+    const result = await operation.run(args, { progress: progress.report, say: (line) => print(process.stderr, line) });
+    print(process.stdout, json ? JSON.stringify(result) : operation.format(result));
+    process.exitCode = result.ok ? HOLDS : GAME_FAILS;
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const isHelp = error instanceof CommanderError && error.exitCode === 0;
+  process.exitCode = isHelp ? HOLDS : error instanceof GameError ? GAME_FAILS : CALL_FAILS;
+  const stack =
+    error instanceof GameError
+      ? gameFrames(error.stack)
+      : error instanceof UsageError
+        ? []
+        : (error as Error).stack?.split('\n').slice(1, 6);
+  const message = messageOf(error);
+  if (json && !isHelp)
+    print(
+      process.stdout,
+      JSON.stringify({ ok: false, ticks: 0, hash: null, compared: 0, firstMismatch: null, problems: [message], error: { message } }),
+    );
+  // Commander has printed its own message.
+  if (!(error instanceof CommanderError)) print(process.stderr, [`sametick: ${message}`, ...(stack ?? [])].join('\n'));
+}

@@ -1,0 +1,43 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import sirv from 'sirv';
+import { messageOf, UsageError } from '../../kernel/errors.js';
+
+export interface Site {
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+export interface ServeOptions {
+  /** Such as `/games/mine/`. */
+  base?: string | undefined;
+  host?: string;
+  port?: number;
+  /** Returns true if it takes the request. */
+  handle?(request: IncomingMessage, response: ServerResponse): boolean;
+}
+
+/** A plain static host: no isolation headers, and no fallback page. */
+export async function serveFolder(folder: string, { base = '/', host = '127.0.0.1', port = 0, handle }: ServeOptions = {}): Promise<Site> {
+  const prefix = encodeURI(`/${base}/`.replace(/\/+/g, '/'));
+  const files = sirv(folder, { dev: true });
+  const server = createServer((request, response) => {
+    if (handle?.(request, response)) return;
+    if (request.url?.startsWith(prefix)) files(Object.assign(request, { url: request.url.slice(prefix.length - 1) }), response);
+    else response.writeHead(404).end();
+  });
+  await new Promise<void>((resolve, reject) => {
+    server.once('error', (error) =>
+      reject(new UsageError(`cannot listen on ${host}:${port} (${messageOf(error)}); choose another --port`)),
+    );
+    server.listen(port, host, resolve);
+  });
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}${prefix}`,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
