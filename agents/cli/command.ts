@@ -13,11 +13,21 @@ function fromText(text: string, { type, items }: Field): unknown {
   return (type === 'number' || type === 'integer') && text.trim() !== '' && !Number.isNaN(Number(text)) ? Number(text) : text;
 }
 
+/** The command that an operation's name stands for. The first of two words is a group, made on first use. */
+function commandFor(program: Command, name: string): Command {
+  const [first = name, second] = name.split(' ');
+  if (second === undefined) return program.command(first);
+  const group = program.commands.find((command) => command.name() === first) ?? program.command(first);
+  const command = group.command(second);
+  group.description(group.commands.map((member) => member.name()).join(', '));
+  return command;
+}
+
 /** Derives a subcommand's arguments, flags and help from an operation's schema. */
 export function addCommand(program: Command, operation: Operation, run: (args: Record<string, unknown>) => Promise<void>): void {
   const { properties = {}, required = [] } = z.toJSONSchema(operation.args, { io: 'input' });
   const fields = properties as Record<string, Field>;
-  const command = program.command(operation.name).description(operation.summary);
+  const command = commandFor(program, operation.name).description(operation.summary);
   for (const key of operation.positional) {
     const name = fields[key]?.type === 'array' ? `${key}...` : key;
     command.addArgument(new Argument(required.includes(key) ? `<${name}>` : `[${name}]`, fields[key]?.description));

@@ -33,7 +33,8 @@ const program = new Command('sametick')
 for (const operation of OPERATIONS)
   addCommand(program, operation, async (args) => {
     const result = await operation.run(args, { progress: progress.report, say: (line) => print(process.stderr, line) });
-    print(process.stdout, json ? JSON.stringify(result) : operation.format(result));
+    const text = json ? JSON.stringify(result) : operation.format(result);
+    if (text) print(process.stdout, text);
     process.exitCode = result.ok ? HOLDS : GAME_FAILS;
   });
 
