@@ -1,0 +1,204 @@
+// Dustlight: four buggies race round a canyon at sundown. A player who joins takes a rival's wheel, and hands it back on leaving.
+import { button, defineGame, stick, type World } from 'sametick';
+import { setup } from 'xstate';
+import { autopilot, type Car, drive, NOBODY, PARKED, type Pedals, spawnCar } from './car.js';
+import { HALF_WIDTH, NODES, poseAt, spot } from './track.js';
+
+const SEATS = 4;
+
+type Phase = 'three' | 'two' | 'one' | 'racing' | 'closing' | 'over';
+
+const race = setup({ types: { events: {} as { type: 'FIRST_HOME' | 'ALL_HOME' | 'RETRY' } } }).createMachine({
+  initial: 'three',
+  states: {
+    three: { after: { 600: 'two' } },
+    two: { after: { 600: 'one' } },
+    one: { after: { 600: 'racing' } },
+    racing: { tags: 'green', on: { FIRST_HOME: 'closing' } },
+    closing: { tags: 'green', after: { 8000: 'over' }, on: { ALL_HOME: 'over' } },
+    over: {},
+  },
+  on: { RETRY: '.three' },
+});
+
+const spark = setup({ types: { events: {} as { type: 'TAKE' } } }).createMachine({
+  initial: 'lit',
+  states: { lit: { on: { TAKE: 'taken' } }, taken: { after: { 2500: 'lit' } } },
+});
+
+const input = { move: stick(), boost: button(), restart: button() };
+const params = { laps: 3, topSpeed: 27, rivalPace: 0.9 };
+const state = () => ({ cars: [] as Car[], raceTicks: 0, winner: NOBODY });
+const charts = { race, spark };
+type Race = World<{ input: typeof input; params: typeof params; state: ReturnType<typeof state>; charts: typeof charts }>;
+
+function buildCircuit(world: Race): void {
+  const { ColliderDesc: Shape } = world.rapier;
+  const vertices: number[] = [];
+  const indices: number[] = [];
+  const walls = [];
+  for (let node = 0; node < NODES; node++) {
+    const next = (node + 1) % NODES;
+    indices.push(node * 2, node * 2 + 1, next * 2, next * 2, node * 2 + 1, next * 2 + 1);
+    for (const side of [-1, 1]) {
+      vertices.push(...poseAt(node, side * (HALF_WIDTH + 1), 0).position);
+      const [from, to] = [spot(node, side * (HALF_WIDTH + 1)), spot(next, side * (HALF_WIDTH + 1))];
+      const { position, rotation } = poseAt(node + 0.5, side * (HALF_WIDTH + 1), 2);
+      const wall = Shape.cuboid(1, 4, Math.hypot(to.x - from.x, to.z - from.z) / 2 + 0.1);
+      walls.push(
+        wall
+          .setTranslation(...position)
+          .setRotation({ x: 0, y: rotation[1], z: 0, w: rotation[3] })
+          .setFriction(0),
+      );
+    }
+  }
+  world.spawn({ kind: 'road', events: false, colliders: [Shape.trimesh(new Float32Array(vertices), new Uint32Array(indices))] });
+  world.spawn({ kind: 'walls', events: false, colliders: walls });
+}
+
+/** Lays out a new race. Whoever had a seat keeps it. */
+function lineUp(world: Race): void {
+  const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
+  for (const kind of ['car', 'spark', 'barrel']) for (const entity of world.ofKind(kind)) world.despawn(entity);
+  const cars = Array.from({ length: SEATS }, (_, seat) => spawnCar(world, seat, world.state.cars[seat]?.player ?? NOBODY));
+  world.state = { ...state(), cars };
+  for (let along = 8; along < NODES - 10; along += 19) {
+    const side = world.random() < 0.5 ? -1 : 1;
+    for (let step = 0; step < 3; step++) {
+      const colliders = [Shape.ball(1.1).setSensor(true)];
+      world.spawn({ kind: 'spark', chart: 'spark', pose: poseAt(along + step * 1.3, side * (2.6 - step), 1), colliders });
+      world.spawn({
+        kind: 'barrel',
+        pose: poseAt(along + 8 + step * 0.4, side * (4.2 + (step % 2) * 1.1), 0.62),
+        body: Body.dynamic().setLinearDamping(0.4).setAngularDamping(0.6),
+        colliders: [Shape.cylinder(0.6, 0.45).setMass(6)],
+      });
+    }
+  }
+}
+
+/** Gives each player who has no car a rival's, while there is one. The rest watch. */
+function fillSeats({ players, state: { cars } }: Race, leaving = NOBODY): void {
+  for (const player of players) {
+    if (player === leaving || cars.some((car) => car.player === player)) continue;
+    const car = [cars[player % SEATS], ...cars].find((car) => car.player === NOBODY);
+    if (car) car.player = player;
+  }
+}
+
+/** Steering opens the throttle too, so that one thumb or one key is enough to drive. */
+function pedalsOf(world: Race, player: number): Pedals {
+  const { move, boost } = world.input(player);
+  const [steer, back] = move;
+  return { steer: Math.max(-1, Math.min(1, steer * 1.4)), gas: back > 0.4 ? -back : Math.min(1, Math.hypot(steer, back)), boost };
+}
+
+function collide(world: Race): void {
+  for (const { a, b, started, sensor, point, impulse } of world.collisions) {
+    const car = started && world.state.cars.find(({ entity }) => entity === a || entity === b);
+    if (!car) continue;
+    const other = car.entity === a ? b : a;
+    if (!sensor && point && impulse > 40) world.emit('bump', { car: car.entity, position: point, strength: Math.min(1, impulse / 900) });
+    if (!sensor || !world.alive(other) || !world.chart(other).matches('lit')) continue;
+    world.chart(other, 'spark').send({ type: 'TAKE' });
+    world.emit('spark', { car: car.entity, position: world.pose(other).position });
+    car.charge = Math.min(1, car.charge + 0.2);
+    car.score += 10;
+  }
+}
+
+/** 1 for the leader. Those who are home come first, by time. */
+function placeOf(cars: readonly Car[], car: Car): number {
+  const time = ({ finishTicks }: Car) => finishTicks || Number.MAX_SAFE_INTEGER;
+  return 1 + cars.toSorted((a, b) => time(a) - time(b) || b.along - a.along).indexOf(car);
+}
+
+function countLaps(world: Race, car: Car, before: number): void {
+  const { state } = world;
+  const lap = Math.floor(car.along / NODES);
+  if (car.along >= world.params.laps * NODES) {
+    car.finishTicks = state.raceTicks;
+    const place = placeOf(state.cars, car);
+    car.score += (SEATS + 1 - place) * 100;
+    if (place === 1) state.winner = car.player;
+    world.chart(0, 'race').send({ type: 'FIRST_HOME' });
+    world.emit('finish', { car: car.entity, place });
+  } else if (lap > 0 && lap > Math.floor(before / NODES)) world.emit('lap', { car: car.entity, lap: lap + 1 });
+}
+
+export default defineGame({
+  name: 'dustlight',
+  gravity: [0, -20, 0],
+  maxEntities: 255,
+  input,
+  params,
+  state,
+  charts,
+  chart: 'race',
+
+  setup(world) {
+    buildCircuit(world);
+    lineUp(world);
+  },
+
+  join(world, player) {
+    fillSeats(world);
+    world.emit('joined', { player });
+  },
+
+  leave(world, player) {
+    for (const car of world.state.cars) if (car.player === player) car.player = NOBODY;
+    fillSeats(world, player);
+    world.emit('left', { player });
+  },
+
+  tick(world) {
+    const race = world.chart(0, 'race');
+    // In company, nobody can cut a race short.
+    if ((race.matches('over') || world.players.length === 1) && world.players.some((player) => world.pressed(player, 'restart'))) {
+      lineUp(world);
+      race.send({ type: 'RETRY' });
+    }
+
+    const { cars } = world.state;
+    const { topSpeed, rivalPace } = world.params;
+    const green = race.hasTag('green');
+    if (green) world.state.raceTicks++;
+    cars.forEach((car, seat) => {
+      const before = car.along;
+      const lane = Math.sin(car.along * 0.13 + seat * 1.7) * 2.8;
+      if (car.finishTicks > 0) drive(world, car, { ...autopilot(world, car, lane), boost: false }, topSpeed / 2);
+      else if (!green) drive(world, car, PARKED, topSpeed);
+      else if (car.player === NOBODY) drive(world, car, autopilot(world, car, lane), topSpeed * (rivalPace - (3 - seat) * 0.03));
+      else drive(world, car, pedalsOf(world, car.player), topSpeed);
+      if (green && car.finishTicks === 0) countLaps(world, car, before);
+    });
+    if (green) collide(world);
+
+    const racing = cars.filter((car) => car.finishTicks === 0);
+    if (race.matches('closing') && (racing.length <= 1 || racing.every((car) => car.player === NOBODY))) race.send({ type: 'ALL_HOME' });
+  },
+
+  observe(world) {
+    const { cars, raceTicks, winner } = world.state;
+    const { laps } = world.params;
+    const phase = world.chart().value as Phase;
+    // Tools follow one player: the first who is present.
+    const followed = cars.find((car) => car.player === world.players[0]) ?? cars[0];
+    return {
+      phase,
+      won: phase === 'over' && winner !== NOBODY,
+      lost: phase === 'over' && winner === NOBODY,
+      score: followed.score,
+      player: { ...world.body(followed.entity).translation() },
+      seconds: raceTicks * world.dt,
+      laps,
+      cars: cars.map((car) => ({
+        ...car,
+        place: placeOf(cars, car),
+        lap: Math.max(1, Math.min(Math.ceil(laps), Math.floor(car.along / NODES) + 1)),
+      })),
+    };
+  },
+});
