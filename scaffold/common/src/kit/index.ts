@@ -1,0 +1,4 @@
+export * from './hud.js';
+export * from './sound.js';
+export * from './sparks.js';
+export * from './stage.js';
