@@ -1,60 +1,79 @@
-import { dirname, join, resolve } from 'node:path';
-import { normalizePath, type Plugin, searchForWorkspaceRoot } from 'vite';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { normalizePath, type Plugin, type ResolvedConfig, searchForWorkspaceRoot } from 'vite';
 import { requireKnownKeys, UsageError } from '../../kernel/errors.js';
-import { assetFile } from '../node/assets.js';
 import { findInexactPower } from '../node/exact-syntax.js';
 import { PACKAGE_ROOT } from '../node/files.js';
-import { GameFile } from '../node/game-file.js';
-import { flavoursModule, INLINE_MODULE, linkedGameModule, nodeModule } from './linked-game.js';
+import { DevServer } from './dev-server.js';
+import { extensionsModule, flavoursModule, INLINE_MODULE, linkedGameModule, nodeModule, own, STAND_INS } from './linked-game.js';
+import { Linker } from './linker.js';
 
 export interface PluginOptions {
   /** The game file, from Vite's root. */
   game: string;
   /** Lets a build use `start({ worker: false })`, at the cost of a second copy of the kernel. */
   inline?: boolean;
+  /** Keeps the globals that outside playtest tools read in a production build. They are always there in development and in `--mode test`. */
+  conventions?: boolean;
+  /** `false` leaves the overlay, and the replay after an edit, out of development. A build never holds them. */
+  devtools?: boolean;
+  /** Where the overlay saves tapes, from Vite's root. Default `tapes`. */
+  tapes?: string;
 }
 
-const own = (path: string) => normalizePath(join(PACKAGE_ROOT, 'dist/bindings', path));
-const [LINKED_GAME, FLAVOURS, INLINE] = ['worker/game.js', 'page/flavours.js', 'page/inline.js'].map(own);
+/** What the page and the worker import from packages. Vite would otherwise find them late, and load the page again. */
+const PAGE_DEPENDENCIES = [
+  '@jridgewell/trace-mapping',
+  'comlink',
+  'fflate',
+  'three',
+  'three/addons/geometries/ConvexGeometry.js',
+  'three/addons/utils/BufferGeometryUtils.js',
+  'xstate',
+];
 
 /** Links a game file to `start()`: bundled with exact maths, with its assets and its own flavour of Rapier. */
 export function sametick(options: PluginOptions): Plugin {
-  requireKnownKeys('option of the sametick plugin', options ?? {}, ['game', 'inline']);
+  requireKnownKeys('option of the sametick plugin', options ?? {}, ['game', 'inline', 'conventions', 'devtools', 'tapes']);
   if (typeof options?.game !== 'string')
     throw new UsageError("the sametick plugin needs the game's file, as in sametick({ game: 'src/game.ts' })");
-  let path = options.game;
-  let serving = false;
-  let opened: Promise<GameFile> | undefined;
-  /** The game's sources and assets. A failed build keeps the last list, so that the mend is noticed. */
-  let watched = new Set<string>();
-
-  const open = () =>
-    (opened ??= GameFile.open(path).then((file) => {
-      const assets = Object.values(file.game.assets).map((asset) => assetFile(asset, dirname(path)));
-      watched = new Set([...file.bundle.sources, ...assets].map(normalizePath));
-      return file;
-    }));
+  let config: ResolvedConfig;
+  let linker: Linker;
+  let server: DevServer | undefined;
 
   const link = (): Plugin => ({
     name: 'sametick',
     enforce: 'pre',
+    resolveId: {
+      // A sample game inside the package has no installation of its own.
+      filter: { id: /^sametick(\/|$)/ },
+      async handler(id, importer) {
+        return (await this.resolve(id, importer)) ?? this.resolve(id, `${PACKAGE_ROOT}package.json`);
+      },
+    },
     async load(idWithQuery, context) {
       const [id, query] = idWithQuery.split('?');
-      if (id === INLINE) return serving || options.inline ? INLINE_MODULE : null;
-      if (id !== LINKED_GAME && id !== FLAVOURS && !(context?.ssr && id === path && !query)) return null;
-      const file = await open();
-      for (const source of watched) if (!source.includes('/node_modules/')) this.addWatchFile(source);
-      if (id === FLAVOURS) return flavoursModule(file);
-      if (id === path) return nodeModule(file, own('node/game-file.js'));
+      if (id === STAND_INS.inline) return server || options.inline ? INLINE_MODULE : null;
+      if (id === STAND_INS.extensions) {
+        const devtools = server && options.devtools !== false && { game: (await linker.open().catch(() => {}))?.game };
+        const conventions = Boolean(server || config.mode === 'test' || options.conventions) && existsSync(own('conventions/index.js'));
+        return extensionsModule({ devtools, conventions });
+      }
+      const inNode = id === linker.path && !query && (context?.ssr || (server && config.plugins.some(({ name }) => name === 'vitest')));
+      if (id !== STAND_INS.game && id !== STAND_INS.flavours && !inNode) return null;
+      const file = await linker.open();
+      for (const source of linker.files) if (source !== id && !source.includes('/node_modules/')) this.addWatchFile(source);
+      if (id === STAND_INS.flavours) return flavoursModule(file);
+      if (inNode) return nodeModule(file);
       return linkedGameModule(file, (name, source) =>
-        serving
-          ? JSON.stringify(`data:application/octet-stream;base64,${Buffer.from(source).toString('base64')}`)
+        server
+          ? JSON.stringify(server.assetUrl(name))
           : `import.meta.ROLLUP_FILE_URL_${this.emitFile({ type: 'asset', name: `${name}.bin`, source })}`,
       );
     },
     generateBundle(_, bundle) {
       for (const chunk of Object.values(bundle)) {
-        const power = chunk.type === 'chunk' && chunk.moduleIds.includes(LINKED_GAME as string) && findInexactPower(chunk.code);
+        const power = chunk.type === 'chunk' && chunk.moduleIds.includes(STAND_INS.game) && findInexactPower(chunk.code);
         if (power)
           this.error(
             `the simulation's chunk holds \`${power}\`, which engines round differently; remove the plugin or minifier setting that wrote it`,
@@ -65,20 +84,24 @@ export function sametick(options: PluginOptions): Plugin {
 
   return {
     ...link(),
-    config: (config, { command }) => ({
+    config: (given, { command }) => ({
       // Relative addresses work from any subpath.
-      ...(command === 'build' && { base: config.base ?? './' }),
-      build: { sourcemap: config.build?.sourcemap ?? true },
+      ...(command === 'build' && { base: given.base ?? './' }),
+      build: { sourcemap: given.build?.sourcemap ?? true },
       worker: { format: 'es', plugins: () => [link()] },
-      optimizeDeps: { exclude: ['sametick'], include: ['sametick > @jridgewell/trace-mapping', 'sametick > comlink', 'sametick > fflate'] },
-      server: { fs: { allow: [searchForWorkspaceRoot(resolve(config.root ?? '.')), PACKAGE_ROOT] } },
+      optimizeDeps: { exclude: ['sametick'], include: PAGE_DEPENDENCIES.map((name) => `sametick > ${name}`) },
+      server: { fs: { allow: [searchForWorkspaceRoot(resolve(given.root ?? '.')), PACKAGE_ROOT] } },
     }),
-    configResolved(config) {
-      path = normalizePath(resolve(config.root, options.game));
-      serving = config.command === 'serve';
+    configResolved(resolved) {
+      config = resolved;
+      linker = new Linker(normalizePath(resolve(config.root, options.game)));
     },
-    watchChange(id) {
-      if (watched.has(id) || watched.size === 0) opened = undefined;
+    configureServer(vite) {
+      server = new DevServer(vite, linker, resolve(config.root, options.tapes ?? 'tapes'));
+    },
+    watchChange: (id) => linker.changed(id),
+    hotUpdate({ file, modules }) {
+      return this.environment.name === 'client' ? server?.update(file, modules) : undefined;
     },
   };
 }

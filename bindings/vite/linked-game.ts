@@ -2,11 +2,22 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SourceMap } from 'rolldown';
+import { normalizePath } from 'vite';
+import { describe, type Game } from '../../kernel/game.js';
 import { FACTORY_PARAMETERS } from '../node/bundle.js';
 import { PACKAGE_ROOT } from '../node/files.js';
 import type { GameFile } from '../node/game-file.js';
 
 const text = JSON.stringify;
+
+export const own = (path: string) => normalizePath(join(PACKAGE_ROOT, 'dist/bindings', path));
+
+export const STAND_INS = {
+  game: own('worker/game.js'),
+  flavours: own('page/flavours.js'),
+  inline: own('page/inline.js'),
+  extensions: own('page/extensions.js'),
+};
 
 /** For worker/game.js. `publish` gives an expression for the URL of some bytes. */
 export async function linkedGameModule(
@@ -41,10 +52,25 @@ export function flavoursModule({ game: { physics } }: GameFile): string {
 /** For page/inline.js. */
 export const INLINE_MODULE = `export const createInlineHost = async () => (await import('../worker/inline.js')).createHost();`;
 
+interface Extensions {
+  /** Without a game while it does not build. */
+  readonly devtools: { readonly game: Game | undefined } | false | undefined;
+  readonly conventions: boolean;
+}
+
+/** For page/extensions.js. */
+export function extensionsModule({ devtools, conventions }: Extensions): string {
+  const setup =
+    devtools && `{ hot: import.meta.hot, base: import.meta.env.BASE_URL, game: ${text(devtools.game && describe(devtools.game))} }`;
+  const tools = [...(setup ? [['devtools', `devtools(${setup})`]] : []), ...(conventions ? [['conventions', 'conventions']] : [])];
+  return `${tools.map(([name]) => `import { ${name} } from '../${name}/index.js';`).join('\n')}
+export const extensions = [${tools.map(([, value]) => value)}];`;
+}
+
 /** For the game file itself under Vitest, so that a test's game is the one that ships. */
-export function nodeModule({ bundle }: GameFile, loaderUrl: string): string {
+export function nodeModule({ bundle }: GameFile): string {
   const named = bundle.exports.filter((name) => name !== 'default');
-  return `import { GameFile } from ${text(loaderUrl)};
+  return `import { GameFile } from ${text(own('node/game-file.js'))};
 const loaded = (await GameFile.open(${text(bundle.file)})).evaluate();
 export default loaded.default;
 export const { ${named} } = loaded;

@@ -1,0 +1,45 @@
+import { dirname } from 'node:path';
+import { normalizePath } from 'vite';
+import { assetFile } from '../node/assets.js';
+import { GameFile } from '../node/game-file.js';
+
+/** The game file as it is on disk now. It is bundled again after each change to one of its files. */
+export class Linker {
+  /** The game's sources and assets. A failed build keeps the last list. */
+  files = new Set<string>();
+  /** The last build that succeeded, which is the one that a page runs. */
+  working: GameFile | undefined;
+  #opened: Promise<GameFile> | undefined;
+  #broken = false;
+
+  constructor(readonly path: string) {}
+
+  open(): Promise<GameFile> {
+    this.#opened ??= this.#build();
+    return this.#opened;
+  }
+
+  async #build(): Promise<GameFile> {
+    try {
+      const file = await GameFile.open(this.path);
+      const { assets } = file.game;
+      const assetFiles = Object.values(assets).map((asset) => assetFile(asset, dirname(this.path)));
+      this.files = new Set([...file.bundle.sources, ...assetFiles].map(normalizePath));
+      await Promise.all(Object.keys(assets).map((name) => file.readAsset(name)));
+      [this.working, this.#broken] = [file, false];
+      return file;
+    } catch (error) {
+      this.#broken = true;
+      throw error;
+    }
+  }
+
+  /** Any file may mend a broken build: one that it failed to import, for example. */
+  dependsOn(file: string): boolean {
+    return this.#broken || this.files.has(file);
+  }
+
+  changed(file: string): void {
+    if (this.dependsOn(file)) this.#opened = undefined;
+  }
+}
