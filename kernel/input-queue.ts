@@ -27,9 +27,9 @@ export class InputQueue {
     if (changes.length > 0) this.#waiting = [...this.#waiting, ...changes].sort((a, b) => a.tick - b.tick);
   }
 
-  /** After a jump in time, what is waiting is due at once. */
+  /** After a jump in time, keys are still held, but commands sent before it belong to the past that was left. */
   rebase(): void {
-    this.#waiting = this.#waiting.map((change) => ({ ...change, tick: 0 }));
+    this.#waiting = this.#waiting.filter((change) => 'set' in change).map((change) => ({ ...change, tick: 0 }));
   }
 
   #apply(player: number, set: InputValues): void {

@@ -3,7 +3,15 @@ import { readdirSync, readFileSync } from 'node:fs';
 /** The classes whose instances stand for something in Rapier's heap. */
 const WRAPPERS = /^(World|RigidBody|Collider|SoftBody|IntegrationParameters|\w*(Impulse|Multibody)Joint|\w+Controller)$/;
 
-const CODES: Record<string, string> = { Vector: 'v', Rotation: 'q', number: 'n', Shape: 's', RigidBody: 'w', Collider: 'w' };
+const CODES: Record<string, string> = {
+  Vector: 'v',
+  Rotation: 'q',
+  number: 'n',
+  Shape: 's',
+  JointData: 'j',
+  RigidBody: 'w',
+  Collider: 'w',
+};
 
 /** Each parameter becomes a type code, upper case when optional, followed by its name. */
 function describeParameters(list: string): string {

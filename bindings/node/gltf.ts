@@ -1,5 +1,6 @@
 import { Logger, type Node, NodeIO, Primitive } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { MeshoptDecoder } from 'meshoptimizer';
 import type { Gltf, GltfNode } from '../../kernel/assets.js';
 
 type Matrix = readonly [
@@ -52,9 +53,16 @@ function triangles(node: Node, m: Matrix): Pick<GltfNode, 'vertices' | 'indices'
 /** Rounding to 32 bits drops the last digits, in which versions of Node may differ. */
 const rounded = <T extends readonly number[]>(values: T) => values.map((value) => Math.fround(value) + 0) as unknown as T;
 
+export async function gltfIO(): Promise<NodeIO> {
+  await MeshoptDecoder.ready;
+  return new NodeIO()
+    .registerExtensions(ALL_EXTENSIONS)
+    .registerDependencies({ 'meshopt.decoder': MeshoptDecoder })
+    .setLogger(new Logger(Logger.Verbosity.ERROR));
+}
+
 export async function readGltf(file: string): Promise<Gltf> {
-  const io = new NodeIO().registerExtensions(ALL_EXTENSIONS).setLogger(new Logger(Logger.Verbosity.ERROR));
-  const root = (await io.read(file)).getRoot();
+  const root = (await (await gltfIO()).read(file)).getRoot();
   const nodes: GltfNode[] = [];
   (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
     nodes.push({

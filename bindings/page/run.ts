@@ -236,8 +236,14 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
     });
   }
 
+  /** A command sent before a jump in time must not run after it. */
+  #jump(work: () => Promise<void>): Promise<void> {
+    this.#pending = this.#pending.filter((change) => 'set' in change);
+    return this.#call(work);
+  }
+
   #open(options: () => OpenOptions): Promise<void> {
-    return this.#call(async () => {
+    return this.#jump(async () => {
       const opened = await this.#connection.call('open', { ...options(), columns: this.#columns });
       if (opened.failure) throw await toRunError(opened.failure);
       this.#opened(opened);
@@ -257,7 +263,7 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
   /** Goes to a tick of the tape, or of the run so far. What followed it plays again, unless the player takes over. */
   seek(tick: number): Promise<void> {
     requireInteger('tick', tick, 0, MAX_TICKS);
-    return this.#call(async () => this.#receive(await this.#connection.call('seek', tick)));
+    return this.#jump(async () => this.#receive(await this.#connection.call('seek', tick)));
   }
 
   /** Drops the rest of the tape, and gives the game to the devices. */
@@ -276,7 +282,7 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
 
   /** The tape goes back too. */
   rewind(mark: RunMark): Promise<void> {
-    return this.#call(async () => this.#receive(await this.#connection.call('rewind', this.#marks.get(mark) ?? 0)));
+    return this.#jump(async () => this.#receive(await this.#connection.call('rewind', this.#marks.get(mark) ?? 0)));
   }
 
   /** Queues changes as devices do. Each belongs to the tick of its timestamp. */
@@ -334,6 +340,11 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
 
   tape(): Promise<Tape> {
     return this.#call(() => this.#connection.call('tape'));
+  }
+
+  /** Like `tape`, with the ticks ahead after a seek, and without hashes. */
+  script(): Promise<Tape> {
+    return this.#call(() => this.#connection.call('script'));
   }
 
   dump(): Promise<Dump> {

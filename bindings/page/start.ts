@@ -22,6 +22,8 @@ export interface StartOptions<P extends Parts> extends SimOptions<P> {
   /** Replaces default bindings; a list gives one set per player. `false` listens to no device. */
   controls?: ControlsOf<P> | readonly ControlsOf<P>[] | false;
   paused?: boolean;
+  /** Aborting it cancels the start, or disposes of the run. */
+  signal?: AbortSignal;
   /** `false` runs the kernel on the page, for a debugger. */
   worker?: boolean;
   /** Told how much of the physics and the assets has arrived, from 0 to 1. */
@@ -33,7 +35,7 @@ declare global {
   var __SAMETICK_HARNESS__: PageExtension | undefined;
 }
 
-const KEYS = ['seed', 'players', 'params', 'from', 'tape', 'columns', 'controls', 'paused', 'worker', 'onProgress'];
+const KEYS = ['seed', 'players', 'params', 'from', 'tape', 'columns', 'controls', 'paused', 'worker', 'onProgress', 'signal'];
 
 export type RunOf<G extends AnyGame> = Run<PartsOf<G>, ObservedOf<G>>;
 
@@ -43,13 +45,20 @@ export async function start<G extends AnyGame = Game>(options: StartOptions<Part
   const tools = [...extensions, ...(globalThis.__SAMETICK_HARNESS__ ? [globalThis.__SAMETICK_HARNESS__] : [])];
   let chosen = options as StartOptions<Parts>;
   for (const tool of tools) chosen = (await tool.configure?.(chosen)) ?? chosen;
-  const { columns: names = [], controls = {}, paused = false, worker = true, onProgress, ...opening } = chosen;
+  const { columns: names = [], controls = {}, paused = false, worker = true, onProgress, signal, ...opening } = chosen;
   const columns = (names as readonly string[]).map((name) => name.split('.') as unknown as ColumnName);
   let connection: Connection | undefined;
+  const cancel = () => connection?.close(signal?.reason);
+  // React's StrictMode aborts its first start at once, and that one needs no worker.
+  await Promise.resolve();
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', cancel);
   try {
     connection = worker ? Connection.worker() : await Connection.inline();
+    signal?.throwIfAborted();
     const opened = await connection.call('open', { ...opening, columns }, onProgress);
     if (opened.failure) throw await toRunError(opened.failure);
+    signal?.throwIfAborted();
     onProgress?.(1);
     const seats = Array.from({ length: Math.max(1, opened.start?.players ?? 1) }, () => ({}));
     const run = new Run(connection, opened, {
@@ -57,11 +66,14 @@ export async function start<G extends AnyGame = Game>(options: StartOptions<Part
       paused,
       controls: controls && (Object.assign(seats, [controls].flat()) as Bindings[]),
     });
+    signal?.addEventListener('abort', () => run.dispose(), { signal: run.signal });
     for (const tool of tools) tool.attach(run);
     return run as unknown as RunOf<G>;
   } catch (error) {
     connection?.close(error as Error);
-    for (const tool of tools) tool.fail?.(error);
+    if (!signal?.aborted) for (const tool of tools) tool.fail?.(error);
     throw error;
+  } finally {
+    signal?.removeEventListener('abort', cancel);
   }
 }

@@ -191,6 +191,17 @@ export class Host {
     return recordTape(this.#session.timeline, this.#session.loaded.build);
   }
 
+  /** Every tick that `seek` can reach, those ahead too. It has no hashes. */
+  script(): Tape {
+    const { timeline, loaded } = this.#session;
+    const { hashes: _, ...tape } = recordTape(
+      timeline,
+      loaded.build,
+      Math.max(this.#scriptedUntil, timeline.tick + (timeline.engine.failure ? 1 : 0)),
+    );
+    return tape;
+  }
+
   dump(): Dump {
     return dump(this.#session.timeline.engine);
   }

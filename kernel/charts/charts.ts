@@ -12,7 +12,7 @@ import { running } from './scope.js';
 interface Timer {
   readonly id: string | undefined;
   readonly event: AnyEventObject;
-  /** On the charts' clock, in ticks; not always whole. */
+  /** In thousandths of a tick, so that a whole number of milliseconds is exact. */
   readonly dueAt: number;
   /** Breaks ties, in the order of scheduling. */
   readonly order: number;
@@ -48,8 +48,8 @@ interface Turn {
 
 /** The word of the store's header that counts timers ever scheduled. */
 const TIMER_COUNT = 9;
-/** 100 ms at 60 Hz is 6 ticks, whatever the rounding. */
-const SLACK = 1e-6;
+/** 1000 / 60 ms is one tick at 60 Hz, whatever the rounding. */
+const SLACK = 1e-3;
 const FROZEN = { freeze: true };
 
 export function chartData({ definition, snapshot, timers }: ChartState): ChartData {
@@ -116,7 +116,7 @@ export class Charts {
         for (const slot of store.results.slice(0, count)) {
           const state = this.states.get(slot);
           const timer = state?.timers[0];
-          if (timer && timer.dueAt <= tick + 1 + SLACK)
+          if (timer && timer.dueAt <= (tick + 1) * 1000 + SLACK)
             this.#run(state.entity, state.definition, state.snapshot, state.timers.slice(1), timer.event);
         }
       }
@@ -197,7 +197,7 @@ export class Charts {
     const state = { entity, definition, snapshot, timers: snapshot.status === 'active' ? timers : [] };
     this.states.set(slot, state);
     const next = state.timers[0];
-    store.due[slot] = next ? Math.min(0xffffffff, Math.max(1, Math.ceil(next.dueAt - SLACK))) : 0;
+    store.due[slot] = next ? Math.min(0xffffffff, Math.max(1, Math.ceil((next.dueAt - SLACK) / 1000))) : 0;
     hashData(store.hasher.begin(), definition.name, Object.values(chartData(state)));
     store.setShare(slot, SHARE.chart);
   }
@@ -207,7 +207,7 @@ export class Charts {
     const { store, tick } = this.host;
     const order = (store.header[TIMER_COUNT] as number) + 1;
     store.header[TIMER_COUNT] = order;
-    const dueAt = tick + this.#clockLead + (Math.max(0, delayMs) * this.tickRate) / 1000;
+    const dueAt = (tick + this.#clockLead) * 1000 + Math.max(0, delayMs) * this.tickRate;
     const timer = { id, event: copyData('a delayed event', event, FROZEN), dueAt, order };
     turn.timers = [...turn.timers, timer].sort((a, b) => a.dueAt - b.dueAt || a.order - b.order);
   }

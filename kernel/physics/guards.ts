@@ -4,7 +4,7 @@ import { messageOf, show } from '../errors.js';
 import { findBadNumber, isRotation, isVector } from './arguments.js';
 import type { RapierInstance } from './instance.js';
 import type { Physics } from './physics.js';
-import { checkShape } from './shapes.js';
+import { checkShape, FOREIGN } from './shapes.js';
 
 type Method = (this: object, ...args: unknown[]) => unknown;
 
@@ -46,6 +46,7 @@ function problemWith(owner: Physics, { code, name }: Parameter, value: unknown):
     return typeof value === 'object' && value && owner.holds(value)
       ? undefined
       : ' must be a living body or collider of this world, such as world.body(entity)';
+  if (code === 'j' && !(value instanceof owner.rapier.JointData)) return ` ${FOREIGN}`;
   if (code === 's') checkShape(owner.rapier, value);
   return findBadNumber(value);
 }

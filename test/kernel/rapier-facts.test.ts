@@ -1,0 +1,140 @@
+// What the kernel assumes of Rapier 0.21.0's insides.
+import { createRequire } from 'node:module';
+import { describe, expect, test } from 'vitest';
+import { run, simOf, spawnBall, spawnFloor, terrain } from '../support/games.js';
+
+describe.each(['simd', 'scalar'])('%s', (physics) => {
+  test('motion read from the heap equals the getters, as bodies fall, sleep, wake and are moved', async () => {
+    const sim = await simOf({
+      physics,
+      setup(world) {
+        const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
+        spawnFloor(world);
+        for (let i = 0; i < 12; i++)
+          world.spawn({
+            kind: 'box',
+            body: Body.dynamic().setTranslation((i % 4) * 3, 0.6 + Math.floor(i / 4) * 1.1, 0),
+            colliders: [Shape.cuboid(0.5, 0.5, 0.5)],
+          });
+        world.spawn({
+          kind: 'lift',
+          body: Body.kinematicVelocityBased().setTranslation(-9, 1, 0).setLinvel(0, 0.1, 0),
+          colliders: [Shape.ball(1)],
+        });
+      },
+      tick(world) {
+        const [first, second] = world.ofKind('box');
+        if (world.tick === 200) spawnBall(world, [0.1, 6, 0]);
+        if (world.tick === 210) world.body(second).setTranslation({ x: 20, y: 0.5, z: 3 }, false);
+        if (world.tick === 220) world.body(world.ofKind('floor')[0]).setTranslation({ x: 0.1, y: -0.5, z: 0 }, false);
+        if (world.tick === 300) world.despawn(first);
+      },
+    });
+    let asleep = 0;
+    for (let tick = 0; tick < 400; tick++) {
+      sim.step();
+      const { entities } = sim.dump();
+      sim.read((world) => {
+        const plain = (value) => JSON.parse(JSON.stringify(value).replaceAll('"-0"', '0'));
+        for (const [name, dumped] of Object.entries(entities)) {
+          const entity = Number(name.split(' ')[1]);
+          const body = world.body(entity);
+          const { position, rotation, linvel, angvel, sleeping } = dumped;
+          expect(plain([position, rotation, linvel, angvel, sleeping]), `${name} at ${tick}`).toEqual(
+            plain([body.translation(), body.rotation(), body.linvel(), body.angvel(), body.isSleeping()]),
+          );
+          expect(world.pose(entity)).toEqual({ position: Object.values(body.translation()), rotation: Object.values(body.rotation()) });
+          if (body.isDynamic() && sleeping) asleep++;
+        }
+      });
+    }
+    expect(asleep).toBeGreaterThan(100);
+  });
+
+  test('the patched binary steps as the published package does', async () => {
+    const stock = createRequire(import.meta.url)(`@dimforge/rapier3d-${physics === 'simd' ? 'simd-' : ''}compat`);
+    await stock.init();
+    const build = ({ RigidBodyDesc, ColliderDesc }, world) => {
+      world.createCollider(ColliderDesc.cuboid(9, 0.1, 9));
+      for (let i = 0; i < 20; i++)
+        world.createCollider(
+          ColliderDesc.cuboid(0.4, 0.4, 0.4),
+          world.createRigidBody(RigidBodyDesc.dynamic().setTranslation(i * 0.05, 1 + i, i * 0.03)),
+        );
+    };
+    const poses = (world) => world.bodies.getAll().map((body) => ({ ...body.translation() }));
+    const bare = new stock.World({ x: 0, y: -9.81, z: 0 });
+    build(stock, bare);
+    const before = poses(bare);
+    const sim = await simOf({ physics, setup: (world) => build(world.rapier, world.physics) });
+    expect(sim.read((world) => poses(world.physics))).toEqual(before);
+    bare.timestep = 0;
+    bare.step();
+    bare.timestep = 1 / 60;
+    for (let tick = 0; tick < 200; tick++) bare.step();
+    run(sim, 200);
+    expect(sim.read((world) => poses(world.physics))).toEqual(poses(bare));
+    bare.free();
+  });
+
+  test('sealed geometry stays out of snapshots and unchanged, even when its collider comes and goes', async () => {
+    const level = (cells) => ({
+      physics,
+      setup(world) {
+        world.spawn({ kind: 'level', colliders: [world.rapier.ColliderDesc.trimesh(...terrain(cells))] });
+        spawnBall(world, [0, 1, 0]);
+      },
+      tick: (world) => world.tick === 60 && world.despawn(world.ofKind('level')[0]),
+    });
+    const [small, large] = [await simOf(level(4)), await simOf(level(150))];
+    const { heap } = large.timeline.engine.physics;
+    const sealed = heap.sealedDigest();
+    const [, snapshot] = [small.save(), large.save()];
+    expect(large.memory().wasmBytes - small.memory().wasmBytes).toBeGreaterThan(5e6);
+    expect(large.memory().snapshotBytes).toBeLessThan(2 * small.memory().snapshotBytes);
+    const hashes = run(large, 100);
+    for (let again = 0; again < 5; again++) {
+      large.restore(snapshot);
+      expect(run(large, 100)).toEqual(hashes);
+    }
+    expect(heap.sealedDigest()).toBe(sealed);
+    heap.bytes[heap.sealed[0][0] + 1000] ^= 1;
+    expect(heap.sealedDigest()).not.toBe(sealed);
+  });
+});
+
+test("every field of Rapier's wrappers is classified as constant or saved", async () => {
+  const CLASSIFIED = {
+    world:
+      'gravity integrationParameters islands broadPhase narrowPhase bodies colliders impulseJoints multibodyJoints softBodies ccdSolver physicsPipeline serializationPipeline debugRenderPipeline characterControllers pidControllers vehicleControllers',
+    set: 'raw map',
+    body: 'rawSet colliderSet handle',
+    collider: 'colliderSet handle _parent',
+    joint: 'rawSet bodySet handle',
+    link: 'rawSet handle',
+    character: 'params bodies colliders broadPhase narrowPhase raw rawCharacterCollision _applyImpulsesToDynamicBodies _characterMass',
+    vehicle: 'raw broadPhase narrowPhase bodies colliders _chassis',
+    pid: 'params bodies raw',
+  };
+  const found = {};
+  await simOf({
+    setup(world) {
+      const [a, b] = [spawnBall(world, [0, 0, 0]), spawnBall(world, [2, 0, 0])];
+      const joint = [world.rapier.JointData.spherical({ x: 0, y: 0, z: 0 }, { x: 2, y: 0, z: 0 }), world.body(a), world.body(b), true];
+      const { physics } = world;
+      const wrappers = {
+        world: physics,
+        set: physics.bodies,
+        body: world.body(a),
+        collider: world.body(a).collider(0),
+        joint: physics.createImpulseJoint(...joint),
+        link: physics.createMultibodyJoint(...joint),
+        character: world.character(a),
+        vehicle: world.vehicle(a),
+        pid: world.pid(a),
+      };
+      for (const [name, wrapper] of Object.entries(wrappers)) found[name] = Object.keys(wrapper).join(' ');
+    },
+  });
+  expect(found).toEqual(CLASSIFIED);
+});
