@@ -179,10 +179,7 @@ export class Engine implements PhysicsHost {
     const { core, hasher, header, ids } = this.store;
     this.physics?.step();
     const broken = core.settleMotion();
-    if (broken !== 0)
-      throw new Error(
-        `${this.entities.name(ids[broken] as number)} has a position or velocity that is not finite; look for a huge force, a mass of zero or a rotation of zero length`,
-      );
+    if (broken !== 0) throw this.entities.notFinite(ids[broken] as number);
     hasher.begin();
     core.hashBytes(header.byteOffset, header.byteLength);
     this.components.hash();

@@ -100,6 +100,10 @@ export class Entities {
     return `${this.#store.alive(entity) ? this.look(entity).kind : 'entity'} ${entity}`;
   }
 
+  notFinite(entity: Entity): Error {
+    return new Error(`${this.name(entity)} has a position or velocity that is not finite; look for a huge force or a tiny mass`);
+  }
+
   /** Kinds and their counts, the commonest first. */
   census(): [kind: string, count: number][] {
     const counts = new Map<string, number>();

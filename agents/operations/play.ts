@@ -5,6 +5,7 @@ export const play = defineOperation({
   name: 'play',
   summary: 'play a bare game file, drawn from its colliders; T saves the tape',
   positional: [],
+  mcp: false,
   args: z.object({
     game: gameArgument,
     out: z.string().default('tapes').describe('the folder for saved tapes'),

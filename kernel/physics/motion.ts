@@ -10,6 +10,7 @@ import { pointerOf } from './internals.js';
 // All in 4-byte words.
 const BODY_SET = { entries: 122, stride: 116, body: 4 };
 const BODY = { rotation: 0, position: 4, sleeping: 28, linvel: 70, angvel: 73 };
+const ENABLED_BYTE = 438;
 const ISLANDS = { hasAwake: 2, awake: 3, entries: 79, stride: 3, handles: 1, count: 2 };
 
 export class MotionReader {
@@ -44,6 +45,12 @@ export class MotionReader {
     const first = (words[island + ISLANDS.handles] as number) >>> 2;
     const count = words[island + ISLANDS.count] as number;
     for (let at = 0; at < count; at++) indices.push(words[first + at * 2] as number);
+  }
+
+  disabledAmong(indices: readonly number[]): number[] {
+    const { bytes } = this.heap;
+    const base = this.#address(0) * 4 + ENABLED_BYTE;
+    return indices.filter((index) => bytes[base + index * BODY_SET.stride * 4] === 0 && this.owners.get(index) !== undefined);
   }
 
   /** Copies these bodies into the core, where they are hashed and sent to the page. */

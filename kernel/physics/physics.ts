@@ -238,11 +238,15 @@ export class Physics {
     };
     // A body that falls asleep in this step is awake only before it.
     this.#motion.listAwake(this.#touched);
+    const disabled = new Set(this.#motion.disabledAmong(this.#touched));
     world.physicsPipeline.step(
       ...([world.gravity, world.integrationParameters, world.islands, world.broadPhase, world.narrowPhase, world.bodies] as const),
       ...([world.colliders, world.softBodies, world.impulseJoints, world.multibodyJoints, world.ccdSolver, queue, hooks] as const),
     );
     if (failures.length > 0) throw failures[0];
+    // Rapier disables, in silence, a body whose motion overflows.
+    const lost = this.#motion.disabledAmong(this.#touched).find((index) => !disabled.has(index));
+    if (lost !== undefined) throw this.host.entities.notFinite(this.parts.bodyOwners.get(lost) as Entity);
     if (this.hasSoftBodies) world.mapNewSoftBodies();
     this.collisions.drain(appendCollisions);
     this.#unseen = false;

@@ -84,11 +84,7 @@ describe('a mistake names its tick and its mend, and a restore makes the world w
     ],
     ['a step of its own', (world) => world.physics.step(), /the kernel steps the world/],
     ['a loose controller', (world) => world.physics.createCharacterController(0.1), /use world.character/],
-    [
-      'a force too great',
-      (_, body) => [0, 1, 2].map(() => body.applyImpulse({ x: 3e38, y: 0, z: 0 }, true)),
-      /ball 2.*not finite|could not carry out/,
-    ],
+    ['a force too great', (_, body) => [0, 1, 2].map(() => body.applyImpulse({ x: 3e38, y: 0, z: 0 }, true)), /ball 2.*not finite/],
   ])('%s', async (_, act, message) => {
     let armed = true;
     const sim = await simOf(scene((...args) => armed && act(...args)));
