@@ -1,48 +1,55 @@
+// The page: it starts the game in a worker, then draws and sounds what comes back.
 import { start, touchControls } from 'sametick/page';
-import { bindScene, colliders } from 'sametick/three';
-import { Color, DirectionalLight, HemisphereLight, MeshStandardMaterial, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { bindScene } from 'sametick/three';
+import { Vector3 } from 'three';
+import { createHud, createSparks, createStage, melody, tap, tone, withLoadingBar } from '../../common/src/kit/index.js';
 import type game from './game.js';
+import { FIRE, models, scenery } from './models.js';
 
-const canvas = document.querySelector('canvas') as HTMLCanvasElement;
-const hud = document.querySelector('#hud') as HTMLElement;
-const renderer = new WebGLRenderer({ canvas, antialias: true });
-const camera = new PerspectiveCamera(45);
-const scene = new Scene();
-const sun = new DirectionalLight(0xffe2b8, 2.6);
-renderer.shadowMap.enabled = sun.castShadow = true;
-sun.position.set(6, 14, 5);
-Object.assign(sun.shadow.camera, { left: -10, right: 10, top: 10, bottom: -10 });
-scene.background = new Color(0x171b33);
-scene.add(sun, new HemisphereLight(0x8fa3ff, 0x241a2e, 1.2));
-
-function resize(): void {
-  renderer.setPixelRatio(Math.min(2, devicePixelRatio));
-  renderer.setSize(innerWidth, innerHeight);
-  camera.aspect = innerWidth / innerHeight;
-  camera.position.set(0, 14, 15).divideScalar(Math.min(1, camera.aspect));
-  camera.lookAt(0, -1, 0);
-  camera.updateProjectionMatrix();
-}
-addEventListener('resize', resize);
-resize();
-
-const run = await start<typeof game>();
-const paint = (color: number, emissive = 0) => colliders(new MeshStandardMaterial({ color, emissive, roughness: 0.6 }));
-bindScene(run, scene, {
-  island: paint(0x3d5a73),
-  sweeper: paint(0xd94f5c),
-  crate: paint(0xb58b5a),
-  ball: paint(0xf2f5ff),
-  ember: paint(0xff9a2e, 0xff6a00),
+const stage = createStage({
+  sky: { above: 0xffb07a, horizon: 0xc9638a, below: 0x241a52 },
+  fog: [22, 75],
+  sun: { color: 0xffc9a3, intensity: 2.4, from: [-9, 9, -3] },
+  ambient: { above: 0x9aa0ff, below: 0xc9638a, intensity: 1.3 },
+  shadowReach: 10,
 });
-touchControls(run);
+const run = await withLoadingBar((onProgress) => start<typeof game>({ onProgress }));
+const hud = createHud('WASD roll   ·   Space jump   ·   R restart   ·   M mute');
+const sparks = createSparks(stage.scene);
+stage.scene.add(scenery());
+bindScene(run, stage.scene, models(run));
+touchControls(run, { buttons: { jump: 'Jump' } });
 
-run.subscribe(({ round, score, secondsLeft }) => {
-  const endings: Record<string, string> = { ready: 'Get ready', won: 'All embers gathered! R to play again', lost: 'Out. R to try again' };
-  hud.textContent = endings[round as string] ?? `Embers ${score}   ${secondsLeft} s`;
+run.on<{ position: number[]; score: number }>('ember', ({ position, score }) => {
+  sparks.burst(position, { color: FIRE, count: 40, speed: 6, size: 0.16 });
+  melody([10 + score * 2, 17 + score * 2], 0.07);
+});
+run.on<{ position: number[] | null }>('bump', ({ position }) => {
+  if (position) sparks.burst(position, { color: 0xcfc8ff, count: 8, speed: 3 });
+  tone({ hz: 140, toHz: 60, seconds: 0.15, wave: 'sine', volume: 0.4 });
+});
+run.on('jump', () => tone({ hz: 260, toHz: 620 }));
+run.on('fell', () => tone({ hz: 500, toHz: 90, seconds: 0.6 }));
+
+const again = { label: 'Play again', press: () => tap(run, 'restart') };
+let ended = false;
+run.subscribe(({ playing, won, lost, score, targetScore, secondsLeft }) => {
+  hud.counters({ Embers: `${score} / ${targetScore}`, Time: secondsLeft.toFixed(1) });
+  if (won) hud.banner({ title: 'The beacon is lit', text: `${secondsLeft.toFixed(1)} seconds to spare`, action: again });
+  else if (lost) hud.banner({ title: 'Night has fallen', text: `${score} of ${targetScore} embers`, action: again });
+  else hud.banner(playing ? undefined : { title: 'Emberroll', text: 'Gather the embers before nightfall' });
+
+  if (won && !ended) sparks.burst([0, 2, 0], { color: FIRE, count: 200, speed: 11, size: 0.22, seconds: 2 });
+  if ((won || lost) && !ended) melody(won ? [12, 16, 19, 24, 28] : [7, 3, 0, -5], 0.14);
+  ended = won || lost;
 });
 
-renderer.setAnimationLoop((now) => {
-  run.frame(now);
-  renderer.render(scene, camera);
+// The camera leans towards the ball.
+const [focus, goal] = [new Vector3(), new Vector3()];
+stage.loop(run, (seconds) => {
+  const { x, z } = run.observed.player;
+  focus.lerp(goal.set(x * 0.25, -0.5, z * 0.2), 1 - Math.exp(-4 * seconds));
+  stage.camera.position.set(0, 11.5, 17).add(focus);
+  stage.camera.lookAt(focus);
+  sparks.update(seconds);
 });

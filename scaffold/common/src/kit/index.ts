@@ -1,3 +1,4 @@
+export * from './art.js';
 export * from './hud.js';
 export * from './sound.js';
 export * from './sparks.js';
