@@ -1,3 +1,4 @@
+import { newProject } from '../new.js';
 import type { Operation } from '../operation.js';
 
-export const SCAFFOLD = [] as readonly Operation[];
+export const SCAFFOLD = [newProject] as readonly Operation[];

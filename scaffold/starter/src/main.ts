@@ -8,9 +8,9 @@ import { FIRE, models, scenery } from './models.js';
 
 const stage = createStage({
   sky: { above: 0xffb07a, horizon: 0xc9638a, below: 0x241a52 },
-  fog: [22, 75],
-  sun: { color: 0xffc9a3, intensity: 2.4, from: [-9, 9, -3] },
-  ambient: { above: 0x9aa0ff, below: 0xc9638a, intensity: 1.3 },
+  fog: [20, 70, 0x7a4070],
+  sun: { color: 0xffc9a3, intensity: 3.2, from: [-9, 9, -3] },
+  ambient: { above: 0xb4bcff, below: 0xf08aa0, intensity: 1.7 },
   shadowReach: 10,
 });
 const run = await withLoadingBar((onProgress) => start<typeof game>({ onProgress }));
@@ -48,8 +48,9 @@ run.subscribe(({ playing, won, lost, score, targetScore, secondsLeft }) => {
 const [focus, goal] = [new Vector3(), new Vector3()];
 stage.loop(run, (seconds) => {
   const { x, z } = run.observed.player;
-  focus.lerp(goal.set(x * 0.25, -0.5, z * 0.2), 1 - Math.exp(-4 * seconds));
-  stage.camera.position.set(0, 11.5, 17).add(focus);
+  focus.lerp(goal.set(x * 0.25, -0.5, z * 0.2 + 0.5), 1 - Math.exp(-4 * seconds));
+  const distance = stage.camera.aspect > 1 ? 17.5 : 22;
+  stage.camera.position.set(0, 0.56, 0.83).multiplyScalar(distance).add(focus);
   stage.camera.lookAt(focus);
   sparks.update(seconds);
 });

@@ -43,8 +43,8 @@ function island() {
 export function scenery() {
   const random = seededRandom(11);
   const [crags, lawns, pines]: BufferGeometry[][] = [[], [], []];
-  for (let index = 0; index < 34; index++) {
-    const [turn, away] = [index * 2.4, 14 + index * 1.15];
+  for (let index = 0; index < 26; index++) {
+    const [turn, away] = [1.2 + ((index * 2.4) % 3.9), 15 + index * 1.15];
     const size = 1.2 + random() * 1.6 + index * 0.04;
     const [x, y, z] = [Math.sin(turn) * away, -4 - random() * 9, Math.cos(turn) * away - 4];
     crags.push(new ConeGeometry(size, size * 2, 7).rotateZ(Math.PI).translate(x, y - size - 0.15, z));

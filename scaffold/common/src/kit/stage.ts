@@ -4,7 +4,6 @@ import {
   Color,
   type ColorRepresentation,
   DirectionalLight,
-  Float32BufferAttribute,
   Fog,
   HemisphereLight,
   MathUtils,
@@ -12,49 +11,59 @@ import {
   MeshBasicMaterial,
   NeutralToneMapping,
   PerspectiveCamera,
+  Quaternion,
   Scene,
   SphereGeometry,
   Vector3,
   WebGLRenderer,
 } from 'three';
 
-export interface StageOptions {
+/** The colours of a time of day. */
+export interface Mood {
   sky: { above: ColorRepresentation; horizon: ColorRepresentation; below: ColorRepresentation };
-  /** Where things start to fade into the horizon's colour, and where they are gone. */
-  fog?: [near: number, far: number];
+  /** Where things start to fade, where they are gone, and into what. Default: the horizon's colour. */
+  fog?: [near: number, far: number, color?: ColorRepresentation];
   sun: { color: ColorRepresentation; intensity: number; from: [number, number, number] };
   ambient: { above: ColorRepresentation; below: ColorRepresentation; intensity: number };
+}
+
+export interface StageOptions extends Mood {
   /** Shadows fall this far around the point given to `centreShadows`. */
   shadowReach: number;
   /** Degrees, across the screen's shorter side, so that a phone held upright sees as much. */
   fov?: number;
 }
 
-function skyDome({ above, horizon, below }: StageOptions['sky']): Mesh {
+function paintSky(geometry: SphereGeometry, { above, horizon, below }: Mood['sky']): void {
+  const { position, color } = geometry.attributes;
+  for (let index = 0; index < position.count; index++) {
+    const height = position.getY(index) / geometry.parameters.radius;
+    const { r, g, b } = new Color(horizon).lerp(new Color(height > 0 ? above : below), 1 - (1 - Math.abs(height)) ** 4);
+    color.setXYZ(index, r, g, b);
+  }
+  color.needsUpdate = true;
+}
+
+function skyDome() {
   const geometry = new SphereGeometry(10, 12, 48);
-  const { position } = geometry.attributes;
-  const colors = Array.from({ length: position.count }, (_, index) => {
-    const height = position.getY(index) / 10;
-    return new Color(horizon).lerp(new Color(height > 0 ? above : below), 1 - (1 - Math.abs(height)) ** 4).toArray();
-  });
-  geometry.setAttribute('color', new Float32BufferAttribute(colors.flat(), 3));
+  geometry.setAttribute('color', geometry.attributes.position.clone());
   const material = new MeshBasicMaterial({ vertexColors: true, side: BackSide, fog: false, depthWrite: false, toneMapped: false });
   return Object.assign(new Mesh(geometry, material), { name: 'sky', renderOrder: -1 });
 }
 
-export function createStage({ sky, fog, sun: light, ambient, shadowReach, fov = 45 }: StageOptions) {
+export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOptions) {
   const canvas = document.querySelector('#game-canvas') as HTMLCanvasElement;
   const renderer = new WebGLRenderer({ canvas, antialias: true });
   renderer.toneMapping = NeutralToneMapping;
   renderer.shadowMap.enabled = true;
 
-  const sun = new DirectionalLight(light.color, light.intensity);
-  const toSun = new Vector3(...light.from).setLength(shadowReach * 2);
+  const sun = new DirectionalLight();
+  const ambientLight = new HemisphereLight();
+  const [toSun, fromSun, intoSun] = [new Vector3(), new Quaternion(), new Quaternion()];
   // A small screen cannot show a large map's detail.
   const shadowSize = Math.min(2048, MathUtils.ceilPowerOfTwo(Math.max(innerWidth, innerHeight, 256)));
   const texel = (2 * shadowReach) / shadowSize;
   sun.castShadow = true;
-  sun.position.copy(toSun);
   sun.shadow.mapSize.setScalar(shadowSize);
   Object.assign(sun.shadow, { normalBias: texel * 2, radius: 2 });
   Object.assign(sun.shadow.camera, {
@@ -64,16 +73,23 @@ export function createStage({ sky, fog, sun: light, ambient, shadowReach, fov = 
     bottom: -shadowReach,
     far: shadowReach * 4,
   });
-  sun.shadow.camera.position.copy(toSun);
-  sun.shadow.camera.lookAt(0, 0, 0);
-  const fromSun = sun.shadow.camera.quaternion.clone();
-  const intoSun = fromSun.clone().invert();
 
   const scene = new Scene();
-  const dome = skyDome(sky);
+  const dome = skyDome();
   const camera = new PerspectiveCamera(fov, 1, 0.3, 800);
-  if (fog) scene.fog = new Fog(sky.horizon, ...fog);
-  scene.add(dome, sun, sun.target, new HemisphereLight(ambient.above, ambient.below, ambient.intensity));
+  scene.add(dome, sun, sun.target, ambientLight);
+
+  function setMood({ sky, fog, sun: light, ambient }: Mood): void {
+    paintSky(dome.geometry, sky);
+    scene.fog = fog ? new Fog(fog[2] ?? sky.horizon, fog[0], fog[1]) : null;
+    Object.assign(sun, { color: new Color(light.color), intensity: light.intensity });
+    Object.assign(ambientLight, { color: new Color(ambient.above), groundColor: new Color(ambient.below), intensity: ambient.intensity });
+    sun.position.addVectors(sun.target.position, toSun.set(...light.from).setLength(shadowReach * 2));
+    sun.shadow.camera.position.copy(toSun);
+    sun.shadow.camera.lookAt(0, 0, 0);
+    intoSun.copy(fromSun.copy(sun.shadow.camera.quaternion)).invert();
+  }
+  setMood(firstMood);
 
   function resize(): void {
     renderer.setPixelRatio(Math.min(2, devicePixelRatio));
@@ -92,7 +108,7 @@ export function createStage({ sky, fog, sun: light, ambient, shadowReach, fov = 
   }
 
   return {
-    ...{ canvas, renderer, scene, camera, sun, render },
+    ...{ canvas, renderer, scene, camera, sun, render, setMood },
 
     /** Moves in whole texels, so that the edges of shadows do not crawl. */
     centreShadows(point: Vector3): void {
@@ -109,6 +125,17 @@ export function createStage({ sky, fog, sun: light, ambient, shadowReach, fov = 
         lastMs = nowMs;
         draw();
       });
+    },
+
+    /** Stops the loop, and frees what is in the scene. */
+    dispose(): void {
+      removeEventListener('resize', resize);
+      renderer.setAnimationLoop(null);
+      scene.traverse((object) => {
+        if (object instanceof Mesh) for (const resource of [object.geometry, object.material].flat()) resource.dispose();
+      });
+      sun.dispose();
+      renderer.dispose();
     },
   };
 }
