@@ -8,6 +8,7 @@ import { type ReplayOptions, type ReplayResult, replayTape } from './checks/repl
 import { openTape, type TapeFile } from './checks/tapes.js';
 import type { VerifyOptions, VerifyResult } from './harness/verify.js';
 
+export type { Decision, Move, Playing } from './playing/playing.js';
 export type { CheckOptions, CheckResult, Outcome, ReplayOptions, ReplayResult, VerifyOptions, VerifyResult };
 
 interface Throws {

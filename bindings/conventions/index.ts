@@ -32,13 +32,12 @@ function held<T>(work: Promise<T>): Promise<T> {
 
 function publish(controller: Controller): void {
   const { run } = controller;
-  const debugUiHider = Object.assign(document.createElement('style'), { textContent: '[data-debug-ui] { display: none !important }' });
   const hooks = {
     seed: (seed: number) => held(controller.restart(seed)),
     setState: (state: string) => held(controller.enter(state)).then(() => ({ state })),
     setPausedForScreenshot: (paused = true) => controller.freeze(paused),
     setReducedMotion: (reduced = true) => void document.documentElement.toggleAttribute('data-reduced-motion', reduced),
-    hideDebugUi: (hidden = true) => void (hidden ? document.head.append(debugUiHider) : debugUiHider.remove()),
+    hideDebugUi: (hidden = true) => void document.documentElement.toggleAttribute('data-hide-debug-ui', hidden),
   };
   const game = {
     describe: () => controller.describe(),

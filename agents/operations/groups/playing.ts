@@ -1,3 +1,4 @@
 import type { Operation } from '../operation.js';
+import { order } from '../order.js';
 
-export const PLAYING = [] as readonly Operation[];
+export const PLAYING = [order] as readonly Operation[];
