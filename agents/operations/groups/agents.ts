@@ -1,3 +1,4 @@
 import type { Operation } from '../operation.js';
+import { skillsInstall } from '../skills.js';
 
-export const AGENTS = [] as readonly Operation[];
+export const AGENTS = [skillsInstall] as readonly Operation[];
