@@ -1,21 +1,73 @@
 // The page's part of `vite dev`. The plugin lists it as an extension there, and nowhere else.
 import type { ViteHotContext } from 'vite/types/hot.js';
+import { messageOf } from '../../kernel/errors.js';
 import type { GameDescription } from '../../kernel/game.js';
+import type { Tape } from '../../kernel/tape/format.js';
 import type { PageExtension } from '../page/extensions.js';
-import { ERROR_EVENT } from './protocol.js';
+import type { Run } from '../page/run.js';
+import { Carry } from './carry.js';
+import { createOverlay } from './overlay.js';
+import { ERROR_EVENT, SAVE_ROUTE } from './protocol.js';
 
 export interface DevtoolsSetup {
   readonly hot: ViteHotContext | undefined;
   readonly base: string;
+  /** Tells apart projects that take turns on one port. */
+  readonly project: string;
   /** Absent while the game does not build. */
   readonly game: GameDescription | undefined;
 }
 
-export function devtools({ hot }: DevtoolsSetup): PageExtension {
-  function fail(error: unknown): void {
-    const { message, stack } = error as Error;
+export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExtension {
+  // A tool that drives the page wants the game alone.
+  if (globalThis.__SAMETICK_HARNESS__) return { attach() {} };
+  const carry = new Carry(project, game);
+  let current: Run | undefined;
+
+  function report(error: unknown): void {
     console.error(error);
-    hot?.send(ERROR_EVENT, { message, stack });
+    hot?.send(ERROR_EVENT, { message: messageOf(error), stack: (error as Error).stack });
   }
-  return { fail, attach: (run) => void run.onError(fail) };
+
+  async function save(tape: Tape): Promise<string> {
+    const response = await fetch(base + SAVE_ROUTE, { method: 'POST', body: JSON.stringify(tape) }).catch(() => {
+      throw new Error('Not saved: the dev server does not answer.');
+    });
+    if (!response.ok) throw new Error(`Not saved: ${await response.text()}`);
+    return response.text();
+  }
+
+  async function keep(): Promise<void> {
+    const run = current;
+    // A tape too large for the tab's storage goes into the project.
+    if (run) await carry.keep(run).catch(async () => save(await run.script()));
+  }
+  hot?.on('vite:beforeFullReload', keep);
+  hot?.on('vite:ws:disconnect', keep);
+  // With its overlay up, Vite may answer even a small update with a reload.
+  hot?.on('vite:beforeUpdate', () => (document.querySelector('vite-error-overlay') ? keep() : undefined));
+
+  return {
+    configure: (options) => carry.configure(options),
+    // Vite has already said why the game does not build.
+    fail: (error) => game && report(error),
+    attach(run) {
+      current = run;
+      const threw = (error: Error) => {
+        carry.threw(run);
+        report(error);
+      };
+      const overlay = createOverlay(run, { save, threw, left: () => carry.forget() });
+      run.onError(threw);
+      let failed = false;
+      const failure = (error: unknown) => {
+        failed = true;
+        report(error);
+      };
+      carry.resume(run, failure).then(
+        (outcome) => outcome && overlay.say(outcome, failed),
+        (error) => run.signal.aborted || report(error),
+      );
+    },
+  };
 }

@@ -22,6 +22,11 @@ interface Placed extends ObjectView {
   readonly resources: readonly Disposable[];
 }
 
+/** @internal The first scene that is bound to this mirror. */
+export function sceneOf({ listeners }: Mirror): Object3D | undefined {
+  return [...(listeners as Set<{ scene?: Object3D }>)].find(({ scene }) => scene)?.scene;
+}
+
 /**
  * Keeps a scene in step with a run, during each `run.frame`.
  * A kind with no view is drawn from its colliders, unless `'*'` gives another default.
@@ -98,6 +103,7 @@ export function bindScene(
   }
 
   const listener = {
+    scene,
     added: (entity: EntityView) => safely(added, entity),
     removed: (entity: EntityView) => safely(removed, entity),
     drawn,

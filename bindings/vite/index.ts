@@ -55,7 +55,8 @@ export function sametick(options: PluginOptions): Plugin {
       const [id, query] = idWithQuery.split('?');
       if (id === STAND_INS.inline) return server || options.inline ? INLINE_MODULE : null;
       if (id === STAND_INS.extensions) {
-        const devtools = server && options.devtools !== false && { game: (await linker.open().catch(() => {}))?.game };
+        const devtools = server &&
+          options.devtools !== false && { project: linker.path, game: (await linker.open().catch(() => {}))?.game };
         const conventions = Boolean(server || config.mode === 'test' || options.conventions) && existsSync(own('conventions/index.js'));
         return extensionsModule({ devtools, conventions });
       }

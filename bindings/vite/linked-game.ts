@@ -54,14 +54,15 @@ export const INLINE_MODULE = `export const createInlineHost = async () => (await
 
 interface Extensions {
   /** Without a game while it does not build. */
-  readonly devtools: { readonly game: Game | undefined } | false | undefined;
+  readonly devtools: { readonly project: string; readonly game: Game | undefined } | false | undefined;
   readonly conventions: boolean;
 }
 
 /** For page/extensions.js. */
 export function extensionsModule({ devtools, conventions }: Extensions): string {
   const setup =
-    devtools && `{ hot: import.meta.hot, base: import.meta.env.BASE_URL, game: ${text(devtools.game && describe(devtools.game))} }`;
+    devtools &&
+    `{ hot: import.meta.hot, base: import.meta.env.BASE_URL, project: ${text(devtools.project)}, game: ${text(devtools.game && describe(devtools.game))} }`;
   const tools = [...(setup ? [['devtools', `devtools(${setup})`]] : []), ...(conventions ? [['conventions', 'conventions']] : [])];
   return `${tools.map(([name]) => `import { ${name} } from '../${name}/index.js';`).join('\n')}
 export const extensions = [${tools.map(([, value]) => value)}];`;

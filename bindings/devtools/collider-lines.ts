@@ -1,0 +1,159 @@
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  EdgesGeometry,
+  LineBasicMaterial,
+  LineSegments,
+  Matrix4,
+  Quaternion,
+  Vector3,
+  WireframeGeometry,
+} from 'three';
+import type { ShapeData } from '../../kernel/physics/shapes.js';
+import type { Entity } from '../../kernel/world.js';
+import type { EntityView } from '../page/entity-view.js';
+import type { Run } from '../page/run.js';
+import { sceneOf } from '../three/bind-scene.js';
+import { flatten, modelOf } from '../three/shapes.js';
+
+const COLORS = { dynamic: 0x5dff8a, kinematic: 0x5dd5ff, fixed: 0xb9a8ff, sensor: 0xffe14d, selected: 0xff4fd8 };
+const RING_SEGMENTS = 24;
+const ONE = new Vector3(1, 1, 1);
+
+type Point = readonly number[];
+const joined = (points: readonly Point[]) =>
+  points.flatMap((point, index) => [...point, ...(points[(index + 1) % points.length] as Point)]);
+
+/** A round shape is clearest as rings about its y axis and two cuts through it. `profile` is half a cut, from top to bottom. */
+function turned(profile: readonly Point[], rings: readonly Point[]): number[] {
+  const cut = [...profile, ...profile.map(([radius = 0, y = 0]) => [-radius, y]).reverse()];
+  const turns = Array.from({ length: RING_SEGMENTS }, (_, index) => (index / RING_SEGMENTS) * 2 * Math.PI);
+  return [
+    cut.map(([radius = 0, y = 0]) => [radius, y, 0]),
+    cut.map(([radius = 0, y = 0]) => [0, y, radius]),
+    ...rings.map(([radius = 0, y = 0]) => turns.map((turn) => [radius * Math.cos(turn), y, radius * Math.sin(turn)])),
+  ].flatMap(joined);
+}
+
+/** The two ends of each line, in the shape's own space. */
+function outline(shape: ShapeData): ArrayLike<number> {
+  const { type, borderRadius = 0, vertices = [], indices } = shape;
+  const [radius, half] = [(shape.radius ?? 0) + borderRadius, (shape.halfHeight ?? 0) + borderRadius];
+  const [top, bottom] = [
+    [radius, half],
+    [radius, -half],
+  ];
+  if (type === 'Ball' || type === 'Capsule') {
+    const quarter = Array.from({ length: 7 }, (_, index) => [
+      radius * Math.sin((index * Math.PI) / 12),
+      half + radius * Math.cos((index * Math.PI) / 12),
+    ]);
+    return turned([...quarter, ...quarter.map(([x = 0, y = 0]) => [x, -y]).reverse()], half > 0 ? [top, bottom] : [top]);
+  }
+  if (type.endsWith('Cylinder')) return turned([top, bottom], [top, bottom]);
+  if (type.endsWith('Cone')) return turned([[0, half], bottom], [bottom]);
+  if (type === 'Segment') return [shape.a, shape.b].flatMap((end) => new Vector3().copy(end as Vector3).toArray());
+  if (type === 'Polyline') {
+    const ends = indices?.length ? [...indices] : Array.from({ length: (vertices.length / 3 - 1) * 2 }, (_, index) => (index + 1) >> 1);
+    return ends.flatMap((index) => new Vector3().fromArray(vertices, index * 3).toArray());
+  }
+  const model = modelOf(shape);
+  if (!model) return [];
+  const Lines = type === 'HeightField' ? WireframeGeometry : EdgesGeometry;
+  return new Lines(model.build()).scale(...model.scale).getAttribute('position').array;
+}
+
+interface Outline {
+  readonly points: BufferAttribute;
+  readonly sensor: boolean;
+}
+
+function outlinesOf({ shapes }: EntityView): Outline[] {
+  return shapes.flatMap(flatten).map(({ shape, position, rotation, sensor }) => ({
+    sensor,
+    points: new BufferAttribute(Float32Array.from(outline(shape)), 3).applyMatrix4(
+      new Matrix4().compose(new Vector3(...position), new Quaternion(...rotation), ONE),
+    ),
+  }));
+}
+
+/** Draws colliders in the scene that `bindScene` was given, in one call. `wanted` is asked in each frame. */
+export function drawColliderLines(run: Run, wanted: () => { all: boolean; selected: Entity }): void {
+  const { mirror } = run;
+  const material = new LineBasicMaterial({
+    vertexColors: true,
+    depthTest: false,
+    depthWrite: false,
+    transparent: true,
+    fog: false,
+    toneMapped: false,
+  });
+  const outlines = new WeakMap<EntityView, Outline[]>();
+  const [matrix, position, rotation, point, color] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3(), new Color()];
+  let lines: LineSegments | undefined;
+  let parts: (Outline & { view: EntityView; first: number })[] = [];
+  /** What `parts` was laid out for. */
+  let laidOut: string | undefined;
+
+  function clear(): void {
+    lines?.removeFromParent().geometry.dispose();
+    lines = undefined;
+  }
+
+  function layOut(all: boolean, selected: Entity): void {
+    let count = 0;
+    parts = run.entities().flatMap((view) => {
+      if (!all && view.entity !== selected) return [];
+      if (!outlines.has(view)) outlines.set(view, outlinesOf(view));
+      return (outlines.get(view) ?? []).map((part) => {
+        count += part.points.count;
+        return { ...part, view, first: count - part.points.count };
+      });
+    });
+    if (count === 0 || count > (lines?.geometry.getAttribute('position').count ?? 0)) clear();
+    if (count === 0) return;
+    if (!lines) {
+      lines = new LineSegments(new BufferGeometry(), material);
+      for (const name of ['position', 'color']) lines.geometry.setAttribute(name, new BufferAttribute(new Float32Array(count * 2 * 3), 3));
+      // The game's own picking must not hit them.
+      Object.assign(lines, { name: 'sametick colliders', frustumCulled: false, renderOrder: 1e6, raycast() {} });
+    }
+    const colors = lines.geometry.getAttribute('color');
+    for (const { view, sensor, first, points } of parts) {
+      color.set(COLORS[view.entity === selected ? 'selected' : sensor ? 'sensor' : (view.bodyType ?? 'fixed')]);
+      for (let index = 0; index < points.count; index++) colors.setXYZ(first + index, color.r, color.g, color.b);
+    }
+    colors.needsUpdate = true;
+    lines.geometry.setDrawRange(0, count);
+  }
+
+  function drawn(): void {
+    const { all, selected } = wanted();
+    const fresh = laidOut !== `${all} ${selected}`;
+    laidOut = `${all} ${selected}`;
+    if (fresh) layOut(all, selected);
+    if (!lines) return;
+    const scene = sceneOf(mirror);
+    if (lines.parent !== scene) scene?.add(lines);
+    const positions = lines.geometry.getAttribute('position');
+    for (const { view, points, first } of parts) {
+      if (!fresh && mirror.changedIn[view.slot] !== mirror.drawing) continue;
+      matrix.compose(view.position(position), view.rotation(rotation), ONE);
+      for (let index = 0; index < points.count; index++) {
+        const { x, y, z } = point.fromBufferAttribute(points, index).applyMatrix4(matrix);
+        positions.setXYZ(first + index, x, y, z);
+      }
+      positions.needsUpdate = true;
+    }
+  }
+
+  const changed = () => {
+    if (laidOut !== 'false 0') laidOut = undefined;
+  };
+  mirror.listeners.add({ added: changed, removed: changed, drawn });
+  run.signal.addEventListener('abort', () => {
+    clear();
+    material.dispose();
+  });
+}

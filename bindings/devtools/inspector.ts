@@ -1,0 +1,84 @@
+import type { StateValue } from 'xstate';
+import type { Tree } from '../../kernel/data.js';
+import type { Dump } from '../../kernel/dump.js';
+import { SLOT_MASK } from '../../kernel/limits.js';
+import type { Entity } from '../../kernel/world.js';
+import type { Run } from '../page/run.js';
+import { button, element, type Pane, setText } from './dom.js';
+import { outlineText } from './outline-text.js';
+
+const MAX_LISTED = 100;
+const MAX_TRANSITIONS = 8;
+
+const stateName = (value: StateValue | undefined): string =>
+  typeof value === 'object'
+    ? Object.entries(value)
+        .map(([key, inner]) => `${key}.${stateName(inner)}`)
+        .join(' & ')
+    : String(value);
+
+/** The state of the game, or of one entity, and its chart. Entity 0 is the game. */
+export function createInspector(run: Run, onSelect: (entity: Entity) => void): Pane {
+  let selected = { entity: 0, name: 'game' };
+  let transitions: { tick: number; state: string }[] = [];
+  let dumped: { dump: Dump; at: Run['latest'] } | undefined;
+  const filter = element('input', { type: 'search', name: 'filter', placeholder: 'Filter by kind, number or state' });
+  const list = element('div', { className: 'list' });
+  const count = element('div', { className: 'dim' });
+  const details = element('div', { id: 'details' });
+  const chips = new Map<string, HTMLButtonElement>();
+
+  function noteTransition(): void {
+    const chart = selected.entity === 0 || run.entity(selected.entity) ? run.mirror.charts[selected.entity & SLOT_MASK] : undefined;
+    while ((transitions.at(-1)?.tick ?? 0) > run.tick) transitions.pop();
+    if (chart && stateName(chart.value) !== transitions.at(-1)?.state)
+      transitions = [...transitions.slice(1 - MAX_TRANSITIONS), { tick: chart.sinceTick, state: stateName(chart.value) }];
+  }
+  run.mirror.listeners.add({ ticked: noteTransition });
+
+  function showList(): void {
+    const all = run
+      .entities()
+      .map(({ entity, kind, chart }) => ({ entity, name: `${kind} ${entity}`, state: chart ? stateName(chart) : '' }));
+    const matching = all.filter(({ name, state }) => `${name} ${state}`.includes(filter.value.trim()));
+    const shown = [{ entity: 0, name: 'game' }, ...matching.slice(0, MAX_LISTED)];
+    // Buttons are kept, because a click on one that is replaced while it is down would be lost.
+    for (const [name, chip] of chips) if (!shown.some((item) => item.name === name) && chips.delete(name)) chip.remove();
+    for (const item of shown) {
+      const select = () => {
+        [selected, transitions] = [item, []];
+        onSelect(item.entity);
+      };
+      const chip = chips.get(item.name) ?? list.appendChild(button(item.name, item.name, '', select));
+      chips.set(item.name, Object.assign(chip, { ariaPressed: String(item.entity === selected.entity) }));
+    }
+    setText(count, shown.length - 1 === all.length ? `${all.length} entities` : `${shown.length - 1} of ${all.length} entities`);
+  }
+
+  function sections(dump: Dump): Tree {
+    const whole = { observed: run.latest.observed, state: dump.state, inputs: dump.inputs };
+    const entity = dump.entities[selected.name];
+    const { chart, ...fields } = selected.entity === 0 ? { chart: dump.chart } : (entity ?? {});
+    const { name, value, context, timers } = (chart ?? {}) as Tree;
+    return {
+      ...(chart !== undefined && {
+        [`chart ${name}`]: { state: stateName(value as StateValue), context, timers },
+        transitions: Object.fromEntries(transitions.map(({ tick, state }) => [`tick ${tick}`, state])),
+      }),
+      ...(selected.entity === 0 ? whole : { [selected.name]: entity ? fields : 'not alive at this tick' }),
+    };
+  }
+
+  return {
+    root: element('div', { className: 'pane' }, filter, list, count, details),
+    async refresh() {
+      if (dumped?.at !== run.latest) dumped = { dump: await run.dump(), at: run.latest };
+      noteTransition();
+      showList();
+      const parts = Object.entries(sections(dumped.dump)).flatMap(([title, value]) =>
+        value === undefined ? [] : [element('h4', {}, title), element('pre', {}, outlineText(value) || 'none')],
+      );
+      if (parts.map((part) => part.textContent).join('') !== details.textContent) details.replaceChildren(...parts);
+    },
+  };
+}

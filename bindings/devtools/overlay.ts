@@ -1,0 +1,170 @@
+import { messageOf } from '../../kernel/errors.js';
+import { MAX_TAPE_BYTES } from '../../kernel/limits.js';
+import type { Tape } from '../../kernel/tape/format.js';
+import { parseTape } from '../../kernel/tape/read.js';
+import { RunError } from '../page/failure.js';
+import type { Run } from '../page/run.js';
+import { button, element } from './dom.js';
+import { createGraphs } from './graphs.js';
+import { createInspector } from './inspector.js';
+import { createParams } from './params.js';
+import { STYLE } from './style.js';
+import { type Attempt, createTransport } from './transport.js';
+
+const REFRESH_MS = 250;
+const NOTE_MS = 6000;
+const LAYOUT_KEY = 'sametick devtools';
+/** The game must not take these for play. Releases pass, or a key would stay held. */
+const OWN_EVENTS = ['keydown', 'pointerdown', 'mousedown', 'touchstart', 'click', 'wheel', 'contextmenu'];
+
+export interface OverlayHost {
+  /** Resolves to the path of the file. */
+  save(tape: Tape): Promise<string>;
+  /** The game's own code threw. */
+  threw(error: RunError): void;
+  /** The user has left the run for another. */
+  left(): void;
+}
+
+export interface Overlay {
+  say(text: string, bad?: boolean): void;
+}
+
+export function createOverlay(run: Run, host: OverlayHost): Overlay {
+  const { signal } = run;
+  const layout = { open: false, tab: 'Inspect', colliders: false, ...JSON.parse(sessionStorage.getItem(LAYOUT_KEY) ?? '{}') };
+  const root = element('sametick-devtools' as 'div');
+  const note = element('div', { className: 'card note', role: 'status', hidden: true, onclick: () => say('') });
+  let noteTimer: ReturnType<typeof setTimeout> | undefined;
+  let selected = 0;
+  let lines: Promise<void> | undefined;
+
+  function say(text: string, bad = false): void {
+    clearTimeout(noteTimer);
+    Object.assign(note, { textContent: text, hidden: text === '' }).classList.toggle('bad', bad);
+    if (!bad) noteTimer = setTimeout(() => Object.assign(note, { hidden: true }), NOTE_MS);
+  }
+
+  const attempt: Attempt = async (job) => {
+    try {
+      await job();
+    } catch (error) {
+      if (error instanceof RunError) host.threw(error);
+      else say(messageOf(error), true);
+    }
+  };
+
+  function arrange(changes: Partial<typeof layout> = {}): void {
+    sessionStorage.setItem(LAYOUT_KEY, JSON.stringify(Object.assign(layout, changes)));
+    pill.hidden = layout.open;
+    bar.hidden = panel.hidden = !layout.open;
+    colliders.ariaPressed = String(layout.colliders);
+    for (const tab of tabs) tab.ariaPressed = String(tab.name === layout.tab);
+    for (const [name, pane] of panes) pane.root.hidden = name !== layout.tab;
+    transport.refresh();
+    // A game that never shows a collider need not use three.js.
+    if (layout.colliders || selected)
+      lines ??= attempt(async () =>
+        (await import('./collider-lines.js')).drawColliderLines(run, () => {
+          const visible = (layout.colliders || selected !== 0) && root.checkVisibility({ visibilityProperty: true });
+          return { all: visible && layout.colliders, selected: visible && layout.open ? selected : 0 };
+        }),
+      );
+  }
+
+  async function playFile(file: File): Promise<void> {
+    try {
+      if (file.size > MAX_TAPE_BYTES) throw new Error(`a tape holds at most ${MAX_TAPE_BYTES >>> 20} MB`);
+      await run.play(parseTape(await file.text()) as Tape);
+    } catch (error) {
+      throw error instanceof RunError ? error : new Error(`Cannot play ${file.name}: ${messageOf(error)}`);
+    }
+    host.left();
+    run.resume();
+    arrange({ open: true });
+    say(`Playing ${file.name}, ${run.length} ticks.`);
+  }
+
+  const transport = createTransport(run, attempt);
+  const inspector = createInspector(run, (entity) => {
+    selected = entity;
+    arrange();
+  });
+  const panes = new Map(Object.entries({ Inspect: inspector, Params: createParams(run, attempt), Graphs: createGraphs(run) }));
+  const tabs = [...panes.keys()].map((tab) => button(tab, tab, '', () => arrange({ tab: layout.tab === tab ? '' : tab })));
+  const panel = element(
+    'div',
+    { className: 'card panel' },
+    element('div', { className: 'tabs' }, ...tabs),
+    ...[...panes.values()].map((pane) => pane.root),
+  );
+  const colliders = button('colliders', 'Colliders', 'Draw collider lines', () => arrange({ colliders: !layout.colliders }));
+  const restart = button('restart', 'New run', 'Start again with an empty tape', () =>
+    attempt(async () => {
+      await run.restart();
+      host.left();
+      run.resume();
+      say('');
+    }),
+  );
+  const save = button('save', 'Save tape', 'Save the run up to this tick in the project', () =>
+    attempt(async () => {
+      const tape = await run.tape();
+      say(`Saved ${await host.save(tape)}, ${tape.ticks} ticks.`);
+    }),
+  );
+  const close = button('close', '×', 'Close (`)', () => arrange({ open: false }));
+  const bar = element('div', { className: 'card bar' }, ...transport.parts, colliders, restart, save, close);
+  const pill = Object.assign(
+    button('open', 'devtools', 'Open the devtools (`)', () => arrange({ open: true })),
+    { className: 'card pill' },
+  );
+
+  const shadow = root.attachShadow({ mode: 'open' });
+  shadow.append(element('style', {}, STYLE), element('div', { className: 'all' }, panel, note, bar, pill));
+  root.toggleAttribute('data-debug-ui');
+  for (const type of OWN_EVENTS) root.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+  // After a click the keys belong to the game again. Space would otherwise press the button once more.
+  shadow.addEventListener('click', ({ target, detail }: Event & { detail?: number }) => {
+    if (detail && target instanceof HTMLElement && target.matches('button, [type=range], [type=checkbox]')) target.blur();
+  });
+  shadow.addEventListener(
+    'change',
+    ({ target }) => (target as HTMLElement).matches('select, [type=text], [type=number]') && (target as HTMLElement).blur(),
+  );
+  document.documentElement.append(root);
+
+  const toggle = (event: KeyboardEvent) => {
+    const [target] = event.composedPath();
+    const typing = target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea'));
+    if (event.code !== 'Backquote' || event.repeat || typing) return;
+    arrange({ open: !layout.open });
+    if (layout.open) document.exitPointerLock?.();
+  };
+  addEventListener('keydown', toggle, { signal, capture: true });
+  addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault(), { signal });
+  const drop = (event: DragEvent) => {
+    const file = event.dataTransfer?.files[0];
+    // The page may have its own use for a file.
+    if (!file || event.defaultPrevented) return;
+    event.preventDefault();
+    void attempt(() => playFile(file));
+  };
+  addEventListener('drop', drop, { signal });
+
+  run.mirror.listeners.add({ drawn: () => layout.open && transport.refresh() });
+  async function refresh(): Promise<void> {
+    if (signal.aborted) return;
+    // A run whose tick has thrown may have no state to show.
+    if (layout.open)
+      await panes
+        .get(layout.tab)
+        ?.refresh()
+        .catch(() => {});
+    setTimeout(refresh, REFRESH_MS);
+  }
+  signal.addEventListener('abort', () => root.remove());
+  arrange();
+  void refresh();
+  return { say };
+}
