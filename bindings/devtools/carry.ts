@@ -24,6 +24,8 @@ export class Carry {
   readonly #key: string;
   /** Until a run has replayed it. */
   #waiting: Carried | undefined;
+  /** What the latest start was given. */
+  #given: Carried | undefined;
   #fitted: Fitted | undefined;
   /** The fitted tape, as the new run writes it. */
   #replayed: Tape | undefined;
@@ -40,6 +42,7 @@ export class Carry {
   }
 
   configure(options: StartOptions<Parts>): StartOptions<Parts> {
+    this.#given = this.#waiting;
     if (!this.#waiting || !this.game) return options;
     const { from: _, ...rest } = options;
     this.#fitted = fitTape(this.#waiting.tape, this.#waiting.defaults, this.game);
@@ -48,7 +51,7 @@ export class Carry {
 
   /** Replays up to the old tick, and says what happened. */
   async resume(run: Run, onError: (error: unknown) => void): Promise<string | undefined> {
-    const [carried, fitted] = [this.#waiting, this.#fitted];
+    const [carried, fitted] = [this.#given, this.#fitted];
     if (!carried || !fitted) return undefined;
     const { tick, paused, speed } = carried;
     const seeking = run.seek(tick).catch((error: unknown) => error);

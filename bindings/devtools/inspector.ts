@@ -21,6 +21,7 @@ const stateName = (value: StateValue | undefined): string =>
 export function createInspector(run: Run, onSelect: (entity: Entity) => void): Pane {
   let selected = { entity: 0, name: 'game' };
   let transitions: { tick: number; state: string }[] = [];
+  let last: (typeof transitions)[number] | undefined;
   let dumped: { dump: Dump; at: Run['latest'] } | undefined;
   const filter = element('input', { type: 'search', name: 'filter', placeholder: 'Filter by kind, number or state' });
   const list = element('div', { className: 'list' });
@@ -31,8 +32,11 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
   function noteTransition(): void {
     const chart = selected.entity === 0 || run.entity(selected.entity) ? run.mirror.charts[selected.entity & SLOT_MASK] : undefined;
     while ((transitions.at(-1)?.tick ?? 0) > run.tick) transitions.pop();
-    if (chart && stateName(chart.value) !== transitions.at(-1)?.state)
-      transitions = [...transitions.slice(1 - MAX_TRANSITIONS), { tick: chart.sinceTick, state: stateName(chart.value) }];
+    const seen = chart && { tick: run.tick, state: stateName(chart.value) };
+    // A jump in time is no transition.
+    if (seen && last?.tick === seen.tick - 1 && last.state !== seen.state)
+      transitions = [...transitions.slice(1 - MAX_TRANSITIONS), { tick: seen.tick, state: `${last.state} → ${seen.state}` }];
+    last = seen;
   }
   run.mirror.listeners.add({ ticked: noteTransition });
 
@@ -46,7 +50,8 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
     for (const [name, chip] of chips) if (!shown.some((item) => item.name === name) && chips.delete(name)) chip.remove();
     for (const item of shown) {
       const select = () => {
-        [selected, transitions] = [item, []];
+        [selected, transitions, last] = [item, [], undefined];
+        noteTransition();
         onSelect(item.entity);
       };
       const chip = chips.get(item.name) ?? list.appendChild(button(item.name, item.name, '', select));

@@ -13,6 +13,8 @@ import { type Attempt, createTransport } from './transport.js';
 
 const REFRESH_MS = 250;
 const NOTE_MS = 6000;
+/** On the root element. The conventions' `hideDebugUi` sets it. */
+const HIDDEN = 'data-hide-debug-ui';
 const LAYOUT_KEY = 'sametick devtools';
 /** The game must not take these for play. Releases pass, or a key would stay held. */
 const OWN_EVENTS = ['keydown', 'pointerdown', 'mousedown', 'touchstart', 'click', 'wheel', 'contextmenu'];
@@ -37,7 +39,7 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
   const note = element('div', { className: 'card note', role: 'status', hidden: true, onclick: () => say('') });
   let noteTimer: ReturnType<typeof setTimeout> | undefined;
   let selected = 0;
-  let lines: Promise<void> | undefined;
+  let linesLoaded = false;
 
   function say(text: string, bad = false): void {
     clearTimeout(noteTimer);
@@ -62,14 +64,15 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
     for (const tab of tabs) tab.ariaPressed = String(tab.name === layout.tab);
     for (const [name, pane] of panes) pane.root.hidden = name !== layout.tab;
     transport.refresh();
+    if (linesLoaded || !(layout.colliders || selected)) return;
     // A game that never shows a collider need not use three.js.
-    if (layout.colliders || selected)
-      lines ??= attempt(async () =>
-        (await import('./collider-lines.js')).drawColliderLines(run, () => {
-          const visible = (layout.colliders || selected !== 0) && root.checkVisibility({ visibilityProperty: true });
-          return { all: visible && layout.colliders, selected: visible && layout.open ? selected : 0 };
-        }),
-      );
+    linesLoaded = true;
+    void attempt(async () => (await import('./collider-lines.js')).drawColliderLines(run, wantedLines));
+  }
+
+  function wantedLines() {
+    const hidden = document.documentElement.hasAttribute(HIDDEN);
+    return { all: !hidden && layout.colliders, selected: !hidden && layout.open ? selected : 0 };
   }
 
   async function playFile(file: File): Promise<void> {
@@ -122,7 +125,7 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
 
   const shadow = root.attachShadow({ mode: 'open' });
   shadow.append(element('style', {}, STYLE), element('div', { className: 'all' }, panel, note, bar, pill));
-  root.toggleAttribute('data-debug-ui');
+  root.append(element('style', {}, `[${HIDDEN}] sametick-devtools { display: none }`));
   for (const type of OWN_EVENTS) root.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
   // After a click the keys belong to the game again. Space would otherwise press the button once more.
   shadow.addEventListener('click', ({ target, detail }: Event & { detail?: number }) => {

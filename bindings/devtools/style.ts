@@ -4,7 +4,7 @@ export const STYLE = `
   font: 12px/1.45 system-ui, sans-serif; font-variant-numeric: tabular-nums; }
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
-.card { pointer-events: auto; background: #12161feb; border: 1px solid #ffffff1f; border-radius: 8px; box-shadow: 0 4px 18px #0006; }
+.card { pointer-events: auto; background: #12161ff8; border: 1px solid #ffffff1f; border-radius: 8px; box-shadow: 0 4px 18px #0006; }
 button, select, input { font: inherit; color: inherit; margin: 0; }
 button, select, input:not([type=range], [type=checkbox]) { height: 26px; padding: 0 8px; border: 0; border-radius: 5px; background: #ffffff14; }
 option { background: #12161f; }

@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { normalizePath, type Plugin, type ResolvedConfig, searchForWorkspaceRoot } from 'vite';
 import { requireKnownKeys, UsageError } from '../../kernel/errors.js';
 import { findInexactPower } from '../node/exact-syntax.js';
 import { PACKAGE_ROOT } from '../node/files.js';
 import { DevServer } from './dev-server.js';
-import { extensionsModule, flavoursModule, INLINE_MODULE, linkedGameModule, nodeModule, own, STAND_INS } from './linked-game.js';
+import { extensionsModule, flavoursModule, INLINE_MODULE, linkedGameModule, nodeModule, STAND_INS } from './linked-game.js';
 import { Linker } from './linker.js';
 
 export interface PluginOptions {
@@ -57,7 +56,7 @@ export function sametick(options: PluginOptions): Plugin {
       if (id === STAND_INS.extensions) {
         const devtools = server &&
           options.devtools !== false && { project: linker.path, game: (await linker.open().catch(() => {}))?.game };
-        const conventions = Boolean(server || config.mode === 'test' || options.conventions) && existsSync(own('conventions/index.js'));
+        const conventions = Boolean(server || config.mode === 'test' || options.conventions);
         return extensionsModule({ devtools, conventions });
       }
       const inNode = id === linker.path && !query && (context?.ssr || (server && config.plugins.some(({ name }) => name === 'vitest')));

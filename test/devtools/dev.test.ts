@@ -1,0 +1,255 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { createServer } from 'vite';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { execute, sametick } from '../support/cli.js';
+import { GAME, installedProject, MAIN, sharedBrowser } from './project.js';
+
+const project = installedProject();
+const open = sharedBrowser();
+let server: Awaited<ReturnType<typeof createServer>>;
+let url: string;
+let page: Awaited<ReturnType<typeof open>>;
+
+beforeAll(async () => {
+  // The watcher otherwise drops a change that comes within 50 ms of the last.
+  const watch = { awaitWriteFinish: { stabilityThreshold: 60, pollInterval: 20 } };
+  server = await createServer({ root: project.path, base: '/sub/', logLevel: 'silent', server: { host: '127.0.0.1', port: 0, watch } });
+  url = (await server.listen()).resolvedUrls.local[0];
+});
+afterAll(() => server?.close());
+afterEach(async () => {
+  await page?.close().catch(() => {});
+  for (const [name, text] of [
+    ['src/game.ts', GAME],
+    ['src/main.js', MAIN],
+  ]) {
+    if (readFileSync(join(project.path, name), 'utf8') === text) continue;
+    const seen = new Promise((done) => server.watcher.once('change', done));
+    project.write(name, text);
+    await seen;
+  }
+});
+
+const poll = (read) => expect.poll(() => read().catch(() => undefined), { timeout: 90_000, interval: 25 });
+const within = (host, selector) => page.$eval(host, (root, inner) => root.shadowRoot.querySelector(inner).textContent, selector);
+const ui = (selector) => within('sametick-devtools', selector);
+const viteOverlay = () => within('vite-error-overlay', '.window');
+const click = (name) => page.locator(`sametick-devtools >>> [name="${name}"]`).click();
+const now = () => page.evaluate(() => ({ tick: run.latest.tick, length: run.length, paused: run.paused, ...run.latest.observed }));
+const enter = (name, value, type) =>
+  page.$eval(
+    `sametick-devtools >>> [name="${name}"]`,
+    (input, value, type) => Object.assign(input, { value }).dispatchEvent(new Event(type)),
+    value,
+    type,
+  );
+
+/** A run of 60 ticks: 20 standing, 30 walking, a gift, and 10 standing. */
+async function played(query = '') {
+  page = await open(url + query);
+  await page.waitForFunction('window.run');
+  await page.evaluate(async () => {
+    await run.step(20);
+    run.input.set({ go: true });
+    await run.step(30);
+    run.input.set({ go: false });
+    run.send('gift', { coins: 7 });
+    await run.step(10);
+  });
+  expect(await now()).toMatchObject({ tick: 60, walked: 30, coins: 7, paces: 60 });
+}
+
+describe('an edit', () => {
+  test.each(['', '?inline'])('replays the tape under the new code, to the same tick %s', async (query) => {
+    await played(query);
+    expect(page.workers()).toHaveLength(query ? 0 : 1);
+    project.edit('src/game.ts', 'STRIDE = 1', 'STRIDE = 3');
+    await poll(now).toMatchObject({ tick: 60, walked: 90, coins: 7, paused: true });
+    await poll(() => ui('.note')).toBe('Replayed 60 ticks under the new code.');
+    expect(page.errors).toEqual([]);
+    await page.reload();
+    await poll(now).toMatchObject({ tick: 0, length: 0 });
+  });
+
+  test('to the page keeps the run going, and the ticks ahead of a scrub', async () => {
+    await played();
+    await page.evaluate(() => run.seek(25));
+    project.edit('src/main.js', 'window.run =', 'window.edits = 1; window.run =');
+    await page.waitForFunction('window.edits === 1');
+    await poll(now).toMatchObject({ tick: 25, length: 60, walked: 5 });
+    await page.evaluate(() => run.resume());
+    project.edit('src/main.js', 'edits = 1', 'edits = 2');
+    await page.waitForFunction('window.edits === 2 && run.tick > 70');
+    expect(await now()).toMatchObject({ walked: 30, coins: 7, paused: false });
+  });
+
+  test('to a default holds from the start, and what the game stops taking comes back with it', async () => {
+    await played();
+    project.write('src/game.ts', GAME.replace('pace: 1', 'pace: 2').replace('go:', 'og:').replaceAll('gift', 'present'));
+    await poll(now).toMatchObject({ tick: 60, walked: 0, coins: 0, paces: 120 });
+    await poll(() => ui('.note')).toMatch(/new default of pace.*no longer takes input "go", command "gift"/);
+    await page.evaluate(() => run.step(5));
+    project.write('src/game.ts', GAME);
+    await poll(now).toMatchObject({ tick: 65, walked: 30, coins: 7, paces: 65 });
+  });
+
+  test('that breaks the build is shown while the old game plays on, and a new file can mend it', async () => {
+    await played();
+    project.edit('src/game.ts', 'export const STRIDE = 1;', "import { STRIDE } from './stride.js';");
+    await poll(viteOverlay).toMatch(/cannot build.*stride\.js/s);
+    await page.evaluate(() => run.step(2));
+    project.write('src/stride.js', 'export const STRIDE = 2;');
+    await poll(now).toMatchObject({ tick: 62, walked: 60 });
+    expect(await page.$('vite-error-overlay')).toBeNull();
+  });
+
+  test('that throws in the replay or in setup shows where, and loses nothing', async () => {
+    await played();
+    project.edit('src/game.ts', '// tick', "if (world.tick === 33) throw new Error('tripped');");
+    await poll(viteOverlay).toMatch(/tick 33: tripped.*src\/game\.ts:21:\d+.*if \(world\.tick === 33\)/s);
+    await poll(() => ui('.note')).toMatch(/throws at tick 33.*return to tick 60/);
+    expect(await now()).toMatchObject({ tick: 33, length: 60, walked: 13 });
+    project.edit('src/game.ts', 'setup(world) {', "setup(world) { throw new Error('unready');");
+    await poll(viteOverlay).toMatch(/setup: unready/);
+    project.write('src/game.ts', GAME);
+    await poll(now).toMatchObject({ tick: 60, walked: 30, coins: 7, paused: true });
+  });
+
+  test('that mends a throw in live play sets the game going again', async () => {
+    await played();
+    project.edit('src/game.ts', '// tick', "if (world.tick === 64) throw new Error('tripped');");
+    await poll(() => ui('.note')).toMatch(/Replayed 60/);
+    await page.evaluate(() => run.resume());
+    await poll(viteOverlay).toMatch(/tick 64: tripped/);
+    project.write('src/game.ts', GAME);
+    await page.waitForFunction('window.run?.tick > 70');
+    expect(await now()).toMatchObject({ walked: 30, coins: 7 });
+  });
+});
+
+describe('the overlay', () => {
+  const lines = () => page.evaluate(() => scene.getObjectByName('sametick colliders')?.geometry.drawRange.count ?? 0);
+
+  test('scrubs, steps, inspects, draws colliders and graphs, and hides', async () => {
+    await played();
+    await page.keyboard.press('Backquote');
+    await enter('timeline', 28, 'input');
+    await poll(now).toMatchObject({ tick: 28, length: 60, walked: 8 });
+    await click('back');
+    await poll(now).toMatchObject({ tick: 27, walked: 7 });
+    await poll(() => ui('#details')).toMatch(/walked: 7\b/);
+
+    await page.locator('sametick-devtools >>> [name^=ball]').click();
+    await poll(() => ui('#details')).toMatch(/chart lamp.*state: off.*linvel/s);
+    for (let steps = 0; steps < 5; steps++) await click('step');
+    await poll(() => ui('#details')).toMatch(/state: on.*tick 30: off → on/s);
+
+    const ballLines = await lines();
+    expect(ballLines).toBeGreaterThan(0);
+    await click('colliders');
+    // The floor is a box of twelve edges.
+    await poll(lines).toBe(ballLines + 24);
+    const [top, ball] = await page.evaluate(() => [
+      Math.max(...scene.getObjectByName('sametick colliders').geometry.attributes.position.array.filter((_, at) => at % 3 === 1)),
+      run.entities('ball')[0].position().y,
+    ]);
+    expect(top).toBeCloseTo(ball + 0.5, 4);
+
+    await click('Graphs');
+    await poll(() => ui('.pane:not([hidden])')).toMatch(/Tick[\d.]+ ms.*Wasm memory[1-9][\d.]* MB.*Entities2,/);
+    await page.evaluate(() => __GAME_TEST_HOOKS__.hideDebugUi());
+    await poll(lines).toBe(0);
+    expect(await page.$eval('sametick-devtools', (root) => root.shadowRoot.querySelector('.bar').checkVisibility())).toBe(false);
+    expect(page.errors).toEqual([]);
+  });
+
+  test('puts tuned params on the tape, now and in the past, and saves tapes that replay', async () => {
+    await played();
+    await click('open');
+    await click('Params');
+    await enter('param pace', 10, 'change');
+    await page.evaluate(() => run.step(10));
+    expect(await now()).toMatchObject({ tick: 70, paces: 160 });
+    await page.evaluate(() => run.seek(40));
+    await enter('param pace', 2, 'change');
+    await poll(() => page.evaluate(async () => (await run.script()).inputs.filter((entry) => entry.params).length)).toBe(2);
+    await page.evaluate(() => run.seek(70));
+    expect(await now()).toMatchObject({ paces: 40 + 20 * 2 + 100, walked: 30 });
+
+    const mine = project.write('tapes/walk-1.json', 'mine');
+    await click('save');
+    await poll(() => ui('.note')).toBe('Saved tapes/walk-2.json, 70 ticks.');
+    expect(readFileSync(mine, 'utf8')).toBe('mine');
+    const { json } = await sametick(['replay', 'tapes/walk-2.json', '--game', 'src/game.ts', '--json'], { cwd: project.path });
+    expect(json).toMatchObject({ ok: true, compared: 70 });
+  });
+
+  test('plays a dropped tape, and keeps the run when the file is none', async () => {
+    await played();
+    const drop = (name, text) =>
+      page.evaluate(
+        (name, text) => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File([text], name));
+          document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+        },
+        name,
+        text,
+      );
+    await drop('<b>notes</b>', '{ "sametick": 1, ');
+    await poll(() => ui('.note')).toMatch(/^Cannot play <b>notes<\/b>: this is not valid JSON/);
+    expect(await now()).toMatchObject({ tick: 60, walked: 30 });
+    await drop('short.json', `\uFEFF${JSON.stringify({ sametick: 1, game: 'walk', ticks: 12, inputs: [{ tick: 4, set: { go: true } }] })}`);
+    await poll(now).toMatchObject({ tick: 12, walked: 8, coins: 0, paused: true });
+  });
+});
+
+test('only the page itself may save a tape, and saves made at once get their own names', async () => {
+  await played();
+  const { origin, port } = new URL(url);
+  const tape = { sametick: 1, game: 'walk', ticks: 1 };
+  const post = (headers, body = tape) =>
+    new Promise((done) =>
+      request(`${url}@sametick/tape`, { method: 'POST', headers }, (answer) => done(answer.resume().statusCode)).end(JSON.stringify(body)),
+    );
+  project.write('tapes/.keep', '');
+  const before = readdirSync(join(project.path, 'tapes')).length;
+  expect(await post({})).toBe(400);
+  expect(await post({ origin: 'http://other.test' })).toBe(400);
+  expect(await post({ origin: `http://other.test:${port}`, host: `other.test:${port}` })).toBeGreaterThanOrEqual(400);
+  expect(await post({ origin }, { ...tape, game: 'another' })).toBe(400);
+  expect(await Promise.all([post({ origin }), post({ origin }), post({ origin })])).toEqual([200, 200, 200]);
+  expect(readdirSync(join(project.path, 'tapes'))).toHaveLength(before + 3);
+});
+
+test('an edit to an asset reaches the worker', async () => {
+  project.write('src/level.json', { coins: 100 });
+  await played();
+  const withAsset = GAME.replace('defineGame }', 'defineGame, json }').replace(
+    'charts:',
+    "assets: { level: json('./level.json') }, charts:",
+  );
+  project.write('src/game.ts', withAsset.replace('setup(world) {', '$& world.state.coins = world.assets.level.coins;'));
+  await poll(now).toMatchObject({ tick: 60, coins: 107 });
+  project.write('src/level.json', { coins: 200 });
+  await poll(now).toMatchObject({ tick: 60, coins: 207 });
+});
+
+test('under Vitest, the game file is the bundle that ships', async () => {
+  project.write(
+    'game.test.js',
+    `import { createSim } from 'sametick';
+import { expect, test } from 'vitest';
+import game, { STRIDE } from './src/game.ts';
+test('walks', async () => {
+  const sim = await createSim(game);
+  sim.step([{ go: true }]);
+  expect(sim.observe().walked).toBe(STRIDE);
+  expect(sim.tape().build.game).toBeTypeOf('string');
+});`,
+  );
+  const { status, stdout, stderr } = await execute(process.execPath, ['node_modules/vitest/vitest.mjs', 'run'], { cwd: project.path });
+  expect(status, stdout + stderr).toBe(0);
+});
