@@ -1,5 +1,5 @@
 // One buggy: its body and wheels, how the controls move it, and the driver that takes an empty seat.
-import type { Entity, World } from 'sametick';
+import type { Entity, Rapier, World } from 'sametick';
 import { follow, poseAt, spot } from './track.js';
 
 export const NOBODY = -1;
@@ -12,6 +12,9 @@ export const WHEELS = [
   [-0.9, -1.05],
 ] as const;
 
+/** Rapier's collision groups: 16 bits for what a thing is, then 16 for what it meets. Walls are group 2 alone, which wheels ignore. */
+export const WALL_GROUPS = 0x0002_ffff;
+const WHEEL_GROUPS = 0xffff_0001;
 const MASS = 100;
 const STILL = { x: 0, y: 0, z: 0 };
 const RESCUE_TICKS = 70;
@@ -54,11 +57,12 @@ export function spawnCar(world: World, seat: number, player: number): Car {
     pose: poseAt(along, [-1.5, 1.5, -4.2, 4.2][seat], 0.8),
     body: Body.dynamic().setAngularDamping(2.5).setCanSleep(false),
     colliders: [
-      Shape.roundCuboid(0.7, 0.02, 1.25, 0.3)
+      Shape.roundCuboid(0.85, 0.25, 1.3, 0.2)
+        .setTranslation(0, 0.1, 0)
         .setFriction(0)
         .setRestitution(0.3)
         // The weight sits near the road, so that a hard turn does not roll it.
-        .setMassProperties(MASS, { x: 0, y: -0.55, z: 0 }, { x: 160, y: 110, z: 120 }, { x: 0, y: 0, z: 0, w: 1 }),
+        .setMassProperties(MASS, { x: 0, y: -0.6, z: 0 }, { x: 400, y: 110, z: 400 }, { x: 0, y: 0, z: 0, w: 1 }),
     ],
   });
   const vehicle = world.vehicle(entity);
@@ -78,13 +82,22 @@ function headingOf(world: World, car: Car): number {
   return Math.atan2(2 * (x * z + w * y), 1 - 2 * (x * x + y * y));
 }
 
-/** Aims at a point a little way up the road. */
-export function autopilot(world: World, car: Car, lane: number): Pedals {
+/** Full gas towards a point, with boost when it is straight ahead. */
+export function aim(world: World, car: Car, target: { x: number; z: number }): Pedals {
   const { x, z } = world.body(car.entity).translation();
-  const target = spot(car.along + 2.2 + car.speed * 0.07, lane);
   const turn = headingOf(world, car) - Math.atan2(target.x - x, target.z - z);
   const error = Math.atan2(Math.sin(turn), Math.cos(turn));
   return { steer: clamp(error * 2.6), gas: 1, boost: Math.abs(error) < 0.15 && car.charge > (car.boosting ? 0 : 0.6) };
+}
+
+/** Follows the road, this many metres to the right of its middle. */
+export const autopilot = (world: World, car: Car, lane: number) => aim(world, car, spot(car.along + 2.2 + car.speed * 0.07, lane));
+
+/** Past a lean that no hill explains, turns the car back. A crash should cost time, and not the race. */
+function keepUpright(body: Rapier.RigidBody): void {
+  const { x, y, z, w } = body.rotation();
+  const [upX, upZ] = [2 * (x * y - w * z), 2 * (y * z + w * x)];
+  if (Math.hypot(upX, upZ) > 0.25) body.setAngvel({ x: -upZ * 3, y: body.angvel().y, z: upX * 3 }, true);
 }
 
 /** Puts a car that is wedged, upside down or over the wall back on the road. */
@@ -119,6 +132,10 @@ export function drive(world: World, car: Car, { steer, gas, boost }: Pedals, top
     vehicle.setWheelEngineForce(wheel, push);
     vehicle.setWheelBrake(wheel, pedal === 0 ? 3 : 0);
   }
+  // Wheels feel only the road. Otherwise they would climb barrels, walls and other cars.
+  const { EXCLUDE_DYNAMIC, EXCLUDE_SENSORS } = world.rapier.QueryFilterFlags;
+  vehicle.updateVehicle(world.dt, EXCLUDE_DYNAMIC | EXCLUDE_SENSORS, WHEEL_GROUPS);
+  keepUpright(body);
 
   car.stuckTicks = pedal !== 0 && Math.abs(car.speed) < 2 ? car.stuckTicks + 1 : 0;
   if (car.stuckTicks > RESCUE_TICKS || position.y < -6) rescue(world, car);

@@ -1,14 +1,14 @@
 // Dustlight: four buggies race round a canyon at sundown. A player who joins takes a rival's wheel, and hands it back on leaving.
-import { button, defineGame, stick, type World } from 'sametick';
+import { button, command, defineGame, stick, type World } from 'sametick';
 import { setup } from 'xstate';
-import { autopilot, type Car, drive, NOBODY, PARKED, type Pedals, spawnCar } from './car.js';
+import { autopilot, type Car, drive, NOBODY, PARKED, type Pedals, spawnCar, WALL_GROUPS } from './car.js';
 import { HALF_WIDTH, NODES, poseAt, spot } from './track.js';
 
 const SEATS = 4;
 
 type Phase = 'three' | 'two' | 'one' | 'racing' | 'closing' | 'over';
 
-const race = setup({ types: { events: {} as { type: 'FIRST_HOME' | 'ALL_HOME' | 'RETRY' } } }).createMachine({
+const race = setup({ types: { events: {} as { type: 'FIRST_HOME' | 'ALL_HOME' | 'RETRY' | 'CALL_OFF' } } }).createMachine({
   initial: 'three',
   states: {
     three: { after: { 600: 'two' } },
@@ -18,7 +18,7 @@ const race = setup({ types: { events: {} as { type: 'FIRST_HOME' | 'ALL_HOME' | 
     closing: { tags: 'green', after: { 8000: 'over' }, on: { ALL_HOME: 'over' } },
     over: {},
   },
-  on: { RETRY: '.three' },
+  on: { RETRY: '.three', CALL_OFF: '.over' },
 });
 
 const spark = setup({ types: { events: {} as { type: 'TAKE' } } }).createMachine({
@@ -27,7 +27,7 @@ const spark = setup({ types: { events: {} as { type: 'TAKE' } } }).createMachine
 });
 
 const input = { move: stick(), boost: button(), restart: button() };
-const params = { laps: 3, topSpeed: 27, rivalPace: 0.9 };
+const params = { laps: 3, topSpeed: 27, rivalPace: 0.86 };
 const state = () => ({ cars: [] as Car[], raceTicks: 0, winner: NOBODY });
 const charts = { race, spark };
 type Race = World<{ input: typeof input; params: typeof params; state: ReturnType<typeof state>; charts: typeof charts }>;
@@ -49,7 +49,8 @@ function buildCircuit(world: Race): void {
         wall
           .setTranslation(...position)
           .setRotation({ x: 0, y: rotation[1], z: 0, w: rotation[3] })
-          .setFriction(0),
+          .setFriction(0)
+          .setCollisionGroups(WALL_GROUPS),
       );
     }
   }
@@ -127,11 +128,20 @@ function countLaps(world: Race, car: Car, before: number): void {
   } else if (lap > 0 && lap > Math.floor(before / NODES)) world.emit('lap', { car: car.entity, lap: lap + 1 });
 }
 
-export default defineGame({
+/** For tests: ends the race at once, with the chosen car first. */
+function callOff(world: Race, chosen: (car: Car) => boolean): void {
+  const car = world.state.cars.find(chosen);
+  if (car) car.finishTicks = 1;
+  world.state.winner = car?.player ?? NOBODY;
+  world.chart(0, 'race').send({ type: 'CALL_OFF' });
+}
+
+const game = defineGame({
   name: 'dustlight',
   gravity: [0, -20, 0],
   maxEntities: 255,
   input,
+  commands: { 'test:complete': command(), 'test:lost': command() },
   params,
   state,
   charts,
@@ -151,6 +161,11 @@ export default defineGame({
     for (const car of world.state.cars) if (car.player === player) car.player = NOBODY;
     fillSeats(world, player);
     world.emit('left', { player });
+  },
+
+  onCommand: {
+    'test:complete': (world, _, player) => callOff(world, (car) => car.player === player),
+    'test:lost': (world) => callOff(world, (car) => car.player === NOBODY),
   },
 
   tick(world) {
@@ -190,15 +205,21 @@ export default defineGame({
       phase,
       won: phase === 'over' && winner !== NOBODY,
       lost: phase === 'over' && winner === NOBODY,
+      playing: world.chart().hasTag('green'),
       score: followed.score,
+      progress: followed.along,
       player: { ...world.body(followed.entity).translation() },
       seconds: raceTicks * world.dt,
       laps,
       cars: cars.map((car) => ({
         ...car,
         place: placeOf(cars, car),
+        finishSeconds: car.finishTicks * world.dt,
         lap: Math.max(1, Math.min(Math.ceil(laps), Math.floor(car.along / NODES) + 1)),
       })),
     };
   },
 });
+
+export default game;
+export { playing } from './playing.js';

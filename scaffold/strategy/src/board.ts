@@ -1,0 +1,75 @@
+// The three.js side: the stage, a camera that fits the map to any screen, and picking.
+import { bindScene } from 'sametick/three';
+import { type Object3D, type PerspectiveCamera, Raycaster, Vector2, Vector3 } from 'three';
+import { createStage } from '../../common/src/kit/index.js';
+import type { Commander, MereRun } from './commander.js';
+import { type Anchors, listenToButtons, listenToPointer } from './devices.js';
+import { createEffects } from './effects.js';
+import { SITES } from './mere.js';
+import { createScenery } from './scenery.js';
+import { createViews } from './views.js';
+
+/** Pixels that the HUD takes at the top and at the bottom. */
+const MARGIN_PX = 62;
+
+/** Backs away until every island is in view. On an upright screen, it looks along the map from your end. */
+function frameTheMap(camera: PerspectiveCamera): Anchors {
+  const back = camera.aspect < 1 ? new Vector3(-0.5, 0.87, 0) : new Vector3(0, 0.78, 0.63);
+  const corners = SITES.flatMap(({ x, z }) =>
+    [-3.3, 3.3].flatMap((out) => [new Vector3(x + out, 0, z + out), new Vector3(x - out, 0, z + out)]),
+  );
+  const room = Math.max(0.7, 1 - (2 * MARGIN_PX) / innerHeight);
+  const fits = (corner: Vector3) => {
+    const { x, y } = corner.clone().project(camera);
+    return Math.abs(x) < 0.98 && Math.abs(y) < room;
+  };
+  for (let distance = 30; distance < 300; distance++) {
+    camera.position.copy(back).multiplyScalar(distance);
+    camera.lookAt(back.x * 3, 0, back.z * 2);
+    camera.updateMatrixWorld();
+    if (corners.every(fits)) break;
+  }
+  const front = back.clone().setY(0).setLength(3.3);
+  return SITES.map(({ x, z }) => new Vector3(x, 0, z).add(front).project(camera)).map(({ x, y }) => ({ x: (1 + x) / 2, y: (1 - y) / 2 }));
+}
+
+/** Everything made here ends with the run. */
+export function createBoard(run: MereRun, commander: Commander) {
+  const { signal } = run;
+  const stage = createStage({
+    sky: { above: 0x0a1230, horizon: 0x0a1230, below: 0x0a1230 },
+    sun: { color: 0xb9ccff, intensity: 2.3, from: [-0.8, 1, 0.25] },
+    ambient: { above: 0x8a93e8, below: 0x1c2a4a, intensity: 1.2 },
+    shadowReach: 46,
+    fov: 28,
+  });
+  const { views, flap } = createViews(run, commander);
+  const binding = bindScene(run, stage.scene.add(createScenery()), views);
+  signal.addEventListener('abort', stage.dispose);
+
+  let anchors = frameTheMap(stage.camera);
+  const reframe = () => {
+    anchors = frameTheMap(stage.camera);
+  };
+  addEventListener('resize', reframe, { signal });
+
+  const raycaster = new Raycaster();
+  function pick({ clientX, clientY }: PointerEvent): number | undefined {
+    raycaster.setFromCamera(new Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight), stage.camera);
+    const { lanterns } = run.observed;
+    const [hit] = raycaster.intersectObjects(lanterns.map(({ entity }) => binding.object(entity) as Object3D));
+    return hit && lanterns.findIndex(({ entity }) => entity === binding.entityAt(hit));
+  }
+  listenToPointer(stage.canvas, commander, pick, signal);
+  const pollGamepad = listenToButtons(run, commander, () => anchors);
+
+  const updateEffects = createEffects(run, stage.scene);
+  stage.loop(run, (seconds) => {
+    pollGamepad();
+    flap();
+    updateEffects(seconds);
+  });
+  return { anchors: () => anchors };
+}
+
+export type Board = ReturnType<typeof createBoard>;

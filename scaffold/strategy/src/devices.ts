@@ -1,0 +1,96 @@
+// Fingers, the mouse, keys and a gamepad all work the same commander.
+import type { Commander, MereRun } from './commander.js';
+
+/** For each site, where it is on screen, from 0 to 1. */
+export type Anchors = readonly { x: number; y: number }[];
+
+/** Tap one of your lanterns and then any other, or drag from one to the other. */
+export function listenToPointer(
+  canvas: HTMLElement,
+  commander: Commander,
+  pick: (event: PointerEvent) => number | undefined,
+  signal: AbortSignal,
+): void {
+  let press: { pointerId: number; site: number | undefined } | undefined;
+  const on = (type: 'pointerdown' | 'pointermove' | 'pointerup' | 'pointercancel', handle: (event: PointerEvent) => void) =>
+    canvas.addEventListener(type, handle, { signal });
+
+  on('pointerdown', (event) => {
+    if (event.button === 0) press = { pointerId: event.pointerId, site: pick(event) };
+  });
+  on('pointermove', (event) => {
+    const site = pick(event);
+    const from = event.buttons && event.pointerId === press?.pointerId ? press.site : undefined;
+    if (from !== undefined && site !== from && !commander.desk().selected.includes(from)) commander.select([from]);
+    commander.point(site);
+  });
+  on('pointerup', (event) => {
+    if (event.pointerId !== press?.pointerId) return;
+    const site = pick(event);
+    if (site === undefined) commander.select([]);
+    else if (site === press.site || commander.desk().selected.length > 0) commander.choose(site);
+    if (event.pointerType === 'touch') commander.point(undefined);
+    press = undefined;
+  });
+  on('pointercancel', () => {
+    press = undefined;
+  });
+}
+
+/** Call the result in every frame: gamepads send no events. */
+export function listenToButtons(run: MereRun, commander: Commander, anchors: () => Anchors): () => void {
+  /** Moves the cursor to the nearest lantern that lies this way on screen. */
+  const step = (right: number, down: number) => () => {
+    const places = anchors();
+    const { cursor = 0 } = commander.desk();
+    const costs = places.map(({ x, y }) => {
+      const [dx, dy] = [(x - places[cursor].x) * innerWidth, (y - places[cursor].y) * innerHeight];
+      const forward = dx * right + dy * down;
+      return forward > 1 ? forward + 2 * Math.abs(dx * down - dy * right) : Infinity;
+    });
+    const least = Math.min(...costs);
+    commander.point(least < Infinity ? costs.indexOf(least) : cursor);
+  };
+  const confirm = () => {
+    const { cursor = 0, observed } = commander.desk();
+    commander.point(cursor);
+    if (observed.over) commander.restart();
+    else commander.choose(cursor);
+  };
+
+  const actions: [act: () => void, keys: string[], pad: string[]][] = [
+    [step(-1, 0), ['KeyA', 'ArrowLeft'], ['Pad14', 'LeftStickLeft']],
+    [step(1, 0), ['KeyD', 'ArrowRight'], ['Pad15', 'LeftStickRight']],
+    [step(0, -1), ['KeyW', 'ArrowUp'], ['Pad12', 'LeftStickUp']],
+    [step(0, 1), ['KeyS', 'ArrowDown'], ['Pad13', 'LeftStickDown']],
+    [confirm, ['Space', 'Enter'], ['Pad0']],
+    [() => commander.select([]), ['Escape'], ['Pad1']],
+    [commander.brighten, ['KeyB'], ['Pad2']],
+    [commander.selectAll, ['KeyE'], ['Pad3']],
+    [commander.undo, ['KeyZ'], ['Pad4']],
+    [commander.toggleShare, ['KeyQ'], ['Pad5']],
+    [commander.restart, ['KeyR'], ['Pad9']],
+  ];
+
+  addEventListener(
+    'keydown',
+    (event) => {
+      const [act] = actions.find(([, keys]) => keys.includes(event.code)) ?? [];
+      const within = (selector: string) => event.composedPath().some((target) => target instanceof Element && target.matches(selector));
+      const shortcut = (event.ctrlKey || event.metaKey || event.altKey) && act !== commander.undo;
+      // A focused button answers Space and Enter itself.
+      if (!act || event.repeat || shortcut || within(act === confirm ? 'button, input' : 'input')) return;
+      event.preventDefault();
+      act();
+    },
+    { signal: run.signal },
+  );
+
+  const held = actions.map(() => false);
+  return () =>
+    actions.forEach(([act, , pad], index) => {
+      const down = pad.some((source) => run.input.level(source) > 0.6);
+      if (down && !held[index]) act();
+      held[index] = down;
+    });
+}
