@@ -1,0 +1,163 @@
+// One connection, as the server sees it. Nothing from it is trusted, and whatever it does wrong ends it alone.
+import { readAction } from '../actions.js';
+import type { Tree } from '../data.js';
+import { messageOf, requireInteger, show } from '../errors.js';
+import type { Game } from '../game.js';
+import type { PackedInput } from '../input.js';
+import { InputQueue } from '../input-queue.js';
+import { Allowance } from './allowance.js';
+import type { ByteReader } from './bytes.js';
+import { type Link, ProtocolError } from './link.js';
+import { Stream } from './stream.js';
+import * as wire from './wire.js';
+
+export interface ClaimedDesync {
+  /** The first tick whose hash differed. */
+  readonly tick: number;
+  /** How many ticks had run when the client dumped its state. */
+  readonly stateTick: number;
+  /** Null if it was too large to send. */
+  readonly state: Tree | null;
+}
+
+/** What a member needs of its match. */
+export interface MemberHost {
+  readonly game: Game;
+  readonly inputWire: wire.InputWire;
+  readonly tick: number;
+  readonly nowMs: number;
+  /** How far into the open tick the clock is, or undefined before the start. */
+  readonly phase: number | undefined;
+  greet(member: Member, hello: Tree): void;
+  ready(member: Member): void;
+  desynced(member: Member, desync: ClaimedDesync): void;
+  /** `forGood` if it will not be back. */
+  lost(member: Member, forGood: boolean): void;
+}
+
+/** An unreliable link stays open this long, for the last words to get through. */
+const LINGER_MS = 1500;
+
+export class Member {
+  readonly stream: Stream;
+  /** `admitted` waits for a checkpoint, `loading` has been sent one, and `ready` has said that it runs. */
+  stage: 'new' | 'admitted' | 'loading' | 'ready' | 'ending' | 'gone' = 'new';
+  player: number | null = null;
+  heardMs: number;
+  /** When it is next due a checkpoint. */
+  checkpointDueMs = Infinity;
+  /** Late inputs move to the next open tick, and a tap among them is kept. */
+  readonly queue: InputQueue;
+  readonly #host: MemberHost;
+  readonly #records: Allowance;
+  readonly #bytes = new Allowance('bytes', 64 * 1024, 2 * wire.MAX_DUMP_BYTES);
+  readonly #commandBytes = new Allowance('bytes of commands', 16 * 1024, 256 * 1024);
+  #input: PackedInput;
+  #inputTick = -1;
+  #dump: Uint8Array | undefined;
+
+  constructor(link: Link, host: MemberHost) {
+    const { codec, tickRate } = host.game;
+    this.#host = host;
+    this.stream = new Stream(link);
+    this.queue = new InputQueue(codec);
+    this.#input = codec.neutral;
+    this.heardMs = host.nowMs;
+    const perSecond = 4 * tickRate + 400;
+    this.#records = new Allowance('packets and records', perSecond, 10 * perSecond);
+    link.onPacket = (packet) => this.#receive(packet);
+    link.onClose = () => this.close();
+  }
+
+  /** Whether it is sent the sealed ticks. */
+  get follows(): boolean {
+    return this.stage === 'loading' || this.stage === 'ready';
+  }
+
+  get #open(): boolean {
+    return this.stage !== 'ending' && this.stage !== 'gone';
+  }
+
+  #receive(packet: Uint8Array): void {
+    if (this.stage === 'gone') return;
+    const { nowMs } = this.#host;
+    try {
+      this.#records.spend(nowMs);
+      this.#bytes.spend(nowMs, packet.length);
+      this.stream.receive(packet);
+      if (!this.#open) return;
+      if (this.stage !== 'new') this.heardMs = nowMs;
+      this.stream.read((reader) => {
+        this.#readRecord(reader);
+        this.#records.spend(nowMs);
+        return this.#open;
+      });
+    } catch (error) {
+      this.end(`the server dropped this connection: ${messageOf(error)}`);
+    }
+  }
+
+  #readRecord(reader: ByteReader): void {
+    const host = this.#host;
+    const kind = reader.uint();
+    if (kind === wire.MESSAGE) this.#readMessage(wire.readSized(reader, wire.MAX_MESSAGE_BYTES));
+    else if (this.stage === 'new') throw new ProtocolError('a connection must begin with hello');
+    else if (kind === wire.BLOB) this.#dump = wire.readSized(reader, wire.MAX_DUMP_BYTES).slice();
+    else if (kind === wire.PING) this.stream.out.uint(wire.PING).byte(host.phase === undefined ? 0 : 1 + Math.floor(host.phase * 254));
+    else {
+      const before = host.inputWire.rest(this.#input);
+      this.#input = host.inputWire.read(reader, before);
+      this.#inputTick += kind - wire.FIRST_STEP + 1;
+      this.queue.push([{ ...this.#stamp(this.#inputTick), set: host.game.codec.unpack(this.#input, before) }]);
+    }
+  }
+
+  /** No record names a player, so a client can speak for no other. */
+  #stamp(tick: unknown): { tick: number; player: number } {
+    const { player } = this;
+    if (player === null || this.stage !== 'ready') throw new ProtocolError('only a seated player may send inputs and commands');
+    return { player, tick: requireInteger("an input's tick", tick, 0, this.#host.tick + wire.windowTicks(this.#host.game.tickRate)) };
+  }
+
+  #readMessage(bytes: Uint8Array): void {
+    const host = this.#host;
+    const message = wire.parseObject(bytes);
+    const { type, command, args } = message;
+    if (type === 'hello' && this.stage === 'new') host.greet(this, message);
+    else if (type === 'ready' && this.stage === 'loading') host.ready(this);
+    else if (type === 'bye') this.close(true);
+    else if (type === 'command') {
+      this.#commandBytes.spend(host.nowMs, bytes.length);
+      const { tick, player } = this.#stamp(message.tick);
+      if (wire.isTestCommand(command)) throw new ProtocolError(`${show(command)} sets a test up, which a player may not do`);
+      this.queue.push([{ tick, action: readAction(host.game, { command, args, player }) }]);
+    } else if (type === 'desync' && this.stage === 'ready') {
+      const stateTick = requireInteger('stateTick', message.stateTick, 1, host.tick);
+      const tick = requireInteger('tick', message.tick, 0, stateTick - 1);
+      host.desynced(this, { tick, stateTick, state: this.#dump ? wire.parseObject(this.#dump) : null });
+      this.#dump = undefined;
+    } else throw new ProtocolError(`the message ${show(type)} is unknown or out of turn`);
+  }
+
+  /** Says why, and closes. */
+  end(reason: string): void {
+    if (!this.#open) return;
+    this.stage = 'ending';
+    this.heardMs = this.#host.nowMs;
+    this.#host.lost(this, true);
+    wire.writeMessage(this.stream.out, { type: 'end', reason: reason.slice(0, 2000) });
+    this.flush();
+  }
+
+  flush(): void {
+    this.stream.flush();
+    if (this.stage === 'ending' && (this.stream.link.reliable || this.#host.nowMs - this.heardMs > LINGER_MS)) this.close();
+  }
+
+  close(forGood = false): void {
+    if (this.stage === 'gone') return;
+    this.stage = 'gone';
+    this.#host.lost(this, forGood);
+    this.stream.link.close();
+  }
+}

@@ -1,0 +1,104 @@
+// One connection, as a client sees it: records in and out, and the clock that its pings keep.
+import { type Action, readAction } from '../actions.js';
+import type { Game } from '../game.js';
+import { type PackedInput, sameInput } from '../input.js';
+import type { ByteReader } from './bytes.js';
+import { SyncedClock } from './clock.js';
+import { type Link, ProtocolError } from './link.js';
+import type { Predictor } from './predictor.js';
+import { MAX_SEATS } from './settings.js';
+import { Stream } from './stream.js';
+import * as wire from './wire.js';
+
+const PING_EVERY_MS = 100;
+/** Pings that pile up in a stall would only measure the stall. */
+const MAX_UNANSWERED_PINGS = 8;
+
+export type Arrival = Exclude<wire.ServerMessage, { type: 'action' }> | { type: 'checkpoint'; bytes: Uint8Array };
+
+export class Uplink {
+  readonly stream: Stream;
+  readonly clock: SyncedClock;
+  /** Set once this connection's checkpoint has been loaded. */
+  predictor: Predictor | undefined;
+  /** Time since the last packet, stalls of this host left out. */
+  silentMs = 0;
+  closed = false;
+  readonly #game: Game;
+  readonly #inputWire: wire.InputWire;
+  readonly #pingsMs: number[] = [];
+  #pingedMs = -Infinity;
+  readonly #actions: Action[] = [];
+  #input: PackedInput;
+  #inputTick = -1;
+
+  constructor(link: Link, game: Game) {
+    this.stream = new Stream(link);
+    this.clock = new SyncedClock(game.tickRate);
+    this.#game = game;
+    this.#inputWire = new wire.InputWire(game.codec);
+    this.#input = game.codec.neutral;
+  }
+
+  say(message: wire.ClientMessage): void {
+    wire.writeMessage(this.stream.out, message);
+  }
+
+  ping(nowMs: number): void {
+    const waiting = this.#pingsMs.length >= MAX_UNANSWERED_PINGS;
+    if (nowMs - this.#pingedMs < (waiting ? 5 : 1) * PING_EVERY_MS) return;
+    this.#pingedMs = nowMs;
+    this.#pingsMs.push(nowMs);
+    this.stream.out.uint(wire.PING);
+  }
+
+  /** An input that stays as it was costs nothing. */
+  sendInput(tick: number, input: PackedInput): void {
+    const before = this.#inputWire.rest(this.#input);
+    this.#input = input;
+    if (sameInput(input, before)) return;
+    this.#inputWire.write(this.stream.out.uint(wire.FIRST_STEP + tick - this.#inputTick - 1), input, before);
+    this.#inputTick = tick;
+  }
+
+  /** Takes in ticks and pongs, up to the next thing that the client must see to. */
+  next(nowMs: number): Arrival | undefined {
+    let arrival: Arrival | undefined;
+    this.stream.read((reader) => {
+      arrival = this.#readRecord(reader, nowMs);
+      return !arrival;
+    });
+    return arrival;
+  }
+
+  #readRecord(reader: ByteReader, nowMs: number): Arrival | undefined {
+    const { predictor } = this;
+    const kind = reader.uint();
+    if (kind === wire.BLOB) return { type: 'checkpoint', bytes: wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES).slice() };
+    if (kind === wire.MESSAGE) {
+      const message = wire.parseObject(wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES)) as wire.ServerMessage;
+      if (message.type !== 'action') return message;
+      this.#actions.push(readAction(this.#game, message.action));
+    } else if (!predictor) throw new ProtocolError('the server sent ticks before a checkpoint');
+    else if (kind === wire.PING) {
+      const [phase, sentMs] = [reader.byte(), this.#pingsMs.shift()];
+      if (phase > 0 && sentMs !== undefined) this.clock.sample(sentMs, predictor.sealed + (phase - 1) / 254, nowMs);
+    } else {
+      const changed = kind - wire.FIRST_STEP;
+      if (changed >= 1 << MAX_SEATS) throw new ProtocolError('the server sent an unknown record');
+      const inputs = predictor.sealedInputs.slice();
+      for (let player = 0; changed >> player > 0; player++)
+        if ((changed >> player) & 1) inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.#game.codec.neutral);
+      const hashByte = reader.byte();
+      Object.assign(predictor.sealedInputs, inputs);
+      predictor.seal(this.#actions.splice(0), hashByte);
+    }
+    return undefined;
+  }
+
+  close(): void {
+    this.closed = true;
+    this.stream.link.onPacket = this.stream.link.onClose = undefined;
+    this.stream.link.close();
+  }
+}
