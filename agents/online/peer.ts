@@ -27,6 +27,8 @@ export interface PeerPlan {
   readonly file?: GameFile;
 }
 
+const MAX_BEHIND_SECONDS = 4;
+
 export class Peer {
   client: Client | undefined;
   /** For each tick as it became final: the tick, and the two words of its hash. */
@@ -129,8 +131,12 @@ export class Peer {
     }
     const failure = client?.predictionFailure;
     if (failure) faults.push([failure.tick ?? 0, `on guessed inputs, the game threw for ${name}: ${failure.message}`]);
-    if (client?.ended && !match.ended && match.tick < (this.plan.leaveTick ?? Infinity))
-      faults.push([client.timeline?.tick ?? 0, `${name} lost the match: ${client.ended.reason}`]);
+    if (match.ended || match.tick >= (this.plan.leaveTick ?? Infinity)) return faults;
+    // A peer that confirms nothing would agree with anything.
+    const reached = Math.max(this.#noted, this.plan.joinTick ?? 0);
+    if (client?.ended) faults.push([reached, `${name} lost the match: ${client.ended.reason}`]);
+    else if (match.tick - reached > MAX_BEHIND_SECONDS * match.game.tickRate)
+      faults.push([reached, `tick ${reached}: ${name} got no further`]);
     return faults;
   }
 }

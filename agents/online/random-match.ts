@@ -25,7 +25,14 @@ export function randomMatch(game: GameDescription, seed: number, ticks: number, 
   const peers = Array.from({ length: players + below(2) }, (_, index): PeerPlan => {
     const [partition, joinTick] = [below(ticks / 2), index < first ? 0 : 1 + below(ticks / 3)];
     return {
-      faults: { roundTripMs: upTo(300), jitterMs: upTo(40), loss: upTo(0.2), duplication: upTo(0.05), reordering: upTo(0.05), reliable: random() < 0.2 },
+      faults: {
+        roundTripMs: upTo(300),
+        jitterMs: upTo(40),
+        loss: upTo(0.2),
+        duplication: upTo(0.05),
+        reordering: upTo(0.05),
+        reliable: random() < 0.2,
+      },
       ...{ drift: upTo(0.02) - 0.01, spectate: index >= players, joinTick, play: randomPlayer(game, seed * 16 + index, 0.12, command) },
       ...(random() < 0.2 && { partitions: [[1 + partition, 1 + partition + below(ticks / 4)]] }),
       ...(random() < 0.2 && { drops: [joinTick + 1 + below(ticks / 3)] }),

@@ -204,7 +204,8 @@ export class Client {
       const input = inputs[0]?.[1] ?? codec.neutral;
       predictor.setOwn(tick, input);
       this.#uplink.sendInput(tick, input);
-      for (const action of actions) if ('command' in action) this.#uplink.say({ type: 'command', tick, command: action.command, args: action.args });
+      for (const action of actions)
+        if ('command' in action) this.#uplink.say({ type: 'command', tick, command: action.command, args: action.args });
     }
   }
 
@@ -220,15 +221,16 @@ export class Client {
     const step = Math.min(elapsed, 2);
     if (atLimit) this.counts.stalledTicks += elapsed;
     this.delayTicks += !atLimit ? -DELAY_FALL * step : silentMs < 100 ? DELAY_RISE * step : 0;
-    this.delayTicks = Math.max(delayTicks, Math.min(this.delayTicks, least + tickRate / 4));
-    if (predictor.timeline.counts.steps === 0) this.delayTicks = least;
+    this.delayTicks = Math.max(least, Math.min(this.delayTicks, least + tickRate / 4));
     return Math.min(Math.floor(clock.position - this.delayTicks), limit);
   }
 
   #simulate(predictor: Predictor, elapsed: number): void {
     const { timeline } = predictor;
     const { restores } = timeline.counts;
-    predictor.advance(Math.min(this.#target(predictor, elapsed), timeline.tick + Math.ceil(MAX_SECONDS_PER_UPDATE * this.loaded.game.tickRate)));
+    predictor.advance(
+      Math.min(this.#target(predictor, elapsed), timeline.tick + Math.ceil(MAX_SECONDS_PER_UPDATE * this.loaded.game.tickRate)),
+    );
     this.counts.rollbacks += timeline.counts.restores - restores;
     this.predictionFailure ??= predictor.predictionFailure;
     if (predictor.divergedAt === undefined || this.#reported === predictor) return;

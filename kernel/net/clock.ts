@@ -12,11 +12,18 @@ const SETTLE_SECONDS = 0.5;
 /** Further behind than this, the clock jumps. Further ahead, it runs at half speed. It never goes back. */
 const FAR_SECONDS = 0.2;
 
+/** Returns the recent samples, sorted. */
+function remember(samples: number[], sample: number): number[] {
+  if (samples.push(sample) > SAMPLES) samples.shift();
+  return samples.toSorted((a, b) => a - b);
+}
+
 export class SyncedClock {
   /** Ticks before this moment are due to be sent. Undefined until the server has answered. */
   position: number | undefined;
-  /** Of late. */
+  /** The median of late. */
   roundTripMs = 0;
+  readonly #roundTripsMs: number[] = [];
   /** For each recent ping: the server's tick on its arrival, less the local time of its sending, in ticks. */
   readonly #offsets: number[] = [];
   #offset = 0;
@@ -30,10 +37,9 @@ export class SyncedClock {
 
   /** Each sample stands by itself, whatever the clock has done since, so there is no loop to oscillate. */
   sample(sentMs: number, serverTicks: number, nowMs: number): void {
-    const offsets = this.#offsets;
-    this.roundTripMs += (nowMs - sentMs - this.roundTripMs) / Math.min(8, offsets.length + 1);
-    if (offsets.push(serverTicks - this.#ticks(sentMs)) > SAMPLES) offsets.shift();
-    const sorted = offsets.toSorted((a, b) => a - b);
+    const trips = remember(this.#roundTripsMs, nowMs - sentMs);
+    this.roundTripMs = trips[(trips.length - 1) >> 1] as number;
+    const sorted = remember(this.#offsets, serverTicks - this.#ticks(sentMs));
     const usual = sorted[Math.floor((sorted.length - 1) * QUANTILE)] as number;
     this.#offset = Math.min(usual, (sorted[0] as number) + MAX_SPREAD_SECONDS * this.tickRate) + MARGIN_TICKS;
   }

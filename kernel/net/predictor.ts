@@ -52,7 +52,8 @@ export class Predictor {
     const { log } = timeline;
     const tick = this.sealed++;
     const overruled = player !== null && !sameInput(log.input(tick, player), sealedInputs[player] ?? log.neutral);
-    for (let seat = 0; seat < Math.max(sealedInputs.length, (player ?? 0) + 1); seat++) timeline.set(tick, seat, sealedInputs[seat] ?? log.neutral);
+    for (let seat = 0; seat < Math.max(sealedInputs.length, (player ?? 0) + 1); seat++)
+      timeline.set(tick, seat, sealedInputs[seat] ?? log.neutral);
     this.#own.delete(tick);
     // An input holds until the next change, so the server's has just overwritten the later ones too.
     if (overruled) for (const [later, input] of this.#own) timeline.set(later, player, input);

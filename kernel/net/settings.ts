@@ -19,7 +19,8 @@ export interface MatchSettings extends Prediction {
 export type MatchOptions = { readonly [Name in keyof MatchSettings]?: MatchSettings[Name] | undefined };
 
 export function readSettings(tickRate: number, options: MatchOptions): MatchSettings {
-  const read = (name: keyof MatchSettings, usual: number, min: number, max: number) => requireInteger(name, options[name] ?? usual, min, max);
+  const read = (name: keyof MatchSettings, usual: number, min: number, max: number) =>
+    requireInteger(name, options[name] ?? usual, min, max);
   const maxPlayers = read('maxPlayers', MAX_SEATS, 1, MAX_SEATS);
   const settings = {
     maxPlayers,

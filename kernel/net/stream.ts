@@ -108,7 +108,8 @@ export class Stream {
   flush(): void {
     const { out } = this;
     if (this.link.reliable) {
-      for (let at = 0; at < out.length; at += MAX_PACKET_BYTES) this.#send(out.view(at, Math.min(out.length, at + MAX_PACKET_BYTES)).slice());
+      for (let at = 0; at < out.length; at += MAX_PACKET_BYTES)
+        this.#send(out.view(at, Math.min(out.length, at + MAX_PACKET_BYTES)).slice());
       out.drop(out.length);
       return;
     }

@@ -8,7 +8,10 @@ export default defineGame({
   state: () => ({ balls: {} as Record<number, number> }),
   setup(world) {
     const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
-    const walls = [-3, 3].flatMap((at) => [Shape.cuboid(0.5, 9, 3).setTranslation(at, 0, 0), Shape.cuboid(3, 9, 0.5).setTranslation(0, 0, at)]);
+    const walls = [-3, 3].flatMap((at) => [
+      Shape.cuboid(0.5, 9, 3).setTranslation(at, 0, 0),
+      Shape.cuboid(3, 9, 0.5).setTranslation(0, 0, at),
+    ]);
     world.spawn({ kind: 'pen', body: Body.fixed(), colliders: [Shape.cuboid(3, 0.5, 3), ...walls] });
   },
   join(world, player) {
@@ -23,7 +26,9 @@ export default defineGame({
   tick(world) {
     for (const player of world.players) {
       const [x, z] = world.input(player).move;
-      world.body(world.state.balls[player] as number).applyImpulse({ x: x * 0.2, y: world.pressed(player, 'jump') ? 1 : 0, z: z * 0.2 }, true);
+      world
+        .body(world.state.balls[player] as number)
+        .applyImpulse({ x: x * 0.2, y: world.pressed(player, 'jump') ? 1 : 0, z: z * 0.2 }, true);
     }
     for (const { a, b, started } of world.collisions) if (started) world.emit('bump', { a, b });
   },
