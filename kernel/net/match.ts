@@ -107,7 +107,7 @@ export class Match implements MemberHost {
     this.#seats.actions.push(action);
   }
 
-  #refusal({ protocol, game, build }: Tree): string | undefined {
+  #difference({ protocol, game, build }: Tree): string | undefined {
     if (protocol !== wire.PROTOCOL) return `the protocol was ${show(protocol)} and is ${wire.PROTOCOL}`;
     if (game !== this.game.name) return `the game was ${show(game)} and is ${show(this.game.name)}`;
     const theirs = requireObject('build', build);
@@ -116,24 +116,25 @@ export class Match implements MemberHost {
     return changes.length > 0 ? changes.map(({ detail }) => detail).join('; ') : undefined;
   }
 
-  greet(member: Member, hello: Tree): void {
-    const differs = this.#refusal(hello);
-    if (differs) return member.end(`this page's build is not the server's: ${differs} on the server. Reload the page, or build both again`);
+  greet(member: Member, hello: Tree): string | undefined {
+    const differs = this.#difference(hello);
+    if (differs) return `this page's build is not the server's: ${differs} on the server. Reload the page, or build both again`;
     const { key, spectate, seat } = hello;
     if (typeof key !== 'string' || key.length < 8 || key.length > 128) throw new ProtocolError('a key has 8 to 128 characters');
     const { maxPlayers, maxSpectators, delayTicks, predictTicks } = this.settings;
     if (spectate === true) {
       const watching = [...this.#members].filter(({ player, stage, follows }) => player === null && (follows || stage === 'admitted'));
-      if (watching.length >= maxSpectators) return member.end(`this room is full: it takes ${maxSpectators} spectators`);
+      if (watching.length >= maxSpectators) return `this room is full: it takes ${maxSpectators} spectators`;
     } else {
       const player = this.#seats.choose(key, seat);
-      if (player === undefined) return member.end(`this room is full: it takes ${maxPlayers} players. Join another, or spectate`);
+      if (player === undefined) return `this room is full: it takes ${maxPlayers} players. Join another, or spectate`;
       this.#seats.take(player, key, member);
       member.player = player;
     }
     member.stage = 'admitted';
     member.checkpointDueMs = member.heardMs = this.nowMs;
     wire.writeMessage(member.stream.out, { type: 'welcome', player: member.player, delayTicks, predictTicks });
+    return undefined;
   }
 
   ready(member: Member): void {

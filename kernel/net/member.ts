@@ -28,7 +28,8 @@ export interface MemberHost {
   readonly nowMs: number;
   /** How far into the open tick the clock is, or undefined before the start. */
   readonly phase: number | undefined;
-  greet(member: Member, hello: Tree): void;
+  /** Returns the reason if it refuses. */
+  greet(member: Member, hello: Tree): string | undefined;
   ready(member: Member): void;
   desynced(member: Member, desync: ClaimedDesync): void;
   /** `forGood` if it will not be back. */
@@ -123,8 +124,10 @@ export class Member {
     const host = this.#host;
     const message = wire.parseObject(bytes);
     const { type, command, args } = message;
-    if (type === 'hello' && this.stage === 'new') host.greet(this, message);
-    else if (type === 'ready' && this.stage === 'loading') host.ready(this);
+    if (type === 'hello' && this.stage === 'new') {
+      const refusal = host.greet(this, message);
+      if (refusal) this.end(refusal);
+    } else if (type === 'ready' && this.stage === 'loading') host.ready(this);
     else if (type === 'bye') this.close(true);
     else if (type === 'command') {
       this.#commandBytes.spend(host.nowMs, bytes.length);

@@ -28,7 +28,9 @@ export default defineGame({
     crash() {
       throw new Error('the rules broke');
     },
-    'test:win': (world) => void (world.state.planted = 1000),
+    'test:win'(world) {
+      world.state.planted = 1000;
+    },
   },
   tick(world) {
     for (const player of world.players) {
