@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { Console } from 'node:console';
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { GameError, messageOf, UsageError } from '../../kernel/errors.js';
-import { gameFrames } from '../operations/format.js';
+import { GameError, messageOf } from '../../kernel/errors.js';
 import { OPERATIONS } from '../operations/index.js';
 import { addCommand } from './command.js';
+import { failureText } from './failure.js';
 import { printable, terminalProgress } from './terminal.js';
+import { VERSION } from './version.js';
 
 const [HOLDS, GAME_FAILS, CALL_FAILS] = [0, 1, 2];
 
@@ -27,7 +27,7 @@ const program = new Command('sametick')
   .description(
     'A deterministic simulation kernel for three.js games.\nExit status: 0 holds, 1 the game fails the check, 2 the call, a file or the harness is at fault.',
   )
-  .version(createRequire(import.meta.url)('../../../package.json').version)
+  .version(VERSION)
   .exitOverride();
 
 for (const operation of OPERATIONS)
@@ -43,12 +43,6 @@ try {
 } catch (error) {
   const isHelp = error instanceof CommanderError && error.exitCode === 0;
   process.exitCode = isHelp ? HOLDS : error instanceof GameError ? GAME_FAILS : CALL_FAILS;
-  const stack =
-    error instanceof GameError
-      ? gameFrames(error.stack)
-      : error instanceof UsageError
-        ? []
-        : (error as Error).stack?.split('\n').slice(1, 6);
   const message = messageOf(error);
   if (json && !isHelp)
     print(
@@ -56,5 +50,5 @@ try {
       JSON.stringify({ ok: false, ticks: 0, hash: null, compared: 0, firstMismatch: null, problems: [message], error: { message } }),
     );
   // Commander has printed its own message.
-  if (!(error instanceof CommanderError)) print(process.stderr, [`sametick: ${message}`, ...(stack ?? [])].join('\n'));
+  if (!(error instanceof CommanderError)) print(process.stderr, failureText(error));
 }

@@ -1,4 +1,5 @@
+import { mcp } from '../mcp.js';
 import type { Operation } from '../operation.js';
 import { skillsInstall } from '../skills.js';
 
-export const AGENTS = [skillsInstall] as readonly Operation[];
+export const AGENTS = [mcp, skillsInstall] as readonly Operation[];

@@ -1,0 +1,164 @@
+// What each page tool does, and how it words its answer.
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { writeAtomically } from '../../bindings/node/files.js';
+import { UsageError, unknownName } from '../../kernel/errors.js';
+import { readExpectation, unmet, valueAt } from '../../kernel/tape/expect.js';
+import { formatTape } from '../../kernel/tape/write.js';
+import type { Order } from '../orders/schema.js';
+import type { GamePage } from '../playing/game-page.js';
+import type { Playing } from '../playing/playing.js';
+import type { ActArgs, ObserveArgs, SaveArgs } from './page-tools.js';
+import { brief, MAX_TEXT_LENGTH } from './reply.js';
+
+export interface Answer {
+  readonly ok: boolean;
+  readonly text: string;
+  readonly picture?: string;
+}
+
+const MAX_LISTED = 50;
+
+export class Session {
+  readonly #reported = new Set<string>();
+
+  constructor(readonly page: GamePage) {}
+
+  /** True once for each line. */
+  readonly isNewError = (line: string): boolean => !this.#reported.has(line) && Boolean(this.#reported.add(line));
+
+  /** These lines, and then the tick and what the game observes. */
+  async #status(...lines: string[]): Promise<Answer> {
+    return { ok: true, text: [...lines, `tick ${await this.page.tick()}: ${brief(await this.page.observe())}`].join('\n') };
+  }
+
+  async #seek(tick: number): Promise<void> {
+    await this.page.call(({ run }, tick) => run.seek(tick), tick);
+    await this.page.stage.pass(0);
+  }
+
+  async #census(): Promise<string> {
+    const counts = await this.page.call(({ run }) => {
+      const byKind = new Map<string, number>();
+      for (const { kind } of run.entities()) byKind.set(kind, (byKind.get(kind) ?? 0) + 1);
+      return [...byKind];
+    });
+    return `entities: ${counts.map(([kind, count]) => `${count} ${kind}`).join(', ') || 'none'}`;
+  }
+
+  async begin(tick: number): Promise<Answer> {
+    if (tick > 0) await this.#seek(tick);
+    const { name, tickRate, units, input, controls, commands, states } = await this.page.describe();
+    const { policies = {} } = (this.page.project.file.evaluate().playing ?? {}) as Playing;
+    const list = (heading: string, items: string[]) => (items.length > 0 ? [`${heading}: ${items.join(', ')}`] : []);
+    return this.#status(
+      `${name}, paused; ${tickRate} ticks a second; ${units}`,
+      ...list(
+        'input',
+        Object.entries(input).map(([key, field]) => `${key} (${field.kind})`),
+      ),
+      `keys: ${brief(controls)
+        .replace(/,"(Pad\d+|(Left|Right)Stick\w+)"/g, '')
+        .replaceAll('"', '')}`,
+      ...list(
+        'commands',
+        Object.entries(commands).map(([key, { args }]) => `${key} ${brief(args)}`),
+      ),
+      ...list('states', [...states]),
+      ...list('policies', Object.keys(policies)),
+      await this.#census(),
+    );
+  }
+
+  async look(): Promise<Answer> {
+    const picture = join(tmpdir(), 'look.png');
+    await writeAtomically(picture, await this.page.screenshot());
+    return { ...(await this.#status()), picture };
+  }
+
+  async act({ state, input, key, down, command, args, ticks }: ActArgs): Promise<Answer> {
+    const { page } = this;
+    if ((down !== undefined && key === undefined) || (args && command === undefined))
+      throw new UsageError('down goes with a key, and args with a command');
+    if (state !== undefined) await page.setState(state);
+    if (input) await page.act({ ...input, action: 'input' });
+    if (key !== undefined) await page.act({ key, down });
+    if (command !== undefined) await page.act({ ...args, action: command });
+    await page.step(ticks);
+    return this.#status();
+  }
+
+  async observe({ kind, dump }: ObserveArgs): Promise<Answer> {
+    const lines = kind === undefined && dump === undefined ? [await this.#census()] : [];
+    if (kind !== undefined) {
+      const found = await this.page.call(
+        ({ run }, kind) => run.entities(kind).map((view) => ({ entity: view.entity, ...view.position() })),
+        kind,
+      );
+      lines.push(
+        found.length > 0 ? `${found.length} ${kind}: ${brief(found.slice(0, MAX_LISTED))}` : `no ${kind}; ${await this.#census()}`,
+      );
+      if (found.length > MAX_LISTED) lines.push(`only the first ${MAX_LISTED} are listed`);
+    }
+    if (dump !== undefined) {
+      const whole = await this.page.call(({ run }) => run.dump());
+      const value = dump === '' ? Object.keys(whole) : valueAt(whole, dump);
+      if (value === undefined) throw new UsageError(unknownName('path', dump, Object.keys(whole)));
+      lines.push(brief(value));
+    }
+    return this.#status(...lines);
+  }
+
+  async rewind(tick: number): Promise<Answer> {
+    const now = await this.page.tick();
+    const target = tick < 0 ? now + tick : tick;
+    if (target < 0 || target > now) throw new UsageError(`the game is at tick ${now}; rewind to a tick from 0 to ${now}`);
+    await this.#seek(target);
+    const { codec } = this.page.project.file.game;
+    await this.page.call(() => dispatchEvent(new Event('blur')));
+    await this.page.act({ ...codec.unpack(codec.neutral), action: 'input' });
+    return this.#status();
+  }
+
+  async evaluate(expression: string): Promise<Answer> {
+    const { ok, text } = await this.page.call(
+      async ({ run, three }, { expression, limit }) => {
+        try {
+          const value = await new Function('run', 'three', 'source', 'return eval(source)')(run, three, expression);
+          let left = limit;
+          // Counting values ends a scene's huge tree early. A cycle throws.
+          const json = JSON.stringify(value, (_, item) => (--left < 0 ? undefined : typeof item === 'bigint' ? String(item) : item));
+          return {
+            ok: true,
+            text: (typeof value === 'string' ? value : (json ?? String(value))).slice(0, limit * 100) + (left < 0 ? '\n[cut short]' : ''),
+          };
+        } catch (error) {
+          return { ok: false, text: String(error) };
+        }
+      },
+      { expression, limit: MAX_TEXT_LENGTH },
+    );
+    return { ok, text };
+  }
+
+  async order(order: Order): Promise<Answer> {
+    const { outcome, reason, ticks } = await this.page.order(order);
+    return { ...(await this.#status(`${outcome} after ${ticks} ticks: ${reason}`)), ok: outcome === 'done' };
+  }
+
+  async save({ path, expect = [], overwrite }: SaveArgs): Promise<Answer> {
+    if (!overwrite && existsSync(path)) throw new UsageError(`${path} exists; choose another path, or pass overwrite: true`);
+    const [tape, tick, observed] = [await this.page.tape(), await this.page.tick(), await this.page.observe()];
+    const expectations = expect.map((fields) => readExpectation(fields));
+    await writeAtomically(
+      path,
+      formatTape({ ...tape, ...(expect.length > 0 && { expect: expectations.map((claim) => ({ tick, ...claim })) }) }),
+    );
+    const failing = expectations.flatMap((claim) => unmet(observed, claim) ?? []);
+    return {
+      ok: true,
+      text: [`saved ${tape.ticks} ticks to ${resolve(path)}`, ...failing.map((line) => `replay will fail: ${line}`)].join('\n'),
+    };
+  }
+}

@@ -1,0 +1,29 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { createProject } from '#dist/agents/scaffold/create.js';
+import { CLI } from '../support/cli.js';
+
+/** Stands in for `npm install`, with links to this checkout and its packages. */
+export function linkPackages(folder) {
+  const modules = join(folder, 'node_modules');
+  mkdirSync(join(modules, '.bin'), { recursive: true });
+  for (const name of readdirSync('node_modules'))
+    if (!name.startsWith('.')) symlinkSync(resolve('node_modules', name), join(modules, name));
+  for (const name of readdirSync('node_modules/.bin')) symlinkSync(resolve('node_modules/.bin', name), join(modules, '.bin', name));
+  symlinkSync(resolve('.'), join(modules, 'sametick'));
+  writeFileSync(join(modules, '.bin/sametick'), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, { mode: 0o755 });
+}
+
+export async function starterProject(folder) {
+  await createProject(folder, 'starter', resolve('.'));
+  linkPackages(folder);
+  return folder;
+}
+
+/** Replaces text that must be there, and returns a function that puts it back. */
+export function edit(path, from, to) {
+  const text = readFileSync(path, 'utf8');
+  if (!text.includes(from)) throw new Error(`${path} has no ${from}`);
+  writeFileSync(path, text.replace(from, to));
+  return () => writeFileSync(path, text);
+}
