@@ -1,5 +1,6 @@
 // Emberroll: roll over every ember before the time is up. The sweeper and the edge are in the way.
 import { button, command, defineGame, stick, type World } from 'sametick';
+import type { Playing } from 'sametick/test';
 import { setup } from 'xstate';
 
 const EMBERS = 5;
@@ -37,7 +38,7 @@ function placeBall(world: Island, position: readonly [number, number, number]): 
   world.body(world.state.ball).setAngvel({ x: 0, y: 0, z: 0 }, true);
 }
 
-export default defineGame({
+const game = defineGame({
   name: 'emberroll',
   input: { move: stick(), jump: button(), restart: button() },
   params: { push: 18, jump: 5.5 },
@@ -107,3 +108,10 @@ export default defineGame({
     'test:player': (world, { x, y, z }) => placeBall(world, [x, y, z]),
   },
 });
+export default game;
+
+/** What `sametick explore` checks on every tick. */
+export const playing: Playing<typeof game> = {
+  invariants: { 'each ember is gathered or still there': (world) => world.state.score + world.ofKind('ember').length === EMBERS },
+  floors: [{ x: [-5, 5], z: [-5, 5], y: 0 }],
+};

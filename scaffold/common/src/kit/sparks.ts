@@ -20,6 +20,10 @@ export interface Burst {
   gravity?: number;
 }
 
+const preference = matchMedia('(prefers-reduced-motion: reduce)');
+/** Whether the player, or a tool that takes pictures, wants no shaking or sparks. */
+export const reducedMotion = () => preference.matches || document.documentElement.hasAttribute('data-reduced-motion');
+
 /** All sparks are one draw call. Past `capacity`, the oldest are reused. */
 export function createSparks(scene: Object3D, capacity = 400) {
   const mesh = new InstancedMesh(new OctahedronGeometry(), new MeshBasicMaterial({ toneMapped: false }), capacity);
@@ -30,6 +34,7 @@ export function createSparks(scene: Object3D, capacity = 400) {
 
   return {
     burst(at: Vector3Like | readonly number[], { color, count = 20, speed = 4, size = 0.1, seconds = 0.7, gravity = 6 }: Burst): void {
+      if (reducedMotion()) return;
       const from = 'x' in at ? new Vector3().copy(at) : new Vector3().fromArray(at);
       const shade = new Color(color);
       for (let made = 0; made < count; made++) {

@@ -1,0 +1,132 @@
+// Skerry Post: carry the letters over the sea stacks to the lighthouse's post box.
+import { chartScope, command, defineGame, type Entity } from 'sametick';
+import type { Playing } from 'sametick/test';
+import { setup } from 'xstate';
+import { crab, moveCrabs } from './rules/crab.js';
+import { heroPosition, loseHeart, moveHero, placeHero, spawnHero } from './rules/hero.js';
+import { holdRafts, letterName, letterNames, loadLevel, moveRafts, returnToFlag } from './rules/level.js';
+import { assets, type Coast, components, HEARTS, input, LEVELS, newGame, type Parts, type Progress, params, state } from './rules/parts.js';
+import { deliver, invariants, stepOf } from './rules/playing.js';
+
+/** The page stores what this sends. */
+const save = (world: Coast, progress = world.state.progress) => world.emit('save', progress);
+
+function begin(world: Coast, { level, flag, letters }: Progress): void {
+  // A saved game may be older than the levels.
+  const known = letterNames(world);
+  world.state.progress = { level: level in LEVELS ? level : 0, flag, letters: known.filter((name) => letters.includes(name)) };
+  world.state.letterCount = known.length;
+  world.state.hearts = HEARTS;
+  loadLevel(world);
+}
+
+const round = setup({
+  types: { events: {} as { type: 'DELIVER' | 'WIN' | 'LOSE' | 'RETRY' } },
+  actions: {
+    nextLevel() {
+      const { world } = chartScope<Parts>();
+      begin(world, { ...world.state.progress, level: world.state.progress.level + 1, flag: 0 });
+      save(world);
+    },
+  },
+}).createMachine({
+  initial: 'playing',
+  states: {
+    playing: { on: { DELIVER: 'delivered' } },
+    delivered: { after: { 1500: { target: 'playing', actions: 'nextLevel' } } },
+    won: {},
+    lost: {},
+  },
+  on: { WIN: '.won', LOSE: '.lost', RETRY: '.playing' },
+});
+
+/** After a win, a new game. Otherwise this level again, with its letters back in place. */
+function restart(world: Coast): void {
+  const { level, letters } = world.state.progress;
+  const earlier = letters.filter((name) => !name.startsWith(`${LEVELS[level]}/`));
+  begin(world, world.chart().matches('won') ? newGame() : { level, flag: 0, letters: earlier });
+  world.chart().send({ type: 'RETRY' });
+  save(world);
+}
+
+function touch(world: Coast, entity: Entity): void {
+  const { progress } = world.state;
+  const kind = world.kind(entity);
+  if (kind === 'letter') {
+    progress.letters.push(letterName(world, entity));
+    world.emit('letter', heroPosition(world));
+    world.despawn(entity);
+    save(world);
+  } else if (kind === 'flag' && world.get(entity, 'flag').order > progress.flag) {
+    progress.flag = world.get(entity, 'flag').order;
+    world.state.hearts = HEARTS;
+    world.emit('flag', heroPosition(world));
+    save(world);
+  } else if (kind === 'postbox') {
+    const last = progress.level === LEVELS.length - 1;
+    world.chart().send({ type: last ? 'WIN' : 'DELIVER' });
+    world.emit('deliver', heroPosition(world));
+    if (last) save(world, newGame());
+  }
+}
+
+const game = defineGame({
+  name: 'skerry-post',
+  ...{ input, params, state, components, assets },
+  charts: { round, crab } as Parts['charts'],
+  chart: 'round',
+
+  setup(world) {
+    spawnHero(world);
+    begin(world, world.params.saved);
+  },
+
+  tick(world) {
+    const { entity: hero } = world.state.hero;
+    const inPlay = () => world.chart().matches('playing');
+    holdRafts(world);
+    if (world.pressed(0, 'restart')) return restart(world);
+    for (const { a, b, started } of world.collisions) {
+      const other = a === hero ? b : b === hero ? a : 0;
+      if (started && inPlay() && world.alive(other)) touch(world, other);
+    }
+    if (heroPosition(world).y < -0.6) {
+      world.emit('splash', { ...heroPosition(world), y: 0 });
+      if (inPlay()) loseHeart(world);
+      return returnToFlag(world);
+    }
+    if (inPlay()) moveCrabs(world);
+    moveHero(world, inPlay());
+    moveRafts(world);
+  },
+
+  observe(world) {
+    const { progress, hearts, hero } = world.state;
+    return {
+      playing: world.chart().matches('playing'),
+      won: world.chart().matches('won'),
+      lost: world.chart().matches('lost'),
+      score: progress.letters.length,
+      targetScore: world.state.letterCount,
+      progress: progress.level * 100 + stepOf(world),
+      level: progress.level,
+      flag: progress.flag,
+      hearts,
+      hero: hero.entity,
+      player: heroPosition(world),
+      motion: { x: hero.vx, y: hero.vy, z: hero.vz, grounded: hero.airTicks < 3, flapped: hero.flapped, hurt: hero.safeTicks > 0 },
+      crabs: world.query('crab').map((entity) => world.chart(entity).value),
+    };
+  },
+
+  // Set-ups for tests. They go on the tape like any input.
+  commands: { 'test:complete': command(), 'test:lost': command(), 'test:player': command({ x: 'f64', y: 'f64', z: 'f64' }) },
+  onCommand: {
+    'test:complete': (world) => world.chart().send({ type: 'WIN' }),
+    'test:lost': (world) => world.chart().send({ type: 'LOSE' }),
+    'test:player': (world, { x, y, z }) => placeHero(world, x, y, z),
+  },
+});
+export default game;
+
+export const playing: Playing<typeof game> = { invariants, policies: { deliver }, floors: [{ x: [-3, 3], z: [-3, 3], y: 2 }] };
