@@ -29,7 +29,7 @@ export type ArgsOf<C> = C extends Command<infer Args> ? { readonly [Name in keyo
 const ARGUMENT_TYPES = [...Object.keys(INTEGER_RANGES), 'f32', 'f64', 'bool', 'string', 'entities'];
 
 /** A discrete order. It is applied once, in the order sent, before the tick's rules, and is never predicted. */
-export function command<const Args extends Record<string, ArgumentType> = Record<never, never>>(args = {} as Args): Command<Args> {
+export function command<const Args extends Record<string, ArgumentType> = Record<never, never>>(args = {} as Args): Command<NoInfer<Args>> {
   for (const type of Object.values(args))
     if (!ARGUMENT_TYPES.includes(type)) throw new UsageError(unknownName('argument type', type, ARGUMENT_TYPES));
   return { args };

@@ -15,7 +15,7 @@ const NOTICE = `The rapier-* files and the rapier/ folder derive from Rapier 0.2
 Changes:
 - JavaScript: the embedded binary is removed, and the module is wrapped in a function, to give each simulation its own instance.
 - WebAssembly: memory.grow is replaced by a call to the host, and the profiler's clock reads 0.
-- Declarations: relative imports have file extensions.
+- Declarations: relative imports have file extensions, and Symbol.dispose is left out.
 `;
 
 function wrapGlue(text: string): string {
@@ -37,7 +37,7 @@ function copyDeclarations(from: string): void {
       return `${lead}"${path.replace(/\/$/, '')}${isFolder ? '/index' : ''}.js"`;
     });
     mkdirSync(dirname(`generated/rapier/${file}`), { recursive: true });
-    writeFileSync(`generated/rapier/${file}`, text);
+    writeFileSync(`generated/rapier/${file}`, text.replaceAll('[Symbol.dispose](): void;', ''));
   }
 }
 

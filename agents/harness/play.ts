@@ -1,16 +1,8 @@
-import { existsSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { isIP } from 'node:net';
-import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { writeAtomically } from '../../bindings/node/files.js';
 import { GameFile } from '../../bindings/node/game-file.js';
-import { messageOf, UsageError } from '../../kernel/errors.js';
-import type { GameDescription } from '../../kernel/game.js';
-import { MAX_TAPE_BYTES } from '../../kernel/limits.js';
+import { saveTape } from '../../bindings/vite/save-tape.js';
+import { messageOf } from '../../kernel/errors.js';
 import { readStart } from '../../kernel/session.js';
-import { parseTape, readTape } from '../../kernel/tape/read.js';
-import { formatTape } from '../../kernel/tape/write.js';
 import { openTape } from '../checks/tapes.js';
 import { buildPage } from './build-page.js';
 import { serveFolder } from './server.js';
@@ -23,26 +15,6 @@ interface PlayOptions {
   players?: number | undefined;
   host: string;
   port: number;
-}
-
-/** Names taken by saves that are still being written. */
-const claimed = new Set<string>();
-
-/** Writes a posted tape under a name that is not taken. Only the page itself may post one. */
-async function saveTape(request: IncomingMessage, game: GameDescription, folder: string): Promise<string> {
-  const { origin, host = '' } = request.headers;
-  const hostname = host.replace(/:\d+$/, '').replace(/^\[|\]$/g, '');
-  if (origin !== `http://${host}` || !(hostname === 'localhost' || isIP(hostname)))
-    throw new UsageError("only the game's own page may save a tape");
-  if (!(Number(request.headers['content-length']) <= MAX_TAPE_BYTES))
-    throw new UsageError(`a tape holds at most ${MAX_TAPE_BYTES >>> 20} MB`);
-  const { tape } = readTape(parseTape(await text(request)), game);
-  const nameOf = (number: number) => join(folder, `${game.name.replace(/[^\p{L}\p{N}_-]+/gu, '-')}-${number}.json`);
-  let number = 1;
-  while (claimed.has(nameOf(number)) || existsSync(nameOf(number))) number++;
-  claimed.add(nameOf(number));
-  await writeAtomically(nameOf(number), formatTape(tape));
-  return nameOf(number);
 }
 
 /** Serves the default page for a game until the process ends. Returns its address. */

@@ -12,6 +12,8 @@ import { running } from './scope.js';
 interface Timer {
   readonly id: string | undefined;
   readonly event: AnyEventObject;
+  /** In XState, `cancel` reaches only an id's newest timer, and none once another of that id has fired. */
+  readonly detached?: true;
   /** In thousandths of a tick, so that a whole number of milliseconds is exact. */
   readonly dueAt: number;
   /** Breaks ties, in the order of scheduling. */
@@ -51,6 +53,10 @@ const TIMER_COUNT = 9;
 /** 1000 / 60 ms is one tick at 60 Hz, whatever the rounding. */
 const SLACK = 1e-3;
 const FROZEN = { freeze: true };
+
+function detach(timers: readonly Timer[], id: string | undefined): Timer[] {
+  return timers.map((timer) => (id !== undefined && timer.id === id ? { ...timer, detached: true } : timer));
+}
 
 export function chartData({ definition, snapshot, timers }: ChartState): ChartData {
   const history: ChartData['history'] = {};
@@ -117,7 +123,7 @@ export class Charts {
           const state = this.states.get(slot);
           const timer = state?.timers[0];
           if (timer && timer.dueAt <= (tick + 1) * 1000 + SLACK)
-            this.#run(state.entity, state.definition, state.snapshot, state.timers.slice(1), timer.event);
+            this.#run(state.entity, state.definition, state.snapshot, detach(state.timers.slice(1), timer.id), timer.event);
         }
       }
     } finally {
@@ -209,7 +215,7 @@ export class Charts {
     store.header[TIMER_COUNT] = order;
     const dueAt = (tick + this.#clockLead) * 1000 + Math.max(0, delayMs) * this.tickRate;
     const timer = { id, event: copyData('a delayed event', event, FROZEN), dueAt, order };
-    turn.timers = [...turn.timers, timer].sort((a, b) => a.dueAt - b.dueAt || a.order - b.order);
+    turn.timers = [...detach(turn.timers, id), timer].sort((a, b) => a.dueAt - b.dueAt || a.order - b.order);
   }
 
   #createActorScope(): AnyActorScope {
@@ -230,7 +236,8 @@ export class Charts {
             this.#schedule(turn(), event, delayMs, id),
           cancel(_from: unknown, id: string) {
             const current = turn();
-            if (current.timers.some((timer) => timer.id === id)) current.timers = current.timers.filter((timer) => timer.id !== id);
+            const doomed = current.timers.find((timer) => timer.id === id && !timer.detached);
+            if (doomed) current.timers = current.timers.filter((timer) => timer !== doomed);
           },
         },
       },

@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { useLab } from './lab.js';
+
+const lab = useLab();
+const tick = () => lab.page.evaluate(() => frames(1).then(() => run.latest.observed));
+
+test('keys are ignored in a form field, and let go on blur', async () => {
+  const { page } = lab;
+  await page.evaluate(() => open().then(() => document.body.appendChild(document.createElement('input')).focus()));
+  await page.keyboard.type('w d');
+  expect([await tick(), await page.$eval('input', ({ value }) => value)]).toMatchObject([{ move: [0, 0], jump: false }, 'w d']);
+  await page.$eval('input', (input) => input.remove());
+  await page.keyboard.down('KeyW');
+  await page.keyboard.down('KeyD');
+  expect((await tick()).move).toEqual([0.707, -0.707]);
+  await page.evaluate(() => dispatchEvent(new Event('blur')));
+  expect((await tick()).move).toEqual([0, 0]);
+});
+
+test('the mouse gives a button and a delta that lasts one tick', async () => {
+  const { page } = lab;
+  await page.mouse.move(100, 100);
+  await page.evaluate(() => open());
+  await page.mouse.move(130, 100, { steps: 3 });
+  await page.mouse.down();
+  expect([await tick(), await tick()]).toMatchObject([
+    { look: 30, fire: true },
+    { look: 0, fire: true },
+  ]);
+});
+
+test('a stick follows the camera, and keys can be rebound', async () => {
+  const { page } = lab;
+  await page.evaluate(() => open().then(() => run.input.turn('move', Math.PI / 2)));
+  await page.keyboard.down('KeyW');
+  expect((await tick()).move).toEqual([-1, 0]);
+  await page.evaluate(() => void run.input.nextSource().then((source) => run.input.rebind({ jump: [source] })));
+  await page.keyboard.press('KeyZ');
+  await page.keyboard.press('Space');
+  expect((await tick()).jumps).toBe(0);
+  await page.keyboard.press('KeyZ');
+  expect((await tick()).jumps).toBe(1);
+  await expect(page.evaluate(() => run.input.rebind({ move: ['KeyW'] }))).rejects.toThrow(/left, right, up, down/);
+});
+
+test('a gamepad has a dead zone, and lets go when unplugged', async () => {
+  const plug = (axes) =>
+    lab.page.evaluate(
+      (axes) => Object.assign(navigator, { getGamepads: () => [null, axes && { connected: true, axes, buttons: [{ value: 1 }] }] }) && 0,
+      axes,
+    );
+  await lab.page.evaluate(() => open());
+  const afterPolling = async (axes) => [await plug(axes), await tick(), await tick()][2];
+  expect(await afterPolling([0.1, 0.05, 0, 0])).toMatchObject({ move: [0, 0], jump: true });
+  expect(await afterPolling([0, 0.575, 0, -1])).toMatchObject({ move: [0, 0.5], gas: 1 });
+  expect(await afterPolling(null)).toMatchObject({ move: [0, 0], jump: false });
+});
+
+test('three fingers work the stick and two buttons at once', async () => {
+  const { page } = lab;
+  await page.setViewport({ width: 390, height: 700, hasTouch: true });
+  await lab.load();
+  const points = await page.evaluate(async () => {
+    await open();
+    return Array.from(touchControls(run).querySelectorAll('[data-touch]'), (element, id) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return { id, x: x + width / 2 + (id === 0 ? 50 : 0), y: y + height / 2 };
+    });
+  });
+  const session = await page.createCDPSession();
+  await session.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: points });
+  expect(await tick()).toMatchObject({ move: [1, 0], jump: true, fire: true });
+  await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [points[1]] });
+  expect(await tick()).toMatchObject({ move: [1, 0], jump: false, fire: true });
+});
