@@ -13,16 +13,16 @@ function corner(place: string): HTMLElement {
 const rounded = (_: string, value: unknown) => (typeof value === 'number' ? Math.round(value * 100) / 100 : value);
 
 /** The page's text: what the game observes, its keys, and messages. */
-export function createPanel(): { describe(run: Run): void; update(run: Run): void; say(text: string): void } {
+export function createPanel(): { describe(run: Run, more?: string): void; update(run: Run): void; say(text: string): void } {
   const [status, help, message] = [corner('top:0;left:0'), corner('bottom:0;left:0;opacity:.8'), corner('top:0;right:0;color:#ffd479')];
   return {
-    describe(run) {
+    describe(run, more = 'T save tape   P pause   . step   Backspace new run   drag to look') {
       document.title = run.game.name;
       const keys = Object.entries(run.input.bindings()).map(([name, binding]) => {
         const names = sourcesOf(binding).filter((source) => !/^Pad|Stick|^Arrow/.test(source));
         return `${name}: ${names.map((source) => source.replace('Key', '')).join(' ')}`;
       });
-      help.textContent = `${keys.join('   ')}\nT save tape   P pause   . step   Backspace new run   drag to look`;
+      help.textContent = `${keys.join('   ')}\n${more}`;
     },
     update({ game, tick, paused, observed }) {
       const fields =

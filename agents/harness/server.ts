@@ -1,5 +1,6 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 import sirv from 'sirv';
 import { messageOf, UsageError } from '../../kernel/errors.js';
 
@@ -15,10 +16,14 @@ export interface ServeOptions {
   port?: number;
   /** Returns true if it takes the request. */
   handle?(request: IncomingMessage, response: ServerResponse): boolean;
+  upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): void;
 }
 
 /** A plain static host: no isolation headers, and no fallback page. */
-export async function serveFolder(folder: string, { base = '/', host = '127.0.0.1', port = 0, handle }: ServeOptions = {}): Promise<Site> {
+export async function serveFolder(
+  folder: string,
+  { base = '/', host = '127.0.0.1', port = 0, handle, upgrade }: ServeOptions = {},
+): Promise<Site> {
   const prefix = encodeURI(`/${base}/`.replace(/\/+/g, '/'));
   const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
@@ -26,6 +31,7 @@ export async function serveFolder(folder: string, { base = '/', host = '127.0.0.
     if (request.url?.startsWith(prefix)) files(Object.assign(request, { url: request.url.slice(prefix.length - 1) }), response);
     else response.writeHead(404).end();
   });
+  if (upgrade) server.on('upgrade', upgrade);
   await new Promise<void>((resolve, reject) => {
     server.once('error', (error) =>
       reject(new UsageError(`cannot listen on ${host}:${port} (${messageOf(error)}); choose another --port`)),

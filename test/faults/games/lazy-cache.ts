@@ -6,7 +6,8 @@ let scratch;
 
 export default faulty({
   tick(world) {
-    if (world.tick >= 70) scratch ??= new Object3D();
-    world.random();
+    if (world.tick < 70) return;
+    scratch ??= new Object3D();
+    scratch.position.x = world.random();
   },
 });

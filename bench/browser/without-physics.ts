@@ -1,0 +1,3 @@
+import { defineGame } from 'sametick';
+
+export default defineGame({ name: 'bare', physics: false, tick() {} });

@@ -1,0 +1,122 @@
+import initJolt from 'jolt-physics/wasm-compat';
+import { race } from '../measure.js';
+import { hop, type Point, ROLLBACK_TICKS, type Scene, SETTLE_TICKS } from '../scenes.js';
+import { poseHash } from './pose-hash.js';
+import type { Entrant } from './rapier.js';
+
+type Jolt = Awaited<ReturnType<typeof initJolt>>;
+const [STATIC, MOVING] = [0, 1];
+
+function createInterface(Jolt: Jolt, bodies: number) {
+  const pairs = new Jolt.ObjectLayerPairFilterTable(2);
+  pairs.EnableCollision(STATIC, MOVING);
+  pairs.EnableCollision(MOVING, MOVING);
+  const layers = new Jolt.BroadPhaseLayerInterfaceTable(2, 2);
+  for (const layer of [STATIC, MOVING]) layers.MapObjectToBroadPhaseLayer(layer, new Jolt.BroadPhaseLayer(layer));
+  const settings = new Jolt.JoltSettings();
+  settings.mMaxBodies = bodies + 16;
+  settings.mMaxContactConstraints = 20_000;
+  settings.mObjectLayerPairFilter = pairs;
+  settings.mBroadPhaseLayerInterface = layers;
+  settings.mObjectVsBroadPhaseLayerFilter = new Jolt.ObjectVsBroadPhaseLayerFilterTable(layers, 2, pairs, 2);
+  return new Jolt.JoltInterface(settings);
+}
+
+function meshShape(Jolt: Jolt, [vertices, indices]: NonNullable<Scene['mesh']>) {
+  const [points, triangles] = [new Jolt.VertexList(), new Jolt.IndexedTriangleList()];
+  points.resize(vertices.length / 3);
+  triangles.resize(indices.length / 3);
+  for (let at = 0; at < vertices.length; at += 3)
+    Object.assign(points.at(at / 3), { x: vertices[at], y: vertices[at + 1], z: vertices[at + 2] });
+  for (let at = 0; at < indices.length; at++) {
+    const triangle = triangles.at(Math.floor(at / 3));
+    triangle.set_mIdx(at % 3, indices[at] as number);
+    triangle.mMaterialIndex = 0;
+  }
+  return new Jolt.MeshShapeSettings(points, triangles, new Jolt.PhysicsMaterialList()).Create().Get();
+}
+
+/** Jolt with its own SaveState and RestoreState, once a frame. It cannot restore across a spawn. */
+export async function jolt(scene: Scene): Promise<Entrant> {
+  const Jolt = await initJolt();
+  const engine = createInterface(Jolt, scene.cubes.length + scene.fixed.length);
+  const system = engine.GetPhysicsSystem();
+  const bodies = system.GetBodyInterface();
+  const add = (shape: InstanceType<Jolt['Shape']>, at: Point, moving: boolean) => {
+    const motion = moving ? Jolt.EMotionType_Dynamic : Jolt.EMotionType_Static;
+    const settings = new Jolt.BodyCreationSettings(
+      shape,
+      new Jolt.RVec3(...at),
+      Jolt.Quat.prototype.sIdentity(),
+      motion,
+      moving ? MOVING : STATIC,
+    );
+    Object.assign(settings, { mAllowSleeping: false, mFriction: 0.5 });
+    const body = bodies.CreateBody(settings);
+    Jolt.destroy(settings);
+    bodies.AddBody(body.GetID(), moving ? Jolt.EActivation_Activate : Jolt.EActivation_DontActivate);
+    return body;
+  };
+  const box = (half: Point) => new Jolt.BoxShape(new Jolt.Vec3(...half), 0.05);
+  for (const { at, half } of scene.fixed) add(box(half), at, false);
+  if (scene.mesh) add(meshShape(Jolt, scene.mesh), [0, 0, 0], false);
+  const cubeShape = box([0.5, 0.5, 0.5]);
+  const cubes = scene.cubes.map((at) => add(cubeShape, at, true));
+  system.OptimizeBroadPhase();
+
+  let tick = 0;
+  const push = new Jolt.Vec3(0, 0, 0);
+  const step = (pressed: boolean) => {
+    const { cube, impulse } = hop(tick++, pressed, cubes.length);
+    // Jolt's default density is 1,000 times Rapier's.
+    push.SetY(impulse * 1000);
+    cubes[cube]?.AddImpulse(push);
+    engine.Step(1 / 60, 1);
+  };
+  while (tick < SETTLE_TICKS) step(false);
+
+  const moving = new Set(cubes.map((body) => Jolt.getPointer(body)));
+  const always = () => true;
+  const onlyMoving = Object.assign(new Jolt.StateRecorderFilterJS(), {
+    ShouldSaveBody: (body: number) => moving.has(body),
+    ...{ ShouldSaveConstraint: always, ShouldSaveContact: always, ShouldRestoreContact: always },
+  });
+  const recorder = new Jolt.StateRecorderImpl();
+  let savedTick = 0;
+  const save = (filtered: boolean) => {
+    recorder.Clear();
+    if (filtered) system.SaveState(recorder, Jolt.EStateRecorderState_All, onlyMoving);
+    else system.SaveState(recorder);
+    savedTick = tick;
+  };
+  const restore = () => {
+    recorder.Rewind();
+    if (!system.RestoreState(recorder)) throw new Error('Jolt could not restore its state');
+    tick = savedTick;
+  };
+  // Leaving static bodies out costs a call into JavaScript for each. Jolt gets whichever way is faster.
+  const [whole, filtered] = race(
+    [false, true].map((way) => ({ name: '', run: () => [save(way), restore()] })),
+    0,
+  );
+  const useFilter = (filtered?.median ?? 0) < (whole?.median ?? 0);
+  save(useFilter);
+
+  return {
+    name: 'Jolt',
+    run() {
+      restore();
+      for (let ahead = 0; ahead < ROLLBACK_TICKS; ahead++) {
+        step(savedTick % 2 === 0);
+        let hash = 0;
+        for (const body of cubes) {
+          const [at, turn] = [body.GetPosition(), body.GetRotation()];
+          hash = poseHash(hash, at.GetX(), at.GetY(), at.GetZ(), turn.GetX(), turn.GetY(), turn.GetZ(), turn.GetW());
+        }
+        if (ahead === 0) save(useFilter);
+      }
+    },
+    awake: () => system.GetNumActiveBodies(Jolt.EBodyType_RigidBody),
+    dispose: () => Jolt.destroy(engine),
+  };
+}

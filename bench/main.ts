@@ -1,0 +1,44 @@
+// npm run bench [-- --quick] [-- --only rollback,ticks]
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { table } from '#dist/agents/operations/format.js';
+import { writeAtomically } from '#dist/bindings/node/files.js';
+import { htmlReport } from './report.js';
+import { digits, figureRow, isMet, type Result, type Suite } from './result.js';
+import { browser } from './suites/browser.js';
+import { instances } from './suites/instances.js';
+import { logic } from './suites/logic.js';
+import { rollback } from './suites/rollback.js';
+import { commands, seek } from './suites/tapes.js';
+import { snapshots, ticks } from './suites/ticks.js';
+
+const SUITES: Record<string, Suite> = { instances, logic, ticks, snapshots, rollback, seek, browser, commands };
+const OUT = '.sametick/bench';
+
+const { values } = parseArgs({
+  options: { quick: { type: 'boolean', default: false }, only: { type: 'string' }, json: { type: 'boolean' } },
+});
+const settings = { quick: values.quick, budgetMs: values.quick ? 1200 : 5000 };
+const results: Result[] = [];
+for (const name of values.only?.split(',') ?? Object.keys(SUITES)) {
+  const suite = SUITES[name];
+  if (!suite) throw new Error(`--only takes some of: ${Object.keys(SUITES).join(', ')}`);
+  for await (const result of suite(settings)) {
+    results.push(result);
+    console.error(`${result.work}: ${result.timings.map(({ name, median }) => `${name} ${digits(median)} ms`).join(', ')}`);
+    gc?.();
+  }
+}
+
+const machine = `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`;
+const ok = results.every(({ figures }) => figures.every(isMet));
+const json = JSON.stringify({ ok, machine, quick: values.quick, results });
+await writeAtomically(`${OUT}/results.json`, json);
+await writeAtomically(`${OUT}/report.html`, htmlReport(machine, results));
+const rows = results.flatMap(({ work, figures }) => figures.map((figure, index) => figureRow(index === 0 ? work : '', figure)));
+console.log(
+  values.json
+    ? json
+    : `\n${table([['work', 'figure', 'measured', 'target', ''], ...rows])}\n\n${machine}\nJSON: ${OUT}/results.json\nPlots: ${OUT}/report.html`,
+);
+process.exitCode = ok ? 0 : 1;

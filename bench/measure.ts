@@ -1,0 +1,49 @@
+export interface Contestant {
+  readonly name: string;
+  /** One unit of the work. */
+  run(): unknown;
+}
+
+/** Milliseconds per run. */
+export interface Timing {
+  readonly name: string;
+  readonly median: number;
+  readonly p10: number;
+  readonly p90: number;
+  readonly samples: number;
+}
+
+export function summarise(name: string, samples: readonly number[]): Timing {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const at = (fraction: number) => sorted[Math.round((sorted.length - 1) * fraction)] as number;
+  return { name, median: at(0.5), p10: at(0.1), p90: at(0.9), samples: sorted.length };
+}
+
+const MIN_ROUNDS = 5;
+/** Long enough for a contestant to have the caches to itself, as it would in a game. */
+const TURN_MS = 25;
+
+/** Contestants take turns, so that whatever else the machine does falls on all alike. The first quarter is warm-up. */
+export function race(contestants: readonly Contestant[], budgetMs: number): Timing[] {
+  const samples = contestants.map((): number[] => []);
+  const end = performance.now() + budgetMs;
+  for (let round = 0; round < MIN_ROUNDS || performance.now() < end; round++)
+    for (const [index, contestant] of contestants.entries()) {
+      const turnEnd = performance.now() + TURN_MS;
+      for (let now = 0; now < turnEnd; ) {
+        const began = performance.now();
+        contestant.run();
+        now = performance.now();
+        samples[index]?.push(now - began);
+      }
+    }
+  return contestants.map(({ name }, index) =>
+    summarise(name, (samples[index] as number[]).slice((samples[index] as number[]).length >>> 2)),
+  );
+}
+
+export function medianOf(timings: readonly Timing[], name: string): number {
+  const timing = timings.find((each) => each.name === name);
+  if (!timing) throw new Error(`nothing named ${name} was timed`);
+  return timing.median;
+}
