@@ -6,6 +6,7 @@ import {
   InstancedMesh,
   type Material,
   type Object3D,
+  Sphere,
 } from 'three';
 import type { Quat, Vec3 } from '../../kernel/assets.js';
 import { POSE_WORDS } from '../../kernel/frames.js';
@@ -59,12 +60,13 @@ export class Batch {
     mesh.instanceMatrix.setUsage(DynamicDrawUsage).array.set(old.instanceMatrix.array);
     if (old.instanceColor)
       mesh.instanceColor = new InstancedBufferAttribute(grown(old.instanceColor.array as Float32Array, capacity * 3), 3);
-    // Bounds would have to be computed anew in every frame.
+    // True bounds would have to be computed anew in every frame. Without any, WebGLRenderer does just that, to sort by depth.
     Object.assign(mesh, {
       name: old.name,
       castShadow: old.castShadow,
       receiveShadow: old.receiveShadow,
       frustumCulled: false,
+      boundingSphere: new Sphere(undefined, Infinity),
       count: this.members.length,
     });
     old.parent?.add(mesh).remove(old);
@@ -79,7 +81,7 @@ export class Batch {
     if (member.index === this.#slots.length) this.#grow(member.index * 2);
     this.mesh.count = this.members.push(member);
     this.#slots[member.index] = view.slot;
-    this.mesh.instanceColor?.setXYZ(member.index, 1, 1, 1);
+    if (this.mesh.instanceColor) this.mesh.instanceColor.setXYZ(member.index, 1, 1, 1).needsUpdate = true;
     this.place(member, placement);
     return member;
   }
@@ -94,6 +96,8 @@ export class Batch {
   }
 
   paint({ index }: Member, color: Color): void {
+    // WebGPURenderer does not notice that a mesh it has drawn has gained colours.
+    if (!this.mesh.instanceColor) this.#grow(this.#slots.length);
     this.mesh.setColorAt(index, color);
     (this.mesh.instanceColor as InstancedBufferAttribute).needsUpdate = true;
   }
@@ -103,7 +107,7 @@ export class Batch {
     const last = this.members.pop() as Member;
     const from = this.members.length;
     this.mesh.count = from;
-    this.mesh.boundingSphere = null;
+    this.mesh.boundingBox = null;
     if (index === from) return;
     this.members[index] = last;
     last.index = index;
@@ -196,7 +200,7 @@ export class Batch {
     }
     if (!changed) return;
     this.mesh.instanceMatrix.needsUpdate = true;
-    this.mesh.boundingSphere = null;
+    this.mesh.boundingBox = null;
   }
 
   dispose(): void {

@@ -1,4 +1,4 @@
-import type { Mesh, Object3D } from 'three';
+import type { BufferGeometry, CompressedTexture, Mesh, Object3D, ShaderMaterial } from 'three';
 
 export interface Disposable {
   dispose(): void;
@@ -16,10 +16,28 @@ export function resourcesOf(root: Object3D): Disposable[] {
     if ('dispose' in object && ('isInstancedMesh' in object || 'isLight' in object)) found.add(object as unknown as Disposable);
     for (const each of material ? [material].flat() : []) {
       found.add(each);
-      for (const value of Object.values(each)) if (value?.isTexture && !value.isRenderTargetTexture) found.add(value);
+      const uniforms = Object.values((each as ShaderMaterial).uniforms ?? {}).map((uniform) => uniform?.value);
+      for (const value of [...Object.values(each), ...uniforms]) if (value?.isTexture && !value.isRenderTargetTexture) found.add(value);
     }
   });
   return [...found].filter((resource) => resource !== undefined);
+}
+
+function textureBytes({ mipmaps, image, generateMipmaps }: CompressedTexture): number {
+  const stored = (mipmaps ?? []).reduce((sum, { data }) => sum + (data?.byteLength ?? 0), 0);
+  return stored || (image?.width ?? 0) * (image?.height ?? 0) * 4 * (generateMipmaps ? 4 / 3 : 1);
+}
+
+/** About what these take on the GPU. An array or a picture that several share counts once. */
+export function bytesOf(resources: readonly Disposable[]): number {
+  const sizes = new Map<unknown, number>();
+  for (const resource of resources as (BufferGeometry | CompressedTexture)[]) {
+    if ('isTexture' in resource) sizes.set(resource.source, textureBytes(resource));
+    if (!('isBufferGeometry' in resource)) continue;
+    for (const attribute of [resource.index, ...Object.values(resource.attributes), ...Object.values(resource.morphAttributes).flat()])
+      if (attribute) sizes.set(attribute.array, attribute.array.byteLength);
+  }
+  return Math.ceil([...sizes.values()].reduce((sum, bytes) => sum + bytes, 0));
 }
 
 /** Frees geometries, materials and textures once no entity uses them. three.js uploads one again if it comes back. */

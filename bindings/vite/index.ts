@@ -28,6 +28,7 @@ const PAGE_DEPENDENCIES = [
   'three',
   'three/addons/geometries/ConvexGeometry.js',
   'three/addons/utils/BufferGeometryUtils.js',
+  'three/addons/utils/SkeletonUtils.js',
   'xstate',
 ];
 

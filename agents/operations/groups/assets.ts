@@ -1,3 +1,4 @@
+import { assets } from '../assets.js';
 import type { Operation } from '../operation.js';
 
-export const ASSETS = [] as readonly Operation[];
+export const ASSETS = [assets] as readonly Operation[];
