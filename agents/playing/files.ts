@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import { z } from 'zod';
 import { readText, writeAtomically } from '../../bindings/node/files.js';
 import { messageOf, UsageError } from '../../kernel/errors.js';
+import type { Expectation } from '../../kernel/tape/expect.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { formatTape } from '../../kernel/tape/write.js';
 
@@ -33,4 +34,9 @@ export async function saveEvidence(folder: string, name: string, contents: Tape 
   const path = join(folder, name.replace(/[^\p{L}\p{N}._-]+/gu, '-'));
   await writeAtomically(path, typeof contents === 'string' || contents instanceof Uint8Array ? contents : formatTape(contents));
   return shortPath(path);
+}
+
+/** A recorded tape that says what it shows, and claims at its end what should have held. */
+export function annotate({ inputs, build, hashes, ...head }: Tape, note: string, expect?: readonly Expectation[]): Tape {
+  return { ...head, note, inputs, expect: expect?.map((claim) => ({ tick: head.ticks, ...claim })), build, hashes };
 }

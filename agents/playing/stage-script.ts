@@ -1,4 +1,4 @@
-// Completes the driver's paused clock. `installStage` is sent to the page as text, so it uses nothing from outside itself.
+// Completes the driver's paused clock, and is installed before it. `installStage` is sent to the page as text, so it uses nothing from outside itself.
 import type {} from '../../bindings/conventions/index.js';
 
 export interface StageScript {
@@ -6,6 +6,8 @@ export interface StageScript {
   frames(count: number, frameMs: number, paint?: boolean): Promise<void>;
   /** Paints a frame of no length, and returns the largest canvas as a PNG data URL. */
   capture(): Promise<string | undefined>;
+  /** Waits for a frame of the browser's own. */
+  browserFrame(): Promise<unknown>;
 }
 
 declare global {
@@ -24,27 +26,42 @@ export function installStage(): void {
 
   // A software renderer needs far longer to fill a frame than the page needs to describe it. So what the next frame
   // would paint over is left out. A target that is not drawn in every frame, such as a baked environment, is always filled.
-  const gl = WebGL2RenderingContext.prototype as unknown as Record<string, (...args: unknown[]) => unknown>;
-  const targets = new WeakMap<object, object | null>();
   const streaks = new WeakMap<object, { first: number; last: number }>();
-  const bind = WebGL2RenderingContext.prototype.bindFramebuffer;
-  WebGL2RenderingContext.prototype.bindFramebuffer = function (target, framebuffer) {
-    if (target !== this.READ_FRAMEBUFFER) targets.set(this, framebuffer);
-    bind.call(this, target, framebuffer);
-  };
-  for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'clear', 'blitFramebuffer']) {
-    const draw = gl[name];
-    gl[name] = function (this: object, ...args) {
-      const target = targets.get(this) ?? this;
-      const known = streaks.get(target);
-      const streak = known && known.last >= frameNumber - 1 ? known : { first: frameNumber, last: 0 };
-      streak.last = frameNumber;
-      streaks.set(target, streak);
-      if (painting || frameNumber - streak.first < 2) draw?.apply(this, args);
+  function spare(
+    prototype: object | undefined,
+    choose: string,
+    chosen: (...args: never[]) => object | null | undefined,
+    draws: string[],
+  ): void {
+    const methods = (prototype ?? {}) as Record<string, (this: object, ...args: never[]) => unknown>;
+    const targets = new WeakMap<object, object | null>();
+    const nativeChoose = methods[choose];
+    methods[choose] = function (...args) {
+      const target = chosen(...args);
+      if (target !== undefined) targets.set(this, target);
+      nativeChoose?.apply(this, args);
     };
+    for (const name of draws) {
+      const draw = methods[name];
+      methods[name] = function (...args) {
+        const target = targets.get(this) ?? this;
+        const known = streaks.get(target);
+        const streak = known && known.last >= frameNumber - 1 ? known : { first: frameNumber, last: 0 };
+        streak.last = frameNumber;
+        streaks.set(target, streak);
+        if (painting || frameNumber - streak.first < 2) draw?.apply(this, args);
+      };
+    }
   }
+  const drawTarget = (use: number, framebuffer: object | null) =>
+    use === WebGL2RenderingContext.READ_FRAMEBUFFER ? undefined : framebuffer;
+  const glDraws = ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'clear', 'blitFramebuffer'];
+  spare(WebGL2RenderingContext.prototype, 'bindFramebuffer', drawTarget, glDraws);
+  spare(Reflect.get(globalThis, 'GPURenderPassEncoder')?.prototype, 'setPipeline', (pipeline: object) => pipeline, ['draw', 'drawIndexed']);
 
+  const nativeRequest = requestAnimationFrame.bind(window);
   const stage: StageScript = {
+    browserFrame: () => new Promise(nativeRequest),
     async frames(count, frameMs, paint = false) {
       for (let left = count; left > 0; left--) {
         nowMs += frameMs;

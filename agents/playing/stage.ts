@@ -77,8 +77,8 @@ export class Stage {
       const page = await launched.newPage();
       await page.setViewport({ ...PROFILES[profile], ...options.viewport });
       if (!realtime) {
-        await page.evaluateOnNewDocument(installDriver, { clock: 'injected', options: start } as const);
         await page.evaluateOnNewDocument(installStage);
+        await page.evaluateOnNewDocument(installDriver, { clock: 'injected', options: start } as const);
       }
       return new Stage(page, site.url, realtime, close);
     } catch (error) {

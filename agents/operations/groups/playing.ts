@@ -1,4 +1,7 @@
+import { contract } from '../contract.js';
+import { explore } from '../explore.js';
 import type { Operation } from '../operation.js';
 import { order } from '../order.js';
+import { playtest } from '../playtest.js';
 
-export const PLAYING = [order] as readonly Operation[];
+export const PLAYING = [playtest, explore, order, contract] as readonly Operation[];

@@ -1,0 +1,138 @@
+// Goes back to a promising state, plays on from it for a few seconds, and keeps whatever is new.
+import { distance, type Point } from '../../bindings/conventions/status.js';
+import { askPolicy } from '../orders/orders.js';
+import { gameOf, type Move } from '../playing/playing.js';
+import { Archive } from './archive.js';
+import type { Judge, Sighting } from './judge.js';
+import { isClear } from './level.js';
+import { type Moves, pick } from './moves.js';
+import { lengthOf, planOf, type Stretch } from './shrink.js';
+import { ESCAPE_DISTANCE, probeStuck } from './stuck.js';
+
+export interface Lead {
+  readonly sighting: Sighting;
+  readonly plan: Stretch[];
+}
+
+const MAX_LEADS = 12;
+const OUTING_SECONDS = 3;
+/** Each of the game's policies first gets this long from the start. */
+const POLICY_SECONDS = 600;
+const OFFERS_PER_SECOND = 6;
+const [PLUNGE_SPEED, PLUNGE_DEPTH] = [3, 200];
+/** A rare input is met sooner by changing often, and distance is covered by changing seldom. */
+const HOLD_SECONDS = [0, 0.1, 0.25, 0.25, 0.5, 0.5, 1];
+
+const gridKey = ({ x, z }: Point, size: number) => `${Math.round(x / size)} ${Math.round(z / size)}`;
+
+export class Search {
+  /** The shortest way found to each finding. */
+  readonly leads = new Map<string, Lead>();
+  /** Places where the player has been, by a grid finer than the archive's. */
+  readonly visited = new Map<string, { at: Point; count: number }>();
+  readonly archive: Archive;
+  best = { score: -Infinity, progress: -Infinity, plan: [] as Stretch[] };
+  readonly #probed = new Set<string>();
+  readonly #untried: string[];
+  readonly #tickRate: number;
+
+  /** `toStart` goes back to tick 0. */
+  constructor(
+    readonly judge: Judge,
+    readonly moves: Moves,
+    readonly toStart: () => void,
+  ) {
+    this.#tickRate = gameOf(judge.sim).tickRate;
+    this.#untried = Object.keys(judge.playing.policies ?? {});
+    this.archive = new Archive(judge.sim, moves.level.cellSize, moves.random);
+    this.#note(judge.look());
+    this.#keep();
+  }
+
+  #note(sighting: Sighting | undefined): void {
+    if (!sighting) return;
+    const known = this.leads.get(sighting.id);
+    const isWanted = known ? this.judge.sim.tick < lengthOf(known.plan) - 1 : this.leads.size < MAX_LEADS || sighting.kind === 'win';
+    if (isWanted) this.leads.set(sighting.id, { sighting, plan: planOf(this.judge.sim) });
+  }
+
+  #keep(): void {
+    const { status, sim } = this.judge;
+    const { score, progress, player } = status;
+    this.archive.offer(status);
+    if (score > this.best.score) this.best = { score, progress, plan: planOf(sim) };
+    if (!player) return;
+    const key = gridKey(player, this.moves.level.cellSize / 3);
+    const place = this.visited.get(key) ?? { at: player, count: 0 };
+    place.count++;
+    this.visited.set(key, place);
+  }
+
+  /** Chooses each tick's move for one outing. */
+  #wanderer(): (tick: number) => Move {
+    const { moves, judge } = this;
+    const { random } = moves;
+    const target = judge.status.player && random() < 0.4 ? moves.place() : undefined;
+    const holdTicks = pick(HOLD_SECONDS, random) * this.#tickRate;
+    let [held, untilTick] = [{} as Move, 0];
+    return (tick) => {
+      const isNew = tick >= untilTick;
+      if (isNew) [held, untilTick] = [moves.any(), tick + Math.ceil(holdTicks * (0.5 + random()))];
+      const { player } = judge.status;
+      if (target && player && (isNew || tick % 8 === 0)) held = { ...held, input: moves.toward(held.input, player, target) };
+      return isNew ? held : { input: held.input };
+    };
+  }
+
+  /** Undefined ends the outing. */
+  #follower(policy: string): () => Move | undefined {
+    const { sim, playing } = this.judge;
+    return () => {
+      const decision = askPolicy(sim, playing, policy);
+      return decision.done || decision.failed ? undefined : decision;
+    };
+  }
+
+  outing(): void {
+    const { judge, moves } = this;
+    const untried = this.#untried.shift();
+    if (untried === undefined) this.archive.revisit();
+    else this.toStart();
+    judge.look();
+    const policies = Object.keys(judge.playing.policies ?? {});
+    const policy = untried ?? (policies.length > 0 && moves.random() < 0.2 ? pick(policies, moves.random) : undefined);
+    const next = policy === undefined ? this.#wanderer() : this.#follower(policy);
+    const stride = Math.ceil(this.#tickRate / OFFERS_PER_SECOND);
+    const ticks = (untried === undefined ? OUTING_SECONDS : POLICY_SECONDS) * this.#tickRate;
+    const from = judge.status.player;
+    let [reach, height, plunging] = [0, from?.y ?? 0, false];
+    // A fall is followed to its end, and is no place to come back to.
+    for (let tick = 0; tick < ticks || (plunging && tick < ticks + OUTING_SECONDS * this.#tickRate); tick++) {
+      const move = next(tick);
+      if (!move) return;
+      const sighting = judge.step(move);
+      this.#note(sighting);
+      if (sighting || judge.status.lost) return;
+      if ((tick + 1) % stride > 0) continue;
+      const { player } = judge.status;
+      plunging =
+        player !== undefined && (height - player.y) * OFFERS_PER_SECOND > PLUNGE_SPEED && isClear(judge.sim, player, -PLUNGE_DEPTH);
+      height = player?.y ?? 0;
+      if (!plunging) this.#keep();
+      if (from && player) reach = Math.max(reach, distance(from, player));
+    }
+    const { score, progress, player, playing } = judge.status;
+    if (score === this.best.score && progress > this.best.progress) this.best = { score, progress, plan: planOf(judge.sim) };
+    if (player && playing && reach < ESCAPE_DISTANCE) this.#suspect(player);
+  }
+
+  #suspect(at: Point): void {
+    const key = `${gridKey(at, 1)} ${Math.round(at.y)}`;
+    const spots = [...this.leads.values()].filter(({ sighting }) => sighting.kind === 'stuck');
+    if (this.#probed.has(key) || spots.some(({ sighting }) => distance(sighting.at as Point, at) < ESCAPE_DISTANCE * 2)) return;
+    // A spot may get another probe, since this one may be cut short by the game's clock.
+    if (this.moves.random() < 0.5) this.#probed.add(key);
+    const sighting = probeStuck(this.judge, this.moves);
+    this.#note(sighting && { ...sighting, id: `stuck ${key}` });
+  }
+}

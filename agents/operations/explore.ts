@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { outArgument, projectArgument, seedArgument } from '../playing/arguments.js';
+import { gameFrames } from './format.js';
+import { defineOperation } from './operation.js';
+
+export const explore = defineOperation({
+  name: 'explore',
+  summary: 'search a game in Node for a win, crashes, falls, stuck places and broken invariants, each with a short tape',
+  positional: ['project'],
+  args: z.object({
+    project: projectArgument,
+    seed: seedArgument,
+    seconds: z.number().positive().optional().describe('stop the search after this long (default: 40, or no limit with --ticks)'),
+    ticks: z.number().int().min(1).optional().describe('search this many ticks, for the same result on any machine'),
+    until: z.enum(['win', 'crash', 'fall', 'hole', 'invariant', 'stuck']).optional().describe('stop at the first finding of this kind'),
+    out: outArgument,
+  }),
+  async run({ project, out, ...options }, { progress }) {
+    const [{ checkProject }, { explore }] = await Promise.all([import('../playing/evidence.js'), import('../explore/explore.js')]);
+    return checkProject(project, 'explore', out, (opened, folder) => explore(opened, folder, { ...options, progress }));
+  },
+  format: ({ ok, won, findings, gameSeconds, seconds, states, map }) =>
+    [
+      `Played ${Math.round(gameSeconds)} s of the game in ${seconds.toFixed(1)} s, and reached ${states} distinct states.`,
+      ...findings.flatMap(({ kind, message, ticks, tape, stack }) => [
+        `${kind}: ${message}`,
+        ...gameFrames(stack),
+        `  ${tape} (${ticks} ticks)`,
+      ]),
+      ...(won === null ? ['observe() has no `won`, so no win was looked for.'] : []),
+      ...(map ? [`map: ${map}`] : []),
+      ok ? 'ok: no fault found' : 'FAILS',
+    ].join('\n'),
+  pictures: ({ map }) => (map ? [map] : []),
+});
