@@ -15,6 +15,8 @@ export function listenToPointer(
   const on = (type: 'pointerdown' | 'pointermove' | 'pointerup' | 'pointercancel', handle: (event: PointerEvent) => void) =>
     canvas.addEventListener(type, handle, { signal });
 
+  // Otherwise Chrome takes a quick drag for a fling, and swallows the next tap on a button.
+  canvas.addEventListener('touchmove', (event) => event.preventDefault(), { signal });
   on('pointerdown', (event) => {
     if (event.button === 0) press = { pointerId: event.pointerId, site: pick(event) };
   });

@@ -112,7 +112,7 @@ export function fight(world: Mere, site: number, arrived: Entity[][]): void {
     const duels = Math.min(DUELS_PER_TICK, arrived[first].length, arrived[second].length);
     world.emit('clash', { position: world.pose(arrived[first][0]).position, sides: [first, second] });
     for (const side of [first, second]) for (const moth of arrived[side].slice(0, duels)) changeSide(world, moth, STRAY);
-    if (first === YOU) world.state.score += duels;
+    if (first === YOU && lantern.side !== YOU) world.state.score += duels;
   } else if (first !== undefined && first !== lantern.side) {
     world.emit('taken', { site, side: first, from: lantern.side });
     Object.assign(lantern, { side: first, level: 1, lure: 0 });
