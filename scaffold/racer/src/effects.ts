@@ -4,6 +4,7 @@ import type { RunOf } from 'sametick/page';
 import { type Object3D, Quaternion, Vector3 } from 'three';
 import { createSparks, drone, melody, tone } from '../../common/src/kit/index.js';
 import type game from './game.js';
+import { NODES, spot } from './track.js';
 import { PAINTS } from './views.js';
 
 type CarEvent = { car: Entity; position: Vec3; strength: number; place: number };
@@ -14,7 +15,6 @@ export function createEffects(run: RunOf<typeof game>, scene: Object3D, seats: (
   const [engine, wind] = [drone('sawtooth'), drone('noise')];
   const [point, offset, turn] = [new Vector3(), new Vector3(), new Quaternion()];
   const heard = (car: Entity) => seats().some((seat) => run.observed.cars[seat].entity === car);
-  const above = (car: Entity, height: number) => (run.entity(car)?.position(point) ?? point).add(offset.set(0, height, 0));
 
   run.on<CarEvent>('spark', ({ car, position }) => {
     sparks.burst(position, { color: 0x8ff7ff, count: 14, speed: 7, size: 0.16 });
@@ -25,14 +25,19 @@ export function createEffects(run: RunOf<typeof game>, scene: Object3D, seats: (
     if (heard(car)) tone({ wave: 'noise', hz: 900, toHz: 90, seconds: 0.25, volume: 0.2 + strength * 0.5 });
   });
   run.on<CarEvent>('boost', ({ car }) => heard(car) && tone({ wave: 'noise', hz: 400, toHz: 3500, seconds: 0.6, volume: 0.3 }));
-  run.on<CarEvent>('rescue', ({ car }) => sparks.burst(above(car, 0), { color: 0xfff1d6, count: 30, speed: 6, size: 0.3, gravity: 0 }));
+  run.on<CarEvent>('rescue', ({ car }) =>
+    sparks.burst(run.entity(car)?.position(point) ?? point, { color: 0xfff1d6, count: 30, speed: 6, size: 0.3, gravity: 0 }),
+  );
   run.on<CarEvent>('lap', ({ car }) => heard(car) && melody([7, 12], 0.09));
   run.on<CarEvent>(
     'finish',
     ({ car, place }) => {
       if (!heard(car)) return;
       melody(place === 1 ? [0, 4, 7, 12, 7, 12, 16] : [7, 5, 3, 0], 0.12);
-      if (place === 1) for (const color of PAINTS) sparks.burst(above(car, 3), { color, count: 50, speed: 14, size: 0.25, seconds: 2.2 });
+      if (place > 1) return;
+      // Ahead of the buggy, which drives on through it.
+      const { x, y, z } = spot(run.observed.laps * NODES + 3);
+      for (const color of PAINTS) sparks.burst([x, y + 5, z], { color, count: 70, speed: 9, size: 0.13, seconds: 2.4, gravity: 4 });
     },
     // A win must not be cheered and then taken back.
     { confirmed: true },
@@ -52,7 +57,7 @@ export function createEffects(run: RunOf<typeof game>, scene: Object3D, seats: (
         color,
         count: 2,
         speed: 1.6,
-        size: boosting ? 0.12 : 0.24,
+        size: boosting ? 0.1 : 0.18,
         seconds: 0.5,
         gravity: -2,
       });

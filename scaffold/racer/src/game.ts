@@ -118,8 +118,10 @@ function placeOf(cars: readonly Car[], car: Car): number {
 function countLaps(world: Race, car: Car, before: number): void {
   const { state } = world;
   const lap = Math.floor(car.along / NODES);
-  if (car.along >= world.params.laps * NODES) {
-    car.finishTicks = state.raceTicks;
+  const past = car.along - world.params.laps * NODES;
+  if (past >= 0) {
+    // The part of a tick settles a photo finish.
+    car.finishTicks = state.raceTicks - Math.min(0.99, past / Math.max(1e-6, car.along - before));
     const place = placeOf(state.cars, car);
     car.score += (SEATS + 1 - place) * 100;
     if (place === 1) state.winner = car.player;

@@ -18,6 +18,7 @@ import {
   TorusGeometry,
   Vector3,
 } from 'three';
+import { glow } from '../../common/src/kit/art.js';
 import { type ModelPart, model, seededRange } from '../../common/src/kit/models.js';
 import { HALF_WIDTH, NODES, spot } from './track.js';
 
@@ -194,10 +195,14 @@ export function createScenery(): Group {
   ];
   const far = [...scatter(30, [125, 230], [14, 32], mesa), ...scatter(9, [70, 140], [3, 5], balloon)];
 
-  const sun = new Mesh(new CircleGeometry(46, 32), new MeshBasicMaterial({ color: 0xfff3c9, fog: false, toneMapped: false }));
+  const sun = new Mesh(
+    new CircleGeometry(36, 32),
+    new MeshBasicMaterial({ color: 0xfff3c9, fog: false, depthWrite: false, toneMapped: false }),
+  );
   sun.name = 'sun';
   sun.position.set(SUN[0], 0.19, SUN[2]).setLength(560);
   sun.lookAt(0, 0, 0);
+  sun.add(glow(0xd9803f, 480));
   return new Group().add(
     mesh('sand', sand(), false),
     mesh('road', model(road()), false),

@@ -61,8 +61,9 @@ const game = defineGame({
 
   tick(world) {
     fly(world);
+    const arrivals = muster(world);
     if (outcome(world).over) return;
-    muster(world).forEach((arrived, site) => fight(world, site, arrived));
+    arrivals.forEach((arrived, site) => fight(world, site, arrived));
     for (const site of SITES.keys()) lure(world, site);
     if (++world.state.playedTicks % Math.max(1, Math.round(world.params.rivalSeconds / world.dt)) !== 0) return;
     const order = plan(world, RIVAL);
