@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { describeDifference } from '../../kernel/diff.js';
-import { defineOperation, gameArgument } from './operation.js';
+import { defineOperation } from './operation.js';
 
 export const diff = defineOperation({
   name: 'diff',
@@ -9,7 +9,7 @@ export const diff = defineOperation({
   args: z.object({
     first: z.string().describe('a tape or a dump'),
     second: z.string().describe('another of the same kind'),
-    game: gameArgument.optional().describe('the game file; with it, tapes are run and their states compared'),
+    game: z.string().optional().describe('the game file; with it, tapes are run and their states compared'),
   }),
   async run({ first, second, game }, { progress }) {
     return (await import('../checks/diff.js')).diffFiles(first, second, game, progress);

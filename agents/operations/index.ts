@@ -8,6 +8,7 @@ import { SCAFFOLD } from './groups/scaffold.js';
 import type { Operation } from './operation.js';
 import { play } from './play.js';
 import { replay } from './replay.js';
+import { soak } from './soak.js';
 import { verify } from './verify.js';
 
 export const OPERATIONS = [
@@ -17,6 +18,7 @@ export const OPERATIONS = [
   verify,
   check,
   diff,
+  soak,
   ...ASSETS,
   ...ONLINE,
   ...PLAYING,

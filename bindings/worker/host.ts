@@ -41,7 +41,7 @@ export interface Opened extends Update {
 
 export interface HostStats {
   readonly wasmBytes: number;
-  /** What Rapier's allocator has claimed. */
+  /** What Rapier's allocator has given out, level geometry aside. */
   readonly heapBytes: number;
   readonly snapshotBytes: number;
   readonly entities: readonly (readonly [kind: string, count: number])[];
@@ -208,7 +208,7 @@ export class Host {
 
   stats(): HostStats {
     const { engine } = this.#session.timeline;
-    return { ...engine.memory(), heapBytes: engine.physics?.heap.end ?? 0, entities: engine.entities.census() };
+    return { ...engine.memory(), heapBytes: engine.physics?.heap.usedBytes() ?? 0, entities: engine.entities.census() };
   }
 
   dispose(): void {

@@ -5,6 +5,8 @@ const PAGE = 0x10000;
 /** Below this lies the shadow stack, which is empty between calls. */
 const STACK_TOP = 0x100000;
 
+const CHUNK_IN_USE = 2;
+
 export type Range = readonly [start: number, end: number];
 
 export interface HeapExports {
@@ -79,6 +81,21 @@ export class Heap {
   #savedRanges(): Range[] {
     const starts = [STACK_TOP, ...this.sealed.map(([, end]) => end)];
     return starts.map((start, index) => [start, this.sealed[index]?.[0] ?? this.end]);
+  }
+
+  /** The bytes in use outside sealed pages, from a walk over the allocator's chunks. Pages would hide a small leak. */
+  usedBytes(): number {
+    const staticsEnd = STACK_TOP + this.#freshStatics.length;
+    let used = 0;
+    for (const [start, end] of this.#savedRanges())
+      for (let at = Math.max(start, staticsEnd); at + 8 <= end; ) {
+        // dlmalloc keeps a chunk's size, and flags in its low bits, in the chunk's second word.
+        const head = this.words[(at >>> 2) + 1] as number;
+        if (head < 8) break;
+        if (head & CHUNK_IN_USE) used += head & ~7;
+        at += head & ~7;
+      }
+    return used;
   }
 
   get imageBytes(): number {

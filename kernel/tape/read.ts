@@ -111,7 +111,9 @@ export function readTape(json: unknown, game: GameDescription): OpenTape {
     throw new UsageError(`this tape has format ${show(fields.sametick)}, and this release reads format ${TAPE_VERSION}; upgrade sametick`);
   requireKnownKeys('key in a tape', fields, KEYS);
   if (fields.game !== game.name)
-    throw new UsageError(`this tape is for the game ${show(fields.game)}, not ${show(game.name)}; give it that game's file`);
+    throw new UsageError(
+      `this tape is for the game ${show(fields.game)}, not ${show(game.name)}; give it that game's file, or remove the tape`,
+    );
   const ticks = requireInteger('ticks', fields.ticks, 0, MAX_TICKS);
   const start = readStart(game.params, fields);
   if (fields.build !== undefined) {

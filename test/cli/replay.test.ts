@@ -105,7 +105,7 @@ test('a bad call or game file gives status 2', async () => {
   const [tape, huge] = [tapeFile(WRITTEN), tapeFile('')];
   truncateSync(huge, 300 * 2 ** 20);
   for (const [args, message] of [
-    [[tape], /required option '--game/],
+    [[tape, '--gmae', game], /unknown option '--gmae|required option '--game/],
     [[huge, '--game', game], /limit of 256 MB/],
     [[tape, '--game', 'missing.ts'], /no such file/],
     [[tape, '--game', folder.write('syntax.ts', 'export default {')], /cannot build/],

@@ -1,0 +1,78 @@
+// npm run bench:determinism: the golden hashes in every engine, at every rate and every rollback depth.
+import { execFileSync } from 'node:child_process';
+import { verify } from 'sametick/test';
+import { readJsonFile } from '#dist/agents/checks/tapes.js';
+import { launchBrowser } from '#dist/agents/harness/browser.js';
+import { findBrowser } from '#dist/agents/harness/find-browser.js';
+import { table } from '#dist/agents/operations/format.js';
+import { writeAtomically } from '#dist/bindings/node/files.js';
+import { GameFile } from '#dist/bindings/node/game-file.js';
+import { messageOf } from '#dist/kernel/errors.js';
+import { DEPTHS, ticksAlike } from './matrix.js';
+import { matrixScript } from './script.js';
+
+const [TAPE, GAME] = ['test/fixtures/everything/tapes/golden.json', 'test/fixtures/everything/game.ts'];
+const RATES = [30, 60, 75, 120, 144, 240, 'jitter', 'dropped'];
+const SHELL_FILE = '.sametick/bench/matrix.js';
+
+const file = await GameFile.open(GAME);
+const tape = (await readJsonFile(TAPE)) as { ticks: number };
+const script = await matrixScript(file, tape);
+
+interface Row {
+  name: string;
+  depths: number[];
+  rates?: number[];
+}
+
+async function inBrowser(browser: string): Promise<Row> {
+  const { runs } = await verify(TAPE, GAME, { browser, hz: RATES, throws: false });
+  const launched = await launchBrowser(await findBrowser(browser), { clock: 'injected' });
+  try {
+    const depths = (await (await launched.newPage()).evaluate(`${script};result`)) as number[];
+    return { name: launched.name, depths, rates: runs.map((run) => run.firstMismatch ?? run.compared) };
+  } finally {
+    await launched.browser.close();
+  }
+}
+
+async function inJavaScriptCore(): Promise<Row> {
+  await writeAtomically(
+    SHELL_FILE,
+    `${script};result.then((counts) => print(JSON.stringify(counts)), (error) => print(JSON.stringify(String(error))))`,
+  );
+  const depths: number[] | string = JSON.parse(execFileSync('jsc', [SHELL_FILE], { encoding: 'utf8' }));
+  if (typeof depths === 'string') throw new Error(depths);
+  return { name: 'JavaScriptCore', depths };
+}
+
+const engines: Record<string, () => Promise<Row>> = {
+  Node: async () => ({ name: `Node ${process.versions.node}`, depths: await ticksAlike(() => file.load(), tape) }),
+  Chromium: () => inBrowser('chromium'),
+  Firefox: () => inBrowser('firefox'),
+  "JavaScriptCore (jsc, from Debian's libjavascriptcoregtk-4.0-bin)": inJavaScriptCore,
+};
+const rows: Row[] = [];
+const notRun: string[] = [];
+for (const [name, run] of Object.entries(engines)) {
+  console.error(`running ${name}`);
+  await run().then(
+    (row) => rows.push(row),
+    (error) => notRun.push(`NOT RUN: ${name}: ${messageOf(error).split('\n')[0]}`),
+  );
+}
+
+const cell = (alike: number) => (alike === tape.ticks ? 'same' : `TICK ${alike}`);
+const heading = [
+  'engine',
+  ...DEPTHS.map((depth) => `depth ${depth}`),
+  ...RATES.map((rate) => (typeof rate === 'number' ? `${rate} Hz` : rate)),
+];
+console.log(
+  table([heading, ...rows.map(({ name, depths, rates }) => [name, ...depths.map(cell), ...(rates?.map(cell) ?? RATES.map(() => '-'))])]),
+);
+console.log(
+  [`"same": all ${tape.ticks} hashes equal the golden ones, on ${process.arch}. A shell has no refresh rate.`, ...notRun].join('\n'),
+);
+process.exitCode =
+  rows.length > 0 && rows.every(({ depths, rates = [] }) => [...depths, ...rates].every((alike) => alike === tape.ticks)) ? 0 : 1;
