@@ -159,6 +159,13 @@ export class Engine implements PhysicsHost {
     });
   }
 
+  /** Applies actions with no tick. The caller restores afterwards. */
+  rehearse(actions: readonly Action[]): void {
+    this.#write(() => {
+      for (const action of actions) this.#apply(action);
+    });
+  }
+
   requireWhole(): void {
     if (this.failure)
       throw new UsageError(`the simulation stopped in mid-tick (${this.failure.message}); restore a snapshot or start again`);

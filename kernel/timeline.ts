@@ -1,5 +1,6 @@
 // State is a function of the log, and snapshots are a cache of it. This is the only caller of step and restore.
 import type { Action } from './actions.js';
+import { cloneData } from './data.js';
 import type { Engine, EngineImage } from './engine.js';
 import { UsageError } from './errors.js';
 import { EventLedger } from './events.js';
@@ -157,19 +158,32 @@ export class Timeline {
     this.#confirmed = this.#announced = this.history.keep === 'unconfirmed' ? this.tick : 0;
   }
 
-  /** A digest of everything in Rapier, including what the tick hash leaves out. */
-  deepDigest(): string {
+  /** Runs `look`, then undoes whatever it did. */
+  #leavingNoTrace<T>(look: () => T): T {
     const { engine } = this;
-    if (!engine.physics) return '';
-    const image = engine.save();
-    const { state } = engine;
+    const [image, { state }] = [engine.save(), engine];
+    // The state keeps its own objects, as in a run that was never looked at.
+    engine.state = cloneData(state);
     try {
-      return engine.physics.images.deepDigest();
+      return look();
     } finally {
       engine.restore(image);
       engine.release(image);
-      // A straight run keeps its objects, and with them any alias that a game holds outside.
       engine.state = state;
     }
+  }
+
+  /** What `observe` would return with these actions applied and no tick run. */
+  preview(actions: readonly Action[]): unknown {
+    return this.#leavingNoTrace(() => {
+      this.engine.rehearse(actions);
+      return this.engine.observe();
+    });
+  }
+
+  /** A digest of everything in Rapier, including what the tick hash leaves out. */
+  deepDigest(): string {
+    const { physics } = this.engine;
+    return physics ? this.#leavingNoTrace(() => physics.images.deepDigest()) : '';
   }
 }

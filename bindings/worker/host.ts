@@ -1,4 +1,5 @@
 // Runs one game for a page, in a worker or inline.
+import type { Action } from '../../kernel/actions.js';
 import { resumeTimeline, writeCheckpoint } from '../../kernel/checkpoint.js';
 import { type Dump, dump } from '../../kernel/dump.js';
 import { GameError, UsageError } from '../../kernel/errors.js';
@@ -200,6 +201,10 @@ export class Host {
       Math.max(this.#scriptedUntil, timeline.tick + (timeline.engine.failure ? 1 : 0)),
     );
     return tape;
+  }
+
+  preview(actions: readonly Action[]): unknown {
+    return this.#session.timeline.preview(actions);
   }
 
   dump(): Dump {

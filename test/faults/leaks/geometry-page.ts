@@ -4,7 +4,12 @@ import { BoxGeometry, Camera, Mesh, Scene, WebGLRenderer } from 'three';
 
 const [renderer, scene, camera] = [new WebGLRenderer(), new Scene(), new Camera()];
 const run = await start();
-run.subscribe(() => run.tick === 0 && scene.clear().add(new Mesh(new BoxGeometry())));
+let floor;
+run.subscribe(() => {
+  if (run.entity(1) === floor) return;
+  floor = run.entity(1);
+  scene.clear().add(new Mesh(new BoxGeometry()));
+});
 renderer.setAnimationLoop((now) => {
   run.frame(now);
   renderer.render(scene, camera);
