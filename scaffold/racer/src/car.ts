@@ -24,6 +24,8 @@ export interface Car {
   /** The player at the wheel, or NOBODY for a rival. */
   player: number;
   along: number;
+  /** The furthest node that it has passed. Each is worth a point. */
+  furthest: number;
   /** Forwards, in metres a second. */
   speed: number;
   steer: number;
@@ -74,7 +76,7 @@ export function spawnCar(world: World, seat: number, player: number): Car {
     vehicle.setWheelSuspensionRelaxation(wheel, 5);
     vehicle.setWheelFrictionSlip(wheel, wheel < 2 ? 2.6 : 3);
   });
-  return { entity, player, along, speed: 0, steer: 0, charge: 0.4, boosting: false, stuckTicks: 0, score: 0, finishTicks: 0 };
+  return { entity, player, along, furthest: 0, speed: 0, steer: 0, charge: 0.4, boosting: false, stuckTicks: 0, score: 0, finishTicks: 0 };
 }
 
 function headingOf(world: World, car: Car): number {

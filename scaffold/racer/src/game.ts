@@ -117,7 +117,11 @@ function placeOf(cars: readonly Car[], car: Car): number {
 
 function countLaps(world: Race, car: Car, before: number): void {
   const { state } = world;
-  const lap = Math.floor(car.along / NODES);
+  const advanced = car.along >= car.furthest + 1;
+  if (advanced) {
+    car.furthest++;
+    car.score++;
+  }
   const past = car.along - world.params.laps * NODES;
   if (past >= 0) {
     // The part of a tick settles a photo finish.
@@ -127,7 +131,7 @@ function countLaps(world: Race, car: Car, before: number): void {
     if (place === 1) state.winner = car.player;
     world.chart(0, 'race').send({ type: 'FIRST_HOME' });
     world.emit('finish', { car: car.entity, place });
-  } else if (lap > 0 && lap > Math.floor(before / NODES)) world.emit('lap', { car: car.entity, lap: lap + 1 });
+  } else if (advanced && car.furthest % NODES === 0) world.emit('lap', { car: car.entity, lap: car.furthest / NODES + 1 });
 }
 
 /** For tests: ends the race at once, with the chosen car first. */

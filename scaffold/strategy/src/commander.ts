@@ -34,7 +34,6 @@ export function createCommander(run: MereRun) {
     desk = { ...desk, ...change, undos: marks.length };
     for (const listener of listeners) listener();
   }
-  run.subscribe((observed) => update({ observed, selected: desk.selected.filter(owned) }));
 
   /** Calls under way are rejected when the run ends, which is no fault. */
   const settle = (work: Promise<unknown>) => void work.catch((error) => run.signal.aborted || reportError(error));
@@ -42,6 +41,13 @@ export function createCommander(run: MereRun) {
   function forget(count: number): void {
     for (const mark of marks.splice(0, count)) settle(mark.then((kept) => kept.release()));
   }
+
+  run.subscribe((observed) => {
+    if (run.tick > 0) return update({ observed, selected: desk.selected.filter(owned) });
+    // A tool has begun a new run, or a tape. Marks belong to the old one.
+    forget(marks.length);
+    update({ observed, selected: [], cursor: undefined, share: 0.5 });
+  });
 
   /** Calls reach the worker in order, so a mark asked for now holds the state before the commands that follow. */
   function markForUndo(): void {
