@@ -1,3 +1,4 @@
 import type { Operation } from '../operation.js';
+import { serve } from '../serve.js';
 
-export const ONLINE = [] as readonly Operation[];
+export const ONLINE = [serve] as readonly Operation[];

@@ -1,0 +1,185 @@
+// Runs one online game for a page, in a worker and by its own clock: a hidden tab gets no frames, but its match goes on.
+import { type Dump, dump } from '../../kernel/dump.js';
+import { GameError, UsageError } from '../../kernel/errors.js';
+import type { ColumnName } from '../../kernel/frames.js';
+import { describe } from '../../kernel/game.js';
+import type { InputChange } from '../../kernel/input-queue.js';
+import { Client, type Phase } from '../../kernel/net/client.js';
+import { type DesyncReport, reportDesync } from '../../kernel/net/desync.js';
+import { FrameFeed } from '../../kernel/net/feed.js';
+import type { Link } from '../../kernel/net/link.js';
+import { Match, type MatchSetup } from '../../kernel/net/match.js';
+import type { LoadedGame } from '../../kernel/session.js';
+import type { Tape } from '../../kernel/tape/format.js';
+import { recordTape } from '../../kernel/tape/write.js';
+import type { Timeline } from '../../kernel/timeline.js';
+import type { Failure, HostStats, Opened, Update } from '../worker/host.js';
+import { portLink, webSocketLink } from './links.js';
+
+/** How the worker reaches the match. */
+export type Route =
+  | { readonly socketUrl: string }
+  /** The page makes each link. */
+  | { readonly reliable: boolean }
+  /** The match runs here, and the page passes its guests' links on. */
+  | { readonly host: MatchSetup };
+
+export interface JoinOptions {
+  readonly route: Route;
+  readonly key: string;
+  readonly spectate: boolean;
+  readonly columns: readonly ColumnName[];
+}
+
+export interface OnlineStatus {
+  readonly phase: Phase;
+  /** The player that this page controls. Null for a spectator. */
+  readonly player: number | null;
+  /** Why it has ended. */
+  readonly reason?: string;
+  readonly roundTripMs: number;
+  /** The input delay in use. */
+  readonly delayTicks: number;
+  /** How far this page is past the server's last word. */
+  readonly predictedTicks: number;
+  readonly rollbacks: number;
+  readonly desyncs: number;
+  readonly reconnections: number;
+}
+
+/** What the worker posts on its port. `dial` comes with a port for a new link. */
+export type Notice = { readonly status: OnlineStatus } | { readonly report: DesyncReport } | { readonly dial: true };
+
+const UPDATE_EVERY_MS = 4;
+const STATUS_EVERY_MS = 500;
+const MAX_REPORTS = 3;
+const clock = () => performance.now();
+
+export class OnlineHost {
+  readonly #load: (onProgress?: (fraction: number) => void) => Promise<LoadedGame>;
+  #client!: Client;
+  #feed!: FrameFeed;
+  #match: Match | undefined;
+  #busyMs = 0;
+  #endReported = false;
+  #told: { phase?: Phase; player?: number | null; atMs: number } = { atMs: 0 };
+
+  constructor(load: (onProgress?: (fraction: number) => void) => Promise<LoadedGame>) {
+    this.#load = load;
+  }
+
+  /** Resolves once the match's state is here. */
+  async join(options: JoinOptions, port: MessagePort, onProgress?: (fraction: number) => void): Promise<Opened & { status: OnlineStatus }> {
+    const { route, key, spectate, columns } = options;
+    const loaded = await this.#load(onProgress);
+    if ('host' in route) await this.#host(route.host, port);
+    this.#feed = new FrameFeed(columns);
+    const connect = () => this.#connect(route, port);
+    const client = new Client(loaded, { load: () => this.#load(), connect, clock, key, spectate, watcher: this.#feed });
+    this.#client = client;
+    await new Promise<void>((arrived) => {
+      const timer = setInterval(() => {
+        const began = clock();
+        this.#match?.update();
+        client.update();
+        this.#busyMs += clock() - began;
+        this.#tell(port);
+        if (client.timeline || client.ended) arrived();
+        if (client.ended && (this.#match?.finished ?? true)) clearInterval(timer);
+      }, UPDATE_EVERY_MS);
+    });
+    return { ...this.advance(0, [], []), game: describe(loaded.game), status: this.#status() };
+  }
+
+  async #host(setup: MatchSetup, port: MessagePort): Promise<void> {
+    const match = await Match.open(await this.#load(), clock, setup);
+    let reports = 0;
+    match.onDesync = async (desync) => {
+      if (++reports > MAX_REPORTS) return;
+      const breathe = () => new Promise((resume) => setTimeout(resume));
+      port.postMessage({ report: await reportDesync(await this.#load(), match.tape(), desync, breathe) } satisfies Notice);
+    };
+    port.onmessage = ({ ports }) => match.accept(portLink(ports[0] as MessagePort, false));
+    this.#match = match;
+  }
+
+  #connect(route: Route, port: MessagePort): Link {
+    if ('socketUrl' in route) return webSocketLink(new WebSocket(route.socketUrl));
+    const { port1, port2 } = new MessageChannel();
+    if ('host' in route) this.#match?.accept(portLink(port2, true));
+    else port.postMessage({ dial: true } satisfies Notice, [port2]);
+    return portLink(port1, 'host' in route || route.reliable);
+  }
+
+  #status(): OnlineStatus {
+    const { phase, player, ended, roundTripMs, delayTicks, predictedTicks, counts } = this.#client;
+    const { rollbacks, desyncs, reconnections } = counts;
+    return {
+      ...{ phase, player, predictedTicks, rollbacks, desyncs, reconnections, ...(ended && { reason: ended.reason }) },
+      roundTripMs: Math.round(roundTripMs),
+      delayTicks: Math.round(delayTicks),
+    };
+  }
+
+  #tell(port: MessagePort): void {
+    const { phase, player } = this.#client;
+    if (phase === this.#told.phase && player === this.#told.player && clock() - this.#told.atMs < STATUS_EVERY_MS) return;
+    this.#told = { phase, player, atMs: clock() };
+    port.postMessage({ status: this.#status() } satisfies Notice);
+  }
+
+  /** Whichever local player they name, changes are this page's own, and belong to its next tick. */
+  feed(changes: readonly InputChange[]): void {
+    const { queue, ended } = this.#client;
+    if (!ended) queue.push(changes.map((change) => ({ ...change, player: 0, tick: 0 })));
+  }
+
+  /** The frames since the last call. The page has no say in how far the match has got. */
+  advance(_target: number, _changes: unknown, spares: readonly ArrayBuffer[]): Update {
+    const [frames, busyMs, failure] = [this.#feed.take(spares), this.#busyMs, this.#failure()];
+    if (frames.length > 0) this.#busyMs = 0;
+    return { frames, scriptedUntil: 0, busyMs, ...(failure && { failure }) };
+  }
+
+  #failure(): Failure | undefined {
+    const { ended, timeline } = this.#client;
+    if (!ended || this.#endReported) return undefined;
+    this.#endReported = true;
+    const { reason, error } = ended;
+    const tick = error instanceof GameError ? error.tick : null;
+    return { message: reason, stack: (error as Error | undefined)?.stack ?? reason, tick, ...(timeline && { tape: this.tape() }) };
+  }
+
+  get #timeline(): Timeline {
+    const { timeline } = this.#client;
+    if (!timeline) throw new UsageError('this page is in no match; start again');
+    return timeline;
+  }
+
+  /** The confirmed ticks, from the start of the match. */
+  tape(): Tape {
+    return recordTape(this.#timeline, this.#client.loaded.build);
+  }
+
+  script(): Tape {
+    const { hashes: _, ...tape } = this.tape();
+    return tape;
+  }
+
+  dump(): Dump {
+    return dump(this.#timeline.engine);
+  }
+
+  stats(): HostStats {
+    const { engine } = this.#timeline;
+    return { ...engine.memory(), heapBytes: engine.physics?.heap.end ?? 0, entities: engine.entities.census() };
+  }
+
+  /** Resolves once the goodbye has had time to leave. */
+  async leave(): Promise<void> {
+    this.#endReported = true;
+    this.#client.leave();
+    this.#match?.end('the host has left');
+    await new Promise((sent) => setTimeout(sent, 100));
+  }
+}

@@ -1,0 +1,160 @@
+import { transfer } from 'comlink';
+import { requireKnownKeys, show, UsageError } from '../../kernel/errors.js';
+import type { DesyncReport } from '../../kernel/net/desync.js';
+import type { Link } from '../../kernel/net/link.js';
+import { isTestCommand } from '../../kernel/net/wire.js';
+import { Connection } from '../page/connection.js';
+import { toRunError } from '../page/failure.js';
+import { safely } from '../page/listeners.js';
+import type { Run, RunSetup, TimedChange } from '../page/run.js';
+import type { RunSource } from '../page/start.js';
+import { randomName, socketUrl } from './addresses.js';
+import { Follower } from './follower.js';
+import { relay } from './links.js';
+import type { Notice, OnlineHost, OnlineStatus, Route } from './online-host.js';
+import { OnlineRun } from './online-run.js';
+import { Signalling } from './webrtc.js';
+
+export interface OnlineOptions {
+  /** Default: `room` in the page's address. */
+  room?: string;
+  /** Where `sametick serve` runs. Default: where the page came from. */
+  server?: string;
+  /** Default: whether the page's address has `spectate`. */
+  spectate?: boolean;
+  /** With `webrtc`, the first browser in the room hosts the match. Default: `via` in the page's address, else `websocket`. */
+  via?: 'websocket' | 'webrtc';
+  /** STUN and TURN servers. With none, WebRTC reaches only browsers on the same network. */
+  iceServers?: RTCIceServer[];
+  /** A line of your own, such as a Colyseus room. It is called again after each drop. */
+  transport?: { readonly reliable: boolean; connect(): Link | Promise<Link> };
+  /** The secret that gets this player's seat back. Default: one for each tab and room, which outlasts a reload. */
+  key?: string;
+  /** On the page that hosts a WebRTC match. Default: the summary goes to the console. */
+  onDesync?(report: DesyncReport): void;
+}
+
+const KEYS = ['room', 'server', 'spectate', 'via', 'iceServers', 'transport', 'key', 'onDesync'];
+
+/** The key is in storage only between one page and the next, so that a duplicated tab does not copy it and take the seat. */
+function tabKey(room: string, signal: AbortSignal): string {
+  const name = `sametick key ${room}`;
+  let key = randomName(16);
+  try {
+    key = sessionStorage.getItem(name) ?? key;
+    sessionStorage.removeItem(name);
+    addEventListener('pagehide', () => sessionStorage.setItem(name, key), { signal });
+  } catch {
+    // A sandboxed frame has no storage. There, a reload takes a new seat.
+  }
+  return key;
+}
+
+/** One page's place in a match. Pass it to `start`. */
+export class Online implements RunSource {
+  status: OnlineStatus = {
+    ...{ phase: 'connecting', player: null, roundTripMs: 0, delayTicks: 0 },
+    ...{ predictedTicks: 0, rollbacks: 0, desyncs: 0, reconnections: 0 },
+  };
+  readonly #options: OnlineOptions;
+  readonly #subscribers = new Set<(status: OnlineStatus) => void>();
+  #leave: (() => Promise<void>) | undefined;
+
+  /** @internal */
+  constructor(options: OnlineOptions) {
+    this.#options = options;
+  }
+
+  /** The player that this page controls, or null for a spectator. Known once `start` has resolved. */
+  get player(): number | null {
+    return this.status.player;
+  }
+
+  /** Calls `listener` now, when the phase changes, and twice a second. */
+  subscribe(listener: (status: OnlineStatus) => void): () => void {
+    this.#subscribers.add(listener);
+    listener(this.status);
+    return () => this.#subscribers.delete(listener);
+  }
+
+  /** Gives the seat up at once, and disposes of the run. A page that just closes keeps its seat for the grace time. */
+  async leave(): Promise<void> {
+    await this.#leave?.();
+  }
+
+  #setStatus(status: OnlineStatus): void {
+    this.status = status;
+    for (const subscriber of this.#subscribers) safely(subscriber, status);
+  }
+
+  async #route(port: MessagePort, signal: AbortSignal): Promise<{ route: Route; connect?(): Link | Promise<Link> }> {
+    const { room = '', server = location.href, via, iceServers = [], transport } = this.#options;
+    if (transport) return { route: { reliable: transport.reliable }, connect: () => transport.connect() };
+    if (via !== 'webrtc') return { route: { socketUrl: socketUrl(server, 'match', room) } };
+    const url = socketUrl(server, 'signal', room);
+    const signalling = await Signalling.open(url, iceServers, signal);
+    if (signalling.role.role !== 'host') {
+      signalling.socket.close();
+      return { route: { reliable: false }, connect: async () => (await Signalling.open(`${url}?guest`, iceServers, signal)).call() };
+    }
+    signalling.host((link) => {
+      const { port1, port2 } = new MessageChannel();
+      relay(link, port1);
+      port.postMessage(null, [port2]);
+    });
+    return { route: { host: signalling.role.setup } };
+  }
+
+  /** @internal */
+  connect(): Connection {
+    return Connection.worker(new Worker(new URL('./worker.js', import.meta.url), { type: 'module', name: 'sametick' }));
+  }
+
+  /** @internal */
+  async open(connection: Connection, setup: RunSetup, onProgress?: (fraction: number) => void): Promise<Run> {
+    const host = connection as unknown as Connection<OnlineHost>;
+    const { signal } = connection;
+    const { room = '', spectate = false, key = tabKey(room, signal), onDesync = ({ summary }) => console.error(summary) } = this.#options;
+    const { port1, port2 } = new MessageChannel();
+    const { route, connect } = await this.#route(port1, signal);
+    const dial = async (port: MessagePort) => {
+      const link = await connect?.();
+      if (!link || signal.aborted) return link?.close();
+      relay(link, port);
+      signal.addEventListener('abort', () => link.close());
+    };
+    port1.onmessage = ({ data, ports: [port] }: MessageEvent<Notice>) => {
+      if ('status' in data) this.#setStatus(data.status);
+      else if ('report' in data) safely(onDesync, data.report);
+      else if (port) dial(port).catch(() => port.postMessage(null));
+    };
+    signal.addEventListener('abort', () => {
+      port1.close();
+      this.#setStatus({ reason: 'this page has left', ...this.status, phase: 'ended' });
+    });
+    const opened = await host.call('join', { route, key, spectate, columns: setup.columns }, transfer(port2, [port2]), onProgress);
+    this.#setStatus(opened.status);
+    if (opened.failure) throw await toRunError(opened.failure);
+    const sink = (changes: readonly TimedChange[]) => {
+      for (const change of changes)
+        if ('action' in change && (!('command' in change.action) || isTestCommand(change.action.command)))
+          throw new UsageError(`online, a page may send only its inputs and the game's own commands, not ${show(change.action)}`);
+      host.call('feed', changes).catch(() => {});
+    };
+    const run = new OnlineRun(connection, opened, { ...setup, sink, pacer: new Follower(opened.game?.tickRate ?? 60) });
+    this.#leave = async () => {
+      if (!signal.aborted) await host.call('leave').finally(() => run.dispose());
+    };
+    return run;
+  }
+}
+
+/** A place in a match, for `start({ online })`. */
+export function online(options: OnlineOptions = {}): Online {
+  requireKnownKeys('option of online', options, KEYS);
+  const query = new URLSearchParams(location.search);
+  const { room = query.get('room') ?? undefined, spectate = query.has('spectate'), via = query.get('via') ?? 'websocket' } = options;
+  if (via !== 'websocket' && via !== 'webrtc') throw new UsageError(`via must be 'websocket' or 'webrtc', got ${show(via)}`);
+  if (room === undefined && !options.transport) throw new UsageError("online needs a room: pass { room }, or put ?room=NAME in the page's address");
+  return new Online({ ...options, room, spectate, via });
+}
