@@ -10,13 +10,14 @@ import { compareEntries } from '../checks/diff.js';
 import { errorField, type Outcome } from '../checks/outcome.js';
 import type { Progress } from '../checks/progress.js';
 import { compareHashes, runStraight, type StraightRun } from '../checks/straight-run.js';
+import { type NetworkOptions, type OnlineRun, verifyOnline } from '../online/verify.js';
 import { type Clock, type Launched, launchBrowser } from './browser.js';
 import { DrivenPage } from './driven-page.js';
 import { findBrowser } from './find-browser.js';
 import { frameTimes, type Rate, readRate, timedChanges } from './schedule.js';
 import { serveFolder } from './server.js';
 
-export interface VerifyOptions {
+export interface VerifyOptions extends NetworkOptions {
   /** Default 30, 60 and 144. */
   hz?: readonly (string | number)[] | undefined;
   /** `chromium`, `firefox` or a path. */
@@ -37,6 +38,8 @@ export interface VerifyResult extends Outcome {
   readonly browser: string | null;
   readonly clock: Clock | null;
   readonly notes: readonly string[];
+  /** Present if `latency` or `loss` was given. */
+  readonly online?: OnlineRun;
 }
 
 /** Wider than the coarsening of timestamps and the pacer's tolerance together. */
@@ -115,8 +118,20 @@ async function playAtRate(
   return { hz, frames: frameCount, hash, ok: !first, compared, firstMismatch: first?.[0] ?? null, problems };
 }
 
-/** Plays a tape through the real page and worker at each rate, against a fresh run in Node. */
+/** Plays a tape through the real page and worker at each rate, against a fresh run in Node, and if asked as an online match. */
 export async function verifyTape(file: GameFile, tape: OpenTape, options: VerifyOptions = {}): Promise<VerifyResult> {
+  if (options.latency === undefined && options.loss === undefined) return verifyRates(file, tape, options);
+  const online = await verifyOnline(file, tape, options, options.progress);
+  const rates = await verifyRates(file, tape, options);
+  const notes = online.rollbacks > 0 ? [] : ['Online, nothing was mispredicted. Give a tape in which two players change their inputs.'];
+  return {
+    ...{ ...rates, online, ok: rates.ok && online.ok, firstMismatch: rates.firstMismatch ?? online.firstMismatch },
+    problems: [...rates.problems, ...online.problems],
+    notes: [...rates.notes, ...notes],
+  };
+}
+
+async function verifyRates(file: GameFile, tape: OpenTape, options: VerifyOptions): Promise<VerifyResult> {
   const { hz = [30, 60, 144], dist, base = dist ? '/' : '/any/subpath/', progress } = options;
   const rates = hz.map(readRate);
   if (tape.ticks === 0 || rates.length === 0)

@@ -21,7 +21,8 @@ export interface ServeOptions extends RoomsOptions {
 const DEFAULT_PAGE = fileURLToPath(new URL('./page.js', import.meta.url));
 
 function readOrigin(origin: string): string {
-  if (!/^https?:\/\//.test(origin) || !URL.canParse(origin)) throw new UsageError(`an origin looks like https://example.com, got ${show(origin)}`);
+  if (!/^https?:\/\//.test(origin) || !URL.canParse(origin))
+    throw new UsageError(`an origin looks like https://example.com, got ${show(origin)}`);
   return new URL(origin).origin;
 }
 
@@ -42,7 +43,9 @@ export async function serveGame({ game, dist, host, port, ...options }: ServeOpt
   // A setting or a setup that fails should stop the server now, not each room later.
   (await Match.open(await file.load(), () => 0, matchSetup(options))).dispose();
   if (dist) await requireFile(join(dist, 'index.html'));
-  const page = dist ? { folder: dist, remove() {} } : await (await import('../harness/build-page.js')).buildPage(game, { page: DEFAULT_PAGE });
+  const page = dist
+    ? { folder: dist, remove() {} }
+    : await (await import('../harness/build-page.js')).buildPage(game, { page: DEFAULT_PAGE });
   const rooms = new Rooms(file, { ...options, origins });
   const site = await serveFolder(page.folder, { host, port, handle: giveRoom, upgrade: (...args) => rooms.upgrade(...args) });
   return {

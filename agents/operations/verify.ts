@@ -1,6 +1,11 @@
 import { z } from 'zod';
+import type { OnlineRun } from '../online/verify.js';
 import { problemLines, table, verdict } from './format.js';
 import { browserArgument, defineOperation, gameArgument, tapeArgument } from './operation.js';
+
+const onlineLine = (run: OnlineRun) =>
+  `Online at ${run.latency} ms and ${run.loss}% loss: ${run.clients} clients, ${run.rollbacks} rollbacks, ${run.cancelledEvents} events cancelled, ` +
+  (run.ok ? `${run.compared} confirmed ticks the same as a straight replay` : verdict(run));
 
 export const verify = defineOperation({
   name: 'verify',
@@ -17,6 +22,8 @@ export const verify = defineOperation({
     browser: browserArgument,
     dist: z.string().optional().describe("the game's own build folder, in place of the default page"),
     base: z.string().optional().describe('the subpath to serve the build from, such as /games/mine/'),
+    latency: z.number().int().optional().describe('also play the tape as an online match, with this round trip in milliseconds'),
+    loss: z.number().optional().describe('also play the tape as an online match, with this percentage of packets lost'),
   }),
   async run({ tape, game, ...options }, { progress }) {
     const { verify } = await import('../test.js');
@@ -28,6 +35,7 @@ export const verify = defineOperation({
     return [
       `${result.browser}, ${result.clock === 'real' ? 'real animation frames' : 'injected clock'}`,
       table([['Hz', 'frames', 'ticks alike', 'last hash', 'result'], ['Node', '-', result.ticks, result.hash, 'reference'], ...rows]),
+      ...(result.online ? [onlineLine(result.online)] : []),
       ...problemLines(result),
       ...result.notes,
     ].join('\n');

@@ -20,7 +20,14 @@ export interface RoomOptions extends MatchOptions {
 }
 
 /** A class for `server.define`. What a client passes to `joinOrCreate` changes nothing in the match. */
-export async function sametickRoom({ game, out = 'matches', seed, params, log = console.log, ...given }: RoomOptions): Promise<new () => Room> {
+export async function sametickRoom({
+  game,
+  out = 'matches',
+  seed,
+  params,
+  log = console.log,
+  ...given
+}: RoomOptions): Promise<new () => Room> {
   const file = await GameFile.open(game);
   const settings = readSettings(file.game.tickRate, given);
   readStart(file.game.params, { seed, params });

@@ -68,7 +68,7 @@ export class OnlineHost {
     this.#load = load;
   }
 
-  /** Resolves once the match's state is here. */
+  /** Resolves once the match's state is here, with this page's player in it. */
   async join(options: JoinOptions, port: MessagePort, onProgress?: (fraction: number) => void): Promise<Opened & { status: OnlineStatus }> {
     const { route, key, spectate, columns } = options;
     const loaded = await this.#load(onProgress);
@@ -84,8 +84,9 @@ export class OnlineHost {
         client.update();
         this.#busyMs += clock() - began;
         this.#tell(port);
-        if (client.timeline || client.ended) arrived();
-        if (client.ended && (this.#match?.finished ?? true)) clearInterval(timer);
+        const { timeline, player, ended } = client;
+        if (ended || (timeline && (player === null || timeline.engine.players.seats.present.includes(player)))) arrived();
+        if (ended && (this.#match?.finished ?? true)) clearInterval(timer);
       }, UPDATE_EVERY_MS);
     });
     return { ...this.advance(0, [], []), game: describe(loaded.game), status: this.#status() };

@@ -1,7 +1,8 @@
 import { UsageError } from '../../kernel/errors.js';
 import { Run } from '../page/run.js';
 
-const refuse = (call: string) => Promise.reject(new UsageError(`run.${call} is not for online play: the server keeps the match's time and state`));
+const refuse = (call: string) =>
+  Promise.reject(new UsageError(`run.${call} is not for online play: the server keeps the match's time and state`));
 
 /** A run whose time belongs to the match. */
 export class OnlineRun extends Run {

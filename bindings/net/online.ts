@@ -105,12 +105,12 @@ export class Online implements RunSource {
     return { route: { host: signalling.role.setup } };
   }
 
-  /** @internal */
+  /** For `start`. */
   connect(): Connection {
     return Connection.worker(new Worker(new URL('./worker.js', import.meta.url), { type: 'module', name: 'sametick' }));
   }
 
-  /** @internal */
+  /** For `start`. */
   async open(connection: Connection, setup: RunSetup, onProgress?: (fraction: number) => void): Promise<Run> {
     const host = connection as unknown as Connection<OnlineHost>;
     const { signal } = connection;
@@ -155,6 +155,7 @@ export function online(options: OnlineOptions = {}): Online {
   const query = new URLSearchParams(location.search);
   const { room = query.get('room') ?? undefined, spectate = query.has('spectate'), via = query.get('via') ?? 'websocket' } = options;
   if (via !== 'websocket' && via !== 'webrtc') throw new UsageError(`via must be 'websocket' or 'webrtc', got ${show(via)}`);
-  if (room === undefined && !options.transport) throw new UsageError("online needs a room: pass { room }, or put ?room=NAME in the page's address");
+  if (room === undefined && !options.transport)
+    throw new UsageError("online needs a room: pass { room }, or put ?room=NAME in the page's address");
   return new Online({ ...options, room, spectate, via });
 }

@@ -10,7 +10,10 @@ interface Negotiation {
 }
 
 /** The server's first message on a signalling socket. */
-export type Role = { readonly role: 'host'; readonly setup: MatchSetup } | { readonly role: 'guest' } | { readonly role: 'refused'; readonly reason: string };
+export type Role =
+  | { readonly role: 'host'; readonly setup: MatchSetup }
+  | { readonly role: 'guest' }
+  | { readonly role: 'refused'; readonly reason: string };
 
 /** Every later one. `guest` is the number that the server gave the guest. */
 export interface Signal extends Negotiation {

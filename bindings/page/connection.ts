@@ -1,19 +1,19 @@
-import { proxy, type Remote, releaseProxy, transfer, wrap } from 'comlink';
+import { proxy, releaseProxy, transfer, wrap } from 'comlink';
 import { UsageError } from '../../kernel/errors.js';
-import type { WorkerHost } from '../worker/entry.js';
+import type { Locking } from '../worker/expose.js';
 import type { Host } from '../worker/host.js';
 import { createInlineHost } from './inline.js';
 
-type Method = keyof Host;
+type Method<H, Name extends keyof H> = Extract<H[Name], (...args: never[]) => unknown>;
 
 /** The line to a host. Every call settles, even if the host is disposed of or dies. */
-export class Connection {
-  readonly #host: Host | Remote<WorkerHost>;
+export class Connection<H = Host> {
+  readonly #host: unknown;
   readonly #end: () => void;
   readonly #rejections = new Set<(error: Error) => void>();
-  #closed: Error | undefined;
+  readonly #life = new AbortController();
 
-  private constructor(host: Host | Remote<WorkerHost>, end: () => void) {
+  private constructor(host: unknown, end: () => void) {
     this.#host = host;
     this.#end = end;
   }
@@ -23,9 +23,8 @@ export class Connection {
     return new Connection(host, () => host.dispose());
   }
 
-  static worker(): Connection {
-    const worker = new Worker(new URL('../worker/entry.js', import.meta.url), { type: 'module', name: 'sametick' });
-    const remote = wrap<WorkerHost>(worker);
+  static worker(worker = new Worker(new URL('../worker/entry.js', import.meta.url), { type: 'module', name: 'sametick' })): Connection {
+    const remote = wrap<Locking>(worker);
     const connection = new Connection(remote, () => {
       remote[releaseProxy]();
       worker.terminate();
@@ -40,15 +39,20 @@ export class Connection {
     return connection;
   }
 
-  call<Name extends Method>(name: Name, ...args: Parameters<Host[Name]>): Promise<Awaited<ReturnType<Host[Name]>>> {
-    const sent = args.map((arg) => {
+  /** Aborts when the line closes. */
+  get signal(): AbortSignal {
+    return this.#life.signal;
+  }
+
+  call<Name extends keyof H>(name: Name, ...args: Parameters<Method<H, Name>>): Promise<Awaited<ReturnType<Method<H, Name>>>> {
+    const sent = args.map((arg: unknown) => {
       if (typeof arg === 'function') return proxy(arg);
       return Array.isArray(arg) && arg[0] instanceof ArrayBuffer ? transfer(arg, arg) : arg;
     });
     return new Promise((resolve, reject) => {
-      if (this.#closed) throw this.#closed;
+      this.signal.throwIfAborted();
       this.#rejections.add(reject);
-      const host = this.#host as unknown as Record<Method, (...args: unknown[]) => never>;
+      const host = this.#host as Record<Name, (...args: unknown[]) => never>;
       (async () => host[name](...sent))()
         // An error loses its class on the way from the worker.
         .then(resolve, (error) => reject(error?.name === 'UsageError' ? new UsageError(error.message) : error))
@@ -57,8 +61,8 @@ export class Connection {
   }
 
   close(reason: Error): void {
-    if (this.#closed) return;
-    this.#closed = reason;
+    if (this.signal.aborted) return;
+    this.#life.abort(reason);
     for (const reject of this.#rejections) reject(reason);
     this.#end();
   }

@@ -42,6 +42,10 @@ export interface RunSetup {
   readonly columns: readonly ColumnName[];
   readonly controls: readonly Bindings[] | false;
   readonly paused: boolean;
+  /** For a run that does not keep its own time. */
+  readonly pacer?: Pacer;
+  /** Takes changes at once, where they would otherwise wait for the next frame. */
+  readonly sink?: (changes: readonly TimedChange[]) => void;
 }
 
 /** A game running for this page. Call `frame` from the page's own loop. */
@@ -59,6 +63,7 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
   readonly #connection: Connection;
   readonly #columns: readonly ColumnName[];
   readonly #pacer: Pacer;
+  readonly #queue: (changes: readonly TimedChange[]) => void;
   readonly #life = new AbortController();
   readonly #events = new EventListeners();
   readonly #subscribers = new Set<(observed: Observed) => void>();
@@ -77,13 +82,14 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
     this.game = opened.game as GameDescription;
     this.#connection = connection;
     this.#columns = setup.columns;
-    this.#pacer = new Pacer(this.game.tickRate);
+    this.#queue = setup.sink ?? ((changes) => this.#pending.push(...changes));
+    this.#pacer = setup.pacer ?? new Pacer(this.game.tickRate);
     this.#pacer.reset(0, setup.paused);
     this.mirror = new Mirror(this.game, setup.columns);
     this.input = new Controls(
       this.game.input,
       setup.controls,
-      (timeMs, player, set) => this.#pending.push({ timeMs, player, set }),
+      (timeMs, player, set) => this.#queue([{ timeMs, player, set }]),
       this.signal,
     );
     // Setup's events wait for the first frame, by when the page has its handlers.
@@ -287,11 +293,11 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
 
   /** Queues changes as devices do. Each belongs to the tick of its timestamp. */
   feed(changes: readonly TimedChange[]): void {
-    this.#pending.push(...changes);
+    this.#queue(changes);
   }
 
   #add(action: Tree): void {
-    this.#pending.push({ timeMs: this.#frameMs, action: readAction(this.game, action) });
+    this.#queue([{ timeMs: this.#frameMs, action: readAction(this.game, action) }]);
   }
 
   /** The command runs in the next tick and goes on the tape, as do the four changes below. */

@@ -4,15 +4,22 @@ import type { AnyGame, Game, ObservedOf, PartsOf } from '../../kernel/game.js';
 import type { SimOptions } from '../../kernel/sim.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { Part, Parts } from '../../kernel/world.js';
+import type { OpenOptions } from '../worker/host.js';
 import type { Binding, Bindings } from './bindings.js';
 import { Connection } from './connection.js';
 import { extensions, type PageExtension } from './extensions.js';
 import { toRunError } from './failure.js';
-import { Run } from './run.js';
+import { Run, type RunSetup } from './run.js';
 
 type ControlsOf<P extends Parts> = { readonly [Name in keyof Part<P, 'input'>]?: Binding };
 type ColumnOf<Components> = { [Name in keyof Components & string]: `${Name}.${keyof Components[Name] & string}` }[keyof Components &
   string];
+
+/** Where a run comes from, if it is not this page's own. */
+export interface RunSource {
+  connect(): Connection;
+  open(connection: Connection, setup: RunSetup, onProgress?: (fraction: number) => void): Promise<Run>;
+}
 
 export interface StartOptions<P extends Parts> extends SimOptions<P> {
   /** A tape to play. */
@@ -22,6 +29,8 @@ export interface StartOptions<P extends Parts> extends SimOptions<P> {
   /** Replaces default bindings; a list gives one set per player. `false` listens to no device. */
   controls?: ControlsOf<P> | readonly ControlsOf<P>[] | false;
   paused?: boolean;
+  /** From `online()` in `sametick/net`. The server then chooses the seed, players and params, and the run never pauses. */
+  online?: RunSource | undefined;
   /** Aborting it cancels the start, or disposes of the run. */
   signal?: AbortSignal;
   /** `false` runs the kernel on the page, for a debugger. */
@@ -35,17 +44,29 @@ declare global {
   var __SAMETICK_HARNESS__: PageExtension | undefined;
 }
 
-const KEYS = ['seed', 'players', 'params', 'from', 'tape', 'columns', 'controls', 'paused', 'worker', 'onProgress', 'signal'];
+const KEYS = ['seed', 'players', 'params', 'from', 'tape', 'columns', 'controls', 'paused', 'worker', 'onProgress', 'signal', 'online'];
 
 export type RunOf<G extends AnyGame> = Run<PartsOf<G>, ObservedOf<G>>;
+
+async function openLocal(
+  connection: Connection,
+  options: OpenOptions,
+  setup: (players?: number) => RunSetup,
+  onProgress?: (fraction: number) => void,
+): Promise<Run> {
+  const opened = await connection.call('open', options, onProgress);
+  if (opened.failure) throw await toRunError(opened.failure);
+  return new Run(connection, opened, setup(opened.start?.players));
+}
 
 /** Starts the game that the Vite plugin was given. For its types, write `start<typeof game>()` with `import type game`. */
 export async function start<G extends AnyGame = Game>(options: StartOptions<PartsOf<G>> = {}): Promise<RunOf<G>> {
   requireKnownKeys('option of start', options, KEYS);
-  const tools = [...extensions, ...(globalThis.__SAMETICK_HARNESS__ ? [globalThis.__SAMETICK_HARNESS__] : [])];
+  // Extensions pause, seek and restart, which a match does not.
+  const tools = [...(options.online ? [] : extensions), ...(globalThis.__SAMETICK_HARNESS__ ? [globalThis.__SAMETICK_HARNESS__] : [])];
   let chosen = options as StartOptions<Parts>;
   for (const tool of tools) chosen = (await tool.configure?.(chosen)) ?? chosen;
-  const { columns: names = [], controls = {}, paused = false, worker = true, onProgress, signal, ...opening } = chosen;
+  const { columns: names = [], controls = {}, paused = false, worker = true, onProgress, signal, online, ...opening } = chosen;
   const columns = (names as readonly string[]).map((name) => name.split('.') as unknown as ColumnName);
   let connection: Connection | undefined;
   const cancel = () => connection?.close(signal?.reason);
@@ -54,18 +75,18 @@ export async function start<G extends AnyGame = Game>(options: StartOptions<Part
   signal?.throwIfAborted();
   signal?.addEventListener('abort', cancel);
   try {
-    connection = worker ? Connection.worker() : await Connection.inline();
+    connection = online?.connect() ?? (worker ? Connection.worker() : await Connection.inline());
     signal?.throwIfAborted();
-    const opened = await connection.call('open', { ...opening, columns }, onProgress);
-    if (opened.failure) throw await toRunError(opened.failure);
+    const setup = (players = 1): RunSetup => {
+      const seats = Array.from({ length: Math.max(1, players) }, () => ({}));
+      return { columns, paused, controls: controls && (Object.assign(seats, [controls].flat()) as Bindings[]) };
+    };
+    const run = await (online
+      ? online.open(connection, setup(), onProgress)
+      : openLocal(connection, { ...opening, columns }, setup, onProgress));
+    if (signal?.aborted) run.dispose();
     signal?.throwIfAborted();
     onProgress?.(1);
-    const seats = Array.from({ length: Math.max(1, opened.start?.players ?? 1) }, () => ({}));
-    const run = new Run(connection, opened, {
-      columns,
-      paused,
-      controls: controls && (Object.assign(seats, [controls].flat()) as Bindings[]),
-    });
     signal?.addEventListener('abort', () => run.dispose(), { signal: run.signal });
     for (const tool of tools) tool.attach(run);
     return run as unknown as RunOf<G>;

@@ -31,7 +31,10 @@ export class Smoother {
   readonly #decay: number;
 
   /** `columns` is how many each frame holds. */
-  constructor(readonly engine: Engine, readonly columns: number) {
+  constructor(
+    readonly engine: Engine,
+    readonly columns: number,
+  ) {
     const { maxEntities, tickRate } = engine.game;
     this.#poses = new Float32Array((maxEntities + 1) * POSE_WORDS);
     this.#owners = new Int32Array(maxEntities + 1);

@@ -23,7 +23,11 @@ const SAVE_EVERY_MS = 60_000;
 const MAX_REPORTS = 3;
 
 /** Without a seed of the host's choosing, each match gets its own. */
-export const matchSetup = ({ seed = randomInt(2 ** 31), params = {}, settings = {} }: MatchSetup): MatchSetup => ({ seed, params, settings });
+export const matchSetup = ({ seed = randomInt(2 ** 31), params = {}, settings = {} }: MatchSetup): MatchSetup => ({
+  seed,
+  params,
+  settings,
+});
 
 export class HostedMatch {
   /** Settles when the match is over and its files are written. It never rejects. */
