@@ -1,0 +1,108 @@
+import { expect, test } from 'vitest';
+import { EventListeners } from '#dist/bindings/page/listeners.js';
+import { Mirror } from '#dist/bindings/page/mirror.js';
+import { GameFile } from '#dist/bindings/node/game-file.js';
+import { FrameFeed } from '#dist/kernel/net/feed.js';
+import { Predictor } from '#dist/kernel/net/predictor.js';
+import { startTimeline } from '#dist/kernel/session.js';
+import { scratchFolder } from '../support/cli.ts';
+
+const file = await GameFile.open(
+  scratchFolder().write(
+    'slide.ts',
+    `import { axis, button, defineGame } from 'sametick';
+export default defineGame({
+  name: 'slide', gravity: [0, 0, 0], maxEntities: 15,
+  input: { push: axis(), warp: button() },
+  components: { age: { ticks: 'i32' } },
+  state: () => ({ puck: 0 }),
+  setup(world) {
+    const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
+    world.state.puck = world.spawn({ kind: 'puck', body: Body.dynamic(), colliders: [Shape.ball(0.5)], with: { age: { ticks: 0 } } });
+  },
+  tick(world) {
+    const { push, warp } = world.input(0);
+    world.body(world.state.puck).setLinvel({ x: push * 6, y: 0, z: 0 }, true);
+    world.body(world.state.puck).setAngvel({ x: 0, y: push * 6, z: 0 }, true);
+    world.get(world.state.puck, 'age').ticks++;
+    if (warp) world.teleport(world.state.puck, { position: [50, 0, 0] });
+    if (push === 0 && world.tick % 5 === 4) world.emit('idle', { tick: world.tick });
+  },
+});`,
+  ),
+);
+
+/** A page that watches player 0, whose true inputs come late. */
+async function page() {
+  const columns = [['age', 'ticks']];
+  const [loaded, feed, mirror, listeners] = [await file.load(), new FrameFeed(columns), new Mirror(file.game, columns), new EventListeners()];
+  const timeline = await startTimeline(loaded, {}, { keep: 'unconfirmed' });
+  const server = await startTimeline(await file.load(), {});
+  const predictor = new Predictor(timeline, null, feed);
+  feed.opened(timeline);
+  mirror.listeners.add({ ticked: (_, events) => events.forEach((event) => listeners.dispatch(event)) });
+  const seal = (ticks, input) => {
+    for (let count = 0; count < ticks; count++) {
+      server.set(server.tick, 0, input);
+      server.advanceTo(server.tick + 1);
+      predictor.sealedInputs[0] = input;
+      predictor.seal([], server.engine.hash[0] & 255);
+    }
+  };
+  const show = (tick) => {
+    predictor.advance(tick);
+    const frames = feed.take();
+    mirror.receive(frames);
+    mirror.show(Infinity);
+    const [puck] = mirror.views.filter(Boolean);
+    return { x: puck.position().x, turn: 2 * Math.asin(puck.rotation().y), age: puck.get('age.ticks'), frames };
+  };
+  show(0);
+  return { seal, show, listeners, predictor };
+}
+
+test('a correction is eased in, and ends exactly at the true pose', async () => {
+  const { seal, show, predictor } = await page();
+  expect(show(12).x).toBe(0);
+  seal(10, [1000, 0]);
+  seal(1, [0, 0]);
+  const drawn = Array.from({ length: 60 }, (_, index) => show(13 + index));
+  // The truth jumped by 1, in place and in angle.
+  for (const key of ['x', 'turn']) {
+    const steps = drawn.map((pose, index) => pose[key] - (drawn[index - 1]?.[key] ?? 0));
+    expect([Math.min(...steps) >= 0, Math.max(...steps) < 0.2]).toEqual([true, true]);
+  }
+  const { engine } = predictor.timeline;
+  expect(drawn.at(-1).x).toBe(engine.read((world) => world.body(world.state.puck).translation().x));
+  expect([drawn[0].age, drawn.at(-1).frames[0].poses]).toEqual([13, 0]);
+});
+
+test('a teleport in the corrected past is not eased', async () => {
+  const { seal, show } = await page();
+  show(12);
+  seal(1, [0, 1]);
+  seal(1, [0, 0]);
+  expect(show(13).x).toBe(50);
+});
+
+test('a cancelled event is undone, and one that stands is not', async () => {
+  const { seal, show, listeners } = await page();
+  const standing = new Set();
+  const handler = ({ tick }) => standing.add(tick) && (() => standing.delete(tick));
+  listeners.add({ type: 'idle', handler, confirmedOnly: false });
+  show(12);
+  expect([...standing]).toEqual([4, 9]);
+  seal(6, [0, 0]);
+  seal(14, [1000, 0]);
+  show(20);
+  expect([...standing]).toEqual([4]);
+});
+
+test('a hidden page is left a bounded backlog, and comes back to the present', async () => {
+  const { seal, show } = await page();
+  seal(12_000, [0, 0]);
+  seal(10, [1000, 0]);
+  const { frames, x, age } = show(12_010);
+  expect([frames.length, frames.at(-1).cut, frames.at(-1).events.length < 2100, age]).toEqual([31, 'jump', true, 12_010]);
+  expect(x).toBeCloseTo(1);
+});

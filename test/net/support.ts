@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Client } from '#dist/kernel/net/client.js';
+
+export const TAG = 'test/net/games/tag.ts';
+export const BUMP = 'test/net/games/bump.ts';
+
+/** The tag game's source with a fault put in: `top` at module level, and `tick` at the start of each tick. */
+export const tagWith = (top, tick) =>
+  `${readFileSync(TAG, 'utf8').replace('  tick(world) {', `  tick(world) {\n${tick}`).replace('export default', `${top}\nexport default`)}`;
+
+/** A count of shots that no rollback takes back. A straight run hides it. */
+export const LEAKY = tagWith('let shots = 0;', "for (const p of world.players) if (world.pressed(p, 'fire')) world.state.planted = ++shots;");
+
+export const actionsOf = (tape, kind) => tape.inputs.filter((entry) => kind in entry).map((entry) => [entry[kind], entry.tick]);
+
+export async function until(holds, what = String(holds)) {
+  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(20)) {
+    const value = await holds();
+    if (value) return value;
+  }
+  throw new Error(`gave up waiting for ${what}`);
+}
+
+let keys = 0;
+
+/** A client on the real clock. */
+export async function liveClient(file, connect, more = {}) {
+  const client = new Client(await file.load(), { load: () => file.load(), connect, clock: () => performance.now(), key: `test key ${++keys}`, ...more });
+  const timer = setInterval(() => (client.ended ? clearInterval(timer) : client.update()), 8).unref();
+  return client;
+}
+
+export const observed = (client) => client.timeline?.engine.observe();
+
+/** Whether two tapes have the same hashes, over the whole lines that both have. Returns how many ticks that is. */
+export function commonTicks(a, b) {
+  const lines = Math.min(a.hashes.length, b.hashes.length) - 1;
+  return a.hashes.slice(0, lines).join() === b.hashes.slice(0, lines).join() ? lines * 60 : -1;
+}
