@@ -31,7 +31,6 @@ export interface ClientSetup {
 export type Phase = 'connecting' | 'waiting' | 'playing' | 'stalled' | 'reconnecting' | 'ended';
 
 const SILENCE_MS = 6000;
-const STALLED_AFTER_MS = 400;
 /** The waits before each new attempt to connect. */
 const RETRIES_MS = [0, 250, 500, 1000, 2000, 2000, 4000, 4000, 8000, 8000];
 /** So that a client that is far behind still sends and receives while it catches up. */
@@ -87,11 +86,11 @@ export class Client {
   }
 
   get phase(): Phase {
-    const { predictor, closed, clock, silentMs } = this.#uplink;
+    const { predictor, closed, clock, stalled } = this.#uplink;
     if (this.ended) return 'ended';
     if (closed || !predictor) return this.#predictor ? 'reconnecting' : 'connecting';
     if (clock.position === undefined && predictor.sealed === 0) return 'waiting';
-    return silentMs > STALLED_AFTER_MS + 1000 / this.loaded.game.tickRate ? 'stalled' : 'playing';
+    return stalled ? 'stalled' : 'playing';
   }
 
   #dial(): Uplink {

@@ -11,8 +11,8 @@ import { Stream } from './stream.js';
 import * as wire from './wire.js';
 
 const PING_EVERY_MS = 100;
-/** Pings that pile up in a stall would only measure the stall. */
 const MAX_UNANSWERED_PINGS = 8;
+const STALLED_AFTER_MS = 400;
 
 export type Arrival = Exclude<wire.ServerMessage, { type: 'action' }> | { type: 'checkpoint'; bytes: Uint8Array };
 
@@ -26,7 +26,8 @@ export class Uplink {
   closed = false;
   readonly #game: Game;
   readonly #inputWire: wire.InputWire;
-  readonly #pingsMs: number[] = [];
+  /** When each unanswered ping left. One that sat out a stall would only measure the stall, and has no time. */
+  readonly #pingsMs: (number | undefined)[] = [];
   #pingedMs = -Infinity;
   readonly #actions: Action[] = [];
   #input: PackedInput;
@@ -40,11 +41,16 @@ export class Uplink {
     this.#input = game.codec.neutral;
   }
 
+  get stalled(): boolean {
+    return this.silentMs > STALLED_AFTER_MS + 1000 / this.#game.tickRate;
+  }
+
   say(message: wire.ClientMessage): void {
     wire.writeMessage(this.stream.out, message);
   }
 
   ping(nowMs: number): void {
+    if (this.stalled) this.#pingsMs.fill(undefined);
     const waiting = this.#pingsMs.length >= MAX_UNANSWERED_PINGS;
     if (nowMs - this.#pingedMs < (waiting ? 5 : 1) * PING_EVERY_MS) return;
     this.#pingedMs = nowMs;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { GameFile } from '#dist/bindings/node/game-file.js';
 import { EventListeners } from '#dist/bindings/page/listeners.js';
 import { Mirror } from '#dist/bindings/page/mirror.js';
-import { GameFile } from '#dist/bindings/node/game-file.js';
 import { FrameFeed } from '#dist/kernel/net/feed.js';
 import { Predictor } from '#dist/kernel/net/predictor.js';
 import { startTimeline } from '#dist/kernel/session.js';
@@ -35,7 +35,12 @@ export default defineGame({
 /** A page that watches player 0, whose true inputs come late. */
 async function page() {
   const columns = [['age', 'ticks']];
-  const [loaded, feed, mirror, listeners] = [await file.load(), new FrameFeed(columns), new Mirror(file.game, columns), new EventListeners()];
+  const [loaded, feed, mirror, listeners] = [
+    await file.load(),
+    new FrameFeed(columns),
+    new Mirror(file.game, columns),
+    new EventListeners(),
+  ];
   const timeline = await startTimeline(loaded, {}, { keep: 'unconfirmed' });
   const server = await startTimeline(await file.load(), {});
   const predictor = new Predictor(timeline, null, feed);

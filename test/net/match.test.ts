@@ -52,7 +52,8 @@ describe('seeded faults', () => {
 
 describe('prediction', () => {
   test('inputs land on the ticks that they were predicted for, so a lone player never rolls back', async () => {
-    const script = (client, tick) => tick === 60 && [100, 130].map((at) => set(client, { fire: at === 100, turn: 2.5, move: [at / 200, -1] }, at));
+    const script = (client, tick) =>
+      tick === 60 && [100, 130].map((at) => set(client, { fire: at === 100, turn: 2.5, move: [at / 200, -1] }, at));
     const { tape, rollbacks } = await play([player({ play: script })], { settings: { players: 1 } });
     expect(tape.inputs).toEqual([
       { tick: 100, set: { move: [0.5, -1], fire: true, turn: 2.5 } },
@@ -64,7 +65,9 @@ describe('prediction', () => {
   });
 
   test.each([0, 5])('an input shows after a delay of %i ticks', async (delayTicks) => {
-    const { seen } = await watch([player(), player()], ([client]) => client && client.inputTick - client.timeline?.tick, { settings: { delayTicks } });
+    const { seen } = await watch([player(), player()], ([client]) => client && client.inputTick - client.timeline?.tick, {
+      settings: { delayTicks },
+    });
     expect(new Set(seen.slice(120))).toEqual(new Set([delayTicks]));
   });
 
@@ -82,7 +85,8 @@ describe('prediction', () => {
   });
 
   test('commands are applied once, and never predicted', async () => {
-    const send = (client, tick) => tick % 50 === 49 && tick < 400 && client.queue.push([{ tick: 0, action: { command: 'plant', args: {}, player: 0 } }]);
+    const send = (client, tick) =>
+      tick % 50 === 49 && tick < 400 && client.queue.push([{ tick: 0, action: { command: 'plant', args: {}, player: 0 } }]);
     const lossy = player({ faults: { roundTripMs: 200, loss: 0.2, duplication: 0.3 }, play: send });
     const planted = (timeline) => timeline?.engine.state.planted ?? 0;
     const { tape, seen } = await watch([player(), lossy], ([, client], match) => planted(client?.timeline) - planted(match.timeline));
@@ -110,7 +114,9 @@ describe('prediction', () => {
 
   test.each([false, true])('several seconds of lag stall one player, who then recovers (reliable: %s)', async (reliable) => {
     const lagging = player({ faults: { roundTripMs: 100, reliable }, partitions: [[60, 300]] });
-    const { ok, seen, tape } = await watch([lagging, player()], (clients, { tick }) => clients.map((c) => [c?.phase, tick - c?.timeline?.tick]));
+    const { ok, seen, tape } = await watch([lagging, player()], (clients, { tick }) =>
+      clients.map((c) => [c?.phase, tick - c?.timeline?.tick]),
+    );
     expect(seen[290][0][0]).toBe('stalled');
     expect(seen[290][0][1]).toBeGreaterThan(200);
     expect(seen[290][1]).toEqual(['playing', expect.toSatisfy((behind) => behind <= 0)]);
@@ -134,7 +140,9 @@ describe('prediction', () => {
   });
 
   test('a throw on guessed inputs holds that client back, and ends nothing', async () => {
-    const file = await GameFile.open(scratch.write('fussy.ts', tagWith('', "if (world.tick === 203 && world.input(1).fire) throw new Error('held too long');")));
+    const file = await GameFile.open(
+      scratch.write('fussy.ts', tagWith('', "if (world.tick === 203 && world.input(1).fire) throw new Error('held too long');")),
+    );
     const hold = (client, tick) => tick === 100 && [150, 202].map((at) => set(client, { fire: at === 150 }, at));
     const { problems, ticks, peers } = await play([player(), player({ play: hold })], { file });
     expect(problems).toEqual(['on guessed inputs, the game threw for peer 0: tick 203: held too long']);
@@ -145,7 +153,8 @@ describe('prediction', () => {
 describe('coming and going', () => {
   test('a player drops from a three-player match with a spectator, and all agree on the tick of the leave', async () => {
     const peers = [player(), player(), player({ partitions: [[100, 480]], leaveTick: 110, seat: 2 }), player({ spectate: true })];
-    const leftAt = ({ timeline }) => Array.from({ length: timeline.finalTick }).findIndex((_, tick) => timeline.log.at(tick).actions[0]?.leave === 2);
+    const leftAt = ({ timeline }) =>
+      Array.from({ length: timeline.finalTick }).findIndex((_, tick) => timeline.log.at(tick).actions[0]?.leave === 2);
     const { ok, tape, seen } = await watch(peers, (clients, { tick }) => tick === 479 && [0, 1, 3].map((index) => leftAt(clients[index])), {
       settings: { players: 3, graceSeconds: 2 },
     });
@@ -156,7 +165,11 @@ describe('coming and going', () => {
 
   test('a join and a goodbye are log entries', async () => {
     const { ok, tape } = await play([player(), player(), player({ joinTick: 100, leaveTick: 300 })]);
-    expect([ok, actionsOf(tape, 'join'), actionsOf(tape, 'leave')]).toEqual([true, [[2, expect.closeTo(110, -1.3)]], [[2, expect.closeTo(303, -1)]]]);
+    expect([ok, actionsOf(tape, 'join'), actionsOf(tape, 'leave')]).toEqual([
+      true,
+      [[2, expect.closeTo(110, -1.3)]],
+      [[2, expect.closeTo(303, -1)]],
+    ]);
   });
 
   test('a short drop keeps the player in the game, with what they hold', async () => {
@@ -183,7 +196,13 @@ describe('coming and going', () => {
 
   test('a full room and another build are refused with the reason', async () => {
     const other = await GameFile.open(scratch.write('other.ts', tagWith('', '').replace('physics: false', 'physics: false, tickRate: 30')));
-    const peers = [player(), player(), player({ joinTick: 9 }), player({ joinTick: 9, file: other }), player({ joinTick: 9, spectate: true })];
+    const peers = [
+      player(),
+      player(),
+      player({ joinTick: 9 }),
+      player({ joinTick: 9, file: other }),
+      player({ joinTick: 9, spectate: true }),
+    ];
     const { problems } = await play(peers, { ticks: 90, settings: { maxPlayers: 2, maxSpectators: 0 } });
     expect(problems).toEqual([
       expect.stringMatching(/peer 2 .*full: it takes 2 players/),

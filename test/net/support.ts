@@ -10,7 +10,10 @@ export const tagWith = (top, tick) =>
   `${readFileSync(TAG, 'utf8').replace('  tick(world) {', `  tick(world) {\n${tick}`).replace('export default', `${top}\nexport default`)}`;
 
 /** A count of shots that no rollback takes back. A straight run hides it. */
-export const LEAKY = tagWith('let shots = 0;', "for (const p of world.players) if (world.pressed(p, 'fire')) world.state.planted = ++shots;");
+export const LEAKY = tagWith(
+  'let shots = 0;',
+  "for (const p of world.players) if (world.pressed(p, 'fire')) world.state.planted = ++shots;",
+);
 
 export const actionsOf = (tape, kind) => tape.inputs.filter((entry) => kind in entry).map((entry) => [entry[kind], entry.tick]);
 
@@ -26,7 +29,13 @@ let keys = 0;
 
 /** A client on the real clock. */
 export async function liveClient(file, connect, more = {}) {
-  const client = new Client(await file.load(), { load: () => file.load(), connect, clock: () => performance.now(), key: `test key ${++keys}`, ...more });
+  const client = new Client(await file.load(), {
+    load: () => file.load(),
+    connect,
+    clock: () => performance.now(),
+    key: `test key ${++keys}`,
+    ...more,
+  });
   const timer = setInterval(() => (client.ended ? clearInterval(timer) : client.update()), 8).unref();
   return client;
 }

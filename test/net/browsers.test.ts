@@ -1,0 +1,94 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { launchBrowser } from '#dist/agents/harness/browser.js';
+import { buildPage } from '#dist/agents/harness/build-page.js';
+import { findBrowser } from '#dist/agents/harness/find-browser.js';
+import { sametick, scratchFolder } from '../support/cli.ts';
+import { processes } from './processes.ts';
+import { actionsOf, BUMP, commonTicks, until } from './support.ts';
+
+const scratch = scratchFolder();
+const site = await buildPage(BUMP, { page: 'test/net/page.ts' });
+const server = await processes().serve(BUMP, ['--dist', site.folder, '--out', join(scratch.path, 'matches'), '--grace-seconds', '60']);
+// With these, WebRTC can use the loopback address, and announces no name on the network.
+const args = ['--allow-loopback-in-peer-connection', '--disable-features=WebRtcHideLocalIpsWithMdns'];
+const found = await findBrowser();
+const browsers = await Promise.all([0, 1].map(() => launchBrowser(found, { clock: 'injected', args })));
+afterAll(() => Promise.all(browsers.map(({ browser }) => browser.close())).finally(site.remove));
+
+async function visit(browser, query) {
+  const page = await browsers[browser].newPage();
+  await page.goto(`${server.url}?${query}`);
+  await started(page);
+  return page;
+}
+
+const started = (page) => until(() => page.evaluate(() => globalThis.run !== undefined || globalThis.failures?.length > 0));
+const status = (page) => page.evaluate(() => ({ ...match.status, tick: run.tick, players: run.observed.players, failures }));
+const tapeOf = (page) => page.evaluate(() => run.tape());
+
+/** Presses real keys until every page has rolled back and confirmed this many more ticks. */
+async function play(pages, ticks) {
+  const goal = (await tapeOf(pages[0])).ticks + ticks;
+  let turn = 0;
+  await until(async () => {
+    for (const [index, page] of pages.entries())
+      await page.keyboard[turn % 8 < 4 ? 'down' : 'up']('WASD'[(index + (turn >> 3)) % 4].replace(/^/, 'Key'));
+    turn++;
+    const states = await Promise.all(pages.map((page) => page.evaluate(async () => [(await run.tape()).ticks, match.status.rollbacks])));
+    return states.every(([confirmed, rollbacks]) => confirmed >= goal && rollbacks > 0);
+  });
+}
+
+test('two browsers agree over WebRTC, and the guest is told when the host leaves', async () => {
+  const host = await visit(0, 'room=direct&via=webrtc&hz=60');
+  const guest = await visit(1, 'room=direct&via=webrtc&hz=30');
+  await play([host, guest], 180);
+  expect(commonTicks(await tapeOf(host), await tapeOf(guest))).toBeGreaterThanOrEqual(120);
+  expect(await status(guest)).toMatchObject({ player: 1, players: [0, 1], desyncs: 0, failures: [] });
+  const channel = await guest.evaluate(() =>
+    channels.map(({ ordered, maxRetransmits, readyState }) => [ordered, maxRetransmits, readyState]).at(-1),
+  );
+  expect(channel).toEqual([false, 0, 'open']);
+  await host.evaluate(() => match.leave());
+  expect(await until(async () => (await status(guest)).failures[0])).toBe('the host has left');
+  await Promise.all([host.close(), guest.close()]);
+});
+
+test('two browsers at different rates and a late joiner agree with the server, through a hidden tab and a reload', async () => {
+  const slow = await visit(0, 'room=pen&hz=30');
+  const fast = await visit(1, 'room=pen&hz=144');
+  await play([slow, fast], 90);
+  const late = await visit(0, 'room=pen&hz=60');
+
+  // With no frames, the page stands still, and its worker keeps up with the match.
+  const hiddenAt = await slow.evaluate(() => hide(true));
+  await play([fast, late], 90);
+  expect((await status(slow)).tick).toBe(hiddenAt);
+  await until(async () => (await tapeOf(slow)).ticks > hiddenAt + 80);
+  await slow.evaluate(() => hide(false));
+  await until(async () => (await status(slow)).tick > hiddenAt + 90);
+
+  await fast.reload();
+  await started(fast);
+  await play([slow, fast, late], 60);
+  const pages = [slow, fast, late];
+  for (const [player, page] of pages.entries())
+    expect(await status(page)).toMatchObject({ player, players: [0, 1, 2], desyncs: 0, failures: [] });
+  const misuse = await late.evaluate(() =>
+    Promise.all([async () => run.setState({}), () => run.restart()].map((call) => call().catch(String))),
+  );
+  expect(misuse).toEqual([expect.stringContaining('only its inputs'), expect.stringContaining('not for online play')]);
+
+  const tapes = await Promise.all(pages.map(tapeOf));
+  await late.evaluate(() => match.leave());
+  await until(async () => (await status(slow)).players.length === 2 && (await tapeOf(slow)).inputs.some((entry) => entry.leave === 2));
+  await server.stop();
+  const path = /saved (\S+pen\S+)/.exec(server.output)[1];
+  const truth = JSON.parse(readFileSync(path, 'utf8'));
+  for (const tape of tapes) expect(commonTicks(tape, truth)).toBeGreaterThanOrEqual(180);
+  expect(['join', 'leave'].map((kind) => actionsOf(truth, kind).map(([who]) => who))).toEqual([[1, 2], [2]]);
+  expect(new Set(truth.inputs.filter((entry) => entry.set).map((entry) => entry.player ?? 0)).size).toBe(3);
+  expect((await sametick(['replay', path, '--game', BUMP, '--json'])).json).toMatchObject({ ok: true, compared: truth.ticks });
+});
