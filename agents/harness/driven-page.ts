@@ -5,6 +5,8 @@ import type { Launched } from './browser.js';
 import { type DriverSetup, installDriver } from './driver.js';
 
 const START_TIMEOUT_MS = 60_000;
+/** Between frames, a page with CSS animations moves its clock on to real time. Frames far ahead of that are never overtaken. */
+const AHEAD_MS = 6 * 3_600_000;
 /** Frames per message under an injected clock. */
 const BATCH = 64;
 
@@ -42,7 +44,7 @@ export class DrivenPage {
     const deadline = performance.now() + START_TIMEOUT_MS;
     for (let quietUntil = Infinity; ; await sleep(10)) {
       // Chromium's frame times are on the system's monotonic clock.
-      driven.#originMs = driven.session ? Math.ceil(Number(process.hrtime.bigint()) / 1e6) : driven.#originMs + 16;
+      driven.#originMs = driven.session ? Math.ceil(Number(process.hrtime.bigint()) / 1e6) + AHEAD_MS : driven.#originMs + 16;
       await driven.#runFrames([driven.#originMs]);
       const { started, failure } = await page.evaluate(() => ({
         started: __SAMETICK_DRIVER__.originMs !== undefined,

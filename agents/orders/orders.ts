@@ -4,6 +4,8 @@ import { GameError, requireObject, show, UsageError, unknownName } from '../../k
 import type { InputValues } from '../../kernel/input.js';
 import type { Sim } from '../../kernel/sim.js';
 import { readExpectation, unmet } from '../../kernel/tape/expect.js';
+import type { Entity } from '../../kernel/world.js';
+import { positionIn } from '../explore/level.js';
 import { readAs } from '../playing/files.js';
 import { type Decision, gameOf, makeMove, type Playing, statusIn } from '../playing/playing.js';
 import { COMMIT_SECONDS, lookAhead } from './look-ahead.js';
@@ -22,24 +24,30 @@ export interface OrderReport {
 const TIMEOUT_SECONDS = 20;
 /** An order to move fails after this long with no gain. */
 const PATIENCE_SECONDS = 6;
+const CONTACT = 0.3;
 
 type Soldier = () => Decision;
 type Moving = Exclude<Order, { order: 'policy' }>;
 
 const toPoint = ([x = 0, y = 0, z = 0]: readonly number[]): Point => ({ x, y, z });
 
-/** Where an order's target is now, or undefined if there is none. */
-function locate(sim: Sim, order: Moving, player: Point, home: Point): Point | undefined {
-  if (order.order === 'hold') return { ...home, y: player.y };
-  if (order.order === 'goto') return toPoint(order.to.length === 2 ? order.to.toSpliced(1, 0, player.y) : order.to);
-  return sim.read((world) => {
-    const entities = order.kind === undefined ? [order.entity as number].filter((entity) => world.alive(entity)) : world.ofKind(order.kind);
-    const points = entities.map((entity) => toPoint(world.pose(entity).position));
-    return points.reduce<Point | undefined>(
-      (best, point) => (best && distance(best, player) <= distance(point, player) ? best : point),
-      undefined,
-    );
-  });
+const isAlive = (sim: Sim, entity: Entity) => sim.timeline.engine.store.alive(entity);
+
+function nearest(
+  sim: Sim,
+  { kind, entity }: { kind?: string | undefined; entity?: Entity | undefined },
+  player: Point,
+): Entity | undefined {
+  const entities = kind === undefined ? [entity as Entity].filter((each) => isAlive(sim, each)) : sim.read((world) => world.ofKind(kind));
+  const gap = (each: Entity) => distance(positionIn(sim, each), player);
+  return entities.reduce<Entity | undefined>((best, each) => (best !== undefined && gap(best) <= gap(each) ? best : each), undefined);
+}
+
+/** Whether the entity at the player's place has just met this one, or is all but on it. */
+function touches(sim: Sim, quarry: Entity, player: Point): boolean {
+  const isAt = (entity: Entity) => isAlive(sim, entity) && distance(positionIn(sim, entity), player) < CONTACT;
+  const collisions = sim.timeline.engine.physics ? sim.read((world) => world.collisions) : [];
+  return isAt(quarry) || collisions.some(({ a, b, started }) => started && (a === quarry ? isAt(b) : b === quarry && isAt(a)));
 }
 
 function mover(sim: Sim, playing: Playing, order: Moving): Soldier {
@@ -53,36 +61,47 @@ function mover(sim: Sim, playing: Playing, order: Moving): Soldier {
   if ((order.order === 'chase' || order.order === 'flee') && (order.kind === undefined) === (order.entity === undefined))
     throw new UsageError(`${order.order} needs either a kind or an entity`);
   const flees = order.order === 'flee';
-  const within = order.order === 'hold' ? -0.01 : (order.within ?? (flees ? 8 : 1));
+  const sign = flees ? -1 : 1;
+  /** A chase with no distance of its own goes on until contact. */
+  const catches = order.order === 'chase' && order.within === undefined;
+  const within = order.order === 'hold' || catches ? 0 : (order.within ?? (flees ? 8 : 1));
+  const firstScore = statusIn(sim).score;
   let chosen: { input: InputValues; untilTick: number } = { input: {}, untilTick: 0 };
-  let best = { gap: Infinity, tick: began, score: 0 };
+  let best = { gap: Infinity, tick: began };
+  let quarry: Entity | undefined;
+  let touched = false;
 
   return () => {
     const { player = home, playing: active, score } = statusIn(sim);
-    const gapAt = (point: Point) => {
-      const target = locate(sim, order, point, home);
-      return target ? (distance(point, target) - within) * (flees ? -1 : 1) : 0;
+    const isGone = quarry !== undefined && !isAlive(sim, quarry);
+    if (isGone) best = { gap: Infinity, tick: sim.tick };
+    if (catches && !order.until && quarry !== undefined) {
+      if (touched || isGone || score > firstScore) return { done: true };
+      // The rules see a touch in the tick after it.
+      touched = touches(sim, quarry, player);
+    }
+    if (order.order === 'chase' || order.order === 'flee') {
+      quarry = nearest(sim, order, player);
+      if (quarry === undefined) return flees || isGone ? { done: true } : { failed: 'there is no such entity' };
+    }
+    const targetFrom = (point: Point): Point => {
+      if (order.order === 'goto') return toPoint(order.to.length === 2 ? order.to.toSpliced(1, 0, point.y) : order.to);
+      return quarry === undefined ? { ...home, y: point.y } : positionIn(sim, quarry);
     };
-    const target = locate(sim, order, player, home);
-    if (!target) return flees || (sim.tick > began && !order.until) ? { done: true } : { failed: 'there is no such entity' };
-    const gap = gapAt(player);
-    if (sim.tick >= holdsUntil || (gap <= 0 && !order.until)) return { done: true };
-    if (gap < best.gap - 0.1 || gap <= 0 || !active || score !== best.score)
-      best = { gap: score === best.score ? gap : Infinity, tick: sim.tick, score };
+    const gapAt = (point: Point) =>
+      quarry === undefined || isAlive(sim, quarry) ? (distance(point, targetFrom(point)) - within) * sign : 0;
+    const [target, gap] = [targetFrom(player), gapAt(player)];
+    if (order.order === 'hold' ? sim.tick >= holdsUntil : gap <= 0 && !order.until) return { done: true };
+    if (gap < best.gap - 0.1 || gap <= 0 || !active) best = { gap, tick: sim.tick };
     if (order.order !== 'hold' && sim.tick - best.tick > PATIENCE_SECONDS * tickRate)
       return { failed: `no headway for ${PATIENCE_SECONDS} s, with ${gap.toFixed(1)} to go; give a point on the way` };
     if (!active) return {};
-    const toward = [(target.x - player.x) * (flees ? -1 : 1), (target.z - player.z) * (flees ? -1 : 1)] as const;
+    const [x, z] = [(target.x - player.x) * sign, (target.z - player.z) * sign];
     const { steer } = playing;
     if (steer && order.order !== 'hold')
-      return {
-        input: sim.read((world) => steer(world, flees ? { x: player.x + toward[0], y: player.y, z: player.z + toward[1] } : target)),
-      };
-    // Whatever scores has been caught, though the next of its kind is far away.
-    const cost = (point: Point) =>
-      order.order === 'chase' && statusIn(sim).score > score ? 0 : gapAt(point) + (order.until ? Math.max(0, within) : 0);
+      return { input: sim.read((world) => steer(world, { x: player.x + x, y: target.y, z: player.z + z })) };
     if (sim.tick >= chosen.untilTick)
-      chosen = { input: lookAhead(sim, toward, cost), untilTick: sim.tick + Math.ceil(COMMIT_SECONDS * tickRate) };
+      chosen = { input: lookAhead(sim, [x, z], gapAt), untilTick: sim.tick + Math.ceil(COMMIT_SECONDS * tickRate) };
     return chosen;
   };
 }

@@ -21,7 +21,12 @@ export const orderSchema = z.discriminatedUnion('order', [
     within,
     ...common,
   }),
-  z.strictObject({ order: z.literal('chase'), ...quarry, within, ...common }),
+  z.strictObject({
+    order: z.literal('chase'),
+    ...quarry,
+    within: within.describe('how near is enough (default: until it is touched, scores or goes)'),
+    ...common,
+  }),
   z.strictObject({ order: z.literal('flee'), ...quarry, within: within.describe('how far counts as safe (default: 8)'), ...common }),
   z.strictObject({
     order: z.literal('hold'),

@@ -50,7 +50,10 @@ export interface PlaytestResult extends Metrics {
   readonly pictures: readonly string[];
 }
 
-const [MIN_FRAMES, MIN_DISPLACEMENT, STUCK_DISPLACEMENT, MAX_STUCK_RUN] = [100, 5, 0.2, 2];
+const MIN_FRAMES = 100;
+export const MIN_DISPLACEMENT = 5;
+const STUCK_DISPLACEMENT = 0.2;
+const MAX_STUCK_RUN = 2;
 
 function measure(script: readonly Step[], played: readonly Reading[][]): Metrics {
   const all = played.flat();
