@@ -23,6 +23,8 @@ export interface PeerPlan {
   readonly freeze?: readonly [number, number];
   /** Called once for each of the server's ticks, to put changes in the client's queue. */
   play?(client: Client, tick: number): void;
+  /** Shown each end of each of its lines, to measure them. */
+  tap?(link: Link, serverTick: () => number): void;
   /** Another build of the game. */
   readonly file?: GameFile;
 }
@@ -70,6 +72,7 @@ export class Peer {
       clock: () => originMs + network.nowMs * (1 + (plan.drift ?? 0)),
       connect: () => {
         const [near, far] = network.pair(this.#faults);
+        for (const end of [near, far]) plan.tap?.(end, () => this.match.tick);
         this.match.accept(far);
         this.#link = near;
         return near;

@@ -59,8 +59,13 @@ export async function sametickRoom({
       this.#links.delete(client);
     }
 
-    override async onDispose(): Promise<void> {
+    /** The room closes once the players have been told and the tape is written. */
+    override onBeforeShutdown(): void {
       this.#hosted?.match.end('the server is stopping');
+    }
+
+    override async onDispose(): Promise<void> {
+      this.#hosted?.match.end('the room was closed');
       await this.#hosted?.done;
     }
   };

@@ -13,5 +13,6 @@ export class OnlineRun extends Run {
   override takeOver = () => refuse('takeOver');
   override mark = () => refuse('mark');
   override rewind = () => refuse('rewind');
+  override preview = () => refuse('preview');
   override checkpoint = () => refuse('checkpoint');
 }

@@ -1,5 +1,5 @@
 import type { StateValue } from 'xstate';
-import { readAction } from '../../kernel/actions.js';
+import { type Action, readAction } from '../../kernel/actions.js';
 import type { Tree } from '../../kernel/data.js';
 import type { Dump } from '../../kernel/dump.js';
 import { requireInteger, show, UsageError } from '../../kernel/errors.js';
@@ -351,6 +351,11 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
   /** Like `tape`, with the ticks ahead after a seek, and without hashes. */
   script(): Promise<Tape> {
     return this.#call(() => this.#connection.call('script'));
+  }
+
+  /** @internal What `observe` would return if these came next, before the tick's rules. */
+  preview(actions: readonly Action[]): Promise<unknown> {
+    return this.#call(() => this.#connection.call('preview', actions));
   }
 
   dump(): Promise<Dump> {
