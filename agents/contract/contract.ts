@@ -81,7 +81,8 @@ async function runKeypoint(page: GamePage, { state, actions, frames, expect }: K
     outcome = 'state_not_realized';
     if (Object.keys(state).length > 0) await page.setState(state);
     const realized = await judge(claimsOf(state));
-    if (realized.detail) return realized;
+    // The set-up reaches the tape with its tick.
+    if (realized.detail) return await page.step(1).then(() => realized);
     outcome = 'actions_incomplete';
     for (const action of actions) await page.act((action.action === 'wait' ? readAs(waitSchema, action, 'wait') : action) as PageAction);
     await page.step(frames);

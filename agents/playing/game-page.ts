@@ -70,7 +70,7 @@ export class GamePage {
         (value) => ({ value }), (error) => ({ error: { name: error?.name, message: error?.message ?? String(error) } }))`,
     )) as { value: Awaited<Result>; error?: Error };
     if (!error) return value;
-    throw new (error.name === 'UsageError' ? UsageError : error.name === 'RunError' ? PageGameError : Error)(error.message);
+    throw new (error.name === 'UsageError' ? UsageError : /^(Run|Game)Error$/.test(error.name) ? PageGameError : Error)(error.message);
   }
 
   describe(): Promise<Description> {
@@ -82,7 +82,7 @@ export class GamePage {
   }
 
   observe(): Promise<unknown> {
-    return this.call(({ run }) => run.latest.observed);
+    return this.call((controller) => controller.observed);
   }
 
   tape(): Promise<Tape> {
@@ -102,6 +102,7 @@ export class GamePage {
       await controller.run.takeOver();
       await (typeof given === 'string' ? controller.enter(given) : controller.merge(given));
     }, state);
+    this.#waitingTicks += Number(typeof state !== 'string');
   }
 
   #letGo(): Promise<void> {

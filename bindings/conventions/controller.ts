@@ -1,5 +1,5 @@
 // Drives a run from outside, for the three conventions and for the harness. All that it changes goes on the tape.
-import { readAction } from '../../kernel/actions.js';
+import { type Action, readAction } from '../../kernel/actions.js';
 import { isPlainObject, type Tree } from '../../kernel/data.js';
 import { requireObject, UsageError, unknownName } from '../../kernel/errors.js';
 import type { GameDescription } from '../../kernel/game.js';
@@ -27,6 +27,7 @@ export class Controller {
   #restarts = 0;
   #frozen = false;
   #speed = 0;
+  #staged: { after: Run['latest']; actions: readonly Action[]; observed: unknown } | undefined;
 
   constructor(
     readonly run: Run,
@@ -41,10 +42,13 @@ export class Controller {
     });
   }
 
+  get observed(): unknown {
+    return (this.#staged?.after === this.run.latest ? this.#staged : this.run.latest).observed;
+  }
+
   /** While a restart is on its way, the run already counts as new. */
   get status(): Status & { readonly tick: number; readonly speed: number } {
-    const { tick, observed } = this.run.latest;
-    const status = { ...statusOf(observed), tick, speed: this.#speed };
+    const status = { ...statusOf(this.observed), tick: this.run.latest.tick, speed: this.#speed };
     return this.#restarts > 0 ? { ...status, tick: 0, score: 0, speed: 0, won: false, lost: false } : status;
   }
 
@@ -90,10 +94,16 @@ export class Controller {
     return this.#inTurn(() => this.run.restart({ seed })).finally(() => this.#restarts--);
   }
 
-  async #apply(actions: readonly Tree[]): Promise<void> {
-    // With no time of its own, an entry belongs to the next tick.
-    this.run.pause();
-    this.run.feed(actions.map((action) => ({ timeMs: 0, action: readAction(this.run.game, action) })));
+  /** With no time of its own, an entry belongs to the next tick. */
+  #feed(actions: readonly Action[]): void {
+    this.run.feed(actions.map((action) => ({ timeMs: 0, action })));
+  }
+
+  /** Sends a named state's command, if the game has one. */
+  async #send(state: string): Promise<void> {
+    const command = TEST_PREFIX + state;
+    if (!Object.hasOwn(this.run.game.commands, command)) return;
+    this.#feed([readAction(this.run.game, { command })]);
     await this.run.step(1);
   }
 
@@ -111,29 +121,37 @@ export class Controller {
   /** Goes to a named state, by way of active play. An unknown name throws at once. */
   enter(name: string): Promise<void> {
     if (!this.states.includes(name)) throw new UsageError(unknownName('state', name, this.states));
-    const declared = (state: string) =>
-      Object.hasOwn(this.run.game.commands, TEST_PREFIX + state) ? [{ command: TEST_PREFIX + state }] : [];
     return this.#inTurn(async () => {
-      if (declared(ACTIVE_PLAY).length > 0) await this.#apply(declared(ACTIVE_PLAY));
+      await this.#send(ACTIVE_PLAY);
       await this.#reachPlay();
-      if (name !== ACTIVE_PLAY) await this.#apply(declared(name));
+      if (name !== ACTIVE_PLAY) await this.#send(name);
     });
   }
 
-  /** Takes one tick. A key with a `test:` command of its name goes to that command, and the rest merges into the game's state. */
+  /**
+   * A key with a `test:` command of its name goes to that command, and the rest merges into the game's state.
+   * Both happen at the start of the next tick, and until then `observed` shows their effect.
+   */
   merge(partial: unknown): Promise<void> {
+    const { run } = this;
+    const { commands } = run.game;
     const entries = Object.entries(requireObject('a state', partial));
-    const { commands } = this.run.game;
     const hasSetter = ([key]: [string, unknown]) => Object.hasOwn(commands, TEST_PREFIX + key);
-    return this.#inTurn(() => {
+    return this.#inTurn(async () => {
       const rest = entries.filter((entry) => !hasSetter(entry));
       const setters = entries.filter(hasSetter).map(([key, value]) => {
         const command = TEST_PREFIX + key;
-        const present = (this.run.latest.observed as Tree | undefined)?.[key] as Tree | undefined;
+        const present = (this.observed as Tree | undefined)?.[key] as Tree | undefined;
         const kept = Object.keys(commands[command]?.args ?? {}).map((name) => [name, present?.[name]]);
         return { command, args: isPlainObject(value) ? { ...Object.fromEntries(kept), ...value } : kept.length > 0 ? { value } : {} };
       });
-      return this.#apply([...(rest.length > 0 ? [{ state: Object.fromEntries(rest) }] : []), ...setters]);
+      const added = [...(rest.length > 0 ? [{ state: Object.fromEntries(rest) }] : []), ...setters].map((each) =>
+        readAction(run.game, each),
+      );
+      const actions = [...(this.#staged?.after === run.latest ? this.#staged.actions : []), ...added];
+      const observed = await run.preview(actions);
+      this.#staged = { after: run.latest, actions, observed };
+      this.#feed(added);
     });
   }
 

@@ -41,7 +41,7 @@ function publish(controller: Controller): void {
   };
   const game = {
     describe: () => controller.describe(),
-    observe: (): unknown => JSON.parse(JSON.stringify(run.latest.observed ?? {})),
+    observe: (): unknown => JSON.parse(JSON.stringify(controller.observed ?? {})),
     act: (action: PageAction) => controller.act(action),
     setState: (partial: unknown) => held(controller.merge(partial)),
   };
