@@ -11,7 +11,6 @@ import { type LoadedGame, type StartOptions, startTimeline } from '../session.js
 import type { Tape } from '../tape/format.js';
 import { recordTape } from '../tape/write.js';
 import type { Timeline } from '../timeline.js';
-import { ByteQueue } from './bytes.js';
 import type { Desync } from './desync.js';
 import { type Link, ProtocolError } from './link.js';
 import { type ClaimedDesync, Member, type MemberHost } from './member.js';
@@ -43,7 +42,6 @@ export class Match implements MemberHost {
   onDesync: ((desync: Desync) => void) | undefined;
   readonly #members = new Set<Member>();
   readonly #seats: Seats;
-  readonly #record = new ByteQueue();
   readonly #recoveredMs = new WeakMap<Member, number>();
   readonly #clock: () => number;
   #clockMs: number;
@@ -197,13 +195,8 @@ export class Match implements MemberHost {
     timeline.advanceTo(tick + 1);
     timeline.events.take();
 
-    const record = this.#record;
-    for (const action of actions) wire.writeMessage(record, { type: 'action', action });
-    record.uint(wire.FIRST_STEP + changed);
-    for (let player = 0; changed >> player > 0; player++)
-      if ((changed >> player) & 1) this.inputWire.write(record, timeline.log.input(tick, player), before[player] ?? game.codec.neutral);
-    const bytes = record.byte(timeline.engine.hash[0] & 255).take();
-    for (const member of this.#members) if (member.follows) member.stream.out.append(bytes);
+    const sealed = { tick, actions, changed, before, inputs: timeline.log.at(tick).inputs, hashByte: timeline.engine.hash[0] & 255 };
+    for (const member of this.#members) if (member.follows) member.sendTick(sealed);
   }
 
   /** Timeouts, leaves and checkpoints. */

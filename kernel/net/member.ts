@@ -1,9 +1,9 @@
 // One connection, as the server sees it. Nothing from it is trusted, and whatever it does wrong ends it alone.
-import { readAction } from '../actions.js';
+import { type Action, readAction } from '../actions.js';
 import type { Tree } from '../data.js';
 import { messageOf, requireInteger, show } from '../errors.js';
 import type { Game } from '../game.js';
-import type { PackedInput } from '../input.js';
+import { type PackedInput, sameInput } from '../input.js';
 import { InputQueue } from '../input-queue.js';
 import { Allowance } from './allowance.js';
 import type { ByteReader } from './bytes.js';
@@ -18,6 +18,16 @@ export interface ClaimedDesync {
   readonly stateTick: number;
   /** Null if it was too large to send. */
   readonly state: Tree | null;
+}
+
+export interface SealedTick {
+  readonly tick: number;
+  readonly actions: readonly Action[];
+  readonly inputs: wire.Inputs;
+  readonly before: wire.Inputs;
+  /** A bit for each player whose input differs from the one before. */
+  readonly changed: number;
+  readonly hashByte: number;
 }
 
 /** What a member needs of its match. */
@@ -53,6 +63,8 @@ export class Member {
   readonly #records: Allowance;
   readonly #bytes = new Allowance('bytes', 64 * 1024, 2 * wire.MAX_DUMP_BYTES);
   readonly #commandBytes = new Allowance('bytes of commands', 16 * 1024, 256 * 1024);
+  /** What it has sent for ticks that are still open. */
+  readonly #offered = new Map<number, PackedInput>();
   #input: PackedInput;
   #inputTick = -1;
   #dump: Uint8Array | undefined;
@@ -107,9 +119,12 @@ export class Member {
     else if (kind === wire.PING) this.stream.out.uint(wire.PING).byte(host.phase === undefined ? 0 : 1 + Math.floor(host.phase * 254));
     else {
       const before = host.inputWire.rest(this.#input);
-      this.#input = host.inputWire.read(reader, before);
-      this.#inputTick += kind - wire.FIRST_STEP + 1;
+      const head = kind - wire.FIRST_STEP;
+      const skipped = head % 2 === 1 ? reader.uint() : 0;
+      this.#input = host.inputWire.read(reader, before, Math.floor(head / 2));
+      this.#inputTick += skipped + 1;
       this.queue.push([{ ...this.#stamp(this.#inputTick), set: host.game.codec.unpack(this.#input, before) }]);
+      if (this.#inputTick >= host.tick) this.#offered.set(this.#inputTick, this.#input);
     }
   }
 
@@ -140,6 +155,21 @@ export class Member {
       host.desynced(this, { tick, stateTick, state: this.#dump ? wire.parseObject(this.#dump) : null });
       this.#dump = undefined;
     } else throw new ProtocolError(`the message ${show(type)} is unknown or out of turn`);
+  }
+
+  sendTick({ tick, actions, inputs, before, changed, hashByte }: SealedTick): void {
+    const { inputWire } = this.#host;
+    const { neutral } = inputWire.codec;
+    const { out } = this.stream;
+    const [own, offered] = [this.player ?? 0, this.#offered.get(tick)];
+    const taken = offered !== undefined && sameInput(offered, inputs[own] ?? neutral);
+    const listed = taken ? changed & ~(1 << own) : changed;
+    this.#offered.delete(tick);
+    for (const action of actions) wire.writeMessage(out, { type: 'action', action });
+    out.uint(wire.FIRST_STEP + 2 * listed + +taken);
+    for (let player = 0; listed >> player > 0; player++)
+      if ((listed >> player) & 1) inputWire.write(out, inputs[player] ?? neutral, before[player] ?? neutral);
+    out.byte(hashByte);
   }
 
   /** Says why, and closes. */

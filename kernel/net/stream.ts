@@ -12,8 +12,8 @@ const WINDOW_BYTES = 128 * 1024;
 const MAX_EARLY_PACKETS = 1024;
 const MAX_HOLES = 8;
 const FLUSHES_PER_ACK = 6;
-/** How many packets carry each byte. It rises while repairs are asked for, and sinks by `COPIES_DECAY` a flush. */
-const [MIN_COPIES, MAX_COPIES, COPIES_DECAY] = [3, 6, 1 / 600];
+/** How many packets carry each byte: the least if it fits a datagram, and more for as long as a packet stays tiny. */
+const [MIN_COPIES, MAX_COPIES, TINY_BYTES] = [3, 6, 16];
 
 type Range = readonly [from: number, to: number];
 
@@ -27,9 +27,7 @@ export class Stream {
   #sent = 0;
   /** Where the new bytes of each recent flush began, newest first. */
   readonly #starts: number[] = [];
-  #copies = MIN_COPIES;
   #repairs: Range[] = [];
-  #repairedUpTo = -1;
   #received = 0;
   /** The furthest byte that the sender is known to have sent. */
   #announced = 0;
@@ -67,9 +65,6 @@ export class Stream {
     this.out.drop(ack - this.#acked);
     this.#acked = ack;
     this.#repairs = holes;
-    if (count === 0 || ack <= this.#repairedUpTo) return;
-    this.#repairedUpTo = ack;
-    this.#copies = Math.min(MAX_COPIES, this.#copies + 1);
   }
 
   #accept(from: number, bytes: Uint8Array): void {
@@ -116,11 +111,11 @@ export class Stream {
     this.#flushesSinceAck++;
     for (const [from, to] of this.#repairs.splice(0))
       if (from < this.#sent) this.#sendRange(from, Math.min(to, this.#sent, from + DATAGRAM_BYTES));
-    this.#copies = Math.max(MIN_COPIES, this.#copies - COPIES_DECAY);
     const starts = this.#starts;
-    starts.length = Math.min(starts.unshift(this.#sent), Math.ceil(this.#copies));
+    starts.length = Math.min(starts.unshift(this.#sent), MAX_COPIES);
     const end = this.#acked + Math.min(out.length, WINDOW_BYTES);
-    let from = Math.max(this.#acked, starts.findLast((start) => end - start <= DATAGRAM_BYTES) ?? this.#sent);
+    const fits = (start: number, age: number) => end - start <= (age < MIN_COPIES ? DATAGRAM_BYTES : TINY_BYTES);
+    let from = Math.max(this.#acked, starts.findLast(fits) ?? this.#sent);
     // An empty packet still says how far the stream has got, which shows the receiver a lost tail.
     for (let count = 0; count < DATAGRAMS_PER_FLUSH && (from < end || this.#ackIsDue); count++) {
       this.#sent = Math.min(end, from + DATAGRAM_BYTES);

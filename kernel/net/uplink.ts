@@ -30,6 +30,8 @@ export class Uplink {
   readonly #pingsMs: (number | undefined)[] = [];
   #pingedMs = -Infinity;
   readonly #actions: Action[] = [];
+  /** What was sent for ticks that are not sealed. The server does not send it back. */
+  readonly #offered = new Map<number, PackedInput>();
   #input: PackedInput;
   #inputTick = -1;
 
@@ -63,8 +65,11 @@ export class Uplink {
     const before = this.#inputWire.rest(this.#input);
     this.#input = input;
     if (sameInput(input, before)) return;
-    this.#inputWire.write(this.stream.out.uint(wire.FIRST_STEP + tick - this.#inputTick - 1), input, before);
+    const skipped = tick - this.#inputTick - 1;
+    const out = this.stream.out.uint(wire.FIRST_STEP + 2 * this.#inputWire.changes(input, before) + Math.sign(skipped));
+    this.#inputWire.write(skipped > 0 ? out.uint(skipped) : out, input, before, true);
     this.#inputTick = tick;
+    this.#offered.set(tick, input);
   }
 
   /** Takes in ticks and pongs, up to the next thing that the client must see to. */
@@ -89,17 +94,21 @@ export class Uplink {
     else if (kind === wire.PING) {
       const [phase, sentMs] = [reader.byte(), this.#pingsMs.shift()];
       if (phase > 0 && sentMs !== undefined) this.clock.sample(sentMs, predictor.sealed + (phase - 1) / 254, nowMs);
-    } else {
-      const changed = kind - wire.FIRST_STEP;
-      if (changed >= 1 << MAX_SEATS) throw new ProtocolError('the server sent an unknown record');
-      const inputs = predictor.sealedInputs.slice();
-      for (let player = 0; changed >> player > 0; player++)
-        if ((changed >> player) & 1) inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.#game.codec.neutral);
-      const hashByte = reader.byte();
-      Object.assign(predictor.sealedInputs, inputs);
-      predictor.seal(this.#actions.splice(0), hashByte);
-    }
+    } else this.#readTick(reader, kind - wire.FIRST_STEP, predictor);
     return undefined;
+  }
+
+  #readTick(reader: ByteReader, head: number, predictor: Predictor): void {
+    const [listed, offered] = [Math.floor(head / 2), this.#offered.get(predictor.sealed)];
+    if (listed >= 1 << MAX_SEATS || (head % 2 === 1 && !offered)) throw new ProtocolError('the server sent an unknown record');
+    const inputs = predictor.sealedInputs.slice();
+    if (head % 2 === 1) inputs[predictor.player as number] = offered;
+    for (let player = 0; listed >> player > 0; player++)
+      if ((listed >> player) & 1) inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.#game.codec.neutral);
+    const hashByte = reader.byte();
+    this.#offered.delete(predictor.sealed);
+    Object.assign(predictor.sealedInputs, inputs);
+    predictor.seal(this.#actions.splice(0), hashByte);
   }
 
   close(): void {

@@ -3,6 +3,7 @@ import { strFromU8, strToU8 } from 'fflate';
 import type { Build } from '../build-info.js';
 import { isPlainObject, type Tree } from '../data.js';
 import { INPUT_RANGES, type InputCodec, type PackedInput } from '../input.js';
+import type { TickEntry } from '../log.js';
 import type { ByteQueue, ByteReader } from './bytes.js';
 import { ProtocolError } from './link.js';
 
@@ -16,8 +17,9 @@ export const PING = 1;
 /** A length, then bytes: a checkpoint from the server, or a state dump from a client. */
 export const BLOB = 2;
 /**
- * From the server, a sealed tick: plus a bit for each player whose input changed; those inputs; one byte of the hash.
- * From a client, an input: plus the ticks since its last; the input.
+ * From the server, a sealed tick: plus 1 if the receiver's input is the one that it sent for this tick, plus `2 << player`
+ * for each other input that changed; those inputs; one byte of the hash.
+ * From a client, an input: plus 1 if ticks have passed with none, plus twice its first group of bits; how many ticks; the rest of it.
  */
 export const FIRST_STEP = 3;
 
@@ -73,6 +75,8 @@ export function parseObject(bytes: Uint8Array): Tree {
   throw new ProtocolError('a message is not a JSON object');
 }
 
+export type Inputs = TickEntry['inputs'];
+
 /** Inputs as differences: a bit for each value, in groups of eight, and for each changed one that is no button, its change. */
 export class InputWire {
   readonly #kinds: (keyof typeof INPUT_RANGES)[];
@@ -88,22 +92,26 @@ export class InputWire {
     return this.#hasDelta ? input.map((value, index) => (this.#kinds[index] === 'delta' ? 0 : value)) : input;
   }
 
-  write(out: ByteQueue, input: PackedInput, before: PackedInput): void {
-    for (let first = 0; first < input.length; first += 8) {
-      const end = Math.min(input.length, first + 8);
-      let changed = 0;
-      for (let at = first; at < end; at++) if (input[at] !== before[at]) changed |= 1 << (at - first);
-      out.byte(changed);
-      for (let at = first; at < end; at++)
-        if (input[at] !== before[at] && this.#kinds[at] !== 'button') out.int((input[at] as number) - (before[at] as number));
+  /** The bits of the group that begins at `first`. */
+  changes(input: PackedInput, before: PackedInput, first = 0): number {
+    let changed = 0;
+    for (let at = first; at < Math.min(input.length, first + 8); at++) if (input[at] !== before[at]) changed |= 1 << (at - first);
+    return changed;
+  }
+
+  /** With `headless`, the caller has already written the first group's bits. */
+  write(out: ByteQueue, input: PackedInput, before: PackedInput, headless = false): void {
+    for (const [at, value] of input.entries()) {
+      if (at % 8 === 0 && !(headless && at === 0)) out.byte(this.changes(input, before, at));
+      if (value !== before[at] && this.#kinds[at] !== 'button') out.int(value - (before[at] as number));
     }
   }
 
-  read(reader: ByteReader, before: PackedInput): PackedInput {
+  read(reader: ByteReader, before: PackedInput, firstChanges?: number): PackedInput {
     let changed = 0;
     return this.#kinds.map((kind, at) => {
       const old = before[at] as number;
-      if (at % 8 === 0) changed = reader.byte();
+      if (at % 8 === 0) changed = at === 0 && firstChanges !== undefined ? firstChanges : reader.byte();
       if ((changed & (1 << (at % 8))) === 0) return old;
       const value = kind === 'button' ? 1 - old : old + reader.int();
       if (Math.abs(value) > INPUT_RANGES[kind].most) throw new ProtocolError('an input is out of range');

@@ -10,7 +10,16 @@ import { actionsOf, BUMP, commonTicks, until } from './support.ts';
 
 const scratch = scratchFolder();
 const site = await buildPage(BUMP, { page: 'test/net/page.ts' });
-const server = await processes().serve(BUMP, ['--dist', site.folder, '--out', join(scratch.path, 'matches'), '--grace-seconds', '60']);
+const server = await processes().serve(BUMP, [
+  '--dist',
+  site.folder,
+  '--out',
+  join(scratch.path, 'matches'),
+  '--grace-seconds',
+  '60',
+  '--delay-ticks',
+  '0',
+]);
 // With these, WebRTC can use the loopback address, and announces no name on the network.
 const args = ['--allow-loopback-in-peer-connection', '--disable-features=WebRtcHideLocalIpsWithMdns'];
 const found = await findBrowser();

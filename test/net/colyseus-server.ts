@@ -1,5 +1,5 @@
 import { createServer } from 'node:http';
-import { Server } from '@colyseus/core';
+import { matchMaker, Server } from '@colyseus/core';
 import { RedisDriver } from '@colyseus/redis-driver';
 import { RedisPresence } from '@colyseus/redis-presence';
 import { WebSocketTransport } from '@colyseus/ws-transport';
@@ -12,8 +12,10 @@ const server = new Server({
   transport: new WebSocketTransport({ server: createServer() }),
   presence: new RedisPresence(redis),
   driver: new RedisDriver(redis),
+  // A room opens on the process that was asked, so that the test knows where each one is.
+  selectProcessIdToCreateRoom: async () => matchMaker.processId,
   publicAddress: `127.0.0.1:${port}`,
 });
-server.define('tag', await sametickRoom({ game, out, maxPlayers: 2, graceSeconds: 60 }));
+server.define('tag', await sametickRoom({ game, out, maxPlayers: 2, delayTicks: 0, graceSeconds: 60 }));
 await server.listen(Number(port), '127.0.0.1');
 console.log('listening');

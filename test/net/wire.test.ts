@@ -89,8 +89,8 @@ describe('a client that breaks the rules loses its connection, and nobody else d
   const command = (name, more = {}) => ({ type: 'command', tick: 0, command: name, args: {}, ...more });
 
   test.each([
-    ['an input far ahead', (link) => link.write((out) => out.uint(wire.FIRST_STEP + 500).byte(4)), /input's tick must be/],
-    ['an input out of range', (link) => link.write((out) => out.uint(wire.FIRST_STEP).byte(1).int(1001)), /out of range/],
+    ['an input far ahead', (link) => link.write((out) => out.uint(wire.FIRST_STEP + 2 * 4 + 1).uint(500)), /input's tick must be/],
+    ['an input out of range', (link) => link.write((out) => out.uint(wire.FIRST_STEP + 2).int(1001)), /out of range/],
     ['an unknown command', (link) => link.say(command('fly')), /unknown command/],
     ['a test command', (link) => link.say(command('test:win')), /sets a test up/],
     ['a change of state', (link) => link.say({ type: 'action', action: { state: { planted: 9 } } }), /unknown or out of turn/],

@@ -1,0 +1,50 @@
+// Four players for each room. They speak the whole protocol and simulate nothing, so that one process can load a server.
+import { WebSocket } from 'ws';
+import { seededRandom } from '#dist/agents/checks/mispredict.js';
+import { socketUrl } from '#dist/bindings/net/addresses.js';
+import { webSocketLink } from '#dist/bindings/net/links.js';
+import { GameFile } from '#dist/bindings/node/game-file.js';
+import type { Predictor } from '#dist/kernel/net/predictor.js';
+import { Uplink } from '#dist/kernel/net/uplink.js';
+import { PROTOCOL } from '#dist/kernel/net/wire.js';
+import type { Sealed } from './rooms.js';
+
+const [path = '', url = '', count] = process.argv.slice(2);
+const { game, build } = await (await GameFile.open(path)).load();
+const random = seededRandom(1);
+
+const players = Array.from({ length: 4 * Number(count) }, (_, index) => {
+  const link = webSocketLink(new WebSocket(socketUrl(url, 'match', `room-${index >> 2}`)) as never);
+  const uplink = new Uplink(link, game);
+  const counter = { sealed: 0, player: 0, sealedInputs: [], seal: () => void counter.sealed++, sent: 0 };
+  uplink.say({ type: 'hello', protocol: PROTOCOL, game: game.name, build, key: `the key of ${index}`, spectate: false });
+  link.onClose = () => process.exit(1);
+  link.onPacket = (packet) => {
+    uplink.stream.receive(packet);
+    for (let arrival = uplink.next(performance.now()); arrival; arrival = uplink.next(performance.now())) {
+      if (arrival.type === 'welcome') counter.player = arrival.player ?? 0;
+      if (arrival.type !== 'checkpoint') continue;
+      uplink.predictor = counter as unknown as Predictor;
+      uplink.say({ type: 'ready' });
+    }
+  };
+  return { uplink, counter };
+});
+
+setInterval(() => {
+  for (const { uplink, counter } of players) {
+    // Each player changes their input about seven times a second.
+    if (counter.sealed > counter.sent && random() < 0.12) {
+      counter.sent = counter.sealed;
+      uplink.sendInput(counter.sent + 2, game.codec.sample(random));
+    }
+    if (uplink.predictor) uplink.ping(performance.now());
+    uplink.stream.flush();
+  }
+}, 1000 / game.tickRate);
+
+process.on('disconnect', () => process.exit());
+process.on('message', () => {
+  const sealed = players.map(({ counter }) => counter.sealed);
+  process.send?.({ least: Math.min(...sealed), mean: sealed.reduce((sum, ticks) => sum + ticks) / sealed.length } satisfies Sealed);
+});
