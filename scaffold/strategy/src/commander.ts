@@ -101,7 +101,7 @@ export function createCommander(run: MereRun) {
 
     restart(): void {
       forget(marks.length);
-      run.send('restart', {});
+      run.send('restart');
       select([]);
     },
   };
