@@ -20,8 +20,15 @@ interface Carried {
   readonly speed: number;
 }
 
+interface Stored {
+  readonly carried?: Carried;
+  readonly note?: string;
+}
+
 export class Carry {
   readonly #key: string;
+  readonly #note: string | undefined;
+  #leaving = false;
   /** Until a run has replayed it. */
   #waiting: Carried | undefined;
   /** What the latest start was given. */
@@ -38,7 +45,9 @@ export class Carry {
   ) {
     this.#key = `sametick run ${project} ${location.pathname}`;
     const stored = sessionStorage.getItem(this.#key);
-    if (stored) this.#waiting = JSON.parse(strFromU8(inflateSync(strToU8(stored, true))));
+    const { carried, note }: Stored = stored ? JSON.parse(strFromU8(inflateSync(strToU8(stored, true)))) : {};
+    this.#waiting = carried;
+    this.#note = note;
   }
 
   configure(options: StartOptions<Parts>): StartOptions<Parts> {
@@ -52,20 +61,18 @@ export class Carry {
   /** Replays up to the old tick, and says what happened. */
   async resume(run: Run, onError: (error: unknown) => void): Promise<string | undefined> {
     const [carried, fitted] = [this.#given, this.#fitted];
-    if (!carried || !fitted) return undefined;
+    if (!carried || !fitted) return this.#note;
     const { tick, paused, speed } = carried;
     const seeking = run.seek(tick).catch((error: unknown) => error);
     const [error, replayed] = await Promise.all([seeking, run.script()]);
     this.#replayed = replayed;
-    this.#waiting = undefined;
     Object.assign(run, { speed, stopAt: Infinity });
     const notes = [
       fitted.newDefaults.length > 0 && `The new default of ${fitted.newDefaults.join(', ')} holds from the start.`,
       fitted.leftOut.length > 0 && `The game no longer takes ${fitted.leftOut.join(', ')}: left out until an edit brings it back.`,
     ].filter(Boolean);
     if (error === undefined) {
-      // From here, a reload by hand starts afresh.
-      sessionStorage.removeItem(this.#key);
+      this.#waiting = undefined;
       if (!paused) run.resume();
       return [`Replayed ${tick} ticks under the new code.`, ...notes].join(' ');
     }
@@ -73,6 +80,7 @@ export class Carry {
     const at = (error instanceof RunError && error.tick) || 0;
     await run.seek(at);
     this.#stopped = { at, tick, paused };
+    this.#waiting = undefined;
     return [`The new code throws at tick ${at}. The tape is kept: mend the code to return to tick ${tick}.`, ...notes].join(' ');
   }
 
@@ -81,21 +89,39 @@ export class Carry {
     if (this.#stopped?.at !== tick) this.#stopped = { at: tick, tick, paused: false };
   }
 
-  forget(): void {
-    this.#waiting = this.#fitted = this.#stopped = undefined;
-    sessionStorage.removeItem(this.#key);
+  /** From here, a reload by hand starts afresh. */
+  unstore(): void {
+    if (!this.#leaving) sessionStorage.removeItem(this.#key);
   }
 
-  /** Call it just before a reload. While a tape is still waiting to be replayed, that one stays. */
-  async keep(run: Run): Promise<void> {
-    if (this.#waiting || run.signal.aborted) return;
-    const script = await Promise.race([run.script(), new Promise<void>((resolve) => setTimeout(resolve, PATIENCE_MS))]);
-    if (!script) return;
+  forget(): void {
+    this.#waiting = this.#given = this.#fitted = this.#stopped = undefined;
+  }
+
+  /** Call it just before a reload. `save` takes a tape that the tab has no room for. */
+  async keep(run: Run | undefined, save: (tape: Tape) => Promise<string>): Promise<void> {
+    this.#leaving = true;
+    const carried = this.#waiting ?? (run && !run.signal.aborted ? ((await this.#capture(run)) ?? this.#given) : undefined);
+    if (!carried) return;
+    try {
+      this.#store({ carried });
+    } catch {
+      this.#store({ note: `The run was too long to keep in the tab. Its tape is ${await save(carried.tape)}: drop that here to play it.` });
+    }
+  }
+
+  #store(stored: Stored): void {
+    sessionStorage.setItem(this.#key, strFromU8(deflateSync(strToU8(JSON.stringify(stored)), { level: 3 }), true));
+  }
+
+  /** Undefined if the worker is stuck or has died. */
+  async #capture(run: Run): Promise<Carried | undefined> {
+    const script = await Promise.race([run.script().catch(() => {}), new Promise<void>((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+    if (!script) return undefined;
     const [fitted, replayed] = [this.#fitted, this.#replayed];
     const present = { tick: Math.min(run.latest.tick, script.ticks), paused: run.paused };
     const { tick, paused } = run.paused && this.#stopped?.at === run.latest.tick ? this.#stopped : present;
     const tape = fitted && replayed ? restoreUnfit(script, replayed, fitted.unfit) : script;
-    const carried: Carried = { tape, tick, paused, speed: run.speed, defaults: run.game.params };
-    sessionStorage.setItem(this.#key, strFromU8(deflateSync(strToU8(JSON.stringify(carried)), { level: 3 }), true));
+    return { tape, tick, paused, speed: run.speed, defaults: run.game.params };
   }
 }

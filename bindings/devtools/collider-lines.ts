@@ -19,6 +19,8 @@ import { flatten, modelOf } from '../three/shapes.js';
 
 const COLORS = { dynamic: 0x5dff8a, kinematic: 0x5dd5ff, fixed: 0xb9a8ff, sensor: 0xffe14d, selected: 0xff4fd8 };
 const RING_SEGMENTS = 24;
+/** For a chosen entity that has no collider. */
+const MARKER = { type: 'Ball', radius: 0.5 };
 const ONE = new Vector3(1, 1, 1);
 
 type Point = readonly number[];
@@ -70,6 +72,7 @@ interface Outline {
 }
 
 function outlinesOf({ shapes }: EntityView): Outline[] {
+  if (shapes.length === 0) return [{ sensor: false, points: new BufferAttribute(Float32Array.from(outline(MARKER)), 3) }];
   return shapes.flatMap(flatten).map(({ shape, position, rotation, sensor }) => ({
     sensor,
     points: new BufferAttribute(Float32Array.from(outline(shape)), 3).applyMatrix4(
@@ -104,7 +107,7 @@ export function drawColliderLines(run: Run, wanted: () => { all: boolean; select
   function layOut(all: boolean, selected: Entity): void {
     let count = 0;
     parts = run.entities().flatMap((view) => {
-      if (!all && view.entity !== selected) return [];
+      if (view.entity !== selected && !(all && view.shapes.length > 0)) return [];
       if (!outlines.has(view)) outlines.set(view, outlinesOf(view));
       return (outlines.get(view) ?? []).map((part) => {
         count += part.points.count;

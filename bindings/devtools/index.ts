@@ -37,11 +37,7 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
     return response.text();
   }
 
-  async function keep(): Promise<void> {
-    const run = current;
-    // A tape too large for the tab's storage goes into the project.
-    if (run) await carry.keep(run).catch(async () => save(await run.script()));
-  }
+  const keep = () => carry.keep(current, save);
   hot?.on('vite:beforeFullReload', keep);
   hot?.on('vite:ws:disconnect', keep);
   // With its overlay up, Vite may answer even a small update with a reload.
@@ -49,8 +45,11 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
 
   return {
     configure: (options) => carry.configure(options),
-    // Vite has already said why the game does not build.
-    fail: (error) => game && report(error),
+    fail(error) {
+      carry.unstore();
+      // Vite has already said why a game does not build.
+      if (game) report(error);
+    },
     attach(run) {
       current = run;
       const threw = (error: Error) => {
@@ -65,7 +64,10 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
         report(error);
       };
       carry.resume(run, failure).then(
-        (outcome) => outcome && overlay.say(outcome, failed),
+        (outcome) => {
+          carry.unstore();
+          if (outcome) overlay.say(outcome, failed);
+        },
         (error) => run.signal.aborted || report(error),
       );
     },

@@ -99,7 +99,8 @@ export function bindScene(
     });
     animated.forEach((layer, seat) => layer.update?.(seat, seat.member.view));
     batches.update();
-    resources.collect();
+    // A new run frees at once what it does not use.
+    resources.collect(mirror.tick === 0);
   }
 
   const listener = {

@@ -10,12 +10,15 @@ export class Linker {
   /** The last build that succeeded, which is the one that a page runs. */
   working: GameFile | undefined;
   #opened: Promise<GameFile> | undefined;
+  #latest: Promise<unknown> = Promise.resolve();
   #broken = false;
 
   constructor(readonly path: string) {}
 
   open(): Promise<GameFile> {
-    this.#opened ??= this.#build();
+    // Builds take turns, so that a slow one cannot finish after a newer one.
+    this.#opened ??= this.#latest.then(() => this.#build());
+    this.#latest = this.#opened.catch(() => {});
     return this.#opened;
   }
 

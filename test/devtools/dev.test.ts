@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { createServer } from 'vite';
@@ -21,6 +21,7 @@ beforeAll(async () => {
 afterAll(() => server?.close());
 afterEach(async () => {
   await page?.close().catch(() => {});
+  rmSync(join(project.path, 'tapes'), { recursive: true, force: true });
   for (const [name, text] of [
     ['src/game.ts', GAME],
     ['src/main.js', MAIN],
@@ -115,6 +116,37 @@ describe('an edit', () => {
     await poll(viteOverlay).toMatch(/setup: unready/);
     project.write('src/game.ts', GAME);
     await poll(now).toMatchObject({ tick: 60, walked: 30, coins: 7, paused: true });
+  });
+
+  test('that loops for ever can be mended too, and a reload by hand leaves a tape that cannot start', async () => {
+    await played();
+    project.edit('src/game.ts', '// tick', 'while (world.tick === 33);');
+    await poll(now).toMatchObject({ tick: 0, length: 60 });
+    project.write('src/game.ts', GAME);
+    await poll(now).toMatchObject({ tick: 60, walked: 30 });
+    await page.evaluate(() => run.restart({ params: { label: 'old' } }));
+    project.edit('src/game.ts', 'setup(world) {', "$& if (world.params.label === 'old') throw new Error('no such level');");
+    await poll(viteOverlay).toMatch(/no such level/);
+    await page.reload();
+    await poll(now).toMatchObject({ tick: 0, paused: true });
+  });
+
+  test('saves the tape into the project when the tab has no room for it', async () => {
+    await played();
+    await page.evaluate(async () => {
+      for (let gift = 0; gift < 300; gift++) run.send('gift', { coins: (gift * 2654435761) % 1e9 });
+      await run.step();
+      let filler = '';
+      for (let size = 2 ** 22; size >= 64; size /= 2)
+        try {
+          sessionStorage.setItem('filler', filler + 'x'.repeat(size));
+          filler += 'x'.repeat(size);
+        } catch {}
+      sessionStorage.setItem('filler', filler.slice(500));
+    });
+    project.edit('src/game.ts', 'STRIDE = 1', 'STRIDE = 3');
+    await poll(() => ui('.note')).toMatch(/Its tape is tapes\/walk-1\.json/);
+    expect(JSON.parse(readFileSync(join(project.path, 'tapes/walk-1.json'), 'utf8')).ticks).toBe(61);
   });
 
   test('that mends a throw in live play sets the game going again', async () => {
@@ -214,14 +246,12 @@ test('only the page itself may save a tape, and saves made at once get their own
     new Promise((done) =>
       request(`${url}@sametick/tape`, { method: 'POST', headers }, (answer) => done(answer.resume().statusCode)).end(JSON.stringify(body)),
     );
-  project.write('tapes/.keep', '');
-  const before = readdirSync(join(project.path, 'tapes')).length;
   expect(await post({})).toBe(400);
   expect(await post({ origin: 'http://other.test' })).toBe(400);
   expect(await post({ origin: `http://other.test:${port}`, host: `other.test:${port}` })).toBeGreaterThanOrEqual(400);
   expect(await post({ origin }, { ...tape, game: 'another' })).toBe(400);
   expect(await Promise.all([post({ origin }), post({ origin }), post({ origin })])).toEqual([200, 200, 200]);
-  expect(readdirSync(join(project.path, 'tapes'))).toHaveLength(before + 3);
+  expect(readdirSync(join(project.path, 'tapes'))).toHaveLength(3);
 });
 
 test('an edit to an asset reaches the worker', async () => {
