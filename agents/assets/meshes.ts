@@ -1,7 +1,10 @@
-import type { Document } from '@gltf-transform/core';
+import type { Accessor, Document, Primitive } from '@gltf-transform/core';
 import { EXTMeshoptCompression } from '@gltf-transform/extensions';
 import { dedup, prune, quantize, reorder, simplifyPrimitive, unpartition, weld } from '@gltf-transform/functions';
-import { MeshoptEncoder, MeshoptSimplifier } from 'meshoptimizer';
+import { MeshoptEncoder, MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer';
+
+/** Against the error in position. */
+const ATTRIBUTE_WEIGHT = 0.5;
 
 /** Empty nodes mark places in a level, and a game may read any attribute or extra. */
 const dropUnused = () => prune({ keepLeaves: true, keepExtras: true, keepAttributes: true, keepSolidTextures: true });
@@ -10,24 +13,48 @@ export async function tidy(document: Document): Promise<void> {
   await document.transform(dedup({ keepUniqueNames: true }), dropUnused(), weld(), unpartition());
 }
 
+/** gltf-transform weighs positions alone. This weighs colours and texture coordinates too. */
+function simplifierFor(primitive: Primitive, textured: boolean): typeof MeshoptSimplifier {
+  const names = ['COLOR_0', ...(textured ? ['TEXCOORD_0'] : [])].filter((name) => primitive.getAttribute(name));
+  const flags: SimplifierFlags[] = ['LockBorder'];
+  // In a flat-shaded mesh every edge is a seam. Only a texture makes a seam worth keeping.
+  if (!names.includes('TEXCOORD_0')) flags.push('Permissive');
+  // A straight limb needs its rings of vertices to bend.
+  if (primitive.getAttribute('JOINTS_0') || primitive.listTargets().length > 0) flags.push('Regularize');
+  return {
+    ...MeshoptSimplifier,
+    simplify(indices, positions, stride, count, error) {
+      const accessors = names.map((name) => primitive.getAttribute(name) as Accessor);
+      const weights = accessors.flatMap((accessor) => Array<number>(accessor.getElementSize()).fill(ATTRIBUTE_WEIGHT));
+      const values = new Float32Array((positions.length / stride) * weights.length);
+      for (let vertex = 0; vertex * weights.length < values.length; vertex++)
+        values.set(
+          accessors.flatMap((accessor) => accessor.getElement<number[]>(vertex, [])),
+          vertex * weights.length,
+        );
+      return MeshoptSimplifier.simplifyWithAttributes(
+        indices,
+        positions,
+        stride,
+        values,
+        weights.length,
+        weights,
+        null,
+        count,
+        error,
+        flags,
+      );
+    },
+  };
+}
+
 /** Each level aims at a quarter of the triangles of the one before. Open edges stay, so that tiles still meet. */
 export async function coarsen(document: Document, level: number): Promise<void> {
   await MeshoptSimplifier.ready;
-  // In a flat-shaded mesh every edge is a seam. Only a texture makes a seam worth keeping.
-  const acrossSeams: typeof MeshoptSimplifier = {
-    ...MeshoptSimplifier,
-    simplify: (indices, positions, stride, count, error, flags = []) =>
-      MeshoptSimplifier.simplify(indices, positions, stride, count, error, [...flags, 'Permissive']),
-  };
-  const textured = document.getRoot().listTextures().length > 0;
-  for (const primitive of new Set(
-    document
-      .getRoot()
-      .listMeshes()
-      .flatMap((mesh) => mesh.listPrimitives()),
-  )) {
-    const simplifier = textured && primitive.getAttribute('TEXCOORD_0') ? MeshoptSimplifier : acrossSeams;
-    simplifyPrimitive(primitive, { simplifier, ratio: 4 ** -level, error: 0.01 * 2 ** level, lockBorder: true });
+  const root = document.getRoot();
+  for (const primitive of new Set(root.listMeshes().flatMap((mesh) => mesh.listPrimitives()))) {
+    const simplifier = simplifierFor(primitive, root.listTextures().length > 0);
+    simplifyPrimitive(primitive, { simplifier, ratio: 4 ** -level, error: 0.01 * 2 ** level });
   }
   await document.transform(dropUnused());
 }

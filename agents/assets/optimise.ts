@@ -35,8 +35,8 @@ function measure(document: Document, path: string, bytes: number): Measured {
   const root = document.getRoot();
   const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
   const faces = root
-    .listMeshes()
-    .flatMap((mesh) => mesh.listPrimitives())
+    .listNodes()
+    .flatMap((node) => node.getMesh()?.listPrimitives() ?? [])
     .filter((primitive) => primitive.getMode() >= 4);
   const memory = root
     .listTextures()

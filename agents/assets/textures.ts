@@ -1,7 +1,7 @@
 import type { Document, Texture } from '@gltf-transform/core';
 import { EXTTextureAVIF, EXTTextureWebP, KHRTextureBasisu } from '@gltf-transform/extensions';
 import { getTextureColorSpace } from '@gltf-transform/functions';
-import { encodeToKTX2 } from 'ktx2-encoder';
+import { NodeBasisEncoder } from 'ktx2-encoder';
 import sharp from 'sharp';
 import { messageOf } from '../../kernel/errors.js';
 
@@ -10,6 +10,21 @@ export type TextureFormat = 'ktx2' | 'webp' | 'keep';
 const EXTENSIONS = { 'image/ktx2': KHRTextureBasisu, 'image/webp': EXTTextureWebP, 'image/avif': EXTTextureAVIF };
 /** The encoder is 32-bit Wasm. */
 const MAX_KTX2_PIXELS = 12 * 1024 * 1024;
+
+let starting: Promise<NodeBasisEncoder> | undefined;
+
+/** It takes hold of `console.log` as it starts, and would print a line for each mipmap. */
+async function startEncoder(): Promise<NodeBasisEncoder> {
+  const { log } = console;
+  console.log = () => {};
+  try {
+    const encoder = new NodeBasisEncoder();
+    await encoder.init();
+    return encoder;
+  } finally {
+    console.log = log;
+  }
+}
 
 async function convert(texture: Texture, format: TextureFormat, longestSide: number): Promise<void> {
   const source = texture.getImage();
@@ -45,10 +60,11 @@ async function convert(texture: Texture, format: TextureFormat, longestSide: num
       .ensureAlpha()
       .raw()
       .toBuffer();
+    starting ??= startEncoder();
     // ETC1S is the smaller, and UASTC keeps apart the channels of normals and roughness.
     const encoding = { isUASTC: !isColour, isPerceptual: isColour, isSetKTX2SRGBTransferFunc: isColour, enableRDO: !isColour };
     texture
-      .setImage(await encodeToKTX2(data, { ...encoding, imageDecoder: async () => ({ width, height, data }) }))
+      .setImage(await (await starting).encode(data, { ...encoding, imageDecoder: async () => ({ width, height, data }) }))
       .setMimeType('image/ktx2');
   }
 }

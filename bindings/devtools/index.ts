@@ -39,7 +39,12 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
 
   const keep = () => carry.keep(current, save);
   hot?.on('vite:beforeFullReload', keep);
-  hot?.on('vite:ws:disconnect', keep);
+  // Vite reloads once its server is back. Firefox also closes the socket for a reload by hand.
+  let unloading = false;
+  addEventListener('beforeunload', () => {
+    unloading = true;
+  });
+  hot?.on('vite:ws:disconnect', () => (unloading ? undefined : keep()));
   // With its overlay up, Vite may answer even a small update with a reload.
   hot?.on('vite:beforeUpdate', () => (document.querySelector('vite-error-overlay') ? keep() : undefined));
 

@@ -19,8 +19,8 @@ beforeAll(async () => {
 
 test('writes smaller levels with KTX2 textures, and reports their true sizes', async () => {
   const before = readFileSync(at('art/ball.glb'));
-  const { status, json } = await assets('art/ball.glb', 'art/rock.glb', '--texture-size', '128', '--json');
-  expect(status).toBe(0);
+  const { status, stderr, json } = await assets('art/ball.glb', 'art/rock.glb', '--texture-size', '128', '--json');
+  expect([status, stderr]).toEqual([0, 'optimising art/ball.glb\noptimising art/rock.glb\n']);
   expect(readFileSync(at('art/ball.glb')).equals(before)).toBe(true);
   for (const { source, levels } of json.files) {
     expect(levels).toHaveLength(3);
