@@ -1,0 +1,72 @@
+// A user's whole way, for every template: the tarball, `new`, install, test, build, and a win in the built page.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { execute, scratchFolder } from '../support/cli.js';
+
+const TEMPLATES = readdirSync('scaffold').filter((name) => existsSync(`scaffold/${name}/template.json`));
+const INSTALL = ['install', '--prefer-offline', '--no-audit', '--no-fund'];
+const [installer, projects] = [scratchFolder(), scratchFolder()];
+
+async function succeed(cwd, program, ...args) {
+  const { status, stdout, stderr } = await execute(program, args, { cwd, env: { NO_COLOR: '1', NODE_ENV: undefined } });
+  expect(status, `${program} ${args.join(' ')}\n${stdout}\n${stderr}`).toBe(0);
+  return stdout;
+}
+
+beforeAll(async () => {
+  await succeed('.', 'npm', 'pack', '--ignore-scripts', '--pack-destination', installer.path);
+  const [tarball] = readdirSync(installer.path);
+  await succeed(installer.path, 'npm', ...INSTALL, '--prefix', '.', `./${tarball}`);
+});
+
+describe.each(TEMPLATES)('%s', (template) => {
+  const folder = join(projects.path, template);
+  const inProject = (...command) => succeed(folder, ...command);
+
+  beforeAll(async () => {
+    await succeed(installer.path, 'npx', '--no', 'sametick', 'new', folder, '--template', template);
+    await inProject('npm', ...INSTALL);
+  });
+
+  test('has its files, and its types and tests hold', async () => {
+    for (const path of ['AGENTS.md', 'README.md', '.gitignore', '.github/workflows/ci.yml'])
+      expect(existsSync(join(folder, path)), path).toBe(true);
+    await inProject('npm', 'run', 'typecheck');
+    const output = await inProject('npm', 'test', '--', '--reporter=verbose', '--maxWorkers=1');
+    expect(output).toMatch(/✓ .*tapes\/win.json > replays/);
+    expect(output).toMatch(/✓ .*tapes\/win.json > plays the same/);
+  });
+
+  test('is won from a tape in the built page, under a subpath', async () => {
+    await inProject('npm', 'run', 'build');
+    const tape = JSON.parse(readFileSync(join(folder, 'tapes/win.json'), 'utf8'));
+    const sametick = async (...args) =>
+      JSON.parse(await inProject('npx', '--no', 'sametick', ...args, 'tapes/win.json', '--game', 'src/game.ts', '--json'));
+    // The tape wins in Node, and the page reaches the same state on every tick.
+    expect(tape.expect).toContainEqual(expect.objectContaining({ path: 'won', op: '==', value: true }));
+    const { hash } = await sametick('replay');
+    expect(await sametick('verify', '--dist', 'dist', '--base', '/games/mine/', '--hz', '6')).toMatchObject({
+      ok: true,
+      compared: tape.ticks,
+      runs: [{ hash }],
+    });
+  });
+
+  if (template === 'platformer')
+    test('generates the levels that it came with', async () => {
+      const level = (root, name) => readFileSync(join(root, 'src/levels', name)).toString('base64');
+      const names = readdirSync('scaffold/platformer/src/levels');
+      for (const name of names) projects.write(`platformer/src/levels/${name}`, '');
+      await inProject('npm', 'run', 'levels');
+      expect(names.filter((name) => level(folder, name) !== level('scaffold/platformer', name))).toEqual([]);
+    });
+
+  if (template === 'starter')
+    test('fails its tests once a rule changes', async () => {
+      const rules = readFileSync(join(folder, 'src/game.ts'), 'utf8');
+      projects.write('starter/src/game.ts', rules.replace('y: 1.2', 'y: 1.3'));
+      const { status, stderr } = await execute('npm', ['test', '--', '-t', 'replays'], { cwd: folder });
+      expect([status, stderr]).toEqual([1, expect.stringContaining('the game changed')]);
+    });
+});
