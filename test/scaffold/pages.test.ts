@@ -49,7 +49,11 @@ async function open(name, { viewport = { width: 160, height: 100 }, browser = la
       return page.evaluate(() => __SAMETICK_DRIVER__.run.latest.observed);
     },
   };
-  if (browser === launched) opened.push(driven);
+  if (browser !== launched) return game;
+  // Events are stamped with real time. With frames far ahead of it, each counts from the next tick.
+  game.nowMs = 3_600_000;
+  await game.wait(100);
+  opened.push(driven);
   return game;
 }
 
@@ -133,6 +137,8 @@ test.each(GAMES)('%s is played and retried with a gamepad', async (name) => {
 
 test('in the platformer, forward is where the mouse has turned the camera', async () => {
   const { page, wait } = await open('platformer', { viewport: { width: 320, height: 100 } });
+  // A captured mouse reports no true movement in a headless browser. When capture is refused, dragging turns.
+  await page.$eval('canvas', (canvas) => Object.assign(canvas, { requestPointerLock: () => Promise.reject() }) && undefined);
   await page.mouse.move(20, 80);
   await page.mouse.down();
   await page.mouse.move(280, 80, { steps: 4 });

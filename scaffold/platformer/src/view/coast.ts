@@ -72,7 +72,9 @@ function createClouds() {
       .translate(along * 9, 16 + ((cloud * 13) % 30), 190)
       .rotateY((cloud * Math.PI) / 8);
   });
-  return Object.assign(new Mesh(mergeGeometries(puffs), Object.assign(paint(0x777777, 0.75), { fog: false })), { name: 'clouds' });
+  return Object.assign(new Mesh(mergeGeometries(puffs), Object.assign(paint(0x777777, 0.75), { fog: false, toneMapped: false })), {
+    name: 'clouds',
+  });
 }
 
 /** Returns what to call in every frame. */
