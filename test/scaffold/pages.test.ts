@@ -59,7 +59,7 @@ async function open(name, { viewport = { width: 160, height: 100 }, browser = la
 
 const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
 
-// With RECORD=1, this is what writes the starter's tapes/win.json.
+// With RECORD=1, this records the starter's tapes/win.json anew.
 test('the starter is won with real keys, and the tape of it replays', async ({ onTestFinished }) => {
   const browser = await launchBrowser(await findBrowser());
   onTestFinished(() => browser.browser.close());
