@@ -72,7 +72,8 @@ describe('on the starter template', () => {
 
   test('offers the page tools and the commands, but none that serves or starts an agent', async () => {
     const names = (await server.client.listTools()).tools.map(({ name }) => name);
-    const wanted = 'open look act observe step rewind evaluate order save replay verify check run_order';
+    const wanted =
+      'open look act observe step rewind evaluate order save replay verify check contract playtest explore budget run_look run_order director_gate';
     expect(names).toEqual(expect.arrayContaining(wanted.split(' ')));
     for (const name of ['play', 'serve', 'mcp', 'director_run', 'skills_install']) expect(names).not.toContain(name);
     expect(await server.call('step')).toMatchObject({ ok: false, text: 'sametick: no page is open; call open' });

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createProject } from '#dist/agents/scaffold/create.js';
 import { CLI } from '../support/cli.js';
@@ -15,8 +15,14 @@ export function linkPackages(folder) {
 }
 
 export async function starterProject(folder) {
+  // Contracts are locked beside the project, and not in the real home folder.
+  process.env.SAMETICK_LOCKS = join(folder, '../locks');
   await createProject(folder, 'starter', resolve('.'));
   linkPackages(folder);
+  // The one budget that is a time would make these tests depend on the machine's load.
+  const [settings, untimed] = [join(folder, 'sametick.json'), { tickMs: 1000 }];
+  const own = existsSync(settings) ? JSON.parse(readFileSync(settings, 'utf8')) : { sametick: 1 };
+  writeFileSync(settings, JSON.stringify({ ...own, budgets: { desktop: untimed, mobile: untimed } }));
   return folder;
 }
 

@@ -28,7 +28,7 @@ test('each skill is short, well formed, and states its folders and whom it escal
   expect(await shippedSkills()).toEqual(NAMES);
   for (const name of NAMES) {
     const text = await readSkill(name);
-    expect(text).toMatch(new RegExp(`^---\n+name: ${name}\ndescription: (?!.*: ).{20,1024}\n---\n`));
+    expect(text).toMatch(new RegExp(`^---\nname: ${name}\ndescription: (?!.*: ).{20,1024}\n---\n`));
     expect(text).toMatch(/^Escalates to: \S/m);
     expect(text.length).toBeLessThan(2500);
     const stated = [.../^Owns: .*/m.exec(text)[0].matchAll(/`(.+?)`/g)].map(([, path]) => path);

@@ -1,5 +1,6 @@
+import { DIRECTOR } from '../director.js';
 import { mcp } from '../mcp.js';
 import type { Operation } from '../operation.js';
 import { skillsInstall } from '../skills.js';
 
-export const AGENTS = [mcp, skillsInstall] as readonly Operation[];
+export const AGENTS = [mcp, ...DIRECTOR, skillsInstall] as readonly Operation[];

@@ -1,0 +1,90 @@
+import { GameError, UsageError } from '../../kernel/errors.js';
+import type { Context } from '../operations/operation.js';
+import { CHECKS, type CheckName } from './checks.js';
+import { digestsOf } from './digests.js';
+import { isPhase, type State } from './machine.js';
+import { assignment } from './phases.js';
+import { type Progress, readProgress, send } from './progress.js';
+import { readResults, strictest, type Verdict } from './results.js';
+import { judgeScorecard } from './scorecard.js';
+import { SPECIALISTS } from './specialists.js';
+
+const MAX_PROBLEMS = 8;
+
+interface Finding {
+  readonly source: string;
+  readonly verdict: Verdict;
+  readonly notes: readonly string[];
+}
+
+export interface GateResult {
+  readonly ok: boolean;
+  readonly gate: string;
+  readonly verdict: Verdict;
+  readonly findings: readonly Finding[];
+  /** Checks that a rejection made needless. */
+  readonly skipped: readonly string[];
+  readonly problems: readonly string[];
+  /** Where the project is now. */
+  readonly state: State;
+}
+
+/** For each check, the digest of the project that it passed on. Kept in memory only, so no file can stand in for a run. */
+export type Passed = Map<CheckName, string>;
+
+async function runCheck(name: CheckName, project: string, context: Context): Promise<readonly string[]> {
+  const check = CHECKS[name];
+  // With no browser the harness is at fault, and the game gets no verdict.
+  if ('needsBrowser' in check) await (await import('../harness/find-browser.js')).findBrowser();
+  try {
+    return await check(project, context);
+  } catch (error) {
+    if (error instanceof UsageError || error instanceof GameError) return [error.message];
+    throw error;
+  }
+}
+
+/** Each specialist's last word in this phase. One about an older project is only a concern, or nothing if it approved. */
+async function opinions(project: string, { entered }: Progress, digest: string): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const source of SPECIALISTS) {
+    const last = (await readResults(project, source)).findLast((result) => result.entered === entered);
+    if (last?.digest === digest) findings.push({ source, verdict: last.verdict, notes: [last.note] });
+    else if (last && last.verdict !== 'APPROVE')
+      findings.push({ source, verdict: 'CONCERNS', notes: [`said before the last change: ${last.note}`] });
+  }
+  return findings;
+}
+
+/** Runs the present phase's checks, and moves the project as their verdict says. */
+export async function runGate(project: string, context: Context, passed: Passed = new Map()): Promise<GateResult> {
+  const progress = await readProgress(project);
+  const { state } = progress;
+  if (!isPhase(state)) throw new UsageError(`there is no gate to pass: the project is ${state}; begin with sametick director start`);
+  const digestNow = async () => (await digestsOf(project)).whole;
+  const digest = await digestNow();
+  const findings: Finding[] = [];
+  const waiting = [...assignment(state, progress).checks];
+  for (let name = waiting.shift(); name; name = waiting.shift()) {
+    const notes = passed.get(name) === digest ? [] : await runCheck(name, project, context);
+    findings.push({ source: name, verdict: notes.length > 0 ? 'REJECT' : 'APPROVE', notes: notes.slice(0, MAX_PROBLEMS) });
+    if (notes.length > 0) break;
+    if (!['brief', 'test plan', 'scorecard'].includes(name)) passed.set(name, digest);
+  }
+  const scoredLow = findings.at(-1)?.source === 'scorecard' && (await judgeScorecard(project)).isLow;
+  findings.push(...(await opinions(project, progress, digest)));
+  if ((await digestNow()) !== digest) {
+    passed.clear();
+    findings.push({ source: 'evidence', verdict: 'REJECT', notes: ['the project changed while the checks ran; run the gate again'] });
+  }
+  const verdict = strictest(findings.map((finding) => finding.verdict));
+  const ok = verdict !== 'REJECT';
+  const problems = findings.flatMap(({ source, verdict, notes }) =>
+    verdict === 'APPROVE' ? [] : notes.map((note) => `${source}: ${note}`),
+  );
+  // If another gate moved the project meanwhile, this verdict is about a phase that is over, and moves nothing.
+  let from = progress;
+  while (from.entered === progress.entered && !(await send(project, from, ok ? 'PASS' : scoredLow ? 'LOW_SCORE' : 'FAIL', { problems })))
+    from = await readProgress(project);
+  return { ok, gate: state.toUpperCase(), verdict, findings, skipped: waiting, problems, state: (await readProgress(project)).state };
+}

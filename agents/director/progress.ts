@@ -1,0 +1,56 @@
+// The only code that writes director/progress.jsonl. Every record is a transition of the machine.
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { UsageError } from '../../kernel/errors.js';
+import { append, readJournal } from './journal.js';
+import { type DirectorEvent, nextState, STATES } from './machine.js';
+
+const schema = z.object({
+  revision: z.number().int().min(0),
+  state: z.enum(STATES),
+  /** The revision at which this state was entered. */
+  entered: z.number().int(),
+  request: z.string(),
+  /** The file that a patch is about. */
+  file: z.string().optional(),
+  /** What the last gate found. */
+  problems: z.array(z.string()),
+  id: z.string(),
+});
+
+export type Progress = z.output<typeof schema>;
+
+const IDLE: Progress = { revision: 0, state: 'idle', entered: 0, request: '', problems: [], id: '' };
+const pathIn = (project: string) => join(project, 'director/progress.jsonl');
+
+/** Of the records that claim one revision, the first in the file counts. The others lost a race. */
+async function history(project: string): Promise<Progress[]> {
+  const kept = [IDLE];
+  for (const record of await readJournal(pathIn(project), schema)) {
+    if (record.revision > kept.length)
+      throw new UsageError(
+        `${pathIn(project)} has lost revision ${kept.length}; restore it from version control, or delete it to start anew`,
+      );
+    if (record.revision === kept.length) kept.push(record);
+  }
+  return kept;
+}
+
+export async function readProgress(project: string): Promise<Progress> {
+  return (await history(project)).at(-1) as Progress;
+}
+
+/** Applies an event to the progress that the caller saw. Returns undefined, and changes nothing, if another process moved first. */
+export async function send(
+  project: string,
+  from: Progress,
+  event: DirectorEvent,
+  changes: Partial<Pick<Progress, 'request' | 'file' | 'problems'>>,
+): Promise<Progress | undefined> {
+  const [revision, state] = [from.revision + 1, nextState(from.state, event)];
+  const entered = state !== from.state || event === 'BUILD' || event === 'PATCH' ? revision : from.entered;
+  const record = { ...from, ...changes, revision, state, entered, id: randomUUID() };
+  await append(pathIn(project), { event, ...record });
+  return (await history(project))[revision]?.id === record.id ? record : undefined;
+}

@@ -1,0 +1,107 @@
+// Takes an idea to a release, by asking a coding agent for one step at a time. Only the gates move the project.
+import { join, relative } from 'node:path';
+import { readText, writeAtomically } from '../../bindings/node/files.js';
+import { UsageError } from '../../kernel/errors.js';
+import type { Context } from '../operations/operation.js';
+import { Agent } from './agent.js';
+import { type GateResult, type Passed, runGate } from './gate.js';
+import { isPhase, type State } from './machine.js';
+import { nextTask, section } from './next.js';
+import { assignment } from './phases.js';
+import { readProgress } from './progress.js';
+import { judgeScorecard, takePictures } from './scorecard.js';
+import { requireProject, start } from './start.js';
+import { planTest, readTestPlan, testLines } from './test-plan.js';
+
+const MAX_IDEA_BYTES = 1 << 20;
+const REQUEST = 'the idea in director/idea.md';
+
+const STEPS = {
+  brief:
+    'Read director/idea.md. It may ramble or be a transcript: where it changes its mind, the later wish counts. Do only the task below.',
+  scope: 'Write director/scope.md: what this round will add or mend, and what it leaves out. Change no code.',
+  plan: 'Write director/plan.md: the steps for director/scope.md, by file. Add each thing that must hold to the test plan, with `npx sametick director test "claim" --tape tapes/NAME.json`. Change no code.',
+  execute: 'Carry out director/plan.md, and write the tapes that the test plan names. The director runs the gates when you end.',
+  score: 'Study the pictures below, then give ten honest scores with `npx sametick director score` (see its --help). Change no file.',
+};
+
+export interface RunOptions {
+  readonly project: string;
+  readonly idea: string;
+  readonly agent: string;
+  readonly rounds: number;
+  readonly minutes: number;
+  readonly fresh?: boolean | undefined;
+}
+
+export interface RunResult {
+  readonly ok: boolean;
+  readonly state: State;
+  /** For each round, its gates and the size of the test plan at its end. */
+  readonly rounds: readonly { readonly gates: readonly GateResult[]; readonly tests: number }[];
+}
+
+/** Begins a build, unless the one for this same idea is under way. */
+async function begin({ project, idea, fresh }: RunOptions): Promise<void> {
+  requireProject(project);
+  const text = (await readText(idea, MAX_IDEA_BYTES)).replaceAll('\r\n', '\n');
+  if (text.trim() === '') throw new UsageError(`${idea} is empty; describe the game in it`);
+  const kept = join(project, 'director/idea.md');
+  const { state, request } = await readProgress(project);
+  const isSameIdea = request === REQUEST && (await readText(kept).catch(() => '')).replaceAll('\r\n', '\n') === text;
+  if (!fresh && isSameIdea) return;
+  if (!fresh && state !== 'idle') throw new UsageError(`the project is in ${state}, for another request; build it anew with --fresh`);
+  await writeAtomically(kept, text);
+  await start(project, REQUEST, { fresh: true });
+}
+
+export async function runDirector(options: RunOptions, context: Context): Promise<RunResult> {
+  const { project } = options;
+  await begin(options);
+  const agent = new Agent(options.agent, project, options.minutes);
+  const passed: Passed = new Map();
+  const rounds: RunResult['rounds'][number][] = [];
+  const stateNow = async () => (await readProgress(project)).state;
+
+  async function ask(step: keyof typeof STEPS, detail?: readonly string[]): Promise<void> {
+    context.say(`round ${rounds.length + 1}: ${step}`);
+    const { text } = await nextTask(project);
+    const plan = step === 'brief' || text.includes('\nTest plan:\n') ? [] : section('Test plan', testLines(await readTestPlan(project)));
+    const lines = [`You are building a sametick game in this folder. Step: ${step}.`, STEPS[step], '', ...(detail ?? [text, ...plan])];
+    await agent.ask(rounds.length + 1, step, `${lines.join('\n')}\n`);
+  }
+
+  async function gate(gates: GateResult[]): Promise<boolean> {
+    const progress = await readProgress(project);
+    if (!isPhase(progress.state)) return false;
+    if (assignment(progress.state, progress).checks.includes('scorecard') && !(await judgeScorecard(project)).isFresh) {
+      const { ok, pictures, report } = await takePictures(project, context);
+      if (ok)
+        await ask(
+          'score',
+          pictures.map((path) => `- ${relative(project, path)}`),
+        );
+      else context.say(report);
+    }
+    const result = await runGate(project, context, passed);
+    gates.push(result);
+    context.say(`[${result.gate}]: ${result.verdict}`);
+    if (!result.ok) await planTest(project, { claim: `${result.gate} must not find again: ${result.problems[0]?.split('\n')[0]}` });
+    return result.ok;
+  }
+
+  while (rounds.length < options.rounds && isPhase(await stateNow())) {
+    const gates: GateResult[] = [];
+    if ((await stateNow()) === 'brief') {
+      await ask('brief');
+      if ((await stateNow()) === 'brief') await gate(gates);
+    }
+    if ((await stateNow()) !== 'brief') {
+      for (const step of ['scope', 'plan', 'execute'] as const) await ask(step);
+      while (await gate(gates));
+    }
+    rounds.push({ gates, tests: (await readTestPlan(project)).length });
+  }
+  const state = await stateNow();
+  return { ok: state === 'released', state, rounds };
+}

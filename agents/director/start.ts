@@ -1,0 +1,46 @@
+import { existsSync, statSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve } from 'node:path';
+import { UsageError } from '../../kernel/errors.js';
+import { tapesIn } from './checks.js';
+import { isPhase } from './machine.js';
+import { type Progress, readProgress, send } from './progress.js';
+
+/** A path as the director keeps it: from the project's folder, with forward slashes. */
+export function projectPath(project: string, file: string): string {
+  const path = relative(project, resolve(project, file)).replaceAll('\\', '/');
+  if (path === '' || path.split('/')[0] === '..' || isAbsolute(path)) throw new UsageError(`${file} is not a file in the project`);
+  return path;
+}
+
+export function requireProject(project: string): void {
+  if (!['src/game.ts', 'src/game.js', 'sametick.json'].some((name) => existsSync(join(project, name))))
+    throw new UsageError(
+      `${resolve(project)} has no src/game.ts; make a project with sametick new, and work in it or name it with --project`,
+    );
+}
+
+/** The first word of the request that is the path of one of the project's files. */
+const fileNamedIn = (project: string, request: string) =>
+  request
+    .match(/(?<![\w./-])(?:[\w-]+\/)*[\w-][\w.-]{0,200}\.\w+/g)
+    ?.find((word) => statSync(join(project, word), { throwIfNoEntry: false })?.isFile());
+
+/** A request about one file of a game that has been played to a tape is a patch. Any other is a fresh build. */
+export async function start(
+  project: string,
+  request: string,
+  options: { file?: string | undefined; fresh?: boolean | undefined },
+): Promise<Progress> {
+  requireProject(project);
+  const progress = await readProgress(project);
+  const { state } = progress;
+  const named = options.fresh ? undefined : (options.file ?? fileNamedIn(project, request));
+  if (!options.fresh && isPhase(state) && state !== 'patch')
+    throw new UsageError(`a build is under way, in ${state}; go on with sametick director next, or begin again with --fresh`);
+  if (!options.fresh && state !== 'idle' && named === undefined)
+    throw new UsageError('this game works already; name the file to patch with --file, or build it anew with --fresh');
+  const file = named !== undefined && (await tapesIn(project)).length > 0 ? projectPath(project, named) : undefined;
+  const started = await send(project, progress, file ? 'PATCH' : 'BUILD', { request, file, problems: [] });
+  if (!started) throw new UsageError('another process moved the project just now; see sametick director next');
+  return started;
+}

@@ -1,0 +1,201 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { readProgress, send } from '#dist/agents/director/progress.js';
+import { readResults } from '#dist/agents/director/results.js';
+import { scoresSchema } from '#dist/agents/director/score-parts.js';
+import { shortfalls } from '#dist/agents/director/scorecard.js';
+import { ownerOf } from '#dist/agents/director/specialists.js';
+import { operationNamed } from '#dist/agents/operations/named.js';
+import { execute, sametick, scratchFolder } from '../support/cli.js';
+import { edit, starterProject } from './project.js';
+
+const scratch = scratchFolder();
+const BRIEF = ['Goal', 'Controls', 'Win', 'Lose', 'Look'].map((heading) => `## ${heading}\r\n\r\nSome words.\r\n`).join('');
+const scores = (...values) =>
+  Object.fromEntries(Object.keys(scoresSchema.shape).map((part, index) => [part, values[index] ?? values.at(-1)]));
+let made = 0;
+
+/** A starter project, put straight into a phase. */
+async function projectIn(phase) {
+  const project = await starterProject(join(scratch.path, String(++made)));
+  const state = async () => (await readProgress(project)).state;
+  while ((await state()) !== phase) await send(project, await readProgress(project), (await state()) === 'idle' ? 'BUILD' : 'PASS', {});
+  async function director(name, args = {}) {
+    const operation = operationNamed(`director ${name}`);
+    return operation.format(await operation.run(operation.args.parse({ ...args, project }), { progress() {}, say() {} }));
+  }
+  return { project, state, director, path: (name) => join(project, name) };
+}
+
+describe('a build or a patch', () => {
+  test('a request that names no file is a build, whose gate prints its verdict first', async () => {
+    const { project, director, path } = await projectIn('idle');
+    expect(await director('start', { request: 'a marble game, e.g. with three.js' })).toMatch(/^Phase: brief/);
+    await expect(director('start', { request: 'tint src/main.ts' })).rejects.toThrow('a build is under way');
+    writeFileSync(path('director/brief.md'), BRIEF.replace('## Lose\r\n\r\nSome words.', '## Lose'));
+    const rejected = await sametick(['director', 'gate'], { cwd: project });
+    expect(rejected).toMatchObject({ status: 1, stdout: expect.stringMatching(/^\[BRIEF\]: REJECT\n.*"Lose"/s) });
+    expect(await director('next')).toMatch(/last gate found:\n.*"Lose"/);
+    writeFileSync(path('director/brief.md'), `\uFEFF${BRIEF}`);
+    expect(await sametick(['director', 'gate'], { cwd: project })).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^\[BRIEF\]: APPROVE\n/),
+    });
+    const next = await director('next');
+    expect(next.match(/^# .*/gm)).toEqual(['# Gameplay']);
+    expect(next).not.toContain('last gate found');
+  });
+
+  test('a request about a file of a working game gets its owner and one smoke test', async () => {
+    const { director, path, state } = await projectIn('released');
+    await expect(director('start', { request: 'make it nicer' })).rejects.toThrow('--file');
+    await expect(director('start', { request: 'tidy', file: '../other.ts' })).rejects.toThrow('not a file in the project');
+    expect(await director('start', { request: 'Warm the light in src/main.ts.' })).toMatch(
+      /^Phase: patch. Owner: art.*checks: playtest\./s,
+    );
+    expect(await director('start', { request: 'tidy', file: 'src/game.ts' })).toMatch(/Owner: gameplay.*checks: replay\./s);
+    const mend = edit(path('src/game.ts'), 'state.score >= EMBERS', 'state.score > EMBERS');
+    expect(await director('gate')).toMatch(/^\[PATCH\]: REJECT/);
+    mend();
+    expect(await director('gate')).toMatch(/^\[PATCH\]: APPROVE\nreplay: APPROVE\nNow/);
+    expect(await state()).toBe('patched');
+    expect(['src/net/room.ts', 'tapes/a.json', 'package.json'].map(ownerOf)).toEqual(['netcode', 'playtest', 'gameplay']);
+  });
+
+  test('a game that was never played is built, even if a file is named', async () => {
+    const { director, path } = await projectIn('idle');
+    rmSync(path('tapes'), { recursive: true });
+    expect(await director('start', { request: 'write src/game.ts' })).toMatch(/^Phase: brief/);
+  });
+});
+
+describe('gates', () => {
+  test('the strictest verdict wins, and one about older files is only a concern', async () => {
+    const { director, path, state } = await projectIn('brief');
+    writeFileSync(path('director/brief.md'), BRIEF);
+    await director('report', { specialist: 'art', note: 'fine' });
+    await director('report', { specialist: 'playtest', note: 'the ball sinks', verdict: 'REJECT' });
+    expect(await director('gate')).toMatch(/^\[BRIEF\]: REJECT.*the ball sinks/s);
+    appendFileSync(path('src/game.ts'), '// mended\n');
+    expect(await director('gate')).toMatch(/^\[BRIEF\]: CONCERNS.*before the last change/s);
+    expect(await state()).toBe('prototype');
+  });
+
+  test('the core loop is rejected for a win by set-up, a missing planned tape, and state outside the world', async () => {
+    const { director, path, state } = await projectIn('core-loop');
+    const win = readFileSync(path('tapes/win.json'));
+    writeFileSync(
+      path('tapes/win.json'),
+      JSON.stringify({ sametick: 1, game: 'emberroll', ticks: 90, inputs: [{ tick: 70, command: 'test:complete' }] }),
+    );
+    expect(await director('gate')).toMatch(/^\[CORE-LOOP\]: REJECT.*by play alone/s);
+    writeFileSync(path('tapes/win.json'), win);
+    await director('test', { claim: 'walls hold', tape: 'tapes/walls.json' });
+    await director('test', { claim: 'walls hold' });
+    expect(await director('gate')).toMatch(/REJECT.*tapes\/walls.json is missing/s);
+    writeFileSync(path('tapes/walls.json'), win);
+    edit(
+      path('src/game.ts'),
+      '  tick(world) {',
+      '  tick(world) {\nif (world.tick < latest) world.state.playedTicks++;\nlatest = world.tick;',
+    );
+    appendFileSync(path('src/game.ts'), 'var latest = 0;\n');
+    expect(await director('gate')).toMatch(/replay: APPROVE\ncheck: REJECT/);
+    expect(await state()).toBe('core-loop');
+  });
+
+  test('the pass mark is 2 in each part and a mean of 2.3', () => {
+    expect([scores(3, 3, 3, 2), scores(3, 3, 2), scores(1, 3)].map(shortfalls)).toEqual([
+      [],
+      ['the mean is 2.2, below 2.3'],
+      ['direction is 1, below 2'],
+    ]);
+  });
+
+  test('scores need fresh pictures, stale ones do not pass, and low ones send the build back to art', async () => {
+    const { director, path, state } = await projectIn('polish');
+    writeFileSync(path('sametick.json'), JSON.stringify({ sametick: 1, look: { ticks: [70] } }));
+    const score = (...values) => director('score', { model: 'a script', ...scores(...values) });
+    await expect(score(3)).rejects.toThrow('no pictures');
+    const [, picture] = (await director('pictures')).split('\n');
+    await score(3);
+    const restyle = edit(path('index.html'), '<body', '<body hidden');
+    await expect(score(3)).rejects.toThrow('no pictures of the game as it is now');
+    expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale/s);
+    restyle();
+    const bytes = readFileSync(picture);
+    writeFileSync(picture, 'another');
+    expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale/s);
+    expect(await state()).toBe('polish');
+    writeFileSync(picture, bytes);
+    await score(3, 1, 3);
+    expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*hero is 1, below 2 \(model-labelled/s);
+    expect(await state()).toBe('art');
+  });
+});
+
+describe('concurrent and killed writers', () => {
+  const module = (name) => JSON.stringify(pathToFileURL(resolve(`dist/agents/director/${name}.js`)));
+
+  test('twenty processes lose no result, and move the phase once', async () => {
+    const { project, state } = await projectIn('prototype');
+    const seen = await readProgress(project);
+    const script = `import { appendResult } from ${module('results')}; import { send } from ${module('progress')};
+      const [project, writer] = process.argv.slice(1);
+      for (let n = 0; n < 10; n++) await appendResult(project, 'art', { verdict: 'APPROVE', entered: n, digest: writer, note: 'é'.repeat(4000) });
+      console.log(Boolean(await send(project, ${JSON.stringify(seen)}, 'PASS', {})));`;
+    const writers = await Promise.all(
+      Array.from({ length: 20 }, (_, n) => execute(process.execPath, ['--input-type=module', '-e', script, project, `${n}`])),
+    );
+    expect(writers.map(({ stdout }) => stdout.trim()).sort()).toEqual([...Array(19).fill('false'), 'true']);
+    expect(new Set((await readResults(project, 'art')).map(({ digest, entered }) => `${digest} ${entered}`)).size).toBe(200);
+    expect(await send(project, seen, 'FAIL', {})).toBeUndefined();
+    expect(await state()).toBe('core-loop');
+  });
+
+  test('a killed writer loses nothing that it was told is written', async () => {
+    const { project } = await projectIn('brief');
+    const script = `import { appendResult } from ${module('results')};
+      for (let n = 0; ; n++) { await appendResult(process.argv[1], 'art', { verdict: 'APPROVE', entered: n, digest: '', note: 'é'.repeat(1e5) }); console.log(n); }`;
+    const writer = spawn(process.execPath, ['--input-type=module', '-e', script, project]);
+    let told = '';
+    writer.stdout.on('data', (text) => {
+      told += text;
+      if (told.includes('5')) writer.kill('SIGKILL');
+    });
+    await once(writer, 'close');
+    const written = (await readResults(project, 'art')).map(({ entered }) => entered);
+    expect(written).toEqual(expect.arrayContaining(told.trim().split('\n').map(Number)));
+  });
+
+  test('a write cut at any byte keeps the phase, and the next write counts', async () => {
+    const { project, path, state } = await projectIn('art');
+    const file = path('director/progress.jsonl');
+    const [before, kept] = [await readProgress(project), statSync(file).size];
+    await send(project, before, 'PASS', { request: 'é😀' });
+    const whole = readFileSync(file);
+    for (let size = kept; size < whole.length; size++) {
+      writeFileSync(file, whole);
+      truncateSync(file, size);
+      expect(await state()).toBe('art');
+      await send(project, before, 'PASS', {});
+      expect(await state()).toBe('polish');
+    }
+  });
+
+  test('a progress file opens with CRLF and a BOM; a lost line or a later version is named', async () => {
+    const { path, state } = await projectIn('art');
+    const file = path('director/progress.jsonl');
+    const text = readFileSync(file, 'utf8');
+    writeFileSync(file, `\uFEFF${text.trim().replaceAll('\n', '\r\n')}\r\n`);
+    expect(await state()).toBe('art');
+    edit(file, '"revision":2,', '"revision":2,,');
+    await expect(state()).rejects.toThrow('has lost revision 2');
+    writeFileSync(file, `${text}\n{"v":2}`);
+    await expect(state()).rejects.toThrow('a later sametick');
+  });
+});
