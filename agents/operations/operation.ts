@@ -29,7 +29,7 @@ export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result exte
 export const defineOperation = <Schema extends z.ZodObject, Result extends { ok: boolean }>(operation: Operation<Schema, Result>) =>
   operation;
 
-export const gameArgument = z.string().describe('the game file');
+export const gameArgument = z.string().default('src/game.ts').describe('the game file');
 export const tapeArgument = z.string().describe('a tape file');
 export const browserArgument = z
   .string()

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import type { Operation } from '../operations/operation.js';
+
+export type Schema = z.core.JSONSchema.JSONSchema;
+
+/** One of an operation's arguments, as the command line spells and explains it. */
+export interface Field {
+  readonly key: string;
+  /** Such as `<tapes...>` or `--game <value>`. */
+  readonly spelling: string;
+  readonly help: string;
+  readonly isPositional: boolean;
+  readonly isRequired: boolean;
+  readonly schema: Schema;
+}
+
+export const flagOf = (key: string) => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+function spell(key: string, { type }: Schema, isPositional: boolean, isRequired: boolean): string {
+  const name = type === 'array' ? `${key}...` : key;
+  if (isPositional) return isRequired ? `<${name}>` : `[${name}]`;
+  return type === 'boolean' ? flagOf(key) : `${flagOf(key)} <${type === 'array' ? 'list' : 'value'}>`;
+}
+
+/** The positional ones come first, in their order. */
+export function fieldsOf({ args, positional }: Operation): Field[] {
+  const { properties = {}, required = [] } = z.toJSONSchema(args, { io: 'input' });
+  return [...new Set([...positional, ...Object.keys(properties)])].map((key) => {
+    const schema = properties[key] as Schema;
+    const [isPositional, isRequired] = [positional.includes(key), required.includes(key)];
+    const help = `${schema.description}${schema.enum ? `: ${schema.enum.join(', ')}` : ''}${schema.default === undefined ? '' : ` (default: ${schema.default})`}`;
+    return { key, spelling: spell(key, schema, isPositional, isRequired), help, isPositional, isRequired, schema };
+  });
+}

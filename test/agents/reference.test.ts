@@ -1,0 +1,47 @@
+// docs/commands.md is made from the table of operations. `npx vitest run test/agents/reference -u` writes it anew.
+import { expect, test } from 'vitest';
+import { fieldsOf } from '#dist/agents/cli/fields.js';
+import { OPERATIONS } from '#dist/agents/operations/index.js';
+
+const PREFACE = `# Commands
+
+In a project, run each as \`npx sametick COMMAND\`. Every command takes \`--help\`, and \`--json\` to print one JSON object.
+A list is separated by commas. Results go to standard output; progress and whatever a game logs go to standard error.
+
+| exit status | meaning |
+| --- | --- |
+| 0 | the check holds |
+| 1 | the game fails the check |
+| 2 | the call, a file or the harness is at fault |
+
+[The MCP server](agents.md) offers the commands marked below as tools, with the same arguments.`;
+
+const cell = (text) => text.replace(/[|<*]/g, '\\$&');
+const table = (...rows) => [rows[0], rows[0].map(() => '---'), ...rows.slice(1)].map((row) => `| ${row.join(' | ')} |`).join('\n');
+
+function section(operation) {
+  const { name, summary } = operation;
+  const fields = fieldsOf(operation);
+  const needed = fields.filter(({ isPositional, isRequired }) => isPositional || isRequired).map(({ spelling }) => spelling);
+  return [
+    `## ${name}`,
+    `${summary[0].toUpperCase()}${summary.slice(1)}.`,
+    `\`\`\`text\n${['sametick', name, ...needed].join(' ')}\n\`\`\``,
+    table(['argument', 'meaning'], ...fields.map(({ spelling, help }) => [`\`${spelling}\``, cell(help)])),
+  ];
+}
+
+test('every argument is described', () => {
+  for (const operation of OPERATIONS)
+    for (const { key, schema } of fieldsOf(operation)) expect(schema.description, `${operation.name}: ${key}`).toBeTruthy();
+});
+
+test('the command reference is current', async () => {
+  const index = OPERATIONS.map(({ name, summary, mcp }) => [
+    `[${name}](#${name.replace(' ', '-')})`,
+    cell(summary),
+    mcp === false ? '' : 'yes',
+  ]);
+  const page = [PREFACE, table(['command', 'does', 'MCP'], ...index), ...OPERATIONS.flatMap(section)].join('\n\n');
+  await expect(`${page}\n`).toMatchFileSnapshot('../../docs/commands.md');
+});
