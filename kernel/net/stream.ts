@@ -13,7 +13,7 @@ const MAX_EARLY_PACKETS = 1024;
 const MAX_HOLES = 8;
 const FLUSHES_PER_ACK = 6;
 /** How many packets carry each byte: the least if it fits a datagram, and more for as long as a packet stays tiny. */
-const [MIN_COPIES, MAX_COPIES, TINY_BYTES] = [3, 6, 16];
+const [MIN_COPIES, MAX_COPIES, TINY_BYTES] = [3, 6, 11];
 
 type Range = readonly [from: number, to: number];
 
