@@ -2,21 +2,48 @@
 import { GameFile } from '../bindings/node/game-file.js';
 import type { AnyGame, Game } from '../kernel/game.js';
 import type { Tape } from '../kernel/tape/format.js';
+import type { BudgetOptions, BudgetResult } from './budget/budget.js';
 import { type CheckOptions, type CheckResult, checkTape } from './checks/check.js';
 import type { Outcome } from './checks/outcome.js';
 import { type ReplayOptions, type ReplayResult, replayTape } from './checks/replay.js';
 import { openTape, type TapeFile } from './checks/tapes.js';
+import type { ContractOptions, ContractResult } from './contract/contract.js';
+import type { ExploreOptions, ExploreResult } from './explore/explore.js';
 import type { VerifyOptions, VerifyResult } from './harness/verify.js';
+import type { LookOptions, LookResult } from './look/look.js';
+import { checkProject } from './playing/evidence.js';
+import type { Project } from './playing/project.js';
+import type { PlaytestOptions, PlaytestResult } from './playtest/playtest.js';
 
 export type { Decision, Move, Playing } from './playing/playing.js';
-export type { CheckOptions, CheckResult, Outcome, ReplayOptions, ReplayResult, VerifyOptions, VerifyResult };
+export type {
+  BudgetOptions,
+  BudgetResult,
+  CheckOptions,
+  CheckResult,
+  ContractOptions,
+  ContractResult,
+  ExploreOptions,
+  ExploreResult,
+  LookOptions,
+  LookResult,
+  Outcome,
+  PlaytestOptions,
+  PlaytestResult,
+  ReplayOptions,
+  ReplayResult,
+  VerifyOptions,
+  VerifyResult,
+};
 
 interface Throws {
   /** By default a failed check rejects, so that a test cannot pass by ignoring the result. */
   throws?: boolean;
 }
 
-export class CheckError<Result extends Outcome = Outcome> extends Error {
+type Verdict = Pick<Outcome, 'ok' | 'problems' | 'error'>;
+
+export class CheckError<Result extends Verdict = Outcome> extends Error {
   override name = 'CheckError';
 
   constructor(readonly result: Result) {
@@ -25,14 +52,29 @@ export class CheckError<Result extends Outcome = Outcome> extends Error {
   }
 }
 
+function requireOk<Result extends Verdict>(result: Result, { throws }: Throws): Result {
+  if (!result.ok && throws !== false) throw new CheckError(result);
+  return result;
+}
+
 function onFiles<Options extends object, Result extends Outcome>(
   run: (file: GameFile, tape: TapeFile, options: Options) => Promise<Result>,
 ) {
   return async (tape: string | Tape, gameFile: string, options = {} as Options & Throws): Promise<Result> => {
     const file = await GameFile.open(gameFile);
     const result = await run(file, await openTape(tape, file.game, (options as ReplayOptions).update), options);
-    if (!result.ok && options.throws !== false) throw new CheckError(result);
-    return result;
+    return requireOk(result, options);
+  };
+}
+
+/** `project` is a project's folder or a bare game file. `out` is the folder for evidence. */
+function onProject<Options extends object, Result extends Verdict>(
+  name: (options: Options) => string,
+  load: () => Promise<(project: Project, folder: string, options: Options) => Promise<Result>>,
+) {
+  return async (project = '.', options = {} as Options & Throws & { out?: string }): Promise<Result> => {
+    const run = await load();
+    return requireOk(await checkProject(project, name(options), options.out, (opened, folder) => run(opened, folder, options)), options);
   };
 }
 
@@ -44,6 +86,36 @@ export const check = onFiles<CheckOptions, CheckResult>(checkTape);
 
 /** Plays a tape in a browser at each refresh rate, against a fresh run in Node. */
 export const verify = onFiles<VerifyOptions, VerifyResult>(async (...args) => (await import('./harness/verify.js')).verifyTape(...args));
+
+/** Plays a script of real input in a browser, then a loss and a retry. */
+export const playtest = onProject<PlaytestOptions, PlaytestResult>(
+  ({ profile = 'desktop' }) => `playtest-${profile}`,
+  async () => (await import('./playtest/playtest.js')).playtest,
+);
+
+/** Searches in Node for a win, crashes, falls, stuck places and broken invariants. */
+export const explore = onProject<ExploreOptions, ExploreResult>(
+  () => 'explore',
+  async () => (await import('./explore/explore.js')).explore,
+);
+
+/** Plays the keypoints of a locked contract. */
+export const contract = onProject<ContractOptions, ContractResult>(
+  () => 'contract',
+  async () => (await import('./contract/contract.js')).checkContract,
+);
+
+/** Compares pictures at exact ticks of a tape with their baselines. */
+export const look = onProject<LookOptions, LookResult>(
+  () => 'look',
+  async () => (await import('./look/look.js')).look,
+);
+
+/** Measures a tape against the desktop and mobile budgets. */
+export const budget = onProject<BudgetOptions, BudgetResult>(
+  () => 'budget',
+  async () => (await import('./budget/budget.js')).checkBudget,
+);
 
 /** Loads a game file as the page does: bundled, with exact maths from its first line, and with fresh module state. */
 export async function loadGame<G extends AnyGame = Game>(gameFile: string): Promise<G> {

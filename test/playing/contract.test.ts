@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import { replay } from 'sametick/test';
+import { expect, test } from 'vitest';
+import { checkContract } from '../../dist/agents/contract/contract.js';
+import { digestContract, requireLock } from '../../dist/agents/contract/lock.js';
+import { sametick } from '../support/cli.js';
+import { yardProject } from './support.js';
+
+const { project, path, out, write } = await yardProject();
+const right = { path: 'player.x', op: '>', value: 3 };
+const walk = {
+  id: 'walk',
+  title: 'D walks',
+  state: { player: { x: 1, y: 0.5 } },
+  actions: [{ key: 'KeyD', down: true }],
+  frames: 30,
+  expect: [right],
+};
+
+test('each outcome is told apart, and keypoints do not leak into each other', async () => {
+  const keypoints = [
+    walk,
+    { id: 'still', expect: [{ path: 'player.x', op: '==', value: 0 }] },
+    {
+      id: '../wrong',
+      actions: [
+        { action: 'input', move: [-1, 0] },
+        { action: 'wait', frames: 5 },
+      ],
+      frames: 5,
+      expect: [right],
+    },
+    { id: 'unreal', state: { won: true }, expect: [right] },
+    { id: 'unknown', actions: [{ action: 'fly' }], expect: [right] },
+    { id: 'command', actions: [{ action: 'test:player', x: 5, y: 1, z: 0 }], frames: 1, expect: [right] },
+  ];
+  const result = await checkContract(project, out, { file: write('outcomes.json', { v: 1, keypoints }) });
+  expect(result.keypoints.map(({ outcome }) => outcome)).toEqual([
+    'passed',
+    'passed',
+    'outcome_mismatch',
+    'state_not_realized',
+    'actions_incomplete',
+    'passed',
+  ]);
+  const [passed, , wrong] = result.keypoints;
+  expect(await replay(passed.tape, project.file.bundle.file)).toMatchObject({ compared: 30 });
+  await expect(replay(wrong.tape, project.file.bundle.file)).rejects.toThrow(wrong.detail);
+  expect(wrong.tape.startsWith(out)).toBe(true);
+});
+
+test('an edited contract is refused, and one that was only saved differently is not', async () => {
+  const contract = { v: 1, keypoints: [walk] };
+  const file = write('contract.json', contract);
+  expect(await requireLock(file, digestContract(contract), {})).toBe('made');
+  write('contract.json', `\uFEFF${JSON.stringify({ keypoints: [walk], v: 1 }, null, 2).replaceAll('\n', '\r\n')}`);
+  expect(await checkContract(project, out)).toMatchObject({ ok: true, lock: 'held' });
+
+  const edited = { v: 1, keypoints: [{ ...walk, expect: [{ ...right, value: 0 }] }] };
+  write('contract.json', edited);
+  expect(await sametick(['contract', path])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('was edited after it was locked'),
+  });
+  await expect(requireLock(file, digestContract(edited), { relock: true, sha256: digestContract(contract) })).rejects.toThrow('--sha256');
+  expect(await requireLock(file, digestContract(edited), { relock: true })).toBe('made');
+});
+
+test('the digest is the SHA-256 of the key-sorted JSON', () => {
+  expect(digestContract({ b: [1, { 9: 0, 10: 0 }], a: 'x' })).toBe(
+    createHash('sha256').update('{"a":"x","b":[1,{"10":0,"9":0}]}').digest('hex'),
+  );
+});
+
+test.each([
+  [{ v: 2, keypoints: [walk] }, /reads "v": 1/],
+  [{ v: 1, keypoints: [walk, walk] }, /the same id/],
+  [{ v: 1, keypoints: [{ ...walk, frames: 601 }] }, /keypoints\[0\]\.frames/],
+  [{ v: 1, keypoints: [{ ...walk, expect: [] }] }, /keypoints\[0\]\.expect/],
+  [{ v: 1, keypoints: [{ ...walk, expect: [{ ...right, op: '~' }] }] }, /keypoint walk: unknown op/],
+  [`${'['.repeat(50_000)}${']'.repeat(50_000)}`, /bad\.json/],
+  ['{"v": 1,', /not valid JSON/],
+])('a malformed contract is refused (%#)', async (contents, message) => {
+  await expect(checkContract(project, out, { file: write('bad.json', contents) })).rejects.toThrow(message);
+});

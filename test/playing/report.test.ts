@@ -1,0 +1,54 @@
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { CheckError, explore } from 'sametick/test';
+import { expect, test } from 'vitest';
+import { report } from '../../dist/agents/report/report.js';
+import { yardFile, yardProject } from './support.js';
+
+const yard = await yardProject();
+const { project, path, write } = yard;
+
+async function collect(only = []) {
+  const result = await report(project, { only });
+  return {
+    ...result,
+    ...Object.fromEntries(result.checks.map(({ check, status }) => [check, status])),
+    page: readFileSync(result.report, 'utf8'),
+  };
+}
+
+test('evidence shows as passed, stale or failed, and text stays text', async () => {
+  expect(await collect()).toMatchObject({ ok: false, problems: [expect.stringContaining('no evidence')] });
+
+  write('contract.json', {
+    v: 1,
+    keypoints: [{ id: 'a', title: '<script>alert(1)</script>', frames: 1, expect: [{ path: 'score', op: 'exists' }] }],
+  });
+  await explore(path, { until: 'win', ticks: 100_000 });
+  const fresh = await collect(['contract']);
+  expect(fresh).toMatchObject({ ok: true, explore: 'passed', contract: 'passed', look: 'not run' });
+  expect(fresh.page).toMatch(/<img [^>]*data:image\/png/);
+  expect(fresh.page).toContain('download="win.json"');
+  expect(fresh.page).toContain(fresh.digests.code);
+  expect(fresh.page).not.toContain('<script');
+
+  const main = readFileSync(join(path, 'src/main.ts'), 'utf8');
+  write('src/main.ts', main.replaceAll('\n', '\r\n'));
+  expect(await collect()).toMatchObject({ ok: true });
+  write('public/logo.png', 'new');
+  expect(await collect()).toMatchObject({ ok: false, explore: 'stale', page: expect.stringContaining('the assets changed') });
+  rmSync(join(path, 'public'), { recursive: true });
+  appendFileSync(join(path, 'src/main.ts'), '// more');
+  expect(await collect()).toMatchObject({ ok: false, contract: 'stale', page: expect.stringContaining('the code changed') });
+  write('src/main.ts', main);
+
+  rmSync(join(path, '.sametick/explore/map.png'));
+  write('.sametick/budget/result.json', '{"sametick":1}');
+  const broken = await report(project, { only: ['look'], browser: join(path, 'no-such-browser') });
+  expect(broken.checks.map(({ status }) => status)).toEqual(['not run', 'not run', 'failed', 'passed', 'failed', 'failed']);
+  expect(readFileSync(broken.report, 'utf8')).toMatch(/capture failed[^]*it could not run: there is no browser/);
+});
+
+test("in a game's own tests, a failed check rejects", async () => {
+  await expect(explore(yardFile(yard, 'walled in'), { until: 'stuck', ticks: 50_000 })).rejects.toThrow(CheckError);
+});
