@@ -66,6 +66,8 @@ export function installStage(): void {
       for (let left = count; left > 0; left--) {
         nowMs += frameMs;
         frameNumber++;
+        // However many frames the load took, each moment draws the same numbers.
+        if (frameMs > 0) random = (Math.imul(Math.round(nowMs), 0x9e3779b1) >>> 2) + 1;
         painting = paint && left === 1;
         const ran = __SAMETICK_DRIVER__.runFrames([nowMs]);
         painting = true;

@@ -30,9 +30,11 @@ export interface StageOptions {
 /** The page loaded, and its game did not start. */
 export class LaunchError extends UsageError {}
 
-const START_TIMEOUT_MS = 60_000;
-/** How long a page that has logged an error, or has nothing left to load, gets to start all the same. */
-const [GRACE_MS, IDLE_TIMEOUT_MS] = [3000, 30_000];
+const START_TIMEOUT_MS = 45_000;
+/** How long a page that has thrown gets to start all the same. */
+const GRACE_MS = 2000;
+/** A page that never stops asking for files is taken as loaded after this long. */
+const FILES_TIMEOUT_MS = 15_000;
 /** One renderer on every machine, so that pictures can be compared. */
 const SOFTWARE = ['--use-angle=swiftshader'];
 const WEBGPU = ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader', '--enable-features=Vulkan', '--use-vulkan=swiftshader'];
@@ -103,14 +105,20 @@ export class Stage {
       throw new UsageError(`cannot open ${url} (${messageOf(error)}); is its server running?`);
     });
     if (response && response.status() >= 400) throw new UsageError(`${url} answered ${response.status()}; check the address`);
-    for (let deadline = performance.now() + IDLE_TIMEOUT_MS; !(await page.evaluate(isReady)); await sleep(25)) {
-      await this.pass(0);
-      const failure = await this.failure();
+    // A development server may reload the page while it starts.
+    const unlessReloaded = (error: Error) => {
+      if (!/context was destroyed/.test(error.message)) throw error;
+      return undefined;
+    };
+    for (let deadline = performance.now() + START_TIMEOUT_MS; !(await page.evaluate(isReady).catch(unlessReloaded)); await sleep(25)) {
+      const failure = await this.pass(0)
+        .then(() => this.failure())
+        .catch(unlessReloaded);
       if (this.pageErrors.length > 0) deadline = Math.min(deadline, performance.now() + GRACE_MS);
       if (failure !== undefined || performance.now() > deadline)
         throw new LaunchError(`the game did not start: ${failure ?? this.errors[0] ?? mend}`);
     }
-    await page.waitForNetworkIdle({ idleTime: 100, timeout: GRACE_MS }).catch(() => {});
+    await page.waitForNetworkIdle({ idleTime: 100, timeout: FILES_TIMEOUT_MS }).catch(() => {});
     await this.pass(0);
   }
 
@@ -121,9 +129,18 @@ export class Stage {
     await this.page.evaluate((...args) => __SAMETICK_STAGE__.frames(...args), count, ms > 0 ? 1000 / 60 : 0, paint);
   }
 
+  /** CSS keeps real time whatever the page's clock says, so what is fading in or out is taken to its end. */
+  async finishAnimations(): Promise<void> {
+    await this.page.evaluate(() => {
+      for (const animation of document.getAnimations())
+        if (animation.playbackRate !== 0 && animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
+    });
+  }
+
   /** The whole page as a PNG. */
   async screenshot(): Promise<Uint8Array> {
     await this.pass(0, true);
+    await this.finishAnimations();
     return this.page.screenshot();
   }
 

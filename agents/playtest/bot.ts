@@ -108,9 +108,7 @@ export class Bot {
     // A second round of tries is for a game that ignores input just after the end.
     for (let round = 0; round < 2; round++) {
       for (const key of byTouch ? [] : RETRY_KEYS) if (await press({ keys: [key] })) return 'works';
-      await this.stage.page.evaluate(() =>
-        document.getAnimations().forEach((animation) => animation.effect?.getComputedTiming().endTime !== Infinity && animation.finish()),
-      );
+      await this.stage.finishAnimations();
       const button = await this.stage.page.evaluate(findSpot, 'button, a, [role=button], [data-touch]', 'retry|again|restart');
       const spot = button ?? { x: 0.5, y: 0.5 };
       if (await press(byTouch ? { touches: [spot] } : { pointer: { ...spot, down: true } })) return 'works';

@@ -4,7 +4,8 @@ import { formatAmount, MEASURES } from '../budget/limits.js';
 import type { ContractResult } from '../contract/contract.js';
 import type { ExploreResult } from '../explore/explore.js';
 import type { LookResult } from '../look/look.js';
-import { MIN_DISPLACEMENT, type PlaytestResult } from '../playtest/playtest.js';
+import { MIN_DISPLACEMENT } from '../playtest/metrics.js';
+import type { PlaytestResult } from '../playtest/playtest.js';
 import { type Html, html, plot, rows } from './html.js';
 
 /** Puts files into the page. Null stands for a capture that failed. */

@@ -28,7 +28,7 @@ test('several touches at once play on a phone, and the tape replays', async () =
 test.each(['dead input', 'walled in'])('%s does not play', async (fault) => {
   const { ok, problems } = await play(fault, { script: write('long.json', Array(4).fill({ keys: ['KeyD'], ms: 450 })) });
   expect(ok).toBe(false);
-  expect(problems.join('\n')).toMatch(/moved at most 0\.\d[^]*stuck for [34] steps/);
+  expect(problems.join('\n')).toMatch(/moved at most 0\.\d.*stuck for [34] steps/s);
 });
 
 test('a hero that moves by itself is not taken for one that is steered', async () => {

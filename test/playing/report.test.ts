@@ -46,7 +46,7 @@ test('evidence shows as passed, stale or failed, and text stays text', async () 
   write('.sametick/budget/result.json', '{"sametick":1}');
   const broken = await report(project, { only: ['look'], browser: join(path, 'no-such-browser') });
   expect(broken.checks.map(({ status }) => status)).toEqual(['not run', 'not run', 'failed', 'passed', 'failed', 'failed']);
-  expect(readFileSync(broken.report, 'utf8')).toMatch(/capture failed[^]*it could not run: there is no browser/);
+  expect(readFileSync(broken.report, 'utf8')).toMatch(/capture failed.*it could not run: there is no browser/s);
 });
 
 test("in a game's own tests, a failed check rejects", async () => {
