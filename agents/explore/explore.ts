@@ -18,7 +18,7 @@ import { ESCAPE_DISTANCE, probeStuck } from './stuck.js';
 export interface ExploreOptions {
   /** Of the game and of the search. Default 1. */
   seed?: number | undefined;
-  /** The search stops after this long. Default 40. */
+  /** Search this long. Default: up to 40, and less once there is an answer. */
   seconds?: number | undefined;
   /** Search this much, so that the result is the same on any machine. */
   ticks?: number | undefined;
@@ -41,6 +41,7 @@ export interface Finding {
 export interface ExploreResult {
   readonly ok: boolean;
   readonly problems: readonly string[];
+  readonly warnings: readonly string[];
   /** Null if `observe` has no `won`. */
   readonly won: boolean | null;
   /** The win, if there is one, and every fault. */
@@ -54,9 +55,9 @@ export interface ExploreResult {
   readonly map: string | null;
 }
 
-/** With a win or a fault in hand, the search ends here. Without, it goes on until its time is up. */
-const USUAL_TICKS = 200_000;
-const SHRINK_TICKS = 60_000;
+/** Unless the caller says how long, a search that has a win or a fault in hand ends at the first of these. */
+const [USUAL_TICKS, USUAL_SECONDS] = [200_000, 15];
+const SHRINK_TICKS = { win: 15_000, fault: 60_000 };
 /** Shrinking may go on for this share of the time allowed, once the search is over. */
 const SHRINK_SHARE = 0.25;
 
@@ -87,7 +88,7 @@ function settle(
   hasTime: () => boolean,
 ): { sighting: Sighting; tape: Tape; route: Point[] } {
   const { judge, moves } = search;
-  const budget = judge.ticks + SHRINK_TICKS;
+  const budget = judge.ticks + SHRINK_TICKS[wanted.kind === 'win' ? 'win' : 'fault'];
   let sighting = wanted;
   const attempt = (plan: Stretch[]) => {
     const { sighting: seen, played } = play(search, plan);
@@ -116,10 +117,12 @@ export async function explore(project: Project, folder: string, options: Explore
     const hasGoal = isPlainObject(observed) && 'won' in observed;
     const start = sim.save();
     const search = new Search(judge, new Moves(sim, playing, level, seededRandom(seed)), () => sim.restore(start));
-    const isOver = () =>
-      elapsed() >= seconds ||
-      [...search.leads.values()].some(({ sighting }) => sighting.kind === until) ||
-      judge.ticks >= (ticks ?? (until === undefined && (search.leads.size > 0 || !hasGoal) ? USUAL_TICKS : Infinity));
+    const isOver = () => {
+      if (elapsed() >= seconds || [...search.leads.values()].some(({ sighting }) => sighting.kind === until)) return true;
+      if (ticks !== undefined) return judge.ticks >= ticks;
+      const hasAnswer = until === undefined && (search.leads.size > 0 || !hasGoal);
+      return hasAnswer && options.seconds === undefined && (judge.ticks >= USUAL_TICKS || elapsed() >= USUAL_SECONDS);
+    };
     for (let outings = 0; !isOver(); outings++) {
       search.outing();
       if (outings % 32 > 0) continue;
@@ -154,14 +157,13 @@ export async function explore(project: Project, folder: string, options: Explore
     search.toStart();
     const layers = { visited: [...search.visited.values()], route, faults: faults.flatMap(({ at }) => at ?? []) };
     const map = layers.visited.length > 0 ? await saveEvidence(folder, 'map.png', drawMap(sim, level, layers)) : null;
-    return {
-      ok: faults.length === 0,
-      problems: faults.map(({ message, tape }) => `${message} (${tape})`),
-      won,
-      findings,
-      ...searched,
-      map,
-    };
+    const warnings = [
+      ...(hasGoal ? [] : ['observe() has no `won`, so no win was looked for']),
+      ...(map ? [] : ['observe() has no `player`, so falls and stuck places were not looked for']),
+      ...[...search.dropped].map(([name, why]) => `the policy "${name}" was left out: ${why}`),
+    ];
+    const problems = faults.map(({ message, tape }) => `${message} (${tape})`);
+    return { ok: faults.length === 0, problems, warnings, won, findings, ...searched, map };
   } finally {
     sim.dispose();
   }

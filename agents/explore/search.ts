@@ -1,5 +1,7 @@
 // Goes back to a promising state, plays on from it for a few seconds, and keeps whatever is new.
 import { distance, type Point } from '../../bindings/conventions/status.js';
+import { readAction } from '../../kernel/actions.js';
+import { messageOf } from '../../kernel/errors.js';
 import { askPolicy } from '../orders/orders.js';
 import { gameOf, type Move } from '../playing/playing.js';
 import { Archive } from './archive.js';
@@ -30,6 +32,8 @@ export class Search {
   readonly leads = new Map<string, Lead>();
   /** Places where the player has been, by a grid finer than the archive's. */
   readonly visited = new Map<string, { at: Point; count: number }>();
+  /** Policies that failed with no arguments, and how. */
+  readonly dropped = new Map<string, string>();
   readonly archive: Archive;
   best = { score: -Infinity, progress: -Infinity, plan: [] as Stretch[] };
   readonly #probed = new Set<string>();
@@ -88,8 +92,15 @@ export class Search {
   #follower(policy: string): () => Move | undefined {
     const { sim, playing } = this.judge;
     return () => {
-      const decision = askPolicy(sim, playing, policy);
-      return decision.done || decision.failed ? undefined : decision;
+      try {
+        const decision = askPolicy(sim, playing, policy);
+        gameOf(sim).codec.pack(decision.input ?? {});
+        for (const command of decision.commands ?? []) readAction(gameOf(sim), command);
+        return decision.done || decision.failed ? undefined : decision;
+      } catch (error) {
+        this.dropped.set(policy, messageOf(error));
+        return undefined;
+      }
     };
   }
 
@@ -99,7 +110,7 @@ export class Search {
     if (untried === undefined) this.archive.revisit();
     else this.toStart();
     judge.look();
-    const policies = Object.keys(judge.playing.policies ?? {});
+    const policies = Object.keys(judge.playing.policies ?? {}).filter((name) => !this.dropped.has(name));
     const policy = untried ?? (policies.length > 0 && moves.random() < 0.2 ? pick(policies, moves.random) : undefined);
     const next = policy === undefined ? this.#wanderer() : this.#follower(policy);
     const stride = Math.ceil(this.#tickRate / OFFERS_PER_SECOND);

@@ -10,7 +10,7 @@ export const explore = defineOperation({
   args: z.object({
     project: projectArgument,
     seed: seedArgument,
-    seconds: z.number().positive().optional().describe('stop the search after this long (default: 40, or no limit with --ticks)'),
+    seconds: z.number().positive().optional().describe('search this long (default: up to 40, and less once there is an answer)'),
     ticks: z.number().int().min(1).optional().describe('search this many ticks, for the same result on any machine'),
     until: z.enum(['win', 'crash', 'fall', 'hole', 'invariant', 'stuck']).optional().describe('stop at the first finding of this kind'),
     out: outArgument,
@@ -19,7 +19,7 @@ export const explore = defineOperation({
     const [{ checkProject }, { explore }] = await Promise.all([import('../playing/evidence.js'), import('../explore/explore.js')]);
     return checkProject(project, 'explore', out, (opened, folder) => explore(opened, folder, { ...options, progress }));
   },
-  format: ({ ok, won, findings, gameSeconds, seconds, states, map }) =>
+  format: ({ ok, warnings, findings, gameSeconds, seconds, states, map }) =>
     [
       `Played ${Math.round(gameSeconds)} s of the game in ${seconds.toFixed(1)} s, and reached ${states} distinct states.`,
       ...findings.flatMap(({ kind, message, ticks, tape, stack }) => [
@@ -27,7 +27,7 @@ export const explore = defineOperation({
         ...gameFrames(stack),
         `  ${tape} (${ticks} ticks)`,
       ]),
-      ...(won === null ? ['observe() has no `won`, so no win was looked for.'] : []),
+      ...warnings.map((line) => `note: ${line}`),
       ...(map ? [`map: ${map}`] : []),
       ok ? 'ok: no fault found' : 'FAILS',
     ].join('\n'),

@@ -20,6 +20,7 @@ async function search(fault, options, playing) {
 test('a sound game has a win and no fault, the same on every run, and a map', async () => {
   const [{ result, replayed }, again] = [await search('none', { ticks: 20_000 }), await search('none', { ticks: 20_000 })];
   expect(result).toMatchObject({ ok: true, won: true, findings: [{ kind: 'win' }] });
+  expect(result.warnings).toEqual([expect.stringContaining('the policy "lean" was left out')]);
   expect(replayed).toMatchObject({ ok: true, compared: result.findings[0].ticks });
   expect(again.result.findings).toEqual(result.findings);
   const { data } = PNG.sync.read(readFileSync(result.map));

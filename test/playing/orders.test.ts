@@ -55,7 +55,7 @@ test('an order that cannot be carried out fails or times out, and says why', asy
     { outcome: 'failed', reason: 'there is no such entity' },
     { outcome: 'failed', reason: 'no heart for it' },
   ]);
-  await expect(give(yard, { order: 'policy', name: 'fly' })).rejects.toThrow('unknown policy "fly"; use one of: hop, quit');
+  await expect(give(yard, { order: 'policy', name: 'fly' })).rejects.toThrow('unknown policy "fly"; use one of: hop, lean, quit');
   await expect(give(yard, { order: 'goto', to: 'home' })).rejects.toThrow(/the order, at to/);
 });
 

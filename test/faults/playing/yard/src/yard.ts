@@ -74,6 +74,7 @@ export const playing = {
   invariants: { 'lives are never negative': (world) => world.state.lives >= 0 },
   policies: {
     hop: (world, { ticks = 0 }) => ({ input: { jump: true }, done: world.tick >= ticks }),
+    lean: (_, { way }) => ({ input: { move: [way[0], way[1]] } }),
     quit: () => ({ failed: 'no heart for it' }),
   },
 };
