@@ -197,6 +197,19 @@ describe('the overlay', () => {
     expect(page.errors).toEqual([]);
   });
 
+  test('takes over from the past, pauses, and begins a new run', async () => {
+    await played();
+    await click('open');
+    await enter('timeline', 25, 'input');
+    await poll(now).toMatchObject({ tick: 25 });
+    await click('take-over');
+    await page.waitForFunction('run.tick > 60');
+    await click('play');
+    expect(await now()).toMatchObject({ paused: true, walked: 5, coins: 0 });
+    await click('restart');
+    await poll(now).toMatchObject({ paused: false, walked: 0 });
+  });
+
   test('puts tuned params on the tape, now and in the past, and saves tapes that replay', async () => {
     await played();
     await click('open');
@@ -282,4 +295,11 @@ test('walks', async () => {
   );
   const { status, stdout, stderr } = await execute(process.execPath, ['node_modules/vitest/vitest.mjs', 'run'], { cwd: project.path });
   expect(status, stdout + stderr).toBe(0);
+});
+
+test('a run outlives a restart of the server', async () => {
+  await played();
+  await server.restart();
+  await poll(() => ui('.note')).toMatch(/Replayed 60/);
+  expect(await now()).toMatchObject({ tick: 60, walked: 30 });
 });
