@@ -1,7 +1,7 @@
 import type { CheckName } from './checks.js';
 import type { Phase } from './machine.js';
 import type { Progress } from './progress.js';
-import { ownerOf, type Specialist } from './specialists.js';
+import type { Specialist } from './specialists.js';
 
 export interface Assignment {
   readonly owner: Specialist | 'director';
@@ -61,9 +61,9 @@ const PATCH: Record<Specialist, { smokeTest: CheckName; page: string }> = {
   netcode: { smokeTest: 'check', page: 'online.md' },
 };
 
-export function assignment(phase: Phase, { file = '' }: Pick<Progress, 'file'>): Assignment {
+export function assignment(phase: Phase, { patch }: Progress): Assignment {
   if (phase !== 'patch') return BUILD[phase];
-  const owner = ownerOf(file);
+  const { file, owner } = patch as NonNullable<typeof patch>;
   const { smokeTest, page } = PATCH[owner];
   return { owner, page, task: `Make the requested change in ${file}, and no other.`, checks: [smokeTest] };
 }

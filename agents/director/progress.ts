@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { UsageError } from '../../kernel/errors.js';
 import { append, readJournal } from './journal.js';
 import { type DirectorEvent, nextState, STATES } from './machine.js';
+import { SPECIALISTS } from './specialists.js';
 
 const schema = z.object({
   revision: z.number().int().min(0),
@@ -12,8 +13,7 @@ const schema = z.object({
   /** The revision at which this state was entered. */
   entered: z.number().int(),
   request: z.string(),
-  /** The file that a patch is about. */
-  file: z.string().optional(),
+  patch: z.object({ file: z.string(), owner: z.enum(SPECIALISTS) }).optional(),
   /** What the last gate found. */
   problems: z.array(z.string()),
   id: z.string(),
@@ -46,7 +46,7 @@ export async function send(
   project: string,
   from: Progress,
   event: DirectorEvent,
-  changes: Partial<Pick<Progress, 'request' | 'file' | 'problems'>>,
+  changes: Partial<Pick<Progress, 'request' | 'patch' | 'problems'>>,
 ): Promise<Progress | undefined> {
   const [revision, state] = [from.revision + 1, nextState(from.state, event)];
   const entered = state !== from.state || event === 'BUILD' || event === 'PATCH' ? revision : from.entered;

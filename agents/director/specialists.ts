@@ -10,10 +10,10 @@ export const OWNED: Record<Specialist, readonly string[]> = {
   netcode: ['src/net/', 'server/'],
 };
 
-/** `file` is relative to the project, with forward slashes. What nobody claims, such as package.json, goes to gameplay. */
+/** `file` is relative to the project, with forward slashes. What nobody claims, such as vite.config.ts, goes with the page to art. */
 export function ownerOf(file: string): Specialist {
   const claims = SPECIALISTS.flatMap((owner) => OWNED[owner].map((path) => ({ owner, path })))
     .filter(({ path }) => (path.endsWith('/') ? file.startsWith(path) : file === path))
     .sort((a, b) => b.path.length - a.path.length);
-  return claims[0]?.owner ?? 'gameplay';
+  return claims[0]?.owner ?? 'art';
 }

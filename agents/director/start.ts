@@ -1,9 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { UsageError } from '../../kernel/errors.js';
 import { tapesIn } from './checks.js';
 import { isPhase } from './machine.js';
 import { type Progress, readProgress, send } from './progress.js';
+import { ownerOf, type Specialist } from './specialists.js';
 
 /** A path as the director keeps it: from the project's folder, with forward slashes. */
 export function projectPath(project: string, file: string): string {
@@ -23,7 +24,15 @@ export function requireProject(project: string): void {
 const fileNamedIn = (project: string, request: string) =>
   request
     .match(/(?<![\w./-])(?:[\w-]+\/)*[\w-][\w.-]{0,200}\.\w+/g)
-    ?.find((word) => statSync(join(project, word), { throwIfNoEntry: false })?.isFile());
+    ?.find((word) => existsSync(join(project, word)) && statSync(join(project, word)).isFile());
+
+/** Code in src/ that the rules do not import is the page's, whatever its name: no replay would notice a fault in it. */
+async function patchOwner(project: string, file: string): Promise<Specialist> {
+  const [owner, path] = [ownerOf(file), join(project, file)];
+  if (owner !== 'gameplay' || !/\.([jt]sx?|css)$/.test(file) || !existsSync(path)) return owner;
+  const opened = await (await import('../playing/project.js')).openProject(project).catch(() => undefined);
+  return !opened || opened.file.bundle.sources.includes(realpathSync(path)) ? owner : 'art';
+}
 
 /** A request about one file of a game that has been played to a tape is a patch. Any other is a fresh build. */
 export async function start(
@@ -40,7 +49,8 @@ export async function start(
   if (!options.fresh && state !== 'idle' && named === undefined)
     throw new UsageError('this game works already; name the file to patch with --file, or build it anew with --fresh');
   const file = named !== undefined && (await tapesIn(project)).length > 0 ? projectPath(project, named) : undefined;
-  const started = await send(project, progress, file ? 'PATCH' : 'BUILD', { request, file, problems: [] });
+  const patch = file === undefined ? undefined : { file, owner: await patchOwner(project, file) };
+  const started = await send(project, progress, patch ? 'PATCH' : 'BUILD', { request, patch, problems: [] });
   if (!started) throw new UsageError('another process moved the project just now; see sametick director next');
   return started;
 }

@@ -24,9 +24,9 @@ async function projectIn(phase) {
   const project = await starterProject(join(scratch.path, String(++made)));
   const state = async () => (await readProgress(project)).state;
   while ((await state()) !== phase) await send(project, await readProgress(project), (await state()) === 'idle' ? 'BUILD' : 'PASS', {});
-  async function director(name, args = {}) {
+  async function director(name, args = {}, progress = () => {}) {
     const operation = operationNamed(`director ${name}`);
-    return operation.format(await operation.run(operation.args.parse({ ...args, project }), { progress() {}, say() {} }));
+    return operation.format(await operation.run(operation.args.parse({ ...args, project }), { progress, say() {} }));
   }
   return { project, state, director, path: (name) => join(project, name) };
 }
@@ -61,9 +61,13 @@ describe('a build or a patch', () => {
     const mend = edit(path('src/game.ts'), 'state.score >= EMBERS', 'state.score > EMBERS');
     expect(await director('gate')).toMatch(/^\[PATCH\]: REJECT/);
     mend();
+    const editMeanwhile = () => appendFileSync(path('src/game.ts'), '\n');
+    expect(await director('gate', {}, editMeanwhile)).toMatch(/^\[PATCH\]: REJECT.*changed while the checks ran/s);
     expect(await director('gate')).toMatch(/^\[PATCH\]: APPROVE\nreplay: APPROVE\nNow/);
     expect(await state()).toBe('patched');
-    expect(['src/net/room.ts', 'tapes/a.json', 'package.json'].map(ownerOf)).toEqual(['netcode', 'playtest', 'gameplay']);
+    expect(['src/net/room.ts', 'tapes/a.json', 'package.json'].map(ownerOf)).toEqual(['netcode', 'playtest', 'art']);
+    writeFileSync(path('src/clouds.ts'), '');
+    expect(await director('start', { request: `${'a'.repeat(300)}/b.ts: fluff src/clouds.ts` })).toMatch(/Owner: art/);
   });
 
   test('a game that was never played is built, even if a file is named', async () => {

@@ -127,13 +127,20 @@ describe('on the starter template', () => {
     let last = await call('rewind', { tick: 0 });
     for (let orders = 0; orders < 15 && !last.observed.won; orders++)
       last = await call('order', {
-        order: { order: 'chase', kind: 'ember', until: [{ path: 'score', op: '>', value: last.observed.score }] },
+        order: { order: 'chase', kind: 'ember' },
       });
     expect(last.observed).toMatchObject({ won: true, score: 5 });
     await call('save', { path: 'tapes/ordered.json', expect: [{ path: 'won', op: '==', value: true }] });
     expect(readFileSync(join(project, 'tapes/ordered.json'), 'utf8')).not.toContain('test:');
     const replayed = await call('replay', { tapes: ['tapes/ordered.json'], game: 'src/game.ts' });
     expect(replayed).toMatchObject({ ok: true, text: expect.stringMatching(new RegExp(`${last.tick} +${last.tick} .* ok`)) });
+  });
+
+  test('a command reports progress, and returns its picture', async () => {
+    const reports = [];
+    const explored = await server.call('explore', { ticks: 1500, until: 'crash' }, { onprogress: ({ message }) => reports.push(message) });
+    expect(explored).toMatchObject({ ok: true, pictures: [{ mimeType: 'image/png' }] });
+    expect(reports[0]).toMatch(/^exploring/);
   });
 
   test('nothing outlives a server whose client has closed', () => server.expectNothingLeftAfter(() => server.client.close()));
