@@ -114,6 +114,11 @@ export class Engine implements PhysicsHost {
     return this.game.rules.filterContact?.(this.world, a, b) ?? true;
   }
 
+  /** Shapes and descriptors call into Rapier with no guard before them. */
+  #explained(error: unknown): unknown {
+    return this.physics?.fail(error, 'a call on a shape or a descriptor') ?? error;
+  }
+
   /** Runs game code that may change the world. */
   #write(work: () => void): void {
     const outer = writing;
@@ -122,7 +127,7 @@ export class Engine implements PhysicsHost {
       sandboxed(this.random, work);
     } catch (error) {
       const [tick, place] = this.settingUp ? [null, 'setup'] : [this.tick, `tick ${this.tick}`];
-      this.failure = new GameError(tick, error, place, this.game.source);
+      this.failure = new GameError(tick, this.#explained(error), place, this.game.source);
       throw this.failure;
     } finally {
       writing = outer;
@@ -207,7 +212,7 @@ export class Engine implements PhysicsHost {
     try {
       return sandboxed(this.random, () => look(this.world));
     } catch (error) {
-      throw new GameError(this.tick, error, `tick ${this.tick}, observing`, this.game.source);
+      throw new GameError(this.tick, this.#explained(error), `tick ${this.tick}, observing`, this.game.source);
     } finally {
       if (!this.failure) this.physics?.instance.sweep();
     }

@@ -17,6 +17,11 @@ export class MotionReader {
   readonly #bodySet: number;
   readonly #islands: number;
   readonly #motion: Uint32Array;
+  readonly #touched: number[] = [];
+  /** By slot: the last pass that copied it. */
+  readonly #copiedIn: Uint32Array;
+  #pass = 0;
+  #before = new Uint32Array(0);
   #floats: Float32Array;
 
   constructor(
@@ -29,6 +34,7 @@ export class MotionReader {
     this.#bodySet = pointerOf(world.bodies.raw) >>> 2;
     this.#islands = pointerOf(world.islands.raw) >>> 2;
     this.#motion = new Uint32Array(store.motion.buffer, store.motion.byteOffset, store.motion.length);
+    this.#copiedIn = new Uint32Array(store.capacity);
     this.#floats = new Float32Array(heap.bytes.buffer);
   }
 
@@ -36,31 +42,63 @@ export class MotionReader {
     return ((this.heap.words[this.#bodySet + BODY_SET.entries] as number) >>> 2) + index * BODY_SET.stride + BODY_SET.body;
   }
 
-  /** Appends the index of every body that is awake. */
-  listAwake(indices: number[]): void {
+  #isEnabled(index: number): boolean {
+    return this.heap.bytes[this.#address(index) * 4 + ENABLED_BYTE] !== 0;
+  }
+
+  /** A view of the awake bodies' handles: an index, then a generation. */
+  #awake(): Uint32Array {
     const { words } = this.heap;
-    if (words[this.#islands + ISLANDS.hasAwake] !== 1) return;
-    const island =
-      ((words[this.#islands + ISLANDS.entries] as number) >>> 2) + (words[this.#islands + ISLANDS.awake] as number) * ISLANDS.stride;
+    if (words[this.#islands + ISLANDS.hasAwake] !== 1) return words.subarray(0, 0);
+    const entries = (words[this.#islands + ISLANDS.entries] as number) >>> 2;
+    const island = entries + (words[this.#islands + ISLANDS.awake] as number) * ISLANDS.stride;
     const first = (words[island + ISLANDS.handles] as number) >>> 2;
-    const count = words[island + ISLANDS.count] as number;
-    for (let at = 0; at < count; at++) indices.push(words[first + at * 2] as number);
+    return words.subarray(first, first + (words[island + ISLANDS.count] as number) * 2);
   }
 
-  disabledAmong(indices: readonly number[]): number[] {
-    const { bytes } = this.heap;
-    const base = this.#address(0) * 4 + ENABLED_BYTE;
-    return indices.filter((index) => bytes[base + index * BODY_SET.stride * 4] === 0 && this.owners.get(index) !== undefined);
+  /** The game has changed this body, which may be fixed or asleep. */
+  touch(index: number): void {
+    this.#touched.push(index);
   }
 
-  /** Copies these bodies into the core, where they are hashed and sent to the page. */
-  copy(indices: readonly number[]): void {
-    const { words } = this.heap;
-    const motion = this.#motion;
-    const base = this.#address(0);
-    for (const index of indices) {
-      const slot = (this.owners.get(index) ?? 0) & SLOT_MASK;
-      if (slot === 0) continue;
+  forgetTouched(): void {
+    this.#touched.length = 0;
+  }
+
+  /**
+   * Runs a step, then copies each body that it or the game may have moved into the core.
+   * Returns an entity whose motion overflowed, which Rapier disables in silence, or 0.
+   */
+  around(step: () => void): Entity {
+    const touched = this.#touched;
+    const switchedOff = new Set(touched.filter((index) => !this.#isEnabled(index)));
+    // A body that falls asleep in this step is awake only before it.
+    const before = this.#awake();
+    const words = before.length;
+    if (this.#before.length < words) this.#before = new Uint32Array(words * 2);
+    this.#before.set(before);
+    step();
+    this.#pass = (this.#pass + 1) >>> 0 || 1;
+    const after = this.#awake();
+    const lost =
+      this.#copy(after, after.length, 2, switchedOff) ||
+      this.#copy(this.#before, words, 2, switchedOff) ||
+      this.#copy(Uint32Array.from(touched), touched.length, 1, switchedOff);
+    this.forgetTouched();
+    return lost;
+  }
+
+  #copy(indices: Uint32Array, length: number, stride: number, switchedOff: ReadonlySet<number>): Entity {
+    const { heap, store, owners } = this;
+    const { words } = heap;
+    const [motion, copiedIn, pass, base] = [this.#motion, this.#copiedIn, this.#pass, this.#address(0)];
+    for (let at = 0; at < length; at += stride) {
+      const index = indices[at] as number;
+      const entity = owners.get(index) ?? 0;
+      const slot = entity & SLOT_MASK;
+      if (slot === 0 || copiedIn[slot] === pass) continue;
+      copiedIn[slot] = pass;
+      if (!this.#isEnabled(index) && !switchedOff.has(index)) return entity;
       const from = base + index * BODY_SET.stride;
       const to = slot * MOTION.stride;
       for (let axis = 0; axis < 3; axis++) {
@@ -70,9 +108,10 @@ export class MotionReader {
         motion[to + MOTION.angvel + axis] = words[from + BODY.angvel + axis] as number;
       }
       motion[to + MOTION.rotation + 3] = words[from + BODY.rotation + 3] as number;
-      this.store.motion[to + MOTION.sleeping] = (words[from + BODY.sleeping] as number) & 0xff;
-      this.store.markMoved(slot);
+      store.motion[to + MOTION.sleeping] = (words[from + BODY.sleeping] as number) & 0xff;
+      store.markMoved(slot);
     }
+    return 0;
   }
 
   pose(index: number): Pose {

@@ -40,8 +40,6 @@ export class Physics {
   readonly collisions: Collisions;
   readonly images: PhysicsImages;
   readonly #motion: MotionReader;
-  /** Indices of the bodies to read after the step. */
-  readonly #touched: number[] = [];
   readonly #changedLooks = new Set<Entity>();
   /** In setup: something changed that scene queries do not know of yet. */
   #unseen = false;
@@ -136,7 +134,7 @@ export class Physics {
     const { handle } = wrapper as Wrapper;
     this.#unseen = true;
     if (this.handles.bodies.get(handle) === wrapper) {
-      this.#touched.push(indexOfHandle(handle));
+      this.#motion.touch(indexOfHandle(handle));
       if (method === 'setBodyType') this.#changedLooks.add(this.entityOf(wrapper));
     } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_LOOK.test(method)) this.#changedLooks.add(this.entityOf(wrapper));
   }
@@ -148,6 +146,7 @@ export class Physics {
 
   fail(error: unknown, call: string): unknown {
     const trap = explainTrap(error, call);
+    if (trap) trap.stack = (error as Error).stack ?? '';
     this.#trap ??= trap;
     return trap ?? error;
   }
@@ -236,17 +235,14 @@ export class Physics {
       filterContactPair: (a: number, b: number) => (!collide || collide(a, b) ? this.rapier.SolverFlags.COMPUTE_IMPULSE : null),
       filterIntersectionPair: (a: number, b: number) => !collide || Boolean(collide(a, b)),
     };
-    // A body that falls asleep in this step is awake only before it.
-    this.#motion.listAwake(this.#touched);
-    const disabled = new Set(this.#motion.disabledAmong(this.#touched));
-    world.physicsPipeline.step(
-      ...([world.gravity, world.integrationParameters, world.islands, world.broadPhase, world.narrowPhase, world.bodies] as const),
-      ...([world.colliders, world.softBodies, world.impulseJoints, world.multibodyJoints, world.ccdSolver, queue, hooks] as const),
+    const lost = this.#motion.around(() =>
+      world.physicsPipeline.step(
+        ...([world.gravity, world.integrationParameters, world.islands, world.broadPhase, world.narrowPhase, world.bodies] as const),
+        ...([world.colliders, world.softBodies, world.impulseJoints, world.multibodyJoints, world.ccdSolver, queue, hooks] as const),
+      ),
     );
     if (failures.length > 0) throw failures[0];
-    // Rapier disables, in silence, a body whose motion overflows.
-    const lost = this.#motion.disabledAmong(this.#touched).find((index) => !disabled.has(index));
-    if (lost !== undefined) throw this.host.entities.notFinite(this.parts.bodyOwners.get(lost) as Entity);
+    if (lost !== 0) throw this.host.entities.notFinite(lost);
     if (this.hasSoftBodies) world.mapNewSoftBodies();
     this.collisions.drain(appendCollisions);
     this.#unseen = false;
@@ -262,9 +258,7 @@ export class Physics {
         this.controllers.beforeStep(this.world.timestep);
         this.#stepPipeline(false);
       }
-      this.#motion.listAwake(this.#touched);
-      this.#motion.copy(this.#touched);
-      this.#clearPending();
+      if (this.#changedLooks.size > 0) this.#changedLooks.clear();
       this.instance.sweep();
     });
   }
@@ -276,14 +270,10 @@ export class Physics {
       throw new Error(`${this.host.entities.name(entity)}: ${HOLLOW}`);
   }
 
-  #clearPending(): void {
-    this.#touched.length = 0;
-    if (this.#changedLooks.size > 0) this.#changedLooks.clear();
-  }
-
   /** Drops whatever a failed or abandoned tick left half done. */
   abandonTick(): void {
-    this.#clearPending();
+    this.#motion.forgetTouched();
+    this.#changedLooks.clear();
     this.#trap = undefined;
     this.collisions.discardPending();
     this.instance.forgetTemporaries();

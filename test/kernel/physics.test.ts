@@ -71,6 +71,11 @@ describe('a mistake names its tick and its mend, and a restore makes the world w
     ],
     ['a removed body', (world, body) => [world.despawn(world.state.balls[0]), body.linvel()], /was removed, rolled back/],
     ['a collider that is not there', (_, body) => body.collider(4), /Rapier could not carry out RigidBody.collider/],
+    [
+      'a trap outside the guards',
+      (_, __, R) => new R.Heightfield(2, 2, new Float32Array(1), DOWN).containsPoint(ZERO, { ...ZERO, w: 1 }, ZERO),
+      /could not carry out a call on a shape/,
+    ],
     ['a swallowed trap', (_, body) => expect(() => body.collider(4)).toThrow(), /Rapier could not carry out/],
     [
       'a change inside a predicate',
@@ -109,6 +114,16 @@ test.each([
   expect(() => run(sim, 9)).toThrow(
     expect.objectContaining({ message: 'tick 5: boom', stack: expect.stringMatching(/at (Object\.)?boom/) }),
   );
+});
+
+test('a body can be switched off and on', async () => {
+  const sim = await simOf({
+    setup: (world) => void spawnBall(world, [0, 0, 0]),
+    tick: (world) => world.body(1).setEnabled(world.tick < 5 || world.tick > 20),
+  });
+  const heightAfter = (ticks) => run(sim, ticks) && sim.dump().entities['ball 1'].position.y;
+  const [stopped, later, falling] = [heightAfter(6), heightAfter(10), heightAfter(10)];
+  expect([later, falling < stopped]).toEqual([stopped, true]);
 });
 
 test('filterContact decides what collides, and its throw is kept', async () => {
