@@ -76,11 +76,11 @@ export class Pacer {
     return this.tickAt(timeUs);
   }
 
-  /** On a display slower than the tick rate, the reply takes more than a tick to be drawn. */
+  /** A reply is drawn one frame later, so a very slow display needs a longer delay. */
   #adaptDelay(elapsed: number): void {
     if (elapsed === 0) return;
     this.#frameTicks += (elapsed - this.#frameTicks) / 32;
-    const wanted = this.#frameTicks > 1.5 ? 1 + this.#frameTicks : USUAL_DELAY_TICKS;
+    const wanted = Math.max(USUAL_DELAY_TICKS, this.#frameTicks);
     const most = elapsed * MAX_SLEW;
     this.#delayTicks += Math.max(-most, Math.min(most, wanted - this.#delayTicks));
   }

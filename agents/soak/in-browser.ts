@@ -20,6 +20,9 @@ declare global {
 /** A worker keeps each tick's hash and entry for the tape. */
 const TAPE_BYTES_PER_TICK = 48;
 
+/** Each cycle runs the page's code only a few times, so the compiler takes this many to settle. */
+const WARM_UP_CYCLES = 24;
+
 function watchRenderers(): void {
   globalThis.__SAMETICK_RENDERERS__ = [];
   globalThis.__THREE_DEVTOOLS__ ??= new EventTarget();
@@ -116,6 +119,7 @@ async function soakCycles(launched: Launched, url: string, { cycles, progress }:
   const cycle = async (count: number) => {
     for (let done = 0; done < count; done++) await page.evaluate((ticks) => __SAMETICK_CYCLE__(ticks), LAP_TICKS);
   };
+  await cycle(WARM_UP_CYCLES);
   return watchPhase(
     { name: 'start and dispose, in a browser', count: cycles, unit: 'cycles' },
     cycle,

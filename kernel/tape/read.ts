@@ -107,7 +107,7 @@ export function readHashes(lines: unknown, ticks: number): Int32Array {
 export function readTape(json: unknown, game: GameDescription): OpenTape {
   const fields = typeof json === 'object' && json !== null ? (json as Tree) : {};
   if (!('sametick' in fields)) throw new UsageError('this is not a tape: a tape is a JSON object that has "sametick": 1');
-  if (fields.sametick !== TAPE_VERSION)
+  if (requireInteger('"sametick"', fields.sametick, 1, Number.MAX_SAFE_INTEGER) !== TAPE_VERSION)
     throw new UsageError(`this tape has format ${show(fields.sametick)}, and this release reads format ${TAPE_VERSION}; upgrade sametick`);
   requireKnownKeys('key in a tape', fields, KEYS);
   if (fields.game !== game.name)
