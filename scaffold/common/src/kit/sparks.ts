@@ -1,4 +1,4 @@
-// Particles. They live on the page alone, so they may use Math.random and the frame's time.
+// Particles. They live on the page alone, and are seeded so that a picture of a tape comes out the same each time.
 import {
   Color,
   type ColorRepresentation,
@@ -9,6 +9,7 @@ import {
   Vector3,
   type Vector3Like,
 } from 'three';
+import { seededRandom } from './art.js';
 
 export interface Burst {
   color: ColorRepresentation;
@@ -28,6 +29,7 @@ export const reducedMotion = () => preference.matches || document.documentElemen
 export function createSparks(scene: Object3D, capacity = 400) {
   const mesh = new InstancedMesh(new OctahedronGeometry(), new MeshBasicMaterial({ toneMapped: false }), capacity);
   const live: { position: Vector3; velocity: Vector3; color: Color; left: number; seconds: number; size: number; gravity: number }[] = [];
+  const random = seededRandom(1);
   const pose = new Object3D();
   mesh.setColorAt(0, new Color());
   scene.add(Object.assign(mesh, { name: 'sparks', frustumCulled: false, count: 0 }));
@@ -38,8 +40,12 @@ export function createSparks(scene: Object3D, capacity = 400) {
       const from = 'x' in at ? new Vector3().copy(at) : new Vector3().fromArray(at);
       const shade = new Color(color);
       for (let made = 0; made < count; made++) {
-        const velocity = new Vector3().randomDirection().multiplyScalar(speed * (0.4 + 0.6 * Math.random()));
-        live.push({ position: from.clone(), velocity, color: shade, left: seconds * (0.6 + 0.4 * Math.random()), seconds, size, gravity });
+        const velocity = new Vector3().setFromSphericalCoords(
+          speed * (0.4 + 0.6 * random()),
+          Math.acos(2 * random() - 1),
+          random() * 2 * Math.PI,
+        );
+        live.push({ position: from.clone(), velocity, color: shade, left: seconds * (0.6 + 0.4 * random()), seconds, size, gravity });
       }
       live.splice(0, live.length - capacity);
     },

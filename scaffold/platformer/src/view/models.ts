@@ -6,7 +6,8 @@ import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { glow, group, paint, part } from '../../../common/src/kit/index.js';
 import type game from '../game.js';
 import type { Level } from './coast.js';
-import { blob, puffin } from './puffin.js';
+import { blob, fuse } from './forms.js';
+import { puffin } from './puffin.js';
 
 type Run = RunOf<typeof game>;
 
@@ -27,8 +28,7 @@ const crab: ObjectFactory = () => {
   const pair = (size: number, z: number) => mergeGeometries(SIDES.map((side) => blob(size).translate(side * 0.18, 0.68, z)));
   const model = group(
     part(blob(0.58, 0.3, 0.45), shell, 0, 0.36),
-    part(pair(0.13, 0.24), white),
-    part(pair(0.06, 0.34), ink),
+    fuse(part(pair(0.13, 0.24), white), part(pair(0.06, 0.34), ink)),
     ...legs,
     ...claws,
   );
@@ -73,12 +73,13 @@ export function models(run: Run, levels: Level[]): Record<string, KindView> {
     letter({ slot }) {
       const flap = new CylinderGeometry(0.3, 0.3, 0.08, 3).rotateX(Math.PI / 2).scale(1.35, 0.6, 1);
       const seal = part(blob(0.08, 0.08, 0.07), red, 0, -0.02);
-      return hovering(group(part(new BoxGeometry(0.74, 0.5, 0.06), white), part(flap, gold, 0, 0.15), seal, glow(0xb08a30, 2.2)), 1, slot);
+      const envelope = fuse(part(new BoxGeometry(0.74, 0.5, 0.06), white), part(flap, gold, 0, 0.15), seal);
+      return hovering(group(envelope, glow(0xb08a30, 2.2)), 1, slot);
     },
 
     flag({ view }) {
       const cloth = part(new CircleGeometry(0.5, 3).translate(0.25, 0, 0).scale(1.5, 1, 1), white);
-      const pole = group(part(new CylinderGeometry(0.05, 0.07, 2.6, 6), white, 0, 1.3), part(blob(0.12), gold, 0, 2.65), cloth);
+      const pole = group(fuse(part(new CylinderGeometry(0.05, 0.07, 2.6, 6), white, 0, 1.3), part(blob(0.12), gold, 0, 2.65)), cloth);
       const [raised, lowered] = [paint(0xffd35c, 0.4), paint(0x8fa5b5)].map((material) => Object.assign(material, { side: DoubleSide }));
       pole.position.x = 1.6;
       return {
@@ -95,7 +96,7 @@ export function models(run: Run, levels: Level[]): Record<string, KindView> {
     postbox() {
       const box = [part(new CylinderGeometry(0.45, 0.45, 1.5, 12), red, 0, 0.75), part(blob(0.54, 0.26, 0.54), red, 0, 1.52)];
       const trim = [part(new BoxGeometry(0.5, 0.1, 0.2), ink, 0, 1.2, 0.37), part(new BoxGeometry(0.34, 0.3, 0.1), gold, 0, 0.75, 0.42)];
-      return hovering(group(part(new ConeGeometry(0.3, 0.55, 4).rotateX(Math.PI), gold), glow(0xb08a30, 3)), 2.6, 0, ...box, ...trim);
+      return hovering(group(part(new ConeGeometry(0.3, 0.55, 4).rotateX(Math.PI), gold), glow(0xb08a30, 3)), 2.6, 0, fuse(...box, ...trim));
     },
   };
 }

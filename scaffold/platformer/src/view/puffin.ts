@@ -1,18 +1,17 @@
 // The hero's model, posed in every frame from what `observe` says of its motion.
 import type { RunOf } from 'sametick/page';
 import type { ObjectView } from 'sametick/three';
-import { BoxGeometry, ConeGeometry, CylinderGeometry, MathUtils, SphereGeometry, TorusGeometry } from 'three';
+import { BoxGeometry, ConeGeometry, CylinderGeometry, MathUtils, TorusGeometry } from 'three';
 import { group, paint, part } from '../../../common/src/kit/index.js';
 import type game from '../game.js';
-
-export const blob = (x: number, y = x, z = x) => new SphereGeometry(1, 10, 7).scale(x, y, z);
+import { blob, fuse } from './forms.js';
 
 export function puffin(run: RunOf<typeof game>): ObjectView {
   const [black, white, orange, red, leather] = [0x2b3550, 0xffffff, 0xff8a2b, 0xe5483f, 0xb9793f].map((color) => paint(color, 0.12));
   const sides = [-1, 1];
   const feet = sides.map((side) => part(blob(0.13, 0.06, 0.22), orange, side * 0.17));
   const wings = sides.map((side) => part(blob(0.07, 0.33, 0.2).translate(0, -0.27, 0), black, side * 0.37, 0.85));
-  const body = group(
+  const body = fuse(
     part(blob(0.42, 0.48, 0.4), black, 0, 0.58),
     part(blob(0.33, 0.38, 0.3), white, 0, 0.53, 0.15),
     part(blob(0.31), black, 0, 1.1, 0.04),
@@ -27,8 +26,7 @@ export function puffin(run: RunOf<typeof game>): ObjectView {
       part(blob(0.16, 0.19, 0.19), white, side * 0.16, 1.09, 0.14),
       part(blob(0.045), black, side * 0.23, 1.15, 0.28),
     ]),
-    ...wings,
-  );
+  ).add(...wings);
   const model = group(body, ...feet);
   let [lastSeconds, stride, spread, squash, wasGrounded] = [run.seconds, 0, 0, 0, true];
   model.position.y = -0.62;
