@@ -30,7 +30,8 @@ interface Contents extends Pick<EngineImage, 'tick' | 'hash' | 'state' | 'seats'
   readonly physics: PortablePhysics | undefined;
 }
 
-export function writeCheckpoint(timeline: Timeline, { build }: LoadedGame): Uint8Array {
+/** Without its `past`, its size does not grow with the run, and what resumes from it has no tape. */
+export function writeCheckpoint(timeline: Timeline, { build }: LoadedGame, { past = true } = {}): Uint8Array {
   const { engine } = timeline;
   const { image } = timeline.mark();
   const { tick, hash, state, seats, heapAt } = image;
@@ -40,7 +41,7 @@ export function writeCheckpoint(timeline: Timeline, { build }: LoadedGame): Uint
     ...{ tick, hash, state, seats, heapAt, looks },
     bytes: image.bytes.subarray(0, image.length),
     // One tick more holds the commands that were sent and have not run.
-    tape: recordTape(timeline, build, timeline.log.at(tick).actions.length > 0 ? tick + 1 : tick),
+    tape: recordTape(timeline, build, !past ? 0 : timeline.log.at(tick).actions.length > 0 ? tick + 1 : tick),
     params: image.params === engine.start.params ? null : image.params,
     charts: engine.charts.export(),
     physics: engine.physics?.images.export(),
