@@ -184,7 +184,7 @@ export class Match implements MemberHost {
     const actions = this.#seats.actions.splice(0);
     let changed = 0;
     for (const [player, { member }] of this.#seats.list.entries()) {
-      const taken = member?.queue.take(tick);
+      const taken = member?.take(tick);
       const input = (member && this.nowMs - member.heardMs < QUIET_MS && taken?.inputs[0]?.[1]) || game.codec.neutral;
       if (taken) actions.push(...taken.actions);
       if (sameInput(input, before[player] ?? game.codec.neutral)) continue;

@@ -4,7 +4,7 @@ import type { Tree } from '../data.js';
 import { messageOf, requireInteger, show } from '../errors.js';
 import type { Game } from '../game.js';
 import { type PackedInput, sameInput } from '../input.js';
-import { InputQueue } from '../input-queue.js';
+import { InputQueue, type StampedChange } from '../input-queue.js';
 import { Allowance } from './allowance.js';
 import type { ByteReader } from './bytes.js';
 import { type Link, ProtocolError } from './link.js';
@@ -58,7 +58,9 @@ export class Member {
   /** When it is next due a checkpoint. */
   checkpointDueMs = Infinity;
   /** Late inputs move to the next open tick, and a tap among them is kept. */
-  readonly queue: InputQueue;
+  readonly #queue: InputQueue;
+  /** Queued once a tick, because each push sorts. */
+  readonly #arrived: StampedChange[] = [];
   readonly #host: MemberHost;
   readonly #records: Allowance;
   readonly #bytes = new Allowance('bytes', 64 * 1024, 2 * wire.MAX_DUMP_BYTES);
@@ -73,7 +75,7 @@ export class Member {
     const { codec, tickRate } = host.game;
     this.#host = host;
     this.stream = new Stream(link);
-    this.queue = new InputQueue(codec);
+    this.#queue = new InputQueue(codec);
     this.#input = codec.neutral;
     this.heardMs = host.nowMs;
     const perSecond = 4 * tickRate + 400;
@@ -123,7 +125,7 @@ export class Member {
       const skipped = head % 2 === 1 ? reader.uint() : 0;
       this.#input = host.inputWire.read(reader, before, Math.floor(head / 2));
       this.#inputTick += skipped + 1;
-      this.queue.push([{ ...this.#stamp(this.#inputTick), set: host.game.codec.unpack(this.#input, before) }]);
+      this.#arrived.push({ ...this.#stamp(this.#inputTick), set: host.game.codec.unpack(this.#input, before) });
       if (this.#inputTick >= host.tick) this.#offered.set(this.#inputTick, this.#input);
     }
   }
@@ -145,16 +147,22 @@ export class Member {
     } else if (type === 'ready' && this.stage === 'loading') host.ready(this);
     else if (type === 'bye') this.close(true);
     else if (type === 'command') {
-      this.#commandBytes.spend(host.nowMs, bytes.length);
+      this.#commandBytes.spend(host.nowMs, Math.max(256, bytes.length));
       const { tick, player } = this.#stamp(message.tick);
       if (wire.isTestCommand(command)) throw new ProtocolError(`${show(command)} sets a test up, which a player may not do`);
-      this.queue.push([{ tick, action: readAction(host.game, { command, args, player }) }]);
+      this.#arrived.push({ tick, action: readAction(host.game, { command, args, player }) });
     } else if (type === 'desync' && this.stage === 'ready') {
       const stateTick = requireInteger('stateTick', message.stateTick, 1, host.tick);
       const tick = requireInteger('tick', message.tick, 0, stateTick - 1);
       host.desynced(this, { tick, stateTick, state: this.#dump ? wire.parseObject(this.#dump) : null });
       this.#dump = undefined;
     } else throw new ProtocolError(`the message ${show(type)} is unknown or out of turn`);
+  }
+
+  /** Its part of the tick that is being sealed. */
+  take(tick: number): ReturnType<InputQueue['take']> {
+    this.#queue.push(this.#arrived.splice(0));
+    return this.#queue.take(tick);
   }
 
   sendTick({ tick, actions, inputs, before, changed, hashByte }: SealedTick): void {

@@ -63,7 +63,8 @@ export class HostedMatch {
   }
 
   #log(line: string): void {
-    this.options.log(`room ${this.name}: ${line}`);
+    // A report quotes a client's own text.
+    this.options.log(`room ${this.name}: ${line.replace(/\p{Cc}+/gu, ' ').slice(0, 2000)}`);
   }
 
   #enqueue(work: () => Promise<void>): void {
