@@ -1,4 +1,4 @@
-export type { Phase } from '../../kernel/net/client.js';
+export type { Confirmed, Phase } from '../../kernel/net/client.js';
 export type { DesyncReport } from '../../kernel/net/desync.js';
 export type { Link } from '../../kernel/net/link.js';
 export { type Faults, Loopback } from '../../kernel/net/loopback.js';

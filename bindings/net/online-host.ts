@@ -4,7 +4,7 @@ import { GameError, UsageError } from '../../kernel/errors.js';
 import type { ColumnName } from '../../kernel/frames.js';
 import { describe } from '../../kernel/game.js';
 import type { InputChange } from '../../kernel/input-queue.js';
-import { Client, type Phase } from '../../kernel/net/client.js';
+import { Client, type Confirmed, type Phase } from '../../kernel/net/client.js';
 import { type DesyncReport, reportDesync } from '../../kernel/net/desync.js';
 import { FrameFeed } from '../../kernel/net/feed.js';
 import type { Link } from '../../kernel/net/link.js';
@@ -143,12 +143,12 @@ export class OnlineHost {
   }
 
   #failure(): Failure | undefined {
-    const { ended, timeline } = this.#client;
+    const { ended, hasPast } = this.#client;
     if (!ended || this.#endReported) return undefined;
     this.#endReported = true;
     const { reason, error } = ended;
     const tick = error instanceof GameError ? error.tick : null;
-    return { message: reason, stack: (error as Error | undefined)?.stack ?? reason, tick, ...(timeline && { tape: this.tape() }) };
+    return { message: reason, stack: (error as Error | undefined)?.stack ?? reason, tick, ...(hasPast && { tape: this.tape() }) };
   }
 
   get #timeline(): Timeline {
@@ -159,7 +159,13 @@ export class OnlineHost {
 
   /** The confirmed ticks, from the start of the match. */
   tape(): Tape {
+    if (this.#match) return this.#match.tape();
+    if (!this.#client.hasPast) throw new UsageError("this page has not seen the match from its start; the match's host has the whole tape");
     return recordTape(this.#timeline, this.#client.loaded.build);
+  }
+
+  confirmed(): Confirmed {
+    return this.#client.confirmed();
   }
 
   script(): Tape {

@@ -1,5 +1,6 @@
 import { transfer } from 'comlink';
 import { requireKnownKeys, show, UsageError } from '../../kernel/errors.js';
+import type { Confirmed } from '../../kernel/net/client.js';
 import type { DesyncReport } from '../../kernel/net/desync.js';
 import type { Link } from '../../kernel/net/link.js';
 import { isTestCommand } from '../../kernel/net/wire.js';
@@ -58,7 +59,7 @@ export class Online implements RunSource {
   };
   readonly #options: OnlineOptions;
   readonly #subscribers = new Set<(status: OnlineStatus) => void>();
-  #leave: (() => Promise<void>) | undefined;
+  #joined: { readonly host: Connection<OnlineHost>; readonly run: Run } | undefined;
 
   /** @internal */
   constructor(options: OnlineOptions) {
@@ -79,7 +80,13 @@ export class Online implements RunSource {
 
   /** Gives the seat up at once, and disposes of the run. A page that just closes keeps its seat for the grace time. */
   async leave(): Promise<void> {
-    await this.#leave?.();
+    const { host, run } = this.#joined ?? {};
+    if (host && !host.signal.aborted) await host.call('leave').finally(() => run?.dispose());
+  }
+
+  /** The hashes that this page has confirmed since it last joined or recovered, to compare with another's. */
+  async confirmed(): Promise<Confirmed> {
+    return this.#joined?.host.call('confirmed') ?? { firstTick: 0, hashes: [] };
   }
 
   #setStatus(status: OnlineStatus): void {
@@ -142,9 +149,7 @@ export class Online implements RunSource {
       host.call('feed', changes).catch(() => {});
     };
     const run = new OnlineRun(connection, opened, { ...setup, sink, pacer: new Follower(opened.game?.tickRate ?? 60) });
-    this.#leave = async () => {
-      if (!signal.aborted) await host.call('leave').finally(() => run.dispose());
-    };
+    this.#joined = { host, run };
     return run;
   }
 }

@@ -30,6 +30,12 @@ export interface ClientSetup {
 /** `waiting` for more players; `stalled` at the prediction limit, for want of word from the server. */
 export type Phase = 'connecting' | 'waiting' | 'playing' | 'stalled' | 'reconnecting' | 'ended';
 
+export interface Confirmed {
+  readonly firstTick: number;
+  /** For each tick from the first, the hash of the state that it left. */
+  readonly hashes: readonly string[];
+}
+
 const SILENCE_MS = 6000;
 /** The waits before each new attempt to connect. */
 const RETRIES_MS = [0, 250, 500, 1000, 2000, 2000, 4000, 4000, 8000, 8000];
@@ -74,6 +80,18 @@ export class Client {
 
   get timeline(): Timeline | undefined {
     return this.#predictor?.timeline;
+  }
+
+  /** The hashes that this client has confirmed by itself, since it last loaded a checkpoint. */
+  confirmed(): Confirmed {
+    const { timeline, firstTick = 0 } = this.#predictor ?? {};
+    const hashes = timeline ? Array.from({ length: timeline.finalTick - firstTick }, (_, at) => timeline.hashOf(firstTick + at)) : [];
+    return { firstTick, hashes };
+  }
+
+  /** Whether its log goes back to the start of the match. */
+  get hasPast(): boolean {
+    return this.#predictor?.firstTick === 0;
   }
 
   /** How many ticks have run past the last sealed one. */

@@ -210,7 +210,7 @@ export class Match implements MemberHost {
       const patienceMs = stage === 'new' ? HELLO_TIMEOUT_MS : stage === 'loading' ? LOADING_TIMEOUT_MS : graceSeconds * 1000;
       if (nowMs - member.heardMs > patienceMs || stream.out.length > 2 * wire.MAX_CHECKPOINT_BYTES) member.close();
       else if (stage !== 'ending' && mayCheckpoint && member.checkpointDueMs <= nowMs) {
-        checkpoint ??= writeCheckpoint(this.timeline, this.loaded);
+        checkpoint ??= writeCheckpoint(this.timeline, this.loaded, { past: false });
         wire.writeSized(stream.out, wire.BLOB, checkpoint);
         [this.#checkpointMs, member.checkpointDueMs] = [nowMs, Infinity];
         if (stage === 'admitted') member.stage = 'loading';

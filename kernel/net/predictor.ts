@@ -16,6 +16,8 @@ export interface Watcher {
 }
 
 export class Predictor {
+  /** The tick of its checkpoint. It knows nothing of earlier ones. */
+  readonly firstTick: number;
   /** How many ticks the server has sealed. */
   sealed: number;
   /** Each player's input in the last of them. */
@@ -37,8 +39,9 @@ export class Predictor {
     readonly player: number | null,
     readonly watcher: Watcher,
   ) {
-    this.sealed = this.#checked = timeline.tick;
-    this.sealedInputs = timeline.log.at(timeline.tick).inputs.slice();
+    this.sealed = this.#checked = this.firstTick = timeline.tick;
+    this.sealedInputs = timeline.engine.players.seats.inputs.slice();
+    for (const [seat, input] of this.sealedInputs.entries()) if (input) timeline.set(timeline.tick, seat, input);
   }
 
   setOwn(tick: number, input: PackedInput): void {

@@ -6,7 +6,7 @@ import { buildPage } from '#dist/agents/harness/build-page.js';
 import { findBrowser } from '#dist/agents/harness/find-browser.js';
 import { sametick, scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';
-import { actionsOf, BUMP, commonTicks, until } from './support.ts';
+import { actionsOf, BUMP, ticksAlike, until } from './support.ts';
 
 const scratch = scratchFolder();
 const site = await buildPage(BUMP, { page: 'test/net/page.ts' });
@@ -35,18 +35,19 @@ async function visit(browser, query) {
 
 const started = (page) => until(() => page.evaluate(() => globalThis.run !== undefined || globalThis.failures?.length > 0));
 const status = (page) => page.evaluate(() => ({ ...match.status, tick: run.tick, players: run.observed.players, failures }));
-const tapeOf = (page) => page.evaluate(() => run.tape());
+const confirmed = (page) => page.evaluate(() => match.confirmed());
+const reach = (page) => page.evaluate(() => reached());
 
 /** Presses real keys until every page has rolled back and confirmed this many more ticks. */
 async function play(pages, ticks) {
-  const goal = (await tapeOf(pages[0])).ticks + ticks;
+  const goal = Math.max(...(await Promise.all(pages.map(reach)))) + ticks;
   let turn = 0;
   await until(async () => {
     for (const [index, page] of pages.entries())
       await page.keyboard[turn % 8 < 4 ? 'down' : 'up']('WASD'[(index + (turn >> 3)) % 4].replace(/^/, 'Key'));
     turn++;
-    const states = await Promise.all(pages.map((page) => page.evaluate(async () => [(await run.tape()).ticks, match.status.rollbacks])));
-    return states.every(([confirmed, rollbacks]) => confirmed >= goal && rollbacks > 0);
+    const states = await Promise.all(pages.map((page) => page.evaluate(async () => [await reached(), match.status.rollbacks])));
+    return states.every(([tick, rollbacks]) => tick >= goal && rollbacks > 0);
   });
 }
 
@@ -54,7 +55,7 @@ test('two browsers agree over WebRTC, and the guest is told when the host leaves
   const host = await visit(0, 'room=direct&via=webrtc&hz=60');
   const guest = await visit(1, 'room=direct&via=webrtc&hz=30');
   await play([host, guest], 180);
-  expect(commonTicks(await tapeOf(host), await tapeOf(guest))).toBeGreaterThanOrEqual(120);
+  expect(ticksAlike(await confirmed(guest), await host.evaluate(() => run.tape()))).toBeGreaterThanOrEqual(180);
   expect(await status(guest)).toMatchObject({ player: 1, players: [0, 1], desyncs: 0, failures: [] });
   const channel = await guest.evaluate(() =>
     channels.map(({ ordered, maxRetransmits, readyState }) => [ordered, maxRetransmits, readyState]).at(-1),
@@ -75,7 +76,7 @@ test('two browsers at different rates and a late joiner agree with the server, t
   const hiddenAt = await slow.evaluate(() => hide(true));
   await play([fast, late], 90);
   expect((await status(slow)).tick).toBe(hiddenAt);
-  await until(async () => (await tapeOf(slow)).ticks > hiddenAt + 80);
+  await until(async () => (await reach(slow)) > hiddenAt + 80);
   await slow.evaluate(() => hide(false));
   await until(async () => (await status(slow)).tick > hiddenAt + 90);
 
@@ -86,17 +87,25 @@ test('two browsers at different rates and a late joiner agree with the server, t
   for (const [player, page] of pages.entries())
     expect(await status(page)).toMatchObject({ player, players: [0, 1, 2], desyncs: 0, failures: [] });
   const misuse = await late.evaluate(() =>
-    Promise.all([async () => run.setState({}), () => run.restart()].map((call) => call().catch(String))),
+    Promise.all([async () => run.setState({}), () => run.restart(), () => run.tape()].map((call) => call().catch(String))),
   );
-  expect(misuse).toEqual([expect.stringContaining('only its inputs'), expect.stringContaining('not for online play')]);
+  expect(misuse).toEqual([
+    expect.stringContaining('only its inputs'),
+    expect.stringContaining('not for online play'),
+    expect.stringContaining('from its start'),
+  ]);
 
-  const tapes = await Promise.all(pages.map(tapeOf));
+  const seen = await Promise.all(pages.map(confirmed));
   await late.evaluate(() => match.leave());
-  await until(async () => (await status(slow)).players.length === 2 && (await tapeOf(slow)).inputs.some((entry) => entry.leave === 2));
+  await until(
+    async () =>
+      (await status(slow)).players.length === 2 && (await slow.evaluate(() => run.tape())).inputs.some((entry) => entry.leave === 2),
+  );
   await server.stop();
   const path = /saved (\S+pen\S+)/.exec(server.output)[1];
   const truth = JSON.parse(readFileSync(path, 'utf8'));
-  for (const tape of tapes) expect(commonTicks(tape, truth)).toBeGreaterThanOrEqual(180);
+  // The reloaded page counts from its return.
+  for (const [index, least] of [240, 60, 150].entries()) expect(ticksAlike(seen[index], truth)).toBeGreaterThanOrEqual(least);
   expect(['join', 'leave'].map((kind) => actionsOf(truth, kind).map(([who]) => who))).toEqual([[1, 2], [2]]);
   expect(new Set(truth.inputs.filter((entry) => entry.set).map((entry) => entry.player ?? 0)).size).toBe(3);
   expect((await sametick(['replay', path, '--game', BUMP, '--json'])).json).toMatchObject({ ok: true, compared: truth.ticks });

@@ -7,10 +7,9 @@ import { expect, test } from 'vitest';
 import { randomPlayer } from '#dist/agents/online/random-match.js';
 import { colyseusLink } from '#dist/bindings/net/links.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
-import { recordTape } from '#dist/kernel/tape/write.js';
 import { scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';
-import { commonTicks, liveClient, observed, TAG, until } from './support.ts';
+import { liveClient, observed, TAG, ticksAlike, until } from './support.ts';
 
 const scratch = scratchFolder();
 const { launch } = processes();
@@ -46,7 +45,7 @@ test('two Colyseus processes that share a Redis each host a match, whichever one
   await until(() => {
     for (const { client, play } of players) play(client);
     return players.every(
-      ({ client }) => observed(client)?.players.length === 2 && client.timeline.finalTick > 150 && client.counts.rollbacks > 0,
+      ({ client }) => observed(client)?.players.length === 2 && client.confirmed().hashes.length > 120 && client.counts.rollbacks > 0,
     );
   });
 
@@ -56,9 +55,7 @@ test('two Colyseus processes that share a Redis each host a match, whichever one
     const inRoom = players.filter(({ roomId }) => name.includes(roomId));
     expect([others, inRoom.length]).toEqual([[], 2]);
     for (const { client } of inRoom) {
-      expect(
-        commonTicks(recordTape(client.timeline, client.loaded.build), JSON.parse(readFileSync(join(out, name), 'utf8'))),
-      ).toBeGreaterThanOrEqual(120);
+      expect(ticksAlike(client.confirmed(), JSON.parse(readFileSync(join(out, name), 'utf8')))).toBeGreaterThanOrEqual(120);
       expect(client.counts.desyncs).toBe(0);
       client.dispose();
     }

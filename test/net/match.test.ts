@@ -172,6 +172,22 @@ describe('coming and going', () => {
     ]);
   });
 
+  test('joining costs no more late in a match than early', async () => {
+    const largest = [0, 0];
+    const joiner = (index, joinTick) => {
+      const tap = (link) => {
+        const send = link.send.bind(link);
+        link.send = (packet) => {
+          largest[index] = Math.max(largest[index], packet.length);
+          send(packet);
+        };
+      };
+      return { spectate: true, joinTick, tap, faults: { reliable: true } };
+    };
+    expect((await play([player(), player(), joiner(0, 100), joiner(1, 3000)], { ticks: 3100 })).ok).toBe(true);
+    expect(largest[1]).toBeLessThan(largest[0] * 1.5);
+  });
+
   test('a short drop keeps the player in the game, with what they hold', async () => {
     const hold = (client, tick) => tick === 50 && set(client, { move: [0, 1] });
     const { ok, tape, peers } = await play([player(), player({ drops: [100], play: hold, seat: 1 })]);

@@ -9,7 +9,8 @@ RTCPeerConnection.prototype.createDataChannel = function (...args) {
   return channels[channels.push(createDataChannel.apply(this, args)) - 1];
 };
 const match = online();
-Object.assign(globalThis, { failures, channels, match });
+const reached = () => match.confirmed().then(({ firstTick, hashes }) => firstTick + hashes.length);
+Object.assign(globalThis, { failures, channels, match, reached });
 
 start({ online: match }).then(
   (run) => {

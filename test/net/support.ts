@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hashToHex } from '#dist/kernel/hasher.js';
 import { Client } from '#dist/kernel/net/client.js';
+import { readHashes } from '#dist/kernel/tape/read.js';
 
 export const TAG = 'test/net/games/tag.ts';
 export const BUMP = 'test/net/games/bump.ts';
@@ -42,8 +44,9 @@ export async function liveClient(file, connect, more = {}) {
 
 export const observed = (client) => client.timeline?.engine.observe();
 
-/** Whether two tapes have the same hashes, over the whole lines that both have. Returns how many ticks that is. */
-export function commonTicks(a, b) {
-  const lines = Math.min(a.hashes.length, b.hashes.length) - 1;
-  return a.hashes.slice(0, lines).join() === b.hashes.slice(0, lines).join() ? lines * 60 : -1;
+/** How many ticks a client confirmed that the tape has too, or -1 if any of them differs. */
+export function ticksAlike({ firstTick, hashes }, tape) {
+  const words = readHashes(tape.hashes, tape.ticks);
+  const common = hashes.slice(0, tape.ticks - firstTick);
+  return common.every((hash, at) => hash === hashToHex(words[(firstTick + at) * 2], words[(firstTick + at) * 2 + 1])) ? common.length : -1;
 }
