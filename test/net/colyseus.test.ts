@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -22,7 +23,9 @@ async function freePort() {
   return String(port);
 }
 
-test('two Colyseus processes that share a Redis each host a match, whichever one a player asks', async () => {
+const lacksRedis = spawnSync('redis-server', ['--version']).error !== undefined && !process.env.CI;
+
+test.skipIf(lacksRedis)('two Colyseus processes that share a Redis each host a match, whichever one a player asks', async () => {
   const tag = await GameFile.open(TAG);
   const redisPort = await freePort();
   await launch('redis-server', ['--port', redisPort, '--bind', '127.0.0.1', '--save', '', '--dir', scratch.path], /Ready to accept/);

@@ -39,6 +39,16 @@ describe('seeded faults', () => {
     expect(cancelled).toBeGreaterThan(count);
   });
 
+  test("the racer's vehicles survive rollbacks and a late join", async () => {
+    const file = await GameFile.open('scaffold/racer/src/game.ts');
+    const driver = (seed, joinTick) => {
+      const steer = (client, tick) => tick % 20 === seed && set(client, { move: [Math.sin(tick * seed), -1], boost: tick % 40 === seed });
+      return player({ faults: { roundTripMs: 120, loss: 0.1 }, play: steer, joinTick });
+    };
+    const { problems, peers } = await play([driver(1, 0), driver(2, 0), driver(3, 200)], { file, ticks: 360 });
+    expect([problems, ...peers.map(({ client }) => client.counts.rollbacks > 5)]).toEqual([[], true, true, true]);
+  });
+
   test('a seed repeats exactly', async () => {
     const [a, b] = [await simulateMatch(tag, randomMatch(tag.game, 3, 200)), await simulateMatch(tag, randomMatch(tag.game, 3, 200))];
     expect([a.tape, a.bytes, a.rollbacks]).toEqual([b.tape, b.bytes, b.rollbacks]);
