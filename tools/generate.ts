@@ -2,7 +2,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 
-const sources = ['assembly', 'tools'].flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`));
+const sources = ['assembly', 'tools']
+  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
+  .filter((file) => file.endsWith('.ts'));
 const stamp = [...sources, 'asconfig.json', 'package.json']
   .reduce((hash, file) => hash.update(readFileSync(file)), createHash('sha256'))
   .digest('hex');

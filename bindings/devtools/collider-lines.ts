@@ -141,7 +141,7 @@ export function drawColliderLines(run: Run, wanted: () => { all: boolean; select
     if (lines.parent !== scene) scene?.add(lines);
     const positions = lines.geometry.getAttribute('position');
     for (const { view, points, first } of parts) {
-      if (!fresh && mirror.changedIn[view.slot] !== mirror.drawing) continue;
+      if (!fresh && !mirror.poses.hasChanged(view.slot)) continue;
       matrix.compose(view.position(position), view.rotation(rotation), ONE);
       for (let index = 0; index < points.count; index++) {
         const { x, y, z } = point.fromBufferAttribute(points, index).applyMatrix4(matrix);

@@ -57,9 +57,9 @@ export class EntityView implements EntityLook {
   }
 
   #between(word: number, sign = 1): number {
-    const { previous, current, alpha } = this.#mirror;
+    const { previous, current } = this.#mirror.poses;
     const from = previous[this.slot * POSE_WORDS + word] as number;
-    return from + (sign * (current[this.slot * POSE_WORDS + word] as number) - from) * alpha;
+    return from + (sign * (current[this.slot * POSE_WORDS + word] as number) - from) * this.#mirror.alpha;
   }
 
   /** Writes into `target`, such as a three.js vector, and returns it. */
@@ -71,7 +71,7 @@ export class EntityView implements EntityLook {
   }
 
   rotation<Target extends XYZ & { w: number } = XYZ & { w: number }>(target = {} as Target): Target {
-    const { previous, current } = this.#mirror;
+    const { previous, current } = this.#mirror.poses;
     let dot = 0;
     for (let at = this.slot * POSE_WORDS + 4, end = at + 4; at < end; at++) dot += (previous[at] as number) * (current[at] as number);
     const sign = dot < 0 ? -1 : 1;
@@ -89,7 +89,8 @@ export class EntityView implements EntityLook {
 
   /** Units per second, over the tick on screen. */
   velocity<Target extends XYZ = XYZ>(target = {} as Target): Target {
-    const { previous, current, game } = this.#mirror;
+    const { previous, current } = this.#mirror.poses;
+    const { game } = this.#mirror;
     const at = this.slot * POSE_WORDS;
     target.x = ((current[at] as number) - (previous[at] as number)) * game.tickRate;
     target.y = ((current[at + 1] as number) - (previous[at + 1] as number)) * game.tickRate;

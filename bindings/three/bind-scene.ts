@@ -91,7 +91,7 @@ export function bindScene(
 
   function drawn(): void {
     objects.forEach(({ entity, object, update }) => {
-      if (mirror.changedIn[entity.slot] === mirror.drawing) {
+      if (mirror.poses.hasChanged(entity.slot)) {
         entity.position(object.position);
         entity.rotation(object.quaternion);
       }

@@ -1,0 +1,97 @@
+import { base64 } from '#generated/page-core.js';
+import { fromBase64 } from '../../kernel/base64.js';
+import { type Frame, POSE_WORDS } from '../../kernel/frames.js';
+
+/** The exports of assembly/page/index.ts. */
+interface PageCore extends Record<'CHUNK' | 'slotsIn' | 'dataIn' | 'previous' | 'current' | 'changedIn', { readonly value: number }> {
+  memory: WebAssembly.Memory;
+  layout(slots: number): void;
+  markMoving(drawing: number): void;
+  settle(slot: number, drawing: number): void;
+  settleAll(drawing: number): void;
+  applyPoses(count: number, cut: boolean, drawing: number): void;
+  anyChanged(count: number, drawing: number): number;
+  compose(count: number, alpha: number): void;
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+/** The two poses of each slot that the page draws between. */
+export class Poses {
+  /** By slot, laid out as in a frame. */
+  readonly previous: Float32Array;
+  readonly current: Float32Array;
+  /** A slot holds `#drawing` if its pose differs from the one last drawn. */
+  readonly #changedIn: Uint32Array;
+  #drawing = 0;
+  readonly #core: PageCore;
+  readonly #slotsIn: Int32Array;
+  readonly #dataIn: Float32Array;
+
+  constructor(slots: number) {
+    compiled ??= new WebAssembly.Module(fromBase64(base64) as Uint8Array<ArrayBuffer>);
+    const core = new WebAssembly.Instance(compiled).exports as unknown as PageCore;
+    core.layout(slots);
+    const { buffer } = core.memory;
+    this.#core = core;
+    this.previous = new Float32Array(buffer, core.previous.value, slots * POSE_WORDS);
+    this.current = new Float32Array(buffer, core.current.value, slots * POSE_WORDS);
+    this.#changedIn = new Uint32Array(buffer, core.changedIn.value, slots);
+    this.#slotsIn = new Int32Array(buffer, core.slotsIn.value, core.CHUNK.value);
+    this.#dataIn = new Float32Array(buffer, core.dataIn.value, core.CHUNK.value * 16);
+  }
+
+  beginDrawing(): void {
+    this.#core.markMoving(++this.#drawing);
+  }
+
+  hasChanged(slot: number): boolean {
+    return this.#changedIn[slot] === this.#drawing;
+  }
+
+  /** Has the slot drawn again, though it has not moved. */
+  touch(slot: number): void {
+    this.#changedIn[slot] = this.#drawing;
+  }
+
+  /** Puts a slot at its current pose, with no way there. */
+  settle(slot: number): void {
+    this.#core.settle(slot, this.#drawing);
+  }
+
+  apply({ buffer, poses, cut }: Frame): void {
+    const chunk = this.#dataIn.length / POSE_WORDS;
+    this.#core.settleAll(this.#drawing);
+    for (let first = 0; first < poses; first += chunk) {
+      const count = Math.min(chunk, poses - first);
+      this.#dataIn.set(new Float32Array(buffer, first * POSE_WORDS * 4, count * POSE_WORDS));
+      this.#core.applyPoses(count, cut !== undefined, this.#drawing);
+    }
+  }
+
+  /** Cuts a batch's arrays into the pieces that `compose` takes. Made once, they leave no garbage in a frame. */
+  chunks(slots: Int32Array, locals: Float32Array): [slots: Int32Array, locals: Float32Array][] {
+    const size = this.#slotsIn.length;
+    return Array.from({ length: Math.ceil(slots.length / size) }, (_, index) => [
+      slots.subarray(index * size, (index + 1) * size),
+      locals.subarray(index * size * 16, (index + 1) * size * 16),
+    ]);
+  }
+
+  /** Writes the first `count` instances' matrices: each slot's pose times its local matrix. Returns whether any changed. */
+  compose(chunks: ReturnType<Poses['chunks']>, count: number, alpha: number, matrices: Float32Array): boolean {
+    const [core, size] = [this.#core, this.#slotsIn.length];
+    let changed = false;
+    for (let first = 0; first < count; first += size) {
+      const chunk = chunks[first / size] as [Int32Array, Float32Array];
+      const used = Math.min(size, count - first);
+      this.#slotsIn.set(chunk[0]);
+      if (!core.anyChanged(used, this.#drawing)) continue;
+      this.#dataIn.set(chunk[1]);
+      core.compose(used, alpha);
+      matrices.set(used === size ? this.#dataIn : this.#dataIn.subarray(0, used * 16), first * 16);
+      changed = true;
+    }
+    return changed;
+  }
+}
