@@ -1,5 +1,5 @@
 // The states that the search can go on from: the best one found for each place and score.
-import type { Status } from '../../bindings/conventions/status.js';
+import { distance, type Point, type Status } from '../../bindings/conventions/status.js';
 import type { Sim, Snapshot } from '../../kernel/sim.js';
 import { gameOf } from '../playing/playing.js';
 import { pick, type Random } from './moves.js';
@@ -7,6 +7,7 @@ import { pick, type Random } from './moves.js';
 interface Cell {
   /** Given up when memory is short. The cell stays known, so that it is not taken for new. */
   snapshot: Snapshot | undefined;
+  at: Point | undefined;
   tick: number;
   progress: number;
   visits: number;
@@ -43,7 +44,7 @@ export class Archive {
     const known = this.#cells.get(key);
     if (known && (!known.snapshot || progress < known.progress || (progress === known.progress && tick >= known.tick))) return;
     known?.snapshot?.release();
-    const cell = Object.assign(known ?? {}, { snapshot: sim.save(), tick, progress, visits: (known?.visits ?? 0) >> 1 });
+    const cell = Object.assign(known ?? {}, { snapshot: sim.save(), at: player, tick, progress, visits: (known?.visits ?? 0) >> 1 });
     if (known) return;
     this.#cells.set(key, cell);
     const at = this.#tiers.findLastIndex((tier) => tier.score <= score);
@@ -63,6 +64,17 @@ export class Archive {
     tier.cells.splice(tier.cells.indexOf(cell), 1);
     if (tier.cells.length === 0) this.#tiers.splice(this.#tiers.indexOf(tier), 1);
     this.#held--;
+  }
+
+  /** Goes back to one of the states nearest a point, whatever its score. */
+  revisitNear(point: Point): void {
+    let best: { cell?: Cell; gap: number } = { gap: Infinity };
+    for (const { cells } of this.#tiers)
+      for (const cell of cells) {
+        const gap = cell.at ? distance(cell.at, point) + this.random() * this.cellSize * 2 : Number.MAX_VALUE;
+        if (gap < best.gap) best = { cell, gap };
+      }
+    this.sim.restore(best.cell?.snapshot as Snapshot);
   }
 
   /** Goes back to a state. High scores, new places and places little tried come up most, and none is ever ruled out. */

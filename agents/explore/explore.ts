@@ -90,6 +90,7 @@ function settle(
   const { judge, moves } = search;
   const budget = judge.ticks + SHRINK_TICKS[wanted.kind === 'win' ? 'win' : 'fault'];
   let sighting = wanted;
+  judge.watchInvariants((id) => id === wanted.id);
   const attempt = (plan: Stretch[]) => {
     const { sighting: seen, played } = play(search, plan);
     const { player } = judge.status;

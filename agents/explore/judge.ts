@@ -26,12 +26,14 @@ export const IS_WON = { path: 'won', op: '==', value: true } as const;
 
 export const formatPoint = (point: Point): string => `(${AXES.map((axis) => Math.round(point[axis] * 10) / 10).join(', ')})`;
 
+const invariantId = (name: string) => `invariant ${name}`;
+
 export class Judge {
   /** After the last tick that ran to its end. */
   status: Status;
   /** How many ticks it has run in all. */
   ticks = 0;
-  readonly #invariants: [string, NonNullable<Playing['invariants']>[string]][];
+  #invariants: [string, NonNullable<Playing['invariants']>[string]][] = [];
   readonly #bounds: NonNullable<Playing['bounds']>;
 
   constructor(
@@ -40,8 +42,13 @@ export class Judge {
     level: Level,
   ) {
     this.status = statusOf(sim.observe());
-    this.#invariants = Object.entries(playing.invariants ?? {});
+    this.watchInvariants(() => true);
     this.#bounds = playing.bounds ?? { min: [-Infinity, level.min.y - FALL_DEPTH, -Infinity], max: [Infinity, Infinity, Infinity] };
+  }
+
+  /** Chooses invariants by their sighting's id. One that is known to break must not hide what lies beyond it. */
+  watchInvariants(isWatched: (id: string) => boolean): void {
+    this.#invariants = Object.entries(this.playing.invariants ?? {}).filter(([name]) => isWatched(invariantId(name)));
   }
 
   /** Runs one tick. After a crash, restore a snapshot. */
@@ -62,7 +69,7 @@ export class Judge {
     this.status = statusOf(this.sim.observe());
     const { player: at, won, lost } = this.status;
     const name = this.#brokenInvariant();
-    if (name !== undefined) return { kind: 'invariant', id: `invariant ${name}`, message: `the invariant "${name}" is broken`, at };
+    if (name !== undefined) return { kind: 'invariant', id: invariantId(name), message: `the invariant "${name}" is broken`, at };
     if (won) return { kind: 'win', id: 'win', message: 'the game can be won', at, expect: IS_WON };
     return at && (this.#hole(at) ?? (lost ? undefined : this.#fall(at)));
   }

@@ -9,9 +9,13 @@ export type Random = () => number;
 
 export const pick = <T>(list: readonly T[], random: Random): T => list[Math.floor(random() * list.length)] as T;
 
+/** The reciprocals of the plastic number and of its square: steps that fill a rectangle with no clumps. */
+const R2_STEPS = [0.7548776662, 0.569840291] as const;
+
 export class Moves {
   readonly #commands: [name: string, args: [string, ArgumentType][]][];
   readonly #stick: string | undefined;
+  #floorPoints = 0;
 
   constructor(
     readonly sim: Sim,
@@ -57,6 +61,15 @@ export class Moves {
       return random() < 0.2 ? pick([0, 1, -1], random) : level.min[axis] - 2 + random() * (level.max[axis] - level.min[axis] + 4);
     }
     return random() < 0.9 ? Math.floor(random() * 12) : pick(INTEGER_RANGES[type], random);
+  }
+
+  /** The next of a sequence of points that covers the declared floors evenly. */
+  floorPoint(): Point | undefined {
+    const { floors = [] } = this.playing;
+    const floor = floors[this.#floorPoints % floors.length];
+    const round = Math.floor(this.#floorPoints++ / floors.length);
+    const along = ([from, to]: readonly [number, number], step: number) => from + ((0.5 + round * step) % 1) * (to - from);
+    return floor && { x: along(floor.x, R2_STEPS[0]), y: floor.y, z: along(floor.z, R2_STEPS[1]) };
   }
 
   /** Somewhere that an entity is. Each kind is as likely as another, so that one goal is not lost among a thousand tiles. */

@@ -21,6 +21,8 @@ const OUTING_SECONDS = 3;
 /** Each of the game's policies first gets this long from the start. */
 const POLICY_SECONDS = 600;
 const OFFERS_PER_SECOND = 6;
+/** Of the outings, in a game that declares floors: walk to a point on one, and stand there. */
+const FLOOR_SHARE = 0.3;
 const [PLUNGE_SPEED, PLUNGE_DEPTH] = [3, 200];
 /** A rare input is met sooner by changing often, and distance is covered by changing seldom. */
 const HOLD_SECONDS = [0, 0.1, 0.25, 0.25, 0.5, 0.5, 1];
@@ -56,8 +58,11 @@ export class Search {
   #note(sighting: Sighting | undefined): void {
     if (!sighting) return;
     const known = this.leads.get(sighting.id);
-    const isWanted = known ? this.judge.sim.tick < lengthOf(known.plan) - 1 : this.leads.size < MAX_LEADS || sighting.kind === 'win';
+    const isWanted = known
+      ? this.judge.sim.tick < lengthOf(known.plan) - 1
+      : this.leads.size < MAX_LEADS || ['win', 'invariant'].includes(sighting.kind);
     if (isWanted) this.leads.set(sighting.id, { sighting, plan: planOf(this.judge.sim) });
+    if (sighting.kind === 'invariant') this.judge.watchInvariants((id) => !this.leads.has(id));
   }
 
   #keep(): void {
@@ -76,7 +81,7 @@ export class Search {
   #wanderer(): (tick: number) => Move {
     const { moves, judge } = this;
     const { random } = moves;
-    const target = judge.status.player && random() < 0.4 ? moves.place() : undefined;
+    const target = random() < 0.4 ? moves.place() : undefined;
     const holdTicks = pick(HOLD_SECONDS, random) * this.#tickRate;
     let [held, untilTick] = [{} as Move, 0];
     return (tick) => {
@@ -104,17 +109,36 @@ export class Search {
     };
   }
 
-  outing(): void {
-    const { judge, moves } = this;
+  /** Goes back to a state, and says how to play on from it and for how long. */
+  #setOut(): { next: (tick: number) => Move | undefined; seconds: number } {
+    const { judge, moves, archive } = this;
+    const { random } = moves;
     const untried = this.#untried.shift();
-    if (untried === undefined) this.archive.revisit();
-    else this.toStart();
-    judge.look();
+    if (untried !== undefined) {
+      this.toStart();
+      return { next: this.#follower(untried), seconds: POLICY_SECONDS };
+    }
+    const spot = this.visited.size > 0 && random() < FLOOR_SHARE ? moves.floorPoint() : undefined;
+    if (spot) {
+      archive.revisitNear(spot);
+      return { next: () => ({ input: moves.toward({}, judge.status.player ?? spot, spot) }), seconds: OUTING_SECONDS / 2 };
+    }
+    // Once the win is in hand, a fault is as likely at a low score as at a high one.
+    if (this.visited.size > 0 && random() < (this.leads.has('win') ? 0.7 : 0.1)) {
+      const places = [...this.visited.values()];
+      archive.revisitNear(pick(places, random).at);
+    } else archive.revisit();
     const policies = Object.keys(judge.playing.policies ?? {}).filter((name) => !this.dropped.has(name));
-    const policy = untried ?? (policies.length > 0 && moves.random() < 0.2 ? pick(policies, moves.random) : undefined);
-    const next = policy === undefined ? this.#wanderer() : this.#follower(policy);
+    const next = policies.length > 0 && random() < 0.15 ? this.#follower(pick(policies, random)) : this.#wanderer();
+    return { next, seconds: OUTING_SECONDS };
+  }
+
+  outing(): void {
+    const { judge } = this;
+    const { next, seconds } = this.#setOut();
+    judge.look();
     const stride = Math.ceil(this.#tickRate / OFFERS_PER_SECOND);
-    const ticks = (untried === undefined ? OUTING_SECONDS : POLICY_SECONDS) * this.#tickRate;
+    const ticks = seconds * this.#tickRate;
     const from = judge.status.player;
     let [reach, height, plunging] = [0, from?.y ?? 0, false];
     // A fall is followed to its end, and is no place to come back to.
@@ -123,7 +147,7 @@ export class Search {
       if (!move) return;
       const sighting = judge.step(move);
       this.#note(sighting);
-      if (sighting || judge.status.lost) return;
+      if ((sighting && sighting.kind !== 'invariant') || judge.status.lost) return;
       if ((tick + 1) % stride > 0) continue;
       const { player } = judge.status;
       plunging =
@@ -134,7 +158,7 @@ export class Search {
     }
     const { score, progress, player, playing } = judge.status;
     if (score === this.best.score && progress > this.best.progress) this.best = { score, progress, plan: planOf(judge.sim) };
-    if (player && playing && reach < ESCAPE_DISTANCE) this.#suspect(player);
+    if (player && playing && seconds >= OUTING_SECONDS && reach < ESCAPE_DISTANCE) this.#suspect(player);
   }
 
   #suspect(at: Point): void {

@@ -16,7 +16,7 @@ export async function plantHole(folder: string): Promise<string> {
     .find((node) => node.getExtras().role === 'solid');
   if (!island) throw new Error(`${level} has no solid node`);
   const { x, z } = HOLE;
-  const reach = 6;
+  const reach = 8;
   const slabs = [
     [-reach, x[0], -reach, reach],
     [x[1], reach, -reach, reach],

@@ -59,8 +59,10 @@ test('a place with no way out is found', async () => {
   expect(replayed.compared).toBe(finding.ticks);
 });
 
-test('a broken invariant is named', async () => {
+test('a broken invariant is named, and hides no other finding', async () => {
   expect((await search('lives run out', { until: 'invariant' })).finding.message).toContain('"lives are never negative"');
+  const { result } = await search('born in debt', { until: 'win' });
+  expect(result.findings).toMatchObject([{ kind: 'invariant', ticks: 0 }, { kind: 'win' }]);
 });
 
 test('an unreachable goal exits 1, though a test command could win', async () => {

@@ -13,7 +13,7 @@ export const makeYard = (fault = 'none') =>
     name: 'yard',
     input: { move: stick(), jump: button(), dash: button(), restart: button() },
     params: { fault },
-    state: () => ({ hero: 0, score: 0, lives: 3, lost: false, trapped: false }),
+    state: () => ({ hero: 0, score: 0, lives: fault === 'born in debt' ? -1 : 3, lost: false, trapped: false }),
 
     setup(world) {
       const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
