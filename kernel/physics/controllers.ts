@@ -3,6 +3,7 @@ import type { Tree } from '../data.js';
 import { requireKnownKeys } from '../errors.js';
 import type { Entity, Rapier } from '../world.js';
 import { findBadNumber } from './arguments.js';
+import { carry } from './character.js';
 import type { RapierInstance } from './instance.js';
 import type { RapierNamespace, Raw } from './internals.js';
 import type { Physics } from './physics.js';
@@ -28,7 +29,8 @@ export interface PidOptions {
 }
 
 export interface Character extends Rapier.KinematicCharacterController {
-  /** Slides the entity's first solid collider along what it meets, and moves its kinematic body there. Returns the way made. */
+  /** Slides the entity's first solid collider along what it meets, and moves its kinematic body there. Returns the way made.
+   * A kinematic body that it stands on carries it in addition. */
   move(translation: Rapier.Vector): Rapier.Vector;
   /** Whether the last move ended on the ground. */
   readonly grounded: boolean;
@@ -61,27 +63,7 @@ const POINTERS = ['raw', 'rawCharacterCollision'];
 const rawsOf = (wrapper: Tree) => POINTERS.flatMap((key) => (wrapper[key] ? [[key, wrapper[key] as Raw] as const] : []));
 const keyOf = (entity: Entity, type: ControllerType) => entity * TYPES.length + TYPES.indexOf(type);
 
-export function addCharacterHelpers(rapier: RapierNamespace, owner: () => Physics): void {
-  const { prototype } = rapier.KinematicCharacterController;
-  const { up } = prototype;
-  prototype.up = function () {
-    const { x, y, z } = up.call(this);
-    return { x, y, z };
-  };
-  function move(this: Character, translation: Rapier.Vector): Rapier.Vector {
-    const body = owner().body(owner().controllers.entityOf(this));
-    const colliders = Array.from({ length: body.numColliders() }, (_, index) => body.collider(index));
-    const solid = colliders.find((collider) => !collider.isSensor());
-    if (!solid || !body.isKinematic()) throw new Error('character.move needs a kinematic body with a collider that is not a sensor');
-    this.computeColliderMovement(solid, translation, rapier.QueryFilterFlags.EXCLUDE_SENSORS, solid.collisionGroups());
-    const [from, made] = [body.translation(), this.computedMovement()];
-    body.setNextKinematicTranslation({ x: from.x + made.x, y: from.y + made.y, z: from.z + made.z });
-    return made;
-  }
-  Object.defineProperties(prototype, {
-    move: { value: move, configurable: true },
-    grounded: { get: prototype.computedGrounded, configurable: true },
-  });
+export function trackVehicleUpdates(rapier: RapierNamespace, owner: () => Physics): void {
   const vehicles = rapier.DynamicRayCastVehicleController.prototype;
   const { updateVehicle } = vehicles;
   vehicles.updateVehicle = function (...args) {
@@ -93,6 +75,8 @@ export function addCharacterHelpers(rapier: RapierNamespace, owner: () => Physic
 export class Controllers {
   /** The vehicles that the game has updated in this tick. */
   readonly updated = new Set<object>();
+  /** The kinematic body that each character has stepped onto in this tick. */
+  readonly rides = new Map<Rapier.RigidBody, Rapier.RigidBody>();
   readonly #byKey = new Map<number, Controller>();
   readonly #byWrapper = new Map<object, Controller>();
 
@@ -160,8 +144,12 @@ export class Controllers {
     }
   }
 
-  /** Updates each vehicle that the game has not. */
+  /** Carries characters with their platforms, and updates each vehicle that the game has not. */
   beforeStep(dt: number): void {
+    for (const [rider, platform] of this.rides) {
+      if (this.physics.holds(rider) && this.physics.holds(platform)) carry(this.instance.rapier, rider, platform, dt);
+      this.rides.delete(rider);
+    }
     for (const { type, wrapper } of this.#byKey.values())
       if (type === 'vehicle' && !this.updated.has(wrapper))
         (wrapper as unknown as Types['vehicle']).updateVehicle(dt, this.instance.rapier.QueryFilterFlags.EXCLUDE_SENSORS);
@@ -198,6 +186,7 @@ export class Controllers {
     this.#byKey.clear();
     this.#byWrapper.clear();
     this.updated.clear();
+    this.rides.clear();
     for (const { entity, type, wrapper, fields } of images) {
       for (const key of SETTINGS) if (key in fields) wrapper[key] = fields[key];
       for (const [key, raw] of rawsOf(wrapper)) raw.__wbg_ptr = fields[key] as number;

@@ -5,7 +5,7 @@ import { MOTION, type Store } from '../store.js';
 import type { Table } from '../table.js';
 import type { Entity, Pose, Rapier } from '../world.js';
 import type { Heap } from './heap.js';
-import { pointerOf } from './internals.js';
+import { indexOfHandle, pointerOf } from './internals.js';
 
 // All in 4-byte words.
 const BODY_SET = { entries: 122, stride: 116, body: 4 };
@@ -112,6 +112,15 @@ export class MotionReader {
       store.markMoved(slot);
     }
     return 0;
+  }
+
+  /** Runs `work` with these bodies' velocities at zero. Rapier has no setter for those of a position-based body. */
+  atRest(bodies: readonly Rapier.RigidBody[], work: () => void): void {
+    const starts = [...new Set(bodies)].map(({ handle }) => this.#address(indexOfHandle(handle)) + BODY.linvel);
+    const velocities = starts.map((start) => this.heap.words.slice(start, start + 6));
+    for (const start of starts) this.heap.words.fill(0, start, start + 6);
+    work();
+    for (const [index, start] of starts.entries()) this.heap.words.set(velocities[index] as Uint32Array, start);
   }
 
   pose(index: number): Pose {

@@ -1,7 +1,8 @@
 // Where Rapier's JavaScript keeps state outside the heap, or would go around the kernel.
 import { copyData } from '../data.js';
 import type { Rapier } from '../world.js';
-import { addCharacterHelpers } from './controllers.js';
+import { addCharacterHelpers } from './character.js';
+import { trackVehicleUpdates } from './controllers.js';
 import type { RapierInstance } from './instance.js';
 import { indexOfHandle, type SetName, type Wrapper } from './internals.js';
 import type { Physics } from './physics.js';
@@ -73,4 +74,5 @@ export function installOverrides(instance: RapierInstance): void {
   keepUserData(rapier.SoftBody.prototype, 'softBodies');
 
   addCharacterHelpers(rapier, owner);
+  trackVehicleUpdates(rapier, owner);
 }

@@ -39,7 +39,7 @@ export class Physics {
   readonly controllers: Controllers;
   readonly collisions: Collisions;
   readonly images: PhysicsImages;
-  readonly #motion: MotionReader;
+  readonly motion: MotionReader;
   readonly #changedLooks = new Set<Entity>();
   /** In setup: something changed that scene queries do not know of yet. */
   #unseen = false;
@@ -67,7 +67,7 @@ export class Physics {
     const queue = instance.keep(() => new rapier.EventQueue(true));
     this.collisions = new Collisions(this.world, queue, (handle) => this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0);
     this.images = new PhysicsImages(this);
-    this.#motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
+    this.motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
   }
 
   get hasSoftBodies(): boolean {
@@ -105,7 +105,7 @@ export class Physics {
   /** Undefined for an entity with no body. */
   pose(slot: number): Pose | undefined {
     const handle = this.parts.bodies.get(slot);
-    return handle === undefined ? undefined : this.#motion.pose(indexOfHandle(handle));
+    return handle === undefined ? undefined : this.motion.pose(indexOfHandle(handle));
   }
 
   /** Returns false for an entity with no body. */
@@ -134,7 +134,7 @@ export class Physics {
     const { handle } = wrapper as Wrapper;
     this.#unseen = true;
     if (this.handles.bodies.get(handle) === wrapper) {
-      this.#motion.touch(indexOfHandle(handle));
+      this.motion.touch(indexOfHandle(handle));
       if (method === 'setBodyType') this.#changedLooks.add(this.entityOf(wrapper));
     } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_LOOK.test(method)) this.#changedLooks.add(this.entityOf(wrapper));
   }
@@ -235,7 +235,7 @@ export class Physics {
       filterContactPair: (a: number, b: number) => (!collide || collide(a, b) ? this.rapier.SolverFlags.COMPUTE_IMPULSE : null),
       filterIntersectionPair: (a: number, b: number) => !collide || Boolean(collide(a, b)),
     };
-    const lost = this.#motion.around(() =>
+    const lost = this.motion.around(() =>
       world.physicsPipeline.step(
         ...([world.gravity, world.integrationParameters, world.islands, world.broadPhase, world.narrowPhase, world.bodies] as const),
         ...([world.colliders, world.softBodies, world.impulseJoints, world.multibodyJoints, world.ccdSolver, queue, hooks] as const),
@@ -253,8 +253,10 @@ export class Physics {
     if (this.#trap) throw this.#trap;
     this.#run('a step', () => {
       for (const entity of this.#changedLooks) if (this.host.store.alive(entity)) this.#refreshLook(entity);
-      if (this.host.settingUp) this.#stepInPlace();
-      else {
+      if (this.host.settingUp) {
+        this.controllers.rides.clear();
+        this.#stepInPlace();
+      } else {
         this.controllers.beforeStep(this.world.timestep);
         this.#stepPipeline(false);
       }
@@ -272,7 +274,7 @@ export class Physics {
 
   /** Drops whatever a failed or abandoned tick left half done. */
   abandonTick(): void {
-    this.#motion.forgetTouched();
+    this.motion.forgetTouched();
     this.#changedLooks.clear();
     this.#trap = undefined;
     this.collisions.discardPending();

@@ -237,6 +237,64 @@ test('a collision has its point, its normal from a to b, and its impulse', async
   }
 });
 
+test.each(['kinematicPositionBased', 'kinematicVelocityBased'])(
+  'a character rides a %s platform that sways, sinks and turns',
+  async (type) => {
+    const place = (tick) => [3 * Math.sin(tick / 30), 2 * Math.cos(tick / 25), 0];
+    const sim = await simOf({
+      setup(world) {
+        const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
+        spawnShape(world, Shape.cuboid(3, 0.25, 3), Body[type]().setTranslation(...place(0)));
+        spawnShape(world, Shape.capsule(0.4, 0.3), Body.kinematicPositionBased().setTranslation(2, 2.97, 0));
+      },
+      tick(world) {
+        world.character(2).move({ x: 0, y: -0.02, z: 0 });
+        const [x, y, z] = place(world.tick + 1).map((to, axis) => (to - place(world.tick)[axis]) * 60);
+        const half = (world.tick + 1) / 120;
+        if (type === 'kinematicPositionBased')
+          world.move(1, { position: place(world.tick + 1), rotation: [0, Math.sin(half), 0, Math.cos(half)] });
+        world.body(1).setLinvel({ x, y, z }, true);
+        world.body(1).setAngvel({ x: 0, y: 1, z: 0 }, true);
+      },
+      observe: (world) => [world.character(2).grounded, ...world.pose(2).position.map((at, axis) => at - world.pose(1).position[axis])],
+    });
+    for (let tick = 1; tick <= 600; tick++) {
+      sim.step();
+      expect(sim.observe(), `tick ${tick}`).toEqual([
+        true,
+        ...[2 * Math.cos(tick / 60), 0.97, -2 * Math.sin(tick / 60)].map((at) => expect.closeTo(at, 1)),
+      ]);
+    }
+  },
+);
+
+test('a character that presses onto level ground never sticks', async () => {
+  const slowest = async (walk) => {
+    let least = Infinity;
+    const sim = await simOf({
+      setup(world) {
+        const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
+        spawnShape(world, Shape.cylinder(0.25, 3).setTranslation(0, -0.25, 0));
+        spawnShape(world, Shape.capsule(0.25, 0.35), Body.kinematicPositionBased().setTranslation(0, 0.62, 0));
+      },
+      tick(world) {
+        const way = { x: 0, y: -0.008, z: world.tick % 40 < 20 ? 0.1 : -0.1 };
+        least = Math.min(least, Math.abs(walk(world.character(2), way, world).z));
+      },
+    });
+    run(sim, 2000);
+    return least;
+  };
+  expect(await slowest((hero, way) => hero.move(way))).toBeGreaterThan(0.09);
+  const withRapierAlone = (hero, way, world) => {
+    hero.computeColliderMovement(world.body(2).collider(0), way);
+    const [made, { position }] = [hero.computedMovement(), world.pose(2)];
+    world.move(2, { position: [position[0] + made.x, position[1] + made.y, position[2] + made.z] });
+    return made;
+  };
+  expect(await slowest(withRapierAlone)).toBeLessThan(0.01);
+});
+
 test('a kinematic body sets off a fixed sensor', async () => {
   const seen = [];
   const sim = await simOf({

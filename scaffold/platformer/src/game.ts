@@ -4,7 +4,7 @@ import type { Playing } from 'sametick/test';
 import { setup } from 'xstate';
 import { crab, moveCrabs } from './rules/crab.js';
 import { heroPosition, loseHeart, moveHero, placeHero, spawnHero } from './rules/hero.js';
-import { holdRafts, letterName, letterNames, loadLevel, moveRafts, returnToFlag } from './rules/level.js';
+import { letterName, letterNames, loadLevel, moveRafts, returnToFlag } from './rules/level.js';
 import { assets, type Coast, components, HEARTS, input, LEVELS, newGame, type Parts, type Progress, params, state } from './rules/parts.js';
 import { deliver, invariants, stepOf } from './rules/playing.js';
 
@@ -84,7 +84,6 @@ const game = defineGame({
   tick(world) {
     const { entity: hero } = world.state.hero;
     const inPlay = () => world.chart().matches('playing');
-    holdRafts(world);
     if (world.pressed(0, 'restart')) return restart(world);
     for (const { a, b, started } of world.collisions) {
       const other = a === hero ? b : b === hero ? a : 0;

@@ -32,7 +32,7 @@ export function loadLevel(world: Coast): void {
     if (marker.role === 'solid')
       world.spawn({ ...base, colliders: hull(), events: false, with: { ...base.with, ...(marker.ledge && { ledge: marker.ledge }) } });
     if (marker.role === 'raft') {
-      const [body, deck] = [Body.kinematicVelocityBased(), Shape.cylinder(0.25, marker.ledge.radius).setTranslation(0, -0.25, 0)];
+      const [body, deck] = [Body.kinematicPositionBased(), Shape.cylinder(0.25, marker.ledge.radius).setTranslation(0, -0.25, 0)];
       const view = { level: progress.level, name };
       world.spawn({ ...base, body, colliders: [deck], events: false, view, with: { ...base.with, ledge: marker.ledge } });
     }
@@ -49,23 +49,12 @@ export function loadLevel(world: Coast): void {
   returnToFlag(world);
 }
 
-/** Rapier's controller drags the hero along with a moving body only roughly, so it is shown the rafts at rest. */
-export function holdRafts(world: Coast): void {
-  for (const raft of world.ofKind('raft')) world.body(raft).setLinvel({ x: 0, y: 0, z: 0 }, false);
-}
-
-/** Call it after the hero has moved: a raft adds its own way to that of its rider. */
 export function moveRafts(world: Coast): void {
-  const { hero } = world.state;
   const elapsed = ++world.state.levelTicks * world.dt;
   for (const raft of world.ofKind('raft')) {
     const { position: from, extras } = nodeOf(world, raft);
     const { by, seconds } = extras as Marker & { role: 'raft' };
     const along = (1 - Math.cos((2 * Math.PI * elapsed) / seconds)) / 2;
-    const [x, y, z] = world.pose(raft).position.map((now, axis) => from[axis] + by[axis] * along - now);
-    world.body(raft).setLinvel({ x: x / world.dt, y: y / world.dt, z: z / world.dt }, true);
-    if (hero.ledge !== raft || hero.airTicks > 0) continue;
-    const next = world.body(hero.entity).nextTranslation();
-    world.move(hero.entity, { position: [next.x + x, next.y + y, next.z + z] });
+    world.move(raft, { position: [from[0] + by[0] * along, from[1] + by[1] * along, from[2] + by[2] * along] });
   }
 }
