@@ -1,4 +1,5 @@
-import { type ArgsOf, readAction } from './actions.js';
+import { ActionSender } from './action-sender.js';
+import { readAction } from './actions.js';
 import { resumeTimeline, writeCheckpoint } from './checkpoint.js';
 import type { Tree } from './data.js';
 import { type Dump, dump } from './dump.js';
@@ -31,12 +32,8 @@ export interface Snapshot {
   release(): void;
 }
 
-export type SendArguments<P extends Parts, Name extends keyof Part<P, 'commands'>> = keyof ArgsOf<Part<P, 'commands'>[Name]> extends never
-  ? [args?: Record<string, never>, player?: number]
-  : [args: ArgsOf<Part<P, 'commands'>[Name]>, player?: number];
-
 /** A game that the caller steps, in any host. */
-export class Sim<P extends Parts = AnyParts, Observed = unknown> {
+export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionSender<P> {
   #timeline: Timeline | undefined;
   readonly #loaded: LoadedGame;
   readonly #marks = new WeakMap<Snapshot, Mark>();
@@ -44,6 +41,7 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> {
 
   /** @internal */
   constructor(timeline: Timeline, loaded: LoadedGame) {
+    super();
     this.#timeline = timeline;
     this.#loaded = loaded;
     this.#events = timeline.events.take();
@@ -81,30 +79,8 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> {
     this.#events = timeline.events.take();
   }
 
-  #add(action: Tree): void {
+  protected override queue(action: Tree): void {
     this.timeline.add(this.tick, readAction(this.#loaded.game, action));
-  }
-
-  /** The command runs in the next tick, as do the four changes below. */
-  send<Name extends keyof Part<P, 'commands'> & string>(command: Name, ...[args, player]: SendArguments<P, Name>): void {
-    this.#add({ command, args, player });
-  }
-
-  join(player: number): void {
-    this.#add({ join: player });
-  }
-
-  leave(player: number): void {
-    this.#add({ leave: player });
-  }
-
-  setParams(params: Partial<Part<P, 'params'>>): void {
-    this.#add({ params });
-  }
-
-  /** Sets a test up. Objects merge into the state, and everything else replaces. */
-  setState(state: object): void {
-    this.#add({ state });
   }
 
   /** 16 hex digits. */

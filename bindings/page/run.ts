@@ -1,4 +1,5 @@
 import type { StateValue } from 'xstate';
+import { ActionSender } from '../../kernel/action-sender.js';
 import { type Action, readAction } from '../../kernel/actions.js';
 import type { Tree } from '../../kernel/data.js';
 import type { Dump } from '../../kernel/dump.js';
@@ -9,7 +10,7 @@ import type { InputChange, StampedChange } from '../../kernel/input-queue.js';
 import { MAX_TICKS, SLOT_MASK } from '../../kernel/limits.js';
 import { Pacer, toMicroseconds } from '../../kernel/pacer.js';
 import type { StartOptions } from '../../kernel/session.js';
-import type { SendArguments, SimOptions } from '../../kernel/sim.js';
+import type { SimOptions } from '../../kernel/sim.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { Entity, Part, Parts } from '../../kernel/world.js';
 import type { HostStats, Opened, OpenOptions, Update } from '../worker/host.js';
@@ -49,7 +50,7 @@ export interface RunSetup {
 }
 
 /** A game running for this page. Call `frame` from the page's own loop. */
-export class Run<P extends Parts = AnyParts, Observed = unknown> {
+export class Run<P extends Parts = AnyParts, Observed = unknown> extends ActionSender<P> {
   readonly game: GameDescription;
   readonly input: Controls<Part<P, 'input'>>;
   /** @internal */
@@ -63,7 +64,7 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
   readonly #connection: Connection;
   readonly #columns: readonly ColumnName[];
   readonly #pacer: Pacer;
-  readonly #queue: (changes: readonly TimedChange[]) => void;
+  readonly #sink: (changes: readonly TimedChange[]) => void;
   readonly #life = new AbortController();
   readonly #events = new EventListeners();
   readonly #subscribers = new Set<(observed: Observed) => void>();
@@ -79,19 +80,15 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
 
   /** @internal */
   constructor(connection: Connection, opened: Opened, setup: RunSetup) {
+    super();
     this.game = opened.game as GameDescription;
     this.#connection = connection;
     this.#columns = setup.columns;
-    this.#queue = setup.sink ?? ((changes) => this.#pending.push(...changes));
+    this.#sink = setup.sink ?? ((changes) => this.#pending.push(...changes));
     this.#pacer = setup.pacer ?? new Pacer(this.game.tickRate);
     this.#pacer.reset(0, setup.paused);
     this.mirror = new Mirror(this.game, setup.columns);
-    this.input = new Controls(
-      this.game.input,
-      setup.controls,
-      (timeMs, player, set) => this.#queue([{ timeMs, player, set }]),
-      this.signal,
-    );
+    this.input = new Controls(this.game.input, setup.controls, (timeMs, player, set) => this.#sink([{ timeMs, player, set }]), this.signal);
     // Setup's events wait for the first frame, by when the page has its handlers.
     let early = opened.frames.flatMap(({ events }) => events);
     this.#opened(opened);
@@ -293,32 +290,11 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> {
 
   /** Queues changes as devices do. Each belongs to the tick of its timestamp. */
   feed(changes: readonly TimedChange[]): void {
-    this.#queue(changes);
+    this.#sink(changes);
   }
 
-  #add(action: Tree): void {
-    this.#queue([{ timeMs: this.#frameMs, action: readAction(this.game, action) }]);
-  }
-
-  /** The command runs in the next tick and goes on the tape, as do the four changes below. */
-  send<Name extends keyof Part<P, 'commands'> & string>(command: Name, ...[args, player]: SendArguments<P, Name>): void {
-    this.#add({ command, args, player });
-  }
-
-  join(player: number): void {
-    this.#add({ join: player });
-  }
-
-  leave(player: number): void {
-    this.#add({ leave: player });
-  }
-
-  setParams(params: Partial<Part<P, 'params'>>): void {
-    this.#add({ params });
-  }
-
-  setState(state: object): void {
-    this.#add({ state });
+  protected override queue(action: Tree): void {
+    this.#sink([{ timeMs: this.#frameMs, action: readAction(this.game, action) }]);
   }
 
   /** Handles the game's events of a type, or `'*'`, as their tick comes on screen. Returns a function that unsubscribes. */
