@@ -1,4 +1,4 @@
-// The log's discrete entries: commands, joins, leaves, tuned params and test set-ups.
+// The log's discrete entries: commands, who comes and goes, tuned params and test set-ups.
 import { copyData, type Tree } from './data.js';
 import { messageOf, requireInteger, requireKnownKeys, requireObject, show, UsageError, unknownName } from './errors.js';
 import { MAX_LIST_LENGTH, MAX_PLAYERS, MAX_TEXT_LENGTH } from './limits.js';
@@ -39,6 +39,8 @@ export type Action =
   | { readonly command: string; readonly args: Readonly<Tree>; readonly player: number }
   | { readonly join: number }
   | { readonly leave: number }
+  | { readonly away: readonly number[] }
+  | { readonly spectators: number }
   | { readonly params: Readonly<Tree> }
   | { readonly state: Readonly<Tree> };
 
@@ -102,13 +104,22 @@ export function readParams(defaults: Readonly<Tree>, changes: unknown): Readonly
   return params;
 }
 
+function readPlayers(name: string, list: unknown): readonly number[] {
+  if (!Array.isArray(list)) throw new UsageError(`${name} must be a list of players, such as [1], got ${show(list)}`);
+  return Object.freeze([...new Set(Array.from(list, (player) => requirePlayer(player, name)))].sort((a, b) => a - b));
+}
+
+const KINDS = ['command', 'join', 'leave', 'away', 'spectators', 'params', 'state'];
+
 /** Checks an action from a caller or a file, and gives its one canonical form. */
 export function readAction(rules: ActionRules, action: Tree): Action {
-  const kind = ['command', 'join', 'leave', 'params', 'state'].find((key) => key in action);
-  if (!kind) throw new UsageError('an entry needs one of: set, command, join, leave, params, state');
+  const kind = KINDS.find((key) => key in action);
+  if (!kind) throw new UsageError(`an entry needs one of: set, ${KINDS.join(', ')}`);
   requireKnownKeys('key', action, kind === 'command' ? ['command', 'args', 'player'] : [kind]);
   if (kind === 'command') return readCommand(rules, action);
   if (kind === 'params') return { params: readParams(rules.params, action.params) };
   if (kind === 'state') return { state: readJson('state', action.state) };
+  if (kind === 'away') return { away: readPlayers(kind, action.away) };
+  if (kind === 'spectators') return { spectators: requireInteger(kind, action.spectators, 0, INTEGER_RANGES.i32[1]) };
   return kind === 'join' ? { join: requirePlayer(action.join, kind) } : { leave: requirePlayer(action.leave, kind) };
 }

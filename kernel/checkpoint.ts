@@ -81,7 +81,7 @@ export async function resumeTimeline(loaded: LoadedGame, checkpoint: Uint8Array,
     for (const [slot, look] of contents.looks) engine.entities.looks.set(slot, look);
     engine.charts.import(contents.charts);
     if (contents.physics) engine.physics?.images.import(contents.bytes.subarray(contents.heapAt), contents.physics);
-    engine.players.restore({ ...contents.seats, present: Object.freeze(contents.seats.present) });
+    engine.players.restore({ ...contents.seats, present: Object.freeze(contents.seats.present), away: Object.freeze(contents.seats.away) });
     engine.params = contents.params ? copyData('params', contents.params, { freeze: true }) : engine.start.params;
     Object.assign(engine, { tick: contents.tick, hash: contents.hash, state: contents.state });
   } catch (error) {

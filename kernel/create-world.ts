@@ -124,6 +124,12 @@ export function createWorld(engine: Engine): World<AnyParts> {
     get players() {
       return players.seats.present;
     },
+    get away() {
+      return players.seats.away;
+    },
+    get spectators() {
+      return players.seats.spectators;
+    },
     input: (player) => players.input(player),
     pressed: (player, name) => players.edge(player, name) > 0,
     released: (player, name) => players.edge(player, name) < 0,

@@ -56,6 +56,8 @@ export function dump(engine: Engine, deep = false): Dump {
   return toJson({
     tick: engine.tick,
     inputs: Object.fromEntries(players.seats.present.map((player) => [player, players.input(player)])),
+    away: players.seats.away,
+    spectators: players.seats.spectators,
     params: engine.params,
     random: hex(0, 4),
     state: engine.state,

@@ -181,6 +181,8 @@ export class Engine implements PhysicsHost {
     if ('command' in action) finished(action.command, rules.onCommand?.[action.command]?.(this.world, action.args as never, action.player));
     else if ('params' in action) this.params = Object.freeze({ ...this.params, ...action.params });
     else if ('state' in action) mergeData(this.state as Tree, action.state);
+    else if ('away' in action) this.players.setAway(action.away);
+    else if ('spectators' in action) this.players.setSpectators(action.spectators);
     else if ('join' in action) {
       if (this.players.seat(action.join, true)) finished('join', rules.join?.(this.world, action.join));
     } else if (this.players.seat(action.leave, false)) finished('leave', rules.leave?.(this.world, action.leave));
@@ -196,10 +198,7 @@ export class Engine implements PhysicsHost {
     core.hashBytes(header.byteOffset, header.byteLength);
     this.components.hash();
     hasher.number(tick);
-    for (const player of this.players.seats.present) {
-      hasher.tag(6, player);
-      for (const value of this.players.packed(player)) hasher.number(value);
-    }
+    this.players.hash(hasher);
     hashData(hasher, 'state', this.state, true);
     if (this.params !== this.start.params) hashData(hasher, 'params', this.params);
     this.physics?.images.hash(hasher);

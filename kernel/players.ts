@@ -1,5 +1,6 @@
 import { copyData } from './data.js';
 import { show } from './errors.js';
+import type { Hasher } from './hasher.js';
 import type { InputCodec, InputValues, PackedInput } from './input.js';
 import { MAX_PLAYERS } from './limits.js';
 import type { TickEntry } from './log.js';
@@ -7,12 +8,14 @@ import type { TickEntry } from './log.js';
 /** Who is present, and what they hold. Replaced, never changed. */
 export interface Seats {
   readonly present: readonly number[];
+  readonly away: readonly number[];
+  readonly spectators: number;
   readonly inputs: TickEntry['inputs'];
 }
 
 /** Answers the game's questions about players. */
 export class Players {
-  seats: Seats = { present: Object.freeze([]), inputs: [] };
+  seats: Seats = { present: Object.freeze([]), away: Object.freeze([]), spectators: 0, inputs: [] };
   /** The tick before, for edges. */
   #before = this.seats;
   readonly #unpacked: { packed: PackedInput; values: InputValues }[] = [];
@@ -21,7 +24,7 @@ export class Players {
 
   beginTick(inputs: TickEntry['inputs']): void {
     this.#before = this.seats;
-    if (inputs !== this.seats.inputs) this.seats = { present: this.seats.present, inputs };
+    if (inputs !== this.seats.inputs) this.seats = { ...this.seats, inputs };
   }
 
   restore(seats: Seats): void {
@@ -33,7 +36,26 @@ export class Players {
     if (this.seats.present.includes(player) === present) return false;
     const others = this.seats.present.filter((other) => other !== player);
     this.seats = { ...this.seats, present: Object.freeze(present ? [...others, player].sort((a, b) => a - b) : others) };
+    this.setAway(this.seats.away);
     return true;
+  }
+
+  /** Only those present can be away. */
+  setAway(players: readonly number[]): void {
+    this.seats = { ...this.seats, away: Object.freeze(players.filter((player) => this.seats.present.includes(player))) };
+  }
+
+  setSpectators(spectators: number): void {
+    this.seats = { ...this.seats, spectators };
+  }
+
+  hash(hasher: Hasher): void {
+    const { present, away, spectators } = this.seats;
+    for (const player of present) {
+      hasher.tag(away.includes(player) ? 7 : 6, player);
+      for (const value of this.packed(player)) hasher.number(value);
+    }
+    if (spectators > 0) hasher.tag(8, spectators);
   }
 
   /** An absent player's input is neutral. */

@@ -101,6 +101,10 @@ export interface World<P extends Parts = Parts> {
 
   /** The players present, in rising order. */
   readonly players: readonly number[];
+  /** Those of them whose connection is down, and who may still come back. */
+  readonly away: readonly number[];
+  /** How many are watching an online match. */
+  readonly spectators: number;
   input(player: number): InputOf<Part<P, 'input'>>;
   pressed(player: number, button: ButtonName<P>): boolean;
   released(player: number, button: ButtonName<P>): boolean;

@@ -37,6 +37,8 @@ function castTape(file: GameFile, tape: OpenTape) {
   for (const { timeMs, ...change } of timedChanges(tape, codec, tickRate)) {
     const tick = Math.floor((timeMs * tickRate) / 1000);
     const action = 'action' in change ? change.action : {};
+    // This match has its own drops and spectators.
+    if ('away' in action || 'spectators' in action) continue;
     const seat = 'join' in action ? action.join : 'leave' in action ? action.leave : undefined;
     const stay = stays.find((stay) => stay.seat === seat && stay.leaveTick === Infinity);
     if (seat === undefined) changes[tick] = [...(changes[tick] ?? []), change];

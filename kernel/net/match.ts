@@ -178,14 +178,27 @@ export class Match implements MemberHost {
     for (const member of this.#members) member.flush();
   }
 
+  #isHeard(member: Member | undefined): boolean {
+    return member?.stage === 'ready' && this.nowMs - member.heardMs < QUIET_MS;
+  }
+
+  /** The entries that bring the game up to date on drops, returns and spectators. */
+  #comingsAndGoings(): Action[] {
+    const known = this.timeline.engine.players.seats;
+    const away = this.#seats.list.flatMap(({ present, member }, player) => (present && !this.#isHeard(member) ? [player] : []));
+    let spectators = 0;
+    for (const { player, stage } of this.#members) if (player === null && stage === 'ready') spectators++;
+    return [...(String(away) === String(known.away) ? [] : [{ away }]), ...(spectators === known.spectators ? [] : [{ spectators }])];
+  }
+
   #seal(): void {
     const { timeline, tick, game } = this;
     const before = timeline.log.at(tick).inputs;
-    const actions = this.#seats.actions.splice(0);
+    const actions = [...this.#seats.actions.splice(0), ...this.#comingsAndGoings()];
     let changed = 0;
     for (const [player, { member }] of this.#seats.list.entries()) {
       const taken = member?.take(tick);
-      const input = (member && this.nowMs - member.heardMs < QUIET_MS && taken?.inputs[0]?.[1]) || game.codec.neutral;
+      const input = (this.#isHeard(member) && taken?.inputs[0]?.[1]) || game.codec.neutral;
       if (taken) actions.push(...taken.actions);
       if (sameInput(input, before[player] ?? game.codec.neutral)) continue;
       changed |= 1 << player;

@@ -1,3 +1,4 @@
+import type { Action } from '../actions.js';
 import type { Build } from '../build-info.js';
 import type { Tree } from '../data.js';
 import type { InputValues } from '../input.js';
@@ -10,10 +11,7 @@ export const TICKS_PER_LINE = 60;
 export type TapeEntry = { readonly tick: number } & (
   | { readonly player?: number; readonly set: InputValues }
   | { readonly player?: number; readonly command: string; readonly args?: Readonly<Tree> }
-  | { readonly join: number }
-  | { readonly leave: number }
-  | { readonly params: Readonly<Tree> }
-  | { readonly state: Readonly<Tree> }
+  | Exclude<Action, { command: string }>
 );
 
 /** A run's log, written down. See docs/tapes.md. */

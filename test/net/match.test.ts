@@ -182,6 +182,21 @@ describe('coming and going', () => {
     ]);
   });
 
+  test('spectators and drops are log entries, which the game sees, and a late joiner too', async () => {
+    const peers = [
+      player(),
+      player({ partitions: [[100, 300]], seat: 1 }),
+      player({ spectate: true, joinTick: 60, leaveTick: 400 }),
+      player({ spectate: true, joinTick: 200 }),
+    ];
+    const { ok, tape, seen } = await watch(peers, (clients) => clients[3]?.timeline?.engine.observe());
+    expect([ok, actionsOf(tape, 'spectators').map(([count]) => count)]).toEqual([true, [1, 2, 1]]);
+    expect([seen[280], seen[479]]).toMatchObject([
+      { away: [1], spectators: 2 },
+      { away: [], spectators: 1 },
+    ]);
+  });
+
   test('joining costs no more late in a match than early', async () => {
     const largest = [0, 0];
     const joiner = (index, joinTick) => {
@@ -203,6 +218,7 @@ describe('coming and going', () => {
     const { ok, tape, peers } = await play([player(), player({ drops: [100], play: hold, seat: 1 })]);
     expect([ok, peers[1].client.counts.reconnections, actionsOf(tape, 'leave')]).toEqual([true, 1, []]);
     expect(tape.inputs.filter((entry) => entry.player === 1).map((entry) => entry.set.move[1])).toEqual([1, 0, 1]);
+    expect(actionsOf(tape, 'away').map(([who]) => who)).toEqual([[1], []]);
   });
 
   test('after a long drop, the player leaves and joins again in the same seat', async () => {

@@ -51,5 +51,5 @@ export default defineGame({
     }
     for (const pellet of world.query('pellet')) if (world.get(pellet, 'pellet').expires <= world.tick) world.despawn(pellet);
   },
-  observe: (world) => ({ players: [...world.players], ...world.state }),
+  observe: (world) => ({ players: [...world.players], away: [...world.away], spectators: world.spectators, ...world.state }),
 });
