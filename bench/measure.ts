@@ -1,7 +1,10 @@
 export interface Contestant {
   readonly name: string;
-  /** One unit of the work. */
+  /** Runs before each `run`, untimed. */
+  prepare?(): void;
   run(): unknown;
+  /** How many runs make one unit of the work. Default 1. */
+  readonly times?: number;
 }
 
 /** Milliseconds per run. */
@@ -19,24 +22,30 @@ export function summarise(name: string, samples: readonly number[]): Timing {
   return { name, median: at(0.5), p10: at(0.1), p90: at(0.9), samples: sorted.length };
 }
 
-const MIN_ROUNDS = 5;
-/** Long enough for a contestant to have the caches to itself, as it would in a game. */
-const TURN_MS = 25;
+const MIN_ROUNDS = 4;
+/** A turn is long enough for a contestant to have the caches to itself, as it would in a game. */
+const [MIN_TURN_MS, MAX_TURN_MS] = [25, 200];
 
-/** Contestants take turns, so that whatever else the machine does falls on all alike. The first quarter is warm-up. */
+/**
+ * Contestants take turns, so that whatever else the machine does falls on all alike. The first quarter is warm-up.
+ * Each runs as often as the fastest, if its turn allows, because a pile costs more as it settles.
+ */
 export function race(contestants: readonly Contestant[], budgetMs: number): Timing[] {
   const samples = contestants.map((): number[] => []);
   const end = performance.now() + budgetMs;
-  for (let round = 0; round < MIN_ROUNDS || performance.now() < end; round++)
+  for (let round = 0, runs = 3; round < MIN_ROUNDS || performance.now() < end; round++) {
     for (const [index, contestant] of contestants.entries()) {
-      const turnEnd = performance.now() + TURN_MS;
-      for (let now = 0; now < turnEnd; ) {
+      const turnEnd = performance.now() + MAX_TURN_MS;
+      for (let run = 0, now = 0; run < runs && now < turnEnd; run++) {
+        contestant.prepare?.();
         const began = performance.now();
         contestant.run();
         now = performance.now();
-        samples[index]?.push(now - began);
+        samples[index]?.push((now - began) * (contestant.times ?? 1));
       }
     }
+    runs = Math.ceil(MIN_TURN_MS / Math.min(...samples.map((each) => each.at(-1) ?? Infinity)));
+  }
   return contestants.map(({ name }, index) =>
     summarise(name, (samples[index] as number[]).slice((samples[index] as number[]).length >>> 2)),
   );

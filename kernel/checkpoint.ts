@@ -20,7 +20,7 @@ import type { Timeline } from './timeline.js';
 const MAGIC = 'sametick checkpoint ';
 const HEAD_BYTES = MAGIC.length + 16;
 
-interface Contents extends Pick<EngineImage, 'tick' | 'hash' | 'state' | 'seats' | 'bytes' | 'heapAt'> {
+interface Contents extends Pick<EngineImage, 'tick' | 'hash' | 'state' | 'seats' | 'bytes' | 'storeAt'> {
   readonly tape: Tape;
   /** Null while they are the start's. */
   readonly params: Readonly<Tree> | null;
@@ -34,11 +34,11 @@ interface Contents extends Pick<EngineImage, 'tick' | 'hash' | 'state' | 'seats'
 export function writeCheckpoint(timeline: Timeline, { build }: LoadedGame, { past = true } = {}): Uint8Array {
   const { engine } = timeline;
   const { image } = timeline.mark();
-  const { tick, hash, state, seats, heapAt } = image;
+  const { tick, hash, state, seats, storeAt } = image;
   const looks: [number, EntityLook | undefined][] = [];
   compareImages(engine.setupLooks, image.looks, (slot, _, look) => looks.push([slot, look]));
   const contents: Contents = {
-    ...{ tick, hash, state, seats, heapAt, looks },
+    ...{ tick, hash, state, seats, storeAt, looks },
     bytes: image.bytes.subarray(0, image.length),
     // One tick more holds the commands that were sent and have not run.
     tape: recordTape(timeline, build, !past ? 0 : timeline.log.at(tick).actions.length > 0 ? tick + 1 : tick),
@@ -76,11 +76,11 @@ export async function resumeTimeline(loaded: LoadedGame, checkpoint: Uint8Array,
     // A run that can seek needs its start.
     if (history?.keep === 'keyframes' && contents.tick > 0) timeline.advanceTo(1);
     timeline.events.take();
-    engine.store.restore(contents.bytes);
+    engine.store.restore(contents.bytes.subarray(contents.storeAt));
     engine.entities.looks.restore(engine.setupLooks);
     for (const [slot, look] of contents.looks) engine.entities.looks.set(slot, look);
     engine.charts.import(contents.charts);
-    if (contents.physics) engine.physics?.images.import(contents.bytes.subarray(contents.heapAt), contents.physics);
+    if (contents.physics) engine.physics?.images.import(contents.bytes, contents.physics);
     engine.players.restore({ ...contents.seats, present: Object.freeze(contents.seats.present), away: Object.freeze(contents.seats.away) });
     engine.params = contents.params ? copyData('params', contents.params, { freeze: true }) : engine.start.params;
     Object.assign(engine, { tick: contents.tick, hash: contents.hash, state: contents.state });

@@ -38,9 +38,9 @@ export interface EngineImage {
   readonly seats: Seats;
   readonly looks: TableImage<EntityLook>;
   readonly charts: TableImage<ChartState>;
-  /** The core's columns, then from `heapAt` Rapier's heap, up to `length`. */
+  /** Rapier's heap, then from `storeAt` the core's columns, up to `length`. */
   readonly bytes: Uint8Array;
-  readonly heapAt: number;
+  readonly storeAt: number;
   readonly length: number;
   readonly physics: PhysicsImage | undefined;
 }
@@ -224,21 +224,21 @@ export class Engine implements PhysicsHost {
 
   save(): EngineImage {
     this.requireWhole();
-    const heapAt = this.store.imageBytes;
-    const length = heapAt + (this.physics?.heap.imageBytes ?? 0);
+    const storeAt = this.physics?.heap.imageBytes ?? 0;
+    const length = storeAt + this.store.imageBytes;
     const bytes = this.pool.take(length);
-    this.store.save(bytes);
+    this.store.save(bytes.subarray(storeAt));
     return {
-      ...{ bytes, heapAt, length, tick: this.tick, hash: this.hash, params: this.params, seats: this.players.seats },
+      ...{ bytes, storeAt, length, tick: this.tick, hash: this.hash, params: this.params, seats: this.players.seats },
       state: cloneData(this.state),
       looks: this.entities.looks.save(),
       charts: this.charts.states.save(),
-      physics: this.physics?.images.save(bytes.subarray(heapAt)),
+      physics: this.physics?.images.save(bytes),
     };
   }
 
   restore(image: EngineImage): void {
-    this.store.restore(image.bytes);
+    this.store.restore(image.bytes.subarray(image.storeAt));
     this.tick = image.tick;
     this.hash = image.hash;
     this.state = cloneData(image.state);
@@ -246,7 +246,7 @@ export class Engine implements PhysicsHost {
     this.players.restore(image.seats);
     this.entities.looks.restore(image.looks);
     this.charts.states.restore(image.charts);
-    if (image.physics) this.physics?.images.restore(image.bytes.subarray(image.heapAt), image.physics);
+    if (image.physics) this.physics?.images.restore(image.bytes, image.physics);
     this.events = [];
     this.failure = undefined;
   }

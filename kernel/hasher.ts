@@ -5,8 +5,11 @@ const CELLS = SCRATCH_BYTES / 8;
 /** Tags are NaNs, which no hashed number is, so no two values write the same cells. */
 const TAG = 0x7ff80000;
 
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+const wordToHex = (word: number) => `${HEX[word >>> 24]}${HEX[(word >>> 16) & 255]}${HEX[(word >>> 8) & 255]}${HEX[word & 255]}`;
+
 export function hashToHex(low: number, high: number): string {
-  return (high >>> 0).toString(16).padStart(8, '0') + (low >>> 0).toString(16).padStart(8, '0');
+  return wordToHex(high) + wordToHex(low);
 }
 
 /** Feeds values to the core's hash in 8-byte cells. */

@@ -86,10 +86,10 @@ function turn(x: v128, y: v128, z: v128, at: usize): v128 {
 }
 
 /**
- * Multiplies each matrix in `dataIn`, in place, by the interpolated pose of its slot in `slotsIn`.
+ * Writes to `dataIn` the interpolated pose of each slot in `slotsIn`, times the matrix that is there if `placed`.
  * Within a tick, a normalised lerp is as good as a slerp.
  */
-export function compose(count: i32, alpha: f32): void {
+export function compose(count: i32, alpha: f32, placed: bool): void {
   const take = f32x4.splat(alpha);
   const keep = f32x4.splat(1 - alpha);
   for (let index = 0; index < count; index++) {
@@ -129,9 +129,9 @@ export function compose(count: i32, alpha: f32): void {
     );
     const position = f32x4.add(f32x4.mul(v128.load(previous + at), keep), f32x4.mul(v128.load(current + at), take));
     const matrix = dataIn + index * MATRIX_BYTES;
-    v128.store(matrix, inline.always(turn(x, y, z, matrix)));
-    v128.store(matrix, inline.always(turn(x, y, z, matrix + 16)), 16);
-    v128.store(matrix, inline.always(turn(x, y, z, matrix + 32)), 32);
-    v128.store(matrix, f32x4.replace_lane(f32x4.add(position, inline.always(turn(x, y, z, matrix + 48))), 3, 1), 48);
+    v128.store(matrix, placed ? inline.always(turn(x, y, z, matrix)) : x);
+    v128.store(matrix, placed ? inline.always(turn(x, y, z, matrix + 16)) : y, 16);
+    v128.store(matrix, placed ? inline.always(turn(x, y, z, matrix + 32)) : z, 32);
+    v128.store(matrix, f32x4.replace_lane(placed ? f32x4.add(position, inline.always(turn(x, y, z, matrix + 48))) : position, 3, 1), 48);
   }
 }

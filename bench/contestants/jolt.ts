@@ -22,18 +22,28 @@ function createInterface(Jolt: Jolt, bodies: number) {
   return new Jolt.JoltInterface(settings);
 }
 
-function meshShape(Jolt: Jolt, [vertices, indices]: NonNullable<Scene['mesh']>) {
+/** Jolt's heap is fixed at 128 MB, which is too small to build more than this at once. */
+const MESH_TRIANGLES = 128_000;
+
+function meshShapes(Jolt: Jolt, [vertices, indices]: NonNullable<Scene['mesh']>) {
   const [points, triangles] = [new Jolt.VertexList(), new Jolt.IndexedTriangleList()];
   points.resize(vertices.length / 3);
-  triangles.resize(indices.length / 3);
   for (let at = 0; at < vertices.length; at += 3)
     Object.assign(points.at(at / 3), { x: vertices[at], y: vertices[at + 1], z: vertices[at + 2] });
-  for (let at = 0; at < indices.length; at++) {
-    const triangle = triangles.at(Math.floor(at / 3));
-    triangle.set_mIdx(at % 3, indices[at] as number);
-    triangle.mMaterialIndex = 0;
-  }
-  return new Jolt.MeshShapeSettings(points, triangles, new Jolt.PhysicsMaterialList()).Create().Get();
+  return Array.from({ length: Math.ceil(indices.length / 3 / MESH_TRIANGLES) }, (_, index) => {
+    const part = indices.subarray(index * MESH_TRIANGLES * 3, (index + 1) * MESH_TRIANGLES * 3);
+    triangles.resize(part.length / 3);
+    for (const [at, corner] of part.entries()) {
+      const triangle = triangles.at(Math.floor(at / 3));
+      triangle.set_mIdx(at % 3, corner);
+      triangle.mMaterialIndex = 0;
+    }
+    const settings = new Jolt.MeshShapeSettings(points, triangles, new Jolt.PhysicsMaterialList());
+    const shape = settings.Create().Get();
+    shape.AddRef();
+    Jolt.destroy(settings);
+    return shape;
+  });
 }
 
 /** Jolt with its own SaveState and RestoreState, once a frame. It cannot restore across a spawn. */
@@ -59,7 +69,7 @@ export async function jolt(scene: Scene): Promise<Entrant> {
   };
   const box = (half: Point) => new Jolt.BoxShape(new Jolt.Vec3(...half), 0.05);
   for (const { at, half } of scene.fixed) add(box(half), at, false);
-  if (scene.mesh) add(meshShape(Jolt, scene.mesh), [0, 0, 0], false);
+  if (scene.mesh) for (const shape of meshShapes(Jolt, scene.mesh)) add(shape, [0, 0, 0], false);
   const cubeShape = box([0.5, 0.5, 0.5]);
   const cubes = scene.cubes.map((at) => add(cubeShape, at, true));
   system.OptimizeBroadPhase();

@@ -157,10 +157,8 @@ export async function tunedByHand(scene: Scene): Promise<Entrant> {
   });
 }
 
-/** Steps and nothing else: no hash, no events, no snapshot. */
+/** Steps and nothing else: no hash, no events, no snapshot. A frame of rollback gains one tick, so a run is one step. */
 export async function bareSteps(scene: Scene, ticks: number, name = 'limit'): Promise<Entrant> {
   const game = await simdGame(scene);
-  return game.entrant(name, () => {
-    for (let tick = 0; tick < ticks; tick++) game.step(game.tick % 2 === 0);
-  });
+  return { ...game.entrant(name, () => game.step(game.tick % 2 === 0)), times: ticks };
 }

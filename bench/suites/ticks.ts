@@ -7,14 +7,18 @@ import { aside, fixedBoxes, level, pile, type Scene } from '../scenes.js';
 export const snapshots: Suite = async function* ({ budgetMs }) {
   const scenes = [level(500_000), level(0)];
   const sims = await Promise.all(scenes.map((scene) => settled(gameOf(scene))));
-  const contestants = sims.map((sim, index) => ({
-    name: scenes[index]?.name ?? '',
-    run() {
-      const snapshot = sim.save();
-      sim.restore(snapshot);
-      snapshot.release();
-    },
-  }));
+  const contestants = sims.map((sim, index) => {
+    const start = sim.save();
+    return {
+      name: scenes[index]?.name ?? '',
+      // Only what has changed is copied, so something must.
+      prepare: () => sim.step(),
+      run() {
+        sim.save().release();
+        sim.restore(start);
+      },
+    };
+  });
   const timings = race(contestants, budgetMs / 2);
   for (const sim of sims) sim.dispose();
   const value = (timings[0]?.median ?? 0) / medianOf(timings, 'no triangles');

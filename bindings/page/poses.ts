@@ -11,7 +11,7 @@ interface PageCore extends Record<'CHUNK' | 'slotsIn' | 'dataIn' | 'previous' | 
   settleAll(drawing: number): void;
   applyPoses(count: number, cut: boolean, drawing: number): void;
   anyChanged(count: number, drawing: number): number;
-  compose(count: number, alpha: number): void;
+  compose(count: number, alpha: number, placed: boolean): void;
 }
 
 let compiled: WebAssembly.Module | undefined;
@@ -78,8 +78,8 @@ export class Poses {
     ]);
   }
 
-  /** Writes the first `count` instances' matrices: each slot's pose times its local matrix. Returns whether any changed. */
-  compose(chunks: ReturnType<Poses['chunks']>, count: number, alpha: number, matrices: Float32Array): boolean {
+  /** Writes the first `count` instances' matrices: each slot's pose, times its local matrix if `placed`. Returns whether any changed. */
+  compose(chunks: ReturnType<Poses['chunks']>, count: number, alpha: number, placed: boolean, matrices: Float32Array): boolean {
     const [core, size] = [this.#core, this.#slotsIn.length];
     let changed = false;
     for (let first = 0; first < count; first += size) {
@@ -87,8 +87,8 @@ export class Poses {
       const used = Math.min(size, count - first);
       this.#slotsIn.set(chunk[0]);
       if (!core.anyChanged(used, this.#drawing)) continue;
-      this.#dataIn.set(chunk[1]);
-      core.compose(used, alpha);
+      if (placed) this.#dataIn.set(chunk[1]);
+      core.compose(used, alpha, placed);
       matrices.set(used === size ? this.#dataIn : this.#dataIn.subarray(0, used * 16), first * 16);
       changed = true;
     }

@@ -30,6 +30,7 @@ export interface Member {
 
 /** Each instance has a matrix that places it on its entity. */
 const LOCAL_WORDS = 16;
+const IDENTITY = new Matrix4();
 const [LOCAL, OFFSET, TURN, SIZE] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3()];
 
 function grown<T extends Float32Array | Int32Array>(array: T, length: number): T {
@@ -45,6 +46,8 @@ export class Batch {
   #slots = new Int32Array(0);
   #locals = new Float32Array(0);
   #chunks: [Int32Array, Float32Array][] = [];
+  /** Until a member is placed, the local matrices can be skipped. */
+  #placed = false;
 
   constructor(
     readonly mirror: Mirror,
@@ -93,6 +96,7 @@ export class Batch {
 
   place({ index, view }: Member, { scale = [1, 1, 1], position = [0, 0, 0], rotation = [0, 0, 0, 1] }: Placement): void {
     LOCAL.compose(OFFSET.fromArray(position), TURN.fromArray(rotation), SIZE.fromArray(scale)).toArray(this.#locals, index * LOCAL_WORDS);
+    this.#placed ||= !LOCAL.equals(IDENTITY);
     this.mirror.poses.touch(view.slot);
   }
 
@@ -121,7 +125,7 @@ export class Batch {
 
   update(): void {
     const { poses, alpha } = this.mirror;
-    if (!poses.compose(this.#chunks, this.members.length, alpha, this.mesh.instanceMatrix.array as Float32Array)) return;
+    if (!poses.compose(this.#chunks, this.members.length, alpha, this.#placed, this.mesh.instanceMatrix.array as Float32Array)) return;
     this.mesh.instanceMatrix.needsUpdate = true;
     this.mesh.boundingBox = null;
   }

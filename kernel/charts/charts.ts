@@ -112,6 +112,7 @@ export class Charts {
   /** Fires the timers that fall due in this tick: chart by chart in slot order, and within a chart by time. */
   advance(): void {
     const { store, tick } = this.host;
+    if (store.header[TIMER_COUNT] === 0) return;
     this.#clockLead = 1;
     try {
       for (let round = 0, count = store.core.collectDue(tick); count > 0; count = store.core.collectDue(tick)) {

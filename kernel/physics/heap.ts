@@ -1,13 +1,12 @@
 // Rapier's linear memory as a value that can be saved and put back.
 import { digest } from '../hasher.js';
+import { PageVersions, type Range } from './pages.js';
 
 const PAGE = 0x10000;
-/** Below this lies the shadow stack, which is empty between calls. */
+/** Below this lies the shadow stack, which is empty between calls, and at its far end the marks of written pages. */
 const STACK_TOP = 0x100000;
 
 const CHUNK_IN_USE = 2;
-
-export type Range = readonly [start: number, end: number];
 
 export interface HeapExports {
   memory: WebAssembly.Memory;
@@ -28,6 +27,7 @@ export class Heap {
   readonly #freshStatics: Uint8Array;
   #sealedStatics: Uint8Array;
   #sealing = false;
+  #versions = new PageVersions();
 
   constructor(exports: HeapExports) {
     this.#exports = exports;
@@ -102,36 +102,39 @@ export class Heap {
     return this.#savedRanges().reduce((sum, [start, end]) => sum + end - start, 4 + this.#counts.length * 4);
   }
 
-  /** `image` starts on a multiple of 4. */
+  /** `image` starts its buffer, and nothing else writes to the part that the heap takes. */
   save(image: Uint8Array): void {
     const head = new Uint32Array(image.buffer, image.byteOffset, 1 + this.#counts.length);
     head.set([this.end, ...this.#counts.map((word) => this.words[word] as number)]);
-    let at = head.byteLength;
-    for (const [start, end] of this.#savedRanges()) {
-      image.set(this.bytes.subarray(start, end), at);
-      at += end - start;
-    }
+    const ranges = this.#savedRanges();
+    this.#versions.collect(this.bytes, ranges);
+    this.#versions.sync(image.buffer, ranges, 'image', ([start, end], at) =>
+      image.set(this.bytes.subarray(start, end), head.byteLength + at),
+    );
   }
 
   restore(image: Uint8Array): void {
     const head = new Uint32Array(image.buffer, image.byteOffset, 1 + this.#counts.length);
-    this.end = head[0] as number;
-    this.#reserve(this.end);
+    const end = head[0] as number;
+    this.#reserve(end);
+    this.#resetStack();
+    this.#versions.collect(this.bytes, this.#savedRanges());
+    this.end = end;
     this.#counts.forEach((word, index) => {
       this.words[word] = head[index + 1] as number;
     });
-    let at = head.byteLength;
-    for (const [start, end] of this.#savedRanges()) {
-      this.bytes.set(image.subarray(at, at + end - start), start);
-      at += end - start;
-    }
-    this.#resetStack();
+    const pages = image.subarray(head.byteLength);
+    this.#versions.sync(image.buffer, this.#savedRanges(), 'heap', ([start, end], at) =>
+      this.bytes.set(pages.subarray(at, at + end - start), start),
+    );
   }
 
-  /** A trap leaves the stack pointer where it struck. */
+  /** A trap leaves the stack pointer where it struck. The stack may even have run over the marks. */
   #resetStack(): void {
     const move = this.#exports.__wbindgen_add_to_stack_pointer;
+    if (move(0) === STACK_TOP) return;
     move(STACK_TOP - move(0));
+    this.#versions = new PageVersions();
   }
 
   /** Stands for the sealed pages, reference counts aside. */
@@ -152,6 +155,7 @@ export class Heap {
     this.end = STACK_TOP + this.#freshStatics.length;
     this.sealed = [];
     this.#counts = [];
+    this.#versions = new PageVersions();
     this.#sealedStatics = this.#freshStatics;
     this.#resetStack();
   }

@@ -7,8 +7,8 @@ import type { Collision, Entity, Rapier } from '../world.js';
 import type { CollisionsImage } from './collisions.js';
 import type { ControllerImage, PortableController } from './controllers.js';
 import type { HandlesImage } from './handles.js';
-import type { Range } from './heap.js';
 import { SETS } from './internals.js';
+import type { Range } from './pages.js';
 import type { Physics } from './physics.js';
 
 /** What a snapshot keeps beside the heap. */

@@ -119,8 +119,12 @@ export class MotionReader {
     const starts = [...new Set(bodies)].map(({ handle }) => this.#address(indexOfHandle(handle)) + BODY.linvel);
     const velocities = starts.map((start) => this.heap.words.slice(start, start + 6));
     for (const start of starts) this.heap.words.fill(0, start, start + 6);
-    work();
-    for (const [index, start] of starts.entries()) this.heap.words.set(velocities[index] as Uint32Array, start);
+    try {
+      work();
+    } finally {
+      // These writes mark no page, so no restore would undo them.
+      for (const [index, start] of starts.entries()) this.heap.words.set(velocities[index] as Uint32Array, start);
+    }
   }
 
   pose(index: number): Pose {

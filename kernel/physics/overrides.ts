@@ -42,6 +42,8 @@ export function installOverrides(instance: RapierInstance): void {
   ])
     prototype.free = refuse('the kernel frees this with its entity or its world; remove this call');
 
+  rapier.SerializationPipeline.prototype.deserializeAll = refuse('the kernel restores the world; use sim.save(), or a checkpoint');
+
   // Removing a body would otherwise sweep every collider, for the sake of soft bodies.
   const { unmapRemovedColliders } = rapier.ColliderSet.prototype;
   rapier.ColliderSet.prototype.unmapRemovedColliders = function () {

@@ -77,6 +77,50 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
     bare.free();
   });
 
+  test('a snapshot, which copies only marked pages, holds every byte of the heap, and a restore puts every byte back', async () => {
+    const sim = await simOf({
+      physics,
+      setup: spawnFloor,
+      tick(world) {
+        const { RigidBodyDesc: Body, ColliderDesc: Shape, JointData } = world.rapier;
+        const draw = (count) => Math.floor(world.random() * count);
+        const balls = [0, 1].map(() => world.body(spawnBall(world, [draw(4), 1, draw(4)])));
+        world.physics.createImpulseJoint(JointData.rope(2, { x: 0, y: 0, z: 0 }, { x: 0, y: 0, z: 0 }), ...balls, true);
+        // These arrays are written into the heap by JavaScript.
+        const heights = Float32Array.from({ length: 81 * 81 }, () => world.random() / 4);
+        const cloud = Float32Array.from({ length: 60 }, () => world.random());
+        if (world.tick % 9 === 0) world.spawn({ kind: 'hill', colliders: [Shape.heightfield(80, 80, heights, { x: 90, y: 1, z: 90 })] });
+        if (world.tick % 7 === 0) world.spawn({ kind: 'hill', colliders: [Shape.trimesh(...terrain(10 + draw(10)))] });
+        world.spawn({
+          kind: 'rock',
+          body: Body.dynamic().setTranslation(draw(9), 2, 0).setCcdEnabled(true),
+          colliders: [Shape.convexHull(cloud)],
+        });
+        for (const kind of ['hill', 'rock', 'ball'])
+          for (const old of world.ofKind(kind).slice(0, kind === 'hill' ? -3 : -20)) world.despawn(old);
+      },
+    });
+    const { heap } = sim.timeline.engine.physics;
+    const whole = () => Buffer.from(heap.bytes.subarray(0x100000, heap.end));
+    const saved = [];
+    for (let round = 0; round < 150; round++) {
+      run(sim, 1 + (round % 3));
+      saved.push([sim.save(), whole()]);
+      if (saved.length > 4) saved.splice(round % 4, 1)[0][0].release();
+      const [snapshot, bytes] = saved[round % 5 === 0 ? 0 : saved.length - 1];
+      run(sim, 1);
+      sim.restore(snapshot);
+      expect(whole().equals(bytes), `round ${round}`).toBe(true);
+    }
+    expect(sim.tick).toBeGreaterThan(30);
+
+    // The control: a write that marks no page stays.
+    const [snapshot, bytes] = [sim.save(), whole()];
+    heap.bytes[heap.end - 100] ^= 1;
+    sim.restore(snapshot);
+    expect(whole().equals(bytes)).toBe(false);
+  });
+
   test('sealed geometry stays out of snapshots and unchanged, even when its collider comes and goes', async () => {
     const level = (cells) => ({
       physics,
