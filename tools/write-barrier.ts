@@ -81,7 +81,10 @@ export function addBarriers(module: binaryen.Module, owner: binaryen.FunctionRef
   function visit(node: Node): void {
     const { kind, operands } = node;
     const [first, second, third] = operands as [Node, Node, Node];
-    if (kind === 'If') return branches(first, [second, third]);
+    if (kind === 'If') {
+      branches(first, [second, third]);
+      return;
+    }
     if (kind === 'Loop') for (const set of findAll(node, (each) => each.kind === 'LocalSet')) facts.delete(access(set, 'getIndex'));
     for (const operand of operands) {
       visit(operand);

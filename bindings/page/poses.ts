@@ -3,7 +3,8 @@ import { fromBase64 } from '../../kernel/base64.js';
 import { type Frame, POSE_WORDS } from '../../kernel/frames.js';
 
 /** The exports of assembly/page/index.ts. */
-interface PageCore extends Record<'CHUNK' | 'slotsIn' | 'dataIn' | 'previous' | 'current' | 'changedIn', { readonly value: number }> {
+interface PageCore
+  extends Record<'CHUNK' | 'slotsIn' | 'dataIn' | 'matricesOut' | 'previous' | 'current' | 'changedIn', { readonly value: number }> {
   memory: WebAssembly.Memory;
   layout(slots: number): void;
   markMoving(drawing: number): void;
@@ -11,7 +12,8 @@ interface PageCore extends Record<'CHUNK' | 'slotsIn' | 'dataIn' | 'previous' | 
   settleAll(drawing: number): void;
   applyPoses(count: number, cut: boolean, drawing: number): void;
   anyChanged(count: number, drawing: number): number;
-  compose(count: number, alpha: number, placed: boolean): void;
+  compose(count: number, alpha: number): void;
+  place(count: number): void;
 }
 
 let compiled: WebAssembly.Module | undefined;
@@ -27,6 +29,7 @@ export class Poses {
   readonly #core: PageCore;
   readonly #slotsIn: Int32Array;
   readonly #dataIn: Float32Array;
+  readonly #matricesOut: Float32Array;
 
   constructor(slots: number) {
     compiled ??= new WebAssembly.Module(fromBase64(base64) as Uint8Array<ArrayBuffer>);
@@ -39,6 +42,7 @@ export class Poses {
     this.#changedIn = new Uint32Array(buffer, core.changedIn.value, slots);
     this.#slotsIn = new Int32Array(buffer, core.slotsIn.value, core.CHUNK.value);
     this.#dataIn = new Float32Array(buffer, core.dataIn.value, core.CHUNK.value * 16);
+    this.#matricesOut = new Float32Array(buffer, core.matricesOut.value, core.CHUNK.value * 16);
   }
 
   beginDrawing(): void {
@@ -87,9 +91,12 @@ export class Poses {
       const used = Math.min(size, count - first);
       this.#slotsIn.set(chunk[0]);
       if (!core.anyChanged(used, this.#drawing)) continue;
-      if (placed) this.#dataIn.set(chunk[1]);
-      core.compose(used, alpha, placed);
-      matrices.set(used === size ? this.#dataIn : this.#dataIn.subarray(0, used * 16), first * 16);
+      core.compose(used, alpha);
+      if (placed) {
+        this.#dataIn.set(chunk[1]);
+        core.place(used);
+      }
+      matrices.set(used === size ? this.#matricesOut : this.#matricesOut.subarray(0, used * 16), first * 16);
       changed = true;
     }
     return changed;
