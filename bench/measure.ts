@@ -22,7 +22,7 @@ export function summarise(name: string, samples: readonly number[]): Timing {
   return { name, median: at(0.5), p10: at(0.1), p90: at(0.9), samples: sorted.length };
 }
 
-const MIN_ROUNDS = 4;
+const [MIN_ROUNDS, MIN_RUNS] = [4, 5];
 /** A turn is long enough for a contestant to have the caches to itself, as it would in a game. */
 const [MIN_TURN_MS, MAX_TURN_MS] = [25, 200];
 
@@ -33,7 +33,7 @@ const [MIN_TURN_MS, MAX_TURN_MS] = [25, 200];
 export function race(contestants: readonly Contestant[], budgetMs: number): Timing[] {
   const samples = contestants.map((): number[] => []);
   const end = performance.now() + budgetMs;
-  for (let round = 0, runs = 3; round < MIN_ROUNDS || performance.now() < end; round++) {
+  for (let round = 0, runs = MIN_RUNS; round < MIN_ROUNDS || performance.now() < end; round++) {
     for (const [index, contestant] of contestants.entries()) {
       const turnEnd = performance.now() + MAX_TURN_MS;
       for (let run = 0, now = 0; run < runs && now < turnEnd; run++) {
@@ -44,7 +44,7 @@ export function race(contestants: readonly Contestant[], budgetMs: number): Timi
         samples[index]?.push((now - began) * (contestant.times ?? 1));
       }
     }
-    runs = Math.ceil(MIN_TURN_MS / Math.min(...samples.map((each) => each.at(-1) ?? Infinity)));
+    runs = Math.max(MIN_RUNS, Math.ceil(MIN_TURN_MS / Math.min(...samples.map((each) => each.at(-1) ?? Infinity))));
   }
   return contestants.map(({ name }, index) =>
     summarise(name, (samples[index] as number[]).slice((samples[index] as number[]).length >>> 2)),

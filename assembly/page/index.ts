@@ -21,7 +21,8 @@ let movingCount = 0;
 
 export function layout(slots: usize): void {
   previous = (__heap_base + 63) & ~63;
-  current = previous + slots * POSE_BYTES;
+  // Half a page apart, a slot's two poses do not contend for one cache set.
+  current = previous + slots * POSE_BYTES + 2048;
   changedIn = current + slots * POSE_BYTES;
   moving = changedIn + slots * 4;
   memory.grow(<i32>((moving + slots * 4 + 0xffff) >> 16) - memory.size());
