@@ -13,6 +13,13 @@ interface Cell {
   visits: number;
 }
 
+interface Tier {
+  readonly score: number;
+  readonly cells: Cell[];
+}
+
+/** Each score keeps some states, because a later one may be in another level. */
+const MIN_TIER_CELLS = 6;
 const MAX_SNAPSHOT_BYTES = 256 << 20;
 /** A game with no player has no places, so its states are told apart by time. */
 const SECONDS_PER_CELL = 2;
@@ -20,7 +27,7 @@ const SECONDS_PER_CELL = 2;
 export class Archive {
   readonly #cells = new Map<string, Cell>();
   /** By score, rising. Each holds the cells that have a snapshot, oldest first. */
-  readonly #tiers: { score: number; cells: Cell[] }[] = [];
+  readonly #tiers: Tier[] = [];
   #held = 0;
   #capacity = Infinity;
 
@@ -57,7 +64,8 @@ export class Archive {
 
   /** The most tried of a few, from a low score if there are several. */
   #evict(): void {
-    const tier = this.#tiers[Math.floor(this.random() ** 2 * this.#tiers.length)] as { score: number; cells: Cell[] };
+    const drawn = this.#tiers[Math.floor(this.random() ** 2 * this.#tiers.length)] as Tier;
+    const tier = drawn.cells.length > MIN_TIER_CELLS ? drawn : this.#tiers.reduce((a, b) => (b.cells.length > a.cells.length ? b : a));
     const cell = Array.from({ length: 8 }, () => pick(tier.cells, this.random)).reduce((a, b) => (b.visits > a.visits ? b : a));
     cell.snapshot?.release();
     cell.snapshot = undefined;
@@ -66,10 +74,10 @@ export class Archive {
     this.#held--;
   }
 
-  /** Goes back to one of the states nearest a point, whatever its score. */
+  /** Goes back to one of the states nearest a point: of any score, or of one, lest the most numerous always win. */
   revisitNear(point: Point): void {
     let best: { cell?: Cell; gap: number } = { gap: Infinity };
-    for (const { cells } of this.#tiers)
+    for (const { cells } of this.random() < 0.7 ? this.#tiers : [pick(this.#tiers, this.random)])
       for (const cell of cells) {
         const gap = cell.at ? distance(cell.at, point) + this.random() * this.cellSize * 2 : Number.MAX_VALUE;
         if (gap < best.gap) best = { cell, gap };

@@ -120,8 +120,11 @@ export class Search {
     }
     const spot = this.visited.size > 0 && random() < FLOOR_SHARE ? moves.floorPoint() : undefined;
     if (spot) {
-      archive.revisitNear(spot);
-      return { next: () => ({ input: moves.toward({}, judge.status.player ?? spot, spot) }), seconds: OUTING_SECONDS / 2 };
+      // The states beside the start are the first to be given up, but the start itself never is.
+      const fromStart = random() < 0.2;
+      fromStart ? this.toStart() : archive.revisitNear(spot);
+      const next = () => ({ input: moves.toward({}, judge.status.player ?? spot, spot) });
+      return { next, seconds: OUTING_SECONDS * (fromStart ? 0.9 : 0.5) };
     }
     // Once the win is in hand, a fault is as likely at a low score as at a high one.
     if (this.visited.size > 0 && random() < (this.leads.has('win') ? 0.7 : 0.1)) {
