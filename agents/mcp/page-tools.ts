@@ -24,8 +24,8 @@ const openArgs = z.object({
 
 const actArgs = z.object({
   input: values.optional().describe('values to hold until set again, such as {"move": [0, -1], "jump": true}'),
-  key: z.string().optional().describe('a key to tap, such as KeyW or Space'),
-  down: z.boolean().optional().describe('hold the key (true) or release it (false), in place of a tap'),
+  key: z.string().optional().describe('a key to hold during these ticks, such as KeyW or Space'),
+  down: z.boolean().optional().describe('keep the key down afterwards too (true), or release it (false)'),
   command: z.string().optional().describe("one of the game's commands"),
   args: values.optional().describe("the command's arguments"),
   state: z.union([z.string(), values]).optional().describe('a test set-up: a named state, or values that observe should show'),

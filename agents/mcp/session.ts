@@ -83,9 +83,10 @@ export class Session {
       throw new UsageError('down goes with a key, and args with a command');
     if (state !== undefined) await page.setState(state);
     if (input) await page.act({ ...input, action: 'input' });
-    if (key !== undefined) await page.act({ key, down });
+    if (key !== undefined) await page.act({ key, down: down ?? true });
     if (command !== undefined) await page.act({ ...args, action: command });
     await page.step(ticks);
+    if (key !== undefined && down === undefined) await page.act({ key, down: false });
     return this.#status();
   }
 

@@ -6,7 +6,7 @@ import type { Project } from '../playing/project.js';
 import { LaunchError, PROFILES, type Profile, Stage } from '../playing/stage.js';
 import { Bot, type Verdict } from './bot.js';
 import { type Metrics, measure, shortfalls } from './metrics.js';
-import { findSpot, followsAConvention, type Reading } from './probes.js';
+import { findCover, findSpot, followsAConvention, type Reading } from './probes.js';
 import { expectsMotion, KEY_SCRIPT, type Step, scriptSchema, touchScript } from './script.js';
 
 export interface PlaytestOptions {
@@ -77,11 +77,14 @@ async function play(stage: Stage, given: Step[] | undefined, folder: string, opt
   await bot.hook('hideDebugUi', true);
   await bot.begin(seed);
   const script = given ?? (await defaultScript(stage, profile));
+  const cover = await stage.page.evaluate(findCover);
   for (const [index, step] of script.entries()) {
     progress?.('playing', index, script.length);
     readings.push(await bot.play(step));
   }
   await shoot('played');
+  if (cover && cover === (await stage.page.evaluate(findCover)))
+    problems.push(`the game cannot be seen: ${cover} covers its canvas throughout`);
   await keepTape(`playtest, ${profile}`);
   const [metrics, moves] = [measure(script, readings), script.some(expectsMotion)];
   problems.push(...shortfalls(metrics, moves));

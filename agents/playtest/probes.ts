@@ -65,3 +65,19 @@ export function findSpot(selector: string, text = ''): Spot | undefined {
   }
   return undefined;
 }
+
+/** Names an opaque element that lies over the whole of the game's canvas, such as a loading screen that never went. */
+export function findCover(): string | undefined {
+  const area = ({ clientWidth, clientHeight }: Element) => clientWidth * clientHeight;
+  const [canvas] = [...document.querySelectorAll('canvas')].sort((a, b) => area(b) - area(a));
+  if (!canvas) return undefined;
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  const isOpaque = (element: Element) =>
+    getComputedStyle(element).backgroundColor.startsWith('rgb(') && getComputedStyle(element).opacity === '1';
+  const covers = [0.1, 0.5, 0.9].map((along) => {
+    const stack = document.elementsFromPoint(left + width * along, top + height * along);
+    return stack.slice(0, Math.max(0, stack.indexOf(canvas))).findLast(isOpaque);
+  });
+  const [cover] = covers;
+  return cover && covers.every((each) => each === cover) ? cover.localName + (cover.id && `#${cover.id}`) : undefined;
+}

@@ -90,7 +90,7 @@ describe('on the starter template', () => {
     expect(await call('rewind', { tick: -20 })).toMatchObject({ tick: ready.tick, observed: ready.observed });
     expect((await call('step', { ticks: 20 })).observed.player.x).toBeCloseTo(ready.observed.player.x);
     await call('rewind', { tick: ready.tick });
-    expect(await call('act', { key: 'KeyD', down: true, ticks: 20 })).toMatchObject({ tick: moved.tick, observed: moved.observed });
+    expect(await call('act', { key: 'KeyD', ticks: 20 })).toMatchObject({ tick: moved.tick, observed: moved.observed });
     expect((await call('observe', { kind: 'ember' })).text).toMatch(/^5 ember: \[\{"entity":\d+,"x":/);
     expect((await call('observe', { dump: 'state.score' })).text).toMatch(/^0\n/);
   });

@@ -37,6 +37,10 @@ test('a hero that moves by itself is not taken for one that is steered', async (
   expect(problems).toEqual([expect.stringContaining('the input changes nothing')]);
 });
 
+test('a game behind a loading screen that never goes does not play', async () => {
+  expect((await play('covered')).problems).toEqual(['the game cannot be seen: div#loading covers its canvas throughout']);
+});
+
 test('a retry that does nothing fails, with a tape that shows it', async () => {
   const { loss, retry, tape } = await play('no retry');
   expect([loss, retry]).toEqual(['works', 'fails']);

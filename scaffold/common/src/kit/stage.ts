@@ -119,6 +119,8 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
     /** In every frame: advances the run, calls `update` with the seconds since the last frame, and draws. */
     loop(run: { frame(nowMs: number): void }, update: (seconds: number) => void, draw: () => void = render): void {
       let lastMs: number | undefined;
+      // For a page that does not use `withLoadingBar`.
+      document.querySelector('body > #loading')?.remove();
       renderer.setAnimationLoop((nowMs) => {
         run.frame(nowMs);
         update(Math.min(0.1, (nowMs - (lastMs ?? nowMs)) / 1000));

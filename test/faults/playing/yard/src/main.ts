@@ -44,6 +44,8 @@ if (fault === 'noisy') {
   void fetch('music.ogg');
 }
 if (fault === 'blank') for (const child of scene.children) child.visible = false;
+if (fault === 'covered')
+  document.body.insertAdjacentHTML('beforeend', '<div id="loading" style="position:fixed;inset:0;background:#123"></div>');
 touchControls(run);
 
 renderer.setAnimationLoop((now) => {
