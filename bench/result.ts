@@ -1,6 +1,6 @@
 import type { Timing } from './measure.js';
 
-export interface Figure {
+interface Figure {
   readonly what: string;
   readonly value: number;
   readonly unit: string;

@@ -1,7 +1,7 @@
 // The scenes as plain data, so that every contestant builds the same one.
 export type Point = readonly [x: number, y: number, z: number];
 
-export interface Box {
+interface Box {
   readonly at: Point;
   readonly half: Point;
 }

@@ -20,7 +20,7 @@ export interface Build {
 
 export const ENGINE = { simulation: SIMULATION_VERSION, core: coreDigest };
 
-export interface BuildChange {
+interface BuildChange {
   readonly part: 'engine' | 'game';
   readonly detail: string;
 }

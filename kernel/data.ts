@@ -7,7 +7,7 @@ export const TYPED_ARRAYS = {
   ...{ Int8Array, Uint8Array, Uint8ClampedArray, Int16Array, Uint16Array },
   ...{ Int32Array, Uint32Array, Float32Array, Float64Array },
 };
-export type TypedArray = InstanceType<(typeof TYPED_ARRAYS)[keyof typeof TYPED_ARRAYS]>;
+type TypedArray = InstanceType<(typeof TYPED_ARRAYS)[keyof typeof TYPED_ARRAYS]>;
 export type Tree = Record<string, unknown>;
 
 /** Collects its path as it unwinds, so that a walk pays for paths only when it fails. */

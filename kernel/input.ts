@@ -49,7 +49,7 @@ const EXPECTED: Record<InputKind, string> = {
   delta: 'a number from -1000000 to 1000000',
 };
 
-export interface PackedField {
+interface PackedField {
   readonly name: string;
   readonly kind: InputKind;
   readonly offset: number;

@@ -15,7 +15,7 @@ const MAX_SOURCE_BYTES = 1024 * 1024 * 1024;
 /** Marks a file as one that may be written again. An editor that saves the file puts its own name there. */
 const GENERATOR = 'sametick assets';
 
-export interface OptimiseOptions {
+interface OptimiseOptions {
   readonly out: string;
   readonly textures: TextureFormat;
   readonly textureSize: number;

@@ -19,7 +19,7 @@ export interface BudgetOptions {
   progress?: Progress | undefined;
 }
 
-export interface BudgetLine {
+interface BudgetLine {
   readonly device: Device;
   readonly measure: Measure;
   readonly value: number;

@@ -20,7 +20,7 @@ export interface ReplayOptions {
   progress?: Progress | undefined;
 }
 
-export type MismatchCause = 'engine changed' | 'game changed' | 'tape edited' | 'not deterministic';
+type MismatchCause = 'engine changed' | 'game changed' | 'tape edited' | 'not deterministic';
 
 export interface ReplayResult extends Outcome {
   readonly cause: MismatchCause | null;

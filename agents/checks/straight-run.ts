@@ -20,7 +20,7 @@ export interface StraightRun {
   readonly dump: Dump | undefined;
 }
 
-export interface StraightOptions {
+interface StraightOptions {
   readonly until?: number | undefined;
   readonly dump?: 'plain' | 'deep' | undefined;
   /** Runs after setup and after each tick. */

@@ -4,7 +4,7 @@ import type { Operation } from '../operations/operation.js';
 export type Schema = z.core.JSONSchema.JSONSchema;
 
 /** One of an operation's arguments, as the command line spells and explains it. */
-export interface Field {
+interface Field {
   readonly key: string;
   /** Such as `<tapes...>` or `--game <value>`. */
   readonly spelling: string;

@@ -34,9 +34,9 @@ const contractSchema = z.strictObject({
 const waitSchema = z.strictObject({ action: z.literal('wait'), frames: z.int().min(0).max(MAX_FRAMES) });
 
 type Keypoint = Omit<z.output<typeof keypointSchema>, 'expect'> & { expect: Expectation[] };
-export type KeypointOutcome = 'passed' | 'launch_failed' | 'state_not_realized' | 'actions_incomplete' | 'outcome_mismatch';
+type KeypointOutcome = 'passed' | 'launch_failed' | 'state_not_realized' | 'actions_incomplete' | 'outcome_mismatch';
 
-export interface KeypointResult {
+interface KeypointResult {
   readonly id: string;
   readonly title: string;
   readonly outcome: KeypointOutcome;

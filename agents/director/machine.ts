@@ -1,6 +1,6 @@
 import { setup, transition } from 'xstate';
 
-export const PHASES = ['brief', 'prototype', 'core-loop', 'art', 'polish', 'release', 'patch'] as const;
+const PHASES = ['brief', 'prototype', 'core-loop', 'art', 'polish', 'release', 'patch'] as const;
 export const STATES = ['idle', ...PHASES, 'released', 'patched'] as const;
 
 /** A state with work to do, and a gate at its end. */

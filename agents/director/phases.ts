@@ -3,7 +3,7 @@ import type { Phase } from './machine.js';
 import type { Progress } from './progress.js';
 import type { Specialist } from './specialists.js';
 
-export interface Assignment {
+interface Assignment {
   readonly owner: Specialist | 'director';
   readonly task: string;
   /** The page of the manual that the work needs. */

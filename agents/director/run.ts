@@ -25,7 +25,7 @@ const STEPS = {
   score: 'Study the pictures below, then give ten honest scores with `npx sametick director score` (see its --help). Change no file.',
 };
 
-export interface RunOptions {
+interface RunOptions {
   readonly project: string;
   readonly idea: string;
   readonly agent: string;

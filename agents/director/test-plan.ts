@@ -5,7 +5,7 @@ import { append, readJournal } from './journal.js';
 
 const schema = z.object({ claim: z.string(), tape: z.string().optional() });
 
-export type PlannedTest = z.output<typeof schema>;
+type PlannedTest = z.output<typeof schema>;
 
 const pathIn = (project: string) => join(project, 'director/test-plan.jsonl');
 

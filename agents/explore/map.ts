@@ -4,7 +4,7 @@ import type { Point } from '../../bindings/conventions/status.js';
 import type { Sim } from '../../kernel/sim.js';
 import { boxAround, type Level } from './level.js';
 
-export interface MapLayers {
+interface MapLayers {
   readonly visited: readonly { at: Point; count: number }[];
   /** The way to the win. */
   readonly route: readonly Point[];

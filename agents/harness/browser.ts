@@ -21,7 +21,7 @@ const FRAME_CONTROL = [
   '--disable-checker-imaging',
 ];
 
-export interface LaunchOptions {
+interface LaunchOptions {
   /** Default: `real` where the browser can. Under `injected`, pages that get no driver run freely. */
   clock?: Clock;
   args?: readonly string[];

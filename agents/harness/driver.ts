@@ -12,7 +12,7 @@ export interface DriverSetup {
   readonly stopAt?: number;
 }
 
-export interface Driver {
+interface Driver {
   run?: Run;
   /** The timestamp of the run's first frame. */
   originMs?: number;

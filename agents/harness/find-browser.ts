@@ -4,7 +4,7 @@ import { basename, delimiter, join } from 'node:path';
 import { getInstalledBrowsers } from '@puppeteer/browsers';
 import { UsageError } from '../../kernel/errors.js';
 
-export type BrowserFamily = 'chromium' | 'firefox';
+type BrowserFamily = 'chromium' | 'firefox';
 
 export interface FoundBrowser {
   readonly path: string;

@@ -28,7 +28,7 @@ export interface VerifyOptions extends NetworkOptions {
   progress?: Progress | undefined;
 }
 
-export interface VerifyRun extends Omit<Outcome, 'ticks'> {
+interface VerifyRun extends Omit<Outcome, 'ticks'> {
   readonly hz: Rate;
   readonly frames: number;
 }

@@ -8,7 +8,7 @@ export interface Picture {
   readonly data: Uint8Array;
 }
 
-export interface Comparison {
+interface Comparison {
   /** The mean CIEDE2000 difference within the worst tile, and that tile's corner. */
   readonly worst: number;
   readonly x: number;

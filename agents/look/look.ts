@@ -28,7 +28,7 @@ export interface Difference {
   readonly heatMap: string | null;
 }
 
-export interface Capture {
+interface Capture {
   readonly tick: number;
   readonly outcome: 'matches' | 'differs' | 'new' | 'updated' | 'blank' | 'failed';
   /** The canvas, which is what is compared, and the whole page. */

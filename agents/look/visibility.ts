@@ -3,8 +3,8 @@ import type { Controller } from '../../bindings/conventions/controller.js';
 import type { GamePage } from '../playing/game-page.js';
 
 /** From the furthest from being seen to the nearest. */
-export const SIGHTS = ['hidden', 'behind the camera', 'outside the view', 'surrounds the camera', 'too small', 'seen'] as const;
-export type Sight = (typeof SIGHTS)[number];
+const SIGHTS = ['hidden', 'behind the camera', 'outside the view', 'surrounds the camera', 'too small', 'seen'] as const;
+type Sight = (typeof SIGHTS)[number];
 
 export interface Unseen {
   readonly name: string;
@@ -91,11 +91,4 @@ export class Sightings {
   get unseen(): Unseen[] {
     return [...this.#best].map(([name, sight]) => ({ name, why: SIGHTS[sight] as Sight })).filter(({ why }) => why !== 'seen');
   }
-}
-
-/** What is not in sight at the page's present tick. */
-export async function unseenObjects(page: GamePage): Promise<Unseen[]> {
-  const sightings = new Sightings();
-  await sightings.add(page);
-  return sightings.unseen;
 }

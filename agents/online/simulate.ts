@@ -22,7 +22,7 @@ export interface MatchPlan {
   visit?(match: Match, clients: readonly (Client | undefined)[], network: Loopback): void;
 }
 
-export interface SimulatedMatch extends Outcome {
+interface SimulatedMatch extends Outcome {
   readonly tape: Tape;
   readonly peers: readonly Peer[];
   readonly rollbacks: number;

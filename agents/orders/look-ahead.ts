@@ -11,6 +11,8 @@ export const COMMIT_SECONDS = 0.13;
 const LOSS = 1e6;
 /** A button is pressed only if that is clearly better. */
 const PRESS = 0.15;
+/** With a mean gap this small, nothing else is tried. */
+const GOOD_ENOUGH = 0.01;
 
 /** Each way that the game's first stick, or else its first two axes, can point. */
 function directions(sim: Sim, [towardX, towardZ]: readonly [number, number]): InputValues[] {
@@ -35,10 +37,11 @@ export function lookAhead(sim: Sim, toward: readonly [x: number, z: number], cos
   const looks = Math.ceil(HORIZON_SECONDS / COMMIT_SECONDS);
   const snapshot = sim.save();
 
-  function trial(input: InputValues): number {
+  /** It gives up once it cannot beat `bound`. */
+  function trial(input: InputValues, bound: number): number {
     let total = 0;
     try {
-      for (let look = 0; look < looks; look++) {
+      for (let look = 0; look < looks && total < bound; look++) {
         for (let tick = 0; tick < stride; tick++) sim.step([input]);
         const { player, won, lost } = statusIn(sim);
         if (lost || !player) return LOSS * (looks - look);
@@ -58,7 +61,8 @@ export function lookAhead(sim: Sim, toward: readonly [x: number, z: number], cos
   try {
     let best = { input: {} as InputValues, cost: Infinity };
     const consider = (input: InputValues, extra: number) => {
-      const total = trial(input) + extra;
+      if (best.cost <= GOOD_ENOUGH) return;
+      const total = trial(input, best.cost - extra) + extra;
       if (total < best.cost) best = { input, cost: total };
     };
     const ways = directions(sim, toward);

@@ -4,7 +4,7 @@ import { type GamePage, type GamePageOptions, PageGameError, withGamePage } from
 import type { Project } from './project.js';
 import { LaunchError } from './stage.js';
 
-export interface FollowOptions extends GamePageOptions {
+interface FollowOptions extends GamePageOptions {
   /** `visit` is called at every multiple of this, at the tape's end and at each of `stops`. */
   stride: number;
   stops?: readonly number[];

@@ -24,7 +24,7 @@ const settingsSchema = z.strictObject({
 });
 
 export type Settings = z.output<typeof settingsSchema>;
-export type BuildMode = 'test' | 'production';
+type BuildMode = 'test' | 'production';
 
 /** What a game without a tape is watched for. */
 const IDLE_SECONDS = 2;

@@ -1,7 +1,7 @@
 // Completes the driver's paused clock, and is installed before it. `installStage` is sent to the page as text, so it uses nothing from outside itself.
 import type {} from '../../bindings/conventions/index.js';
 
-export interface StageScript {
+interface StageScript {
   /** Runs frames of this length, each followed by the worker's answer. Only the last is painted, and only if asked. */
   frames(count: number, frameMs: number, paint?: boolean): Promise<void>;
   /** Paints a frame of no length, and returns the largest canvas as a PNG data URL. */

@@ -16,7 +16,7 @@ import { CHECKS, type CheckName } from './checks.js';
 import { Html, html, rows } from './html.js';
 import { type Files, SECTIONS } from './sections.js';
 
-export interface ReportOptions {
+interface ReportOptions {
   /** The checks to run now. The others show their last evidence. Default: all. */
   only?: readonly CheckName[] | undefined;
   out?: string | undefined;
@@ -24,7 +24,7 @@ export interface ReportOptions {
   progress?: Progress | undefined;
 }
 
-export interface CheckSummary {
+interface CheckSummary {
   readonly check: CheckName;
   readonly status: 'passed' | 'failed' | 'stale' | 'not run';
   readonly problems: readonly string[];

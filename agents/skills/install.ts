@@ -7,7 +7,7 @@ import { readSkill, shippedSkills } from './shipped.js';
 
 const FOLDERS = { claude: '.claude/skills', codex: '.agents/skills' };
 
-export interface InstallOptions {
+interface InstallOptions {
   readonly agent: readonly (keyof typeof FOLDERS)[];
   readonly project: string;
   readonly user?: boolean | undefined;

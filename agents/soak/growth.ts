@@ -1,7 +1,7 @@
 /** Readings by name. Those that end in `(bytes)` are sizes, and the rest are counts. */
 export type Reading = Readonly<Record<string, number>>;
 
-export interface Gauge {
+interface Gauge {
   readonly name: string;
   /** The lowest readings just after warm-up, and at the end. */
   readonly from: number;
@@ -17,7 +17,7 @@ export interface Phase {
   readonly gauges: readonly Gauge[];
 }
 
-export const READINGS = 12;
+const READINGS = 12;
 
 /** Compilers and caches move a JavaScript heap by about this much. The other sizes are exact. */
 const NOISE_BYTES = { script: 256 * 1024, exact: 16 * 1024 };

@@ -6,7 +6,7 @@ import { InputCodec } from '../../kernel/input.js';
 import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
 
 /** What the new game cannot take. It is kept, because the next edit may bring it back. */
-export interface Unfit {
+interface Unfit {
   readonly params: Tree;
   readonly inputs: TapeEntry[];
 }

@@ -9,7 +9,7 @@ import { Carry } from './carry.js';
 import { createOverlay } from './overlay.js';
 import { ERROR_EVENT, SAVE_ROUTE } from './protocol.js';
 
-export interface DevtoolsSetup {
+interface DevtoolsSetup {
   readonly hot: ViteHotContext | undefined;
   readonly base: string;
   /** Tells apart projects that take turns on one port. */

@@ -19,7 +19,7 @@ const LAYOUT_KEY = 'sametick devtools';
 /** The game must not take these for play. Releases pass, or a key would stay held. */
 const OWN_EVENTS = ['keydown', 'pointerdown', 'mousedown', 'touchstart', 'click', 'wheel', 'contextmenu'];
 
-export interface OverlayHost {
+interface OverlayHost {
   /** Resolves to the path of the file. */
   save(tape: Tape): Promise<string>;
   /** The game's own code threw. */
@@ -28,7 +28,7 @@ export interface OverlayHost {
   left(): void;
 }
 
-export interface Overlay {
+interface Overlay {
   say(text: string, bad?: boolean): void;
 }
 

@@ -24,7 +24,7 @@ export type Route =
   /** The match runs here, and the page passes its guests' links on. */
   | { readonly host: MatchSetup };
 
-export interface JoinOptions {
+interface JoinOptions {
   readonly route: Route;
   readonly key: string;
   readonly spectate: boolean;

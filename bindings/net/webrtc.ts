@@ -16,7 +16,7 @@ export type Role =
   | { readonly role: 'refused'; readonly reason: string };
 
 /** Every later one. `guest` is the number that the server gave the guest. */
-export interface Signal extends Negotiation {
+interface Signal extends Negotiation {
   readonly guest?: number;
 }
 

@@ -10,7 +10,7 @@ import { Poses } from './poses.js';
 /** When a reply is late, motion carries on for this long before it waits. */
 const MAX_EXTRAPOLATION_TICKS = 3;
 
-export interface MirrorListener {
+interface MirrorListener {
   added?(view: EntityView): void;
   removed?(view: EntityView): void;
   /** A tick has come on screen. */

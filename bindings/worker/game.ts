@@ -3,7 +3,7 @@ import { UsageError } from '../../kernel/errors.js';
 import type { GameFactory } from '../../kernel/game-module.js';
 import type { PhysicsBuild } from '../../kernel/physics/build.js';
 
-export interface LinkedGame {
+interface LinkedGame {
   readonly factory: GameFactory;
   readonly digest: string;
   readonly assetUrls: Readonly<Record<string, string>>;

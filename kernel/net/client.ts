@@ -12,7 +12,7 @@ import { Predictor, type Watcher } from './predictor.js';
 import { Uplink } from './uplink.js';
 import * as wire from './wire.js';
 
-export interface ClientSetup {
+interface ClientSetup {
   /** A fresh load of the game, so that a recovery leaves behind whatever made it diverge. */
   load(): Promise<LoadedGame>;
   /** Called again after each drop. */

@@ -20,7 +20,7 @@ export interface ClaimedDesync {
   readonly state: Tree | null;
 }
 
-export interface SealedTick {
+interface SealedTick {
   readonly tick: number;
   readonly actions: readonly Action[];
   readonly inputs: wire.Inputs;

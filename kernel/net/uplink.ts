@@ -14,7 +14,7 @@ const PING_EVERY_MS = 100;
 const MAX_UNANSWERED_PINGS = 8;
 const STALLED_AFTER_MS = 400;
 
-export type Arrival = Exclude<wire.ServerMessage, { type: 'action' }> | { type: 'checkpoint'; bytes: Uint8Array };
+type Arrival = Exclude<wire.ServerMessage, { type: 'action' }> | { type: 'checkpoint'; bytes: Uint8Array };
 
 export class Uplink {
   readonly stream: Stream;

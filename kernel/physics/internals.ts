@@ -1,4 +1,4 @@
-// The private members of Rapier 0.21.0 that the kernel relies on. test/rapier-facts.test.ts holds it to them.
+// The private members of Rapier 0.21.0 that the kernel relies on. test/kernel/rapier-facts.test.ts holds it to them.
 import type { Rapier } from '../world.js';
 
 /** A wasm-bindgen object: a pointer into the heap. */

@@ -1,5 +1,5 @@
 // Reads bodies straight from Rapier's heap. Its getters call back into JavaScript for every float.
-// The offsets are those of 0.21.0, alike in both builds; test/rapier-facts.test.ts compares them with the getters.
+// The offsets are those of 0.21.0, alike in both builds; test/kernel/rapier-facts.test.ts compares them with the getters.
 import { SLOT_MASK } from '../limits.js';
 import { MOTION, type Store } from '../store.js';
 import type { Table } from '../table.js';
