@@ -1,6 +1,7 @@
 // Which pages of Rapier's heap differ from an image. tools/write-barrier.ts makes the binary mark those that it writes to.
 
 const PAGE_BITS = 12;
+const PAGE_BYTES = 1 << PAGE_BITS;
 
 export type Range = readonly [start: number, end: number];
 
@@ -37,7 +38,7 @@ export class PageVersions {
         if (isSame(from, to, page)) continue;
         const first = page;
         for (; page < last && !isSame(from, to, page); page++) to[page] = from[page] as number;
-        copy([first * 2 ** PAGE_BITS, page * 2 ** PAGE_BITS], offset + first * 2 ** PAGE_BITS - start);
+        copy([first * PAGE_BYTES, page * PAGE_BYTES], offset + first * PAGE_BYTES - start);
       }
       offset += end - start;
     }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { resolve } from 'node:path';
 import { replay } from 'sametick/test';
 import { expect, test } from 'vitest';
 import { checkContract } from '../../dist/agents/contract/contract.js';
@@ -46,7 +47,7 @@ test('each outcome is told apart, and keypoints do not leak into each other', as
   const [passed, , wrong] = result.keypoints;
   expect(await replay(passed.tape, project.file.bundle.file)).toMatchObject({ compared: 30 });
   await expect(replay(wrong.tape, project.file.bundle.file)).rejects.toThrow(wrong.detail);
-  expect(wrong.tape.startsWith(out)).toBe(true);
+  expect(resolve(wrong.tape).startsWith(out)).toBe(true);
 });
 
 test('an edited contract is refused, and one that was only saved differently is not', async () => {
