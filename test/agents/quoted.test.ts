@@ -63,7 +63,7 @@ async function runPage(markdown) {
       if (passed.has(key)) continue;
       await execute(step, cwd, command.includes('--user') ? { ...env, HOME: home } : env);
       // What writes for later lines must run on each page.
-      if (key === (await keyNow()) && !/director|build|--out/.test(command)) passed.add(key);
+      if (key === (await keyNow()) && !/director|build|explore|--out/.test(command)) passed.add(key);
     }
   }
 }
