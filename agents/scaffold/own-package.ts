@@ -24,7 +24,8 @@ export const TARBALL = `sametick-${OWN.version}.tgz`;
 export async function packOwnPackage(): Promise<Uint8Array> {
   const copy = await mkdtemp(join(tmpdir(), 'sametick-pack-'));
   try {
-    for (const name of [...OWN.files, 'README.md', 'LICENSE']) {
+    // Of a pattern, the folder above it is copied. npm then picks the files.
+    for (const name of [...OWN.files.map((entry) => entry.replace(/\/\*.*/, '')), 'README.md', 'LICENSE']) {
       const from = join(PACKAGE_ROOT, name);
       const filter = (path: string) => path === from || !LEFTOVERS.has(basename(path));
       if (existsSync(from)) await cp(from, join(copy, name), { recursive: true, dereference: true, filter });

@@ -63,6 +63,17 @@ describe.each(TEMPLATES)('%s', (template) => {
     });
 
   if (template === 'starter')
+    test("has every file of the tarball in its own copy, so the director's skills too", async () => {
+      const filesOf = (root) =>
+        readdirSync(join(root, 'node_modules/sametick'), { recursive: true })
+          .filter((name) => !name.startsWith('node_modules'))
+          .sort();
+      expect(filesOf(folder)).toEqual(filesOf(installer.path));
+      await inProject('npx', '--no', 'sametick', 'skills', 'install');
+      expect(existsSync(join(folder, '.claude/skills/sametick-director/SKILL.md'))).toBe(true);
+    });
+
+  if (template === 'starter')
     test('fails its tests once a rule changes', async () => {
       const rules = readFileSync(join(folder, 'src/game.ts'), 'utf8');
       projects.write('starter/src/game.ts', rules.replace('y: 1.2', 'y: 1.3'));
