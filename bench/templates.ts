@@ -1,8 +1,8 @@
 // npm run bench:templates: every playing check on every template, with the time that each template's report takes.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { listTemplates } from '#dist/agents/scaffold/templates.js';
 
-for (const name of readdirSync('scaffold').filter((each) => existsSync(`scaffold/${each}/template.json`))) {
+for (const { name } of listTemplates()) {
   const out = `.sametick/bench/${name}`;
   const env = { ...process.env, SAMETICK_LOCKS: `${out}/locks` };
   const began = performance.now();
