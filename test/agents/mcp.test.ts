@@ -90,7 +90,11 @@ describe('on the starter template', () => {
     expect(await call('rewind', { tick: -20 })).toMatchObject({ tick: ready.tick, observed: ready.observed });
     expect((await call('step', { ticks: 20 })).observed.player.x).toBeCloseTo(ready.observed.player.x);
     await call('rewind', { tick: ready.tick });
+    expect(await call('act', { key: 'KeyD', down: true, ticks: 20 })).toMatchObject({ tick: moved.tick, observed: moved.observed });
+    const held = await call('step', { ticks: 20 });
+    await call('rewind', { tick: ready.tick });
     expect(await call('act', { key: 'KeyD', ticks: 20 })).toMatchObject({ tick: moved.tick, observed: moved.observed });
+    expect((await call('step', { ticks: 20 })).observed.player.x).toBeLessThan(held.observed.player.x - 0.1);
     expect((await call('observe', { kind: 'ember' })).text).toMatch(/^5 ember: \[\{"entity":\d+,"x":/);
     expect((await call('observe', { dump: 'state.score' })).text).toMatch(/^0\n/);
   });

@@ -88,6 +88,7 @@ test.each([
     () => ({ ...WRITTEN, inputs: [{ tick: 3, set: { ad: true } }] }),
     /inputs\[0\], tick 3: unknown input "ad"; use one of: add/,
   ],
+  ['wrong about who is away', () => ({ ...WRITTEN, inputs: [{ tick: 3, away: 1 }] }), /away must be a list of players/],
   ['an input past the end', () => ({ ...WRITTEN, inputs: [{ tick: 100, set: {} }] }), /past the end/],
   ['too long', () => ({ ...WRITTEN, ticks: 1e12 }), /ticks must be a whole number from 0 to 10000000/],
   ['short of hashes', () => ({ ...recorded, hashes: recorded.hashes.slice(0, 1) }), /cover 60 of 100 ticks/],

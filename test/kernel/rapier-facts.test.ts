@@ -96,6 +96,9 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
           body: Body.dynamic().setTranslation(draw(9), 2, 0).setCcdEnabled(true),
           colliders: [Shape.convexHull(cloud)],
         });
+        // Rapier's arrays outgrow their room, and move by a bulk copy that no later store touches.
+        for (let post = 0; post < 8; post++)
+          world.spawn({ kind: 'post', pose: { position: [99, world.tick, post] }, colliders: [Shape.ball(0.1)] });
         for (const kind of ['hill', 'rock', 'ball'])
           for (const old of world.ofKind(kind).slice(0, kind === 'hill' ? -3 : -20)) world.despawn(old);
       },
@@ -130,6 +133,8 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
       },
       tick: (world) => world.tick === 60 && world.despawn(world.ofKind('level')[0]),
     });
+    // This one takes the spare instance, whose memory an earlier test has grown.
+    await simOf(level(4));
     const [small, large] = [await simOf(level(4)), await simOf(level(150))];
     const { heap } = large.timeline.engine.physics;
     const sealed = heap.sealedDigest();
@@ -146,6 +151,9 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
     expect(heap.sealedDigest()).not.toBe(sealed);
   });
 });
+
+test("Rapier's own restore, which the binary lacks, is refused with the mend", () =>
+  expect(simOf({ setup: (world) => void world.rapier.World.restoreSnapshot(new Uint8Array(8)) })).rejects.toThrow(/use sim\.save\(\)/));
 
 test("every field of Rapier's wrappers is classified as constant or saved", async () => {
   const CLASSIFIED = {
