@@ -2,7 +2,8 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These take a minute or more each. Begun first, they leave no core idle at the end. */
-const isLong = ({ moduleId }: TestSpecification) => /(packed|quoted|install|director-run|verify)\.test/.test(moduleId);
+const isLong = ({ moduleId }: TestSpecification) =>
+  /(packed|quoted|install|director-run|verify)\.test/.test(moduleId);
 
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {

@@ -1,21 +1,21 @@
 // 'sametick/test': the command line's checks, for a game's own test suite.
 import { GameFile } from '../bindings/node/game-file.js';
-import type { AnyGame, Game } from '../kernel/game.js';
+import type { AnyGame, Game } from '../kernel/game/game.js';
 import type { Tape } from '../kernel/tape/format.js';
-import type { BudgetOptions, BudgetResult } from './budget/budget.js';
+import type { ExploreOptions, ExploreResult } from './bots/explore/explore.js';
+import type { PlaytestOptions, PlaytestResult } from './bots/playtest/playtest.js';
+import type { BudgetOptions, BudgetResult } from './checks/budget/budget.js';
 import { type CheckOptions, type CheckResult, checkTape } from './checks/check.js';
+import type { ContractOptions, ContractResult } from './checks/contract/contract.js';
+import { checkProject } from './checks/evidence.js';
+import type { LookOptions, LookResult } from './checks/look/look.js';
 import type { Outcome } from './checks/outcome.js';
 import { type ReplayOptions, type ReplayResult, replayTape } from './checks/replay.js';
-import { openTape, type TapeFile } from './checks/tapes.js';
-import type { ContractOptions, ContractResult } from './contract/contract.js';
-import type { ExploreOptions, ExploreResult } from './explore/explore.js';
-import type { VerifyOptions, VerifyResult } from './harness/verify.js';
-import type { LookOptions, LookResult } from './look/look.js';
-import { checkProject } from './playing/evidence.js';
-import type { Project } from './playing/project.js';
-import type { PlaytestOptions, PlaytestResult } from './playtest/playtest.js';
+import type { VerifyOptions, VerifyResult } from './checks/verify/verify.js';
+import type { Project } from './project/project.js';
+import { openTape, type TapeFile } from './project/tapes.js';
 
-export type { Decision, Move, Playing } from './playing/playing.js';
+export type { Decision, Move, Playing } from './bots/playing.js';
 export type {
   BudgetOptions,
   BudgetResult,
@@ -62,7 +62,11 @@ function onFiles<Options extends object, Result extends Outcome>(
 ) {
   return async (tape: string | Tape, gameFile: string, options = {} as Options & Throws): Promise<Result> => {
     const file = await GameFile.open(gameFile);
-    const result = await run(file, await openTape(tape, file.game, (options as ReplayOptions).update), options);
+    const result = await run(
+      file,
+      await openTape(tape, file.game, (options as ReplayOptions).update),
+      options,
+    );
     return requireOk(result, options);
   };
 }
@@ -74,7 +78,12 @@ function onProject<Options extends object, Result extends Verdict>(
 ) {
   return async (project = '.', options = {} as Options & Throws & { out?: string }): Promise<Result> => {
     const run = await load();
-    return requireOk(await checkProject(project, name(options), options.out, (opened, folder) => run(opened, folder, options)), options);
+    return requireOk(
+      await checkProject(project, name(options), options.out, (opened, folder) =>
+        run(opened, folder, options),
+      ),
+      options,
+    );
   };
 }
 
@@ -85,36 +94,38 @@ export const replay = onFiles<ReplayOptions, ReplayResult>(replayTape);
 export const check = onFiles<CheckOptions, CheckResult>(checkTape);
 
 /** Plays a tape in a browser at each refresh rate, against a fresh run in Node. */
-export const verify = onFiles<VerifyOptions, VerifyResult>(async (...args) => (await import('./harness/verify.js')).verifyTape(...args));
+export const verify = onFiles<VerifyOptions, VerifyResult>(async (...args) =>
+  (await import('./checks/verify/verify.js')).verifyTape(...args),
+);
 
 /** Plays a script of real input in a browser, then a loss and a retry. */
 export const playtest = onProject<PlaytestOptions, PlaytestResult>(
   ({ profile = 'desktop' }) => `playtest-${profile}`,
-  async () => (await import('./playtest/playtest.js')).playtest,
+  async () => (await import('./bots/playtest/playtest.js')).playtest,
 );
 
 /** Searches in Node for a win, crashes, falls, stuck places and broken invariants. */
 export const explore = onProject<ExploreOptions, ExploreResult>(
   () => 'explore',
-  async () => (await import('./explore/explore.js')).explore,
+  async () => (await import('./bots/explore/explore.js')).explore,
 );
 
 /** Plays the keypoints of a locked contract. */
 export const contract = onProject<ContractOptions, ContractResult>(
   () => 'contract',
-  async () => (await import('./contract/contract.js')).checkContract,
+  async () => (await import('./checks/contract/contract.js')).checkContract,
 );
 
 /** Compares pictures at exact ticks of a tape with their baselines. */
 export const look = onProject<LookOptions, LookResult>(
   () => 'look',
-  async () => (await import('./look/look.js')).look,
+  async () => (await import('./checks/look/look.js')).look,
 );
 
 /** Measures a tape against the desktop and mobile budgets. */
 export const budget = onProject<BudgetOptions, BudgetResult>(
   () => 'budget',
-  async () => (await import('./budget/budget.js')).checkBudget,
+  async () => (await import('./checks/budget/budget.js')).checkBudget,
 );
 
 /** Loads a game file as the page does: bundled, with exact maths from its first line, and with fresh module state. */

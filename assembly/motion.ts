@@ -1,6 +1,16 @@
 import { replaceShare } from './entities';
 import { hashRange } from './hash';
-import { bitSetBytes, ids, MOTION_BYTES, motion, moved, POSE_BYTES, published, resultsAt, unpublished } from './layout';
+import {
+  bitSetBytes,
+  ids,
+  MOTION_BYTES,
+  motion,
+  moved,
+  POSE_BYTES,
+  published,
+  resultsAt,
+  unpublished,
+} from './layout';
 
 const MOTION_SHARE = 1;
 const TELEPORTED: u32 = 1 << 31;

@@ -1,7 +1,7 @@
 // npm run bench [-- --quick] [-- --only rollback,ticks]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { table } from '#dist/agents/operations/format.js';
+import { table } from '#dist/agents/commands/format.js';
 import { writeAtomically } from '#dist/bindings/node/files.js';
 import { htmlReport } from './report.js';
 import { digits, figureRow, isMet, type Result, type Suite } from './result.js';
@@ -12,11 +12,24 @@ import { rollback } from './suites/rollback.js';
 import { commands, seek } from './suites/tapes.js';
 import { snapshots, ticks } from './suites/ticks.js';
 
-const SUITES: Record<string, Suite> = { instances, logic, ticks, snapshots, rollback, seek, browser, commands };
+const SUITES: Record<string, Suite> = {
+  instances,
+  logic,
+  ticks,
+  snapshots,
+  rollback,
+  seek,
+  browser,
+  commands,
+};
 const OUT = '.sametick/bench';
 
 const { values } = parseArgs({
-  options: { quick: { type: 'boolean', default: false }, only: { type: 'string' }, json: { type: 'boolean' } },
+  options: {
+    quick: { type: 'boolean', default: false },
+    only: { type: 'string' },
+    json: { type: 'boolean' },
+  },
 });
 const settings = { quick: values.quick, budgetMs: values.quick ? 1200 : 5000 };
 const results: Result[] = [];
@@ -25,7 +38,9 @@ for (const name of values.only?.split(',') ?? Object.keys(SUITES)) {
   if (!suite) throw new Error(`--only takes some of: ${Object.keys(SUITES).join(', ')}`);
   for await (const result of suite(settings)) {
     results.push(result);
-    console.error(`${result.work}: ${result.timings.map(({ name, median }) => `${name} ${digits(median)} ms`).join(', ')}`);
+    console.error(
+      `${result.work}: ${result.timings.map(({ name, median }) => `${name} ${digits(median)} ms`).join(', ')}`,
+    );
     gc?.();
   }
 }
@@ -35,7 +50,9 @@ const ok = results.every(({ figures }) => figures.every(isMet));
 const json = JSON.stringify({ ok, machine, quick: values.quick, results });
 await writeAtomically(`${OUT}/results.json`, json);
 await writeAtomically(`${OUT}/report.html`, htmlReport(machine, results));
-const rows = results.flatMap(({ work, figures }) => figures.map((figure, index) => figureRow(index === 0 ? work : '', figure)));
+const rows = results.flatMap(({ work, figures }) =>
+  figures.map((figure, index) => figureRow(index === 0 ? work : '', figure)),
+);
 console.log(
   values.json
     ? json

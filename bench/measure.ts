@@ -44,7 +44,10 @@ export function race(contestants: readonly Contestant[], budgetMs: number): Timi
         samples[index]?.push((now - began) * (contestant.times ?? 1));
       }
     }
-    runs = Math.max(MIN_RUNS, Math.ceil(MIN_TURN_MS / Math.min(...samples.map((each) => each.at(-1) ?? Infinity))));
+    runs = Math.max(
+      MIN_RUNS,
+      Math.ceil(MIN_TURN_MS / Math.min(...samples.map((each) => each.at(-1) ?? Infinity))),
+    );
   }
   return contestants.map(({ name }, index) =>
     summarise(name, (samples[index] as number[]).slice((samples[index] as number[]).length >>> 2)),

@@ -40,7 +40,11 @@ export function pile(count: number): Scene {
     { at: [offset, 5, 0], half: [0.5, 5, reach] },
     { at: [0, 5, offset], half: [reach, 5, 0.5] },
   ]);
-  return { name: `pile of ${count.toLocaleString('en')}`, cubes: grid(count, side, 1.3, 0.6), fixed: [FLOOR, ...walls] };
+  return {
+    name: `pile of ${count.toLocaleString('en')}`,
+    cubes: grid(count, side, 1.3, 0.6),
+    fixed: [FLOOR, ...walls],
+  };
 }
 
 /** Spread out beside the cubes, touching nothing. */
@@ -48,7 +52,8 @@ export function aside(count: number, y: number): Point[] {
   return grid(count, Math.ceil(Math.sqrt(count)), 2, y).map(([x, y, z]) => [x + 200, y, z]);
 }
 
-export const fixedBoxes = (count: number): Box[] => aside(count, 0.6).map((at) => ({ at, half: [0.5, 0.5, 0.5] }));
+export const fixedBoxes = (count: number): Box[] =>
+  aside(count, 0.6).map((at) => ({ at, half: [0.5, 0.5, 0.5] }));
 
 function terrain(triangles: number): [Float32Array, Uint32Array] {
   const cells = Math.round(Math.sqrt(triangles / 2));
@@ -60,7 +65,10 @@ function terrain(triangles: number): [Float32Array, Uint32Array] {
       const corner = z * side + x;
       vertices.set([(x - cells / 2) * 2, wobble(corner, 3), (z - cells / 2) * 2], corner * 3);
       if (x < cells && z < cells)
-        indices.set([corner, corner + side, corner + 1, corner + 1, corner + side, corner + side + 1], (z * cells + x) * 6);
+        indices.set(
+          [corner, corner + side, corner + 1, corner + 1, corner + side, corner + side + 1],
+          (z * cells + x) * 6,
+        );
     }
   return [vertices, indices];
 }
@@ -79,7 +87,12 @@ export const boxField = (): Scene => ({
   fixed: [FLOOR, ...fixedBoxes(10_000)],
 });
 
-export const spawning = (): Scene => ({ name: '200 bodies, 600 spawns a second', cubes: grid(200, 15, 2, 0.6), fixed: [FLOOR], churn: 10 });
+export const spawning = (): Scene => ({
+  name: '200 bodies, 600 spawns a second',
+  cubes: grid(200, 15, 2, 0.6),
+  fixed: [FLOOR],
+  churn: 10,
+});
 
 /** The rules of every scene: one cube a tick hops, by the input, so that contacts keep changing. */
 export function hop(tick: number, pressed: boolean, cubes: number): { cube: number; impulse: number } {

@@ -1,23 +1,33 @@
 import { platform } from '#platform';
-import type { Game } from '../kernel/game.js';
+import type { Game } from '../kernel/game/game.js';
 import { createSimOn, type Sim, type SimOptions } from '../kernel/sim.js';
-import type { Parts } from '../kernel/world.js';
+import type { Parts } from '../kernel/world/world.js';
 
-export * from '../kernel/api.js';
-export type { Gltf, GltfNode, Quat, Vec3 } from '../kernel/assets.js';
-export { type Difference, diffDumps } from '../kernel/diff.js';
-export type { Dump } from '../kernel/dump.js';
-export { GameError, UsageError } from '../kernel/errors.js';
-export type { GameEvent } from '../kernel/events.js';
-export { describe, type Game, type GameDescription, type ObservedOf, type PartsOf, type WorldOf } from '../kernel/game.js';
-export type { Character, CharacterOptions, PidOptions } from '../kernel/physics/controllers.js';
+export { type Difference, diffDumps } from '../kernel/data/diff.js';
+export { GameError, UsageError } from '../kernel/data/errors.js';
+export * from '../kernel/game/api.js';
+export type { Dump } from '../kernel/game/dump.js';
+export {
+  describe,
+  type Game,
+  type GameDescription,
+  type ObservedOf,
+  type PartsOf,
+  type WorldOf,
+} from '../kernel/game/game.js';
+export type { Character, CharacterOptions, PidOptions } from '../kernel/physics/controllers/controllers.js';
 export type { Sim, SimOptions, Snapshot } from '../kernel/sim.js';
 export type { Expectation } from '../kernel/tape/expect.js';
 export type { Tape, TapeEntry } from '../kernel/tape/format.js';
 export { formatTape } from '../kernel/tape/write.js';
-export type { Chart, Collision, Entity, Parts, Pose, Rapier, Spawn, World } from '../kernel/world.js';
+export type { GameEvent } from '../kernel/timeline/events.js';
+export type { Gltf, GltfNode, Quat, Vec3 } from '../kernel/world/assets.js';
+export type { Chart, Collision, Entity, Parts, Pose, Rapier, Spawn, World } from '../kernel/world/world.js';
 
 /** Starts a simulation that the caller steps. Any number can run side by side. */
-export function createSim<P extends Parts, Observed>(game: Game<P, Observed>, options?: SimOptions<NoInfer<P>>): Promise<Sim<P, Observed>> {
+export function createSim<P extends Parts, Observed>(
+  game: Game<P, Observed>,
+  options?: SimOptions<NoInfer<P>>,
+): Promise<Sim<P, Observed>> {
   return createSimOn(platform, game, options);
 }

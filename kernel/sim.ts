@@ -1,19 +1,19 @@
-import { ActionSender } from './action-sender.js';
-import { readAction } from './actions.js';
-import { resumeTimeline, writeCheckpoint } from './checkpoint.js';
-import type { Tree } from './data.js';
-import { type Dump, dump } from './dump.js';
-import { requireKnownKeys, show, UsageError } from './errors.js';
-import type { GameEvent } from './events.js';
-import type { AnyGame, AnyParts, Game } from './game.js';
-import { hashToHex } from './hasher.js';
-import type { InputOf } from './input.js';
-import { MAX_PLAYERS } from './limits.js';
-import { type LoadedGame, load, type Platform, startTimeline } from './session.js';
+import type { Tree } from './data/data.js';
+import { requireKnownKeys, show, UsageError } from './data/errors.js';
+import { hashToHex } from './data/hasher.js';
+import { MAX_PLAYERS } from './data/limits.js';
+import { type Dump, dump } from './game/dump.js';
+import type { AnyGame, AnyParts, Game } from './game/game.js';
+import { ActionSender } from './input/action-sender.js';
+import { readAction } from './input/actions.js';
+import type { InputOf } from './input/input.js';
+import { resumeTimeline, writeCheckpoint } from './tape/checkpoint.js';
 import type { Tape } from './tape/format.js';
 import { recordTape } from './tape/write.js';
-import type { Mark, Timeline } from './timeline.js';
-import type { Part, Parts, World } from './world.js';
+import type { GameEvent } from './timeline/events.js';
+import { type LoadedGame, load, type Platform, startTimeline } from './timeline/session.js';
+import type { Mark, Timeline } from './timeline/timeline.js';
+import type { Part, Parts, World } from './world/world.js';
 
 export interface SimOptions<P extends Parts = AnyParts> {
   /** A whole number. Default 1. */
@@ -69,7 +69,9 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionS
     const { codec } = this.#loaded.game;
     const { tick, log } = timeline;
     if (!Array.isArray(inputs) || inputs.length > MAX_PLAYERS)
-      throw new UsageError(`step takes a list with one input per player, such as [{ jump: true }], got ${show(inputs)}`);
+      throw new UsageError(
+        `step takes a list with one input per player, such as [{ jump: true }], got ${show(inputs)}`,
+      );
     timeline.engine.requireWhole();
     const packed = Array.from({ length: Math.max(inputs.length, log.at(tick).inputs.length) }, (_, player) =>
       inputs[player] ? codec.pack(inputs[player]) : codec.neutral,
@@ -128,7 +130,9 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionS
   restore(snapshot: Snapshot): void {
     const mark = this.#marks.get(snapshot);
     if (!mark)
-      throw new UsageError("this snapshot was released, or is another simulation's; to move between simulations, use checkpoint()");
+      throw new UsageError(
+        "this snapshot was released, or is another simulation's; to move between simulations, use checkpoint()",
+      );
     this.timeline.rewind(mark);
     this.#events = [];
   }
@@ -155,5 +159,10 @@ export async function createSimOn<P extends Parts, Observed>(
 ): Promise<Sim<P, Observed>> {
   requireKnownKeys('option of createSim', options, ['seed', 'players', 'params', 'from']);
   const loaded = await load(game as AnyGame, platform);
-  return new Sim(options.from === undefined ? await startTimeline(loaded, options) : await resumeTimeline(loaded, options.from), loaded);
+  return new Sim(
+    options.from === undefined
+      ? await startTimeline(loaded, options)
+      : await resumeTimeline(loaded, options.from),
+    loaded,
+  );
 }

@@ -4,9 +4,14 @@ import { digestOf, writeModule } from './module.js';
 
 /** Each module is embedded as text: exact maths is needed at import, before anything can be fetched. */
 export async function writeCore(): Promise<void> {
-  for (const [name, entry] of Object.entries({ core: 'assembly/index.ts', 'page-core': 'assembly/page/index.ts' })) {
+  for (const [name, entry] of Object.entries({
+    core: 'assembly/index.ts',
+    'page-core': 'assembly/page/index.ts',
+  })) {
     const outFile = `.build/${name}.wasm`;
-    const { error } = await main([entry, '--config', 'asconfig.json', '--outFile', outFile], { stderr: process.stderr });
+    const { error } = await main([entry, '--config', 'asconfig.json', '--outFile', outFile], {
+      stderr: process.stderr,
+    });
     if (error) throw error;
     const bytes = readFileSync(outFile);
     writeModule(name, {

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
 /** The classes whose instances stand for something in Rapier's heap. */
-const WRAPPERS = /^(World|RigidBody|Collider|SoftBody|IntegrationParameters|\w*(Impulse|Multibody)Joint|\w+Controller)$/;
+const WRAPPERS =
+  /^(World|RigidBody|Collider|SoftBody|IntegrationParameters|\w*(Impulse|Multibody)Joint|\w+Controller)$/;
 
 const CODES: Record<string, string> = {
   Vector: 'v',
@@ -31,10 +32,14 @@ export function readSignatures(folder: string): Record<string, Record<string, st
   for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
     if (!file.endsWith('.d.ts')) continue;
     const text = readFileSync(`${folder}/${file}`, 'utf8');
-    for (const [, name = '', body = ''] of text.matchAll(/^export declare class (\w+).*\{\r?\n([\s\S]*?)^\}/gm)) {
+    for (const [, name = '', body = ''] of text.matchAll(
+      /^export declare class (\w+).*\{\r?\n([\s\S]*?)^\}/gm,
+    )) {
       if (!WRAPPERS.test(name)) continue;
       const methods = [...body.matchAll(/^ {4}(\w+)\((.*)\): .*;\r?$/gm)];
-      classes[name] = Object.fromEntries(methods.map(([, method, list = '']) => [method, describeParameters(list)]));
+      classes[name] = Object.fromEntries(
+        methods.map(([, method, list = '']) => [method, describeParameters(list)]),
+      );
     }
   }
   return classes;

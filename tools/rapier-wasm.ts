@@ -17,7 +17,9 @@ function listFunctions(module: binaryen.Module) {
 
 /** The allocator asks the host for pages, so a restore can hand the same ones out again. */
 function redirectGrowth(module: binaryen.Module, bodies: readonly Node[]): void {
-  const [parent, ...others] = bodies.flatMap((body) => findAll(body, ({ operands }) => operands.some(({ kind }) => kind === 'MemoryGrow')));
+  const [parent, ...others] = bodies.flatMap((body) =>
+    findAll(body, ({ operands }) => operands.some(({ kind }) => kind === 'MemoryGrow')),
+  );
   if (parent?.kind !== 'LocalSet' || others.length > 0) throw changed('exactly one memory.grow');
   module.addFunctionImport('extend', 'sametick', 'extend', i32, i32);
   access(parent, 'setValue', module.call('extend', [access(parent.operands[0] as Node, 'getDelta')], i32));
@@ -30,18 +32,36 @@ function stopClock(module: binaryen.Module): void {
   for (const { name, base, params, results } of listFunctions(module)) {
     if (!base || !/^__wbg_(now|performance|static_accessor)_/.test(base)) continue;
     module.removeFunction(name);
-    module.addFunction(name, params, results, [], results === binaryen.f64 ? module.f64.const(0) : module.i32.const(reservedSlot));
+    module.addFunction(
+      name,
+      params,
+      results,
+      [],
+      results === binaryen.f64 ? module.f64.const(0) : module.i32.const(reservedSlot),
+    );
   }
 }
 
 /** JavaScript writes to the heap only in what it gets from the exported `malloc(size, align)`. */
 function markAllocations(module: binaryen.Module): void {
   const exported = '__wbindgen_export3';
-  const { name, params, results } = binaryen.getFunctionInfo(module.getFunction(binaryen.getExportInfo(module.getExport(exported)).value));
+  const { name, params, results } = binaryen.getFunctionInfo(
+    module.getFunction(binaryen.getExportInfo(module.getExport(exported)).value),
+  );
   if (binaryen.expandType(params).length !== 2 || results !== i32) throw changed(`malloc as ${exported}`);
   const get = (index: number) => module.local.get(index, i32);
-  const marking = module.call('markRange', [module.local.tee(2, module.call(name, [get(0), get(1)], i32), i32), get(0)], i32);
-  module.addFunction('markedMalloc', params, i32, [i32], module.block(null, [module.drop(marking), get(2)], i32));
+  const marking = module.call(
+    'markRange',
+    [module.local.tee(2, module.call(name, [get(0), get(1)], i32), i32), get(0)],
+    i32,
+  );
+  module.addFunction(
+    'markedMalloc',
+    params,
+    i32,
+    [i32],
+    module.block(null, [module.drop(marking), get(2)], i32),
+  );
   module.removeExport(exported);
   module.addFunctionExport('markedMalloc', exported);
 }
@@ -52,14 +72,24 @@ export function patchWasm(original: Uint8Array): Uint8Array {
   // With every feature on, the writer would use encodings that the original does not need.
   const { MutableGlobals, NontrappingFPToInt, SIMD128, BulkMemory, SignExt, Multivalue, BulkMemoryOpt } =
     binaryen.Features as unknown as Record<string, number>;
-  const features = [MutableGlobals, NontrappingFPToInt, SIMD128, BulkMemory, SignExt, Multivalue, BulkMemoryOpt];
+  const features = [
+    MutableGlobals,
+    NontrappingFPToInt,
+    SIMD128,
+    BulkMemory,
+    SignExt,
+    Multivalue,
+    BulkMemoryOpt,
+  ];
   module.setFeatures(features.reduce((all: number, feature) => all | (feature ?? 0), 0));
 
   // Nothing is restored from Rapier's own format, and reading it takes a twentieth of the download.
   module.removeExport('rawserializationpipeline_deserializeAll');
   module.runPasses(['remove-unused-module-elements']);
 
-  const functions = listFunctions(module).flatMap(({ ref, body }) => (body ? [{ ref, body: readTree(body) }] : []));
+  const functions = listFunctions(module).flatMap(({ ref, body }) =>
+    body ? [{ ref, body: readTree(body) }] : [],
+  );
   const bodies = functions.map(({ body }) => body);
   const globals = bodies
     .flatMap((body) => findAll(body, ({ kind }) => kind === 'GlobalGet'))

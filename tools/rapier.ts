@@ -21,7 +21,8 @@ Changes:
 
 function wrapGlue(text: string): string {
   const binary = /"[A-Za-z0-9+/=]{100000,}"/g;
-  if (text.match(binary)?.length !== 1) throw new Error('expected one embedded binary in rapier.cjs; review tools/rapier.ts');
+  if (text.match(binary)?.length !== 1)
+    throw new Error('expected one embedded binary in rapier.cjs; review tools/rapier.ts');
   const body = text
     .replace(binary, '""')
     .replace(/\/\/# sourceMappingURL=.*/, '')
@@ -33,10 +34,13 @@ function wrapGlue(text: string): string {
 function copyDeclarations(from: string): void {
   for (const file of readdirSync(from, { recursive: true, encoding: 'utf8' })) {
     if (!file.endsWith('.d.ts') || file.includes('_bg.wasm')) continue;
-    const text = readFileSync(`${from}/${file}`, 'utf8').replace(/(from |import\()"(\.[^"]*)"/g, (_, lead: string, path: string) => {
-      const isFolder = /(^|\/)(\.|\.\.|dynamics|geometry|pipeline|control)\/?$/.test(path);
-      return `${lead}"${path.replace(/\/$/, '')}${isFolder ? '/index' : ''}.js"`;
-    });
+    const text = readFileSync(`${from}/${file}`, 'utf8').replace(
+      /(from |import\()"(\.[^"]*)"/g,
+      (_, lead: string, path: string) => {
+        const isFolder = /(^|\/)(\.|\.\.|dynamics|geometry|pipeline|control)\/?$/.test(path);
+        return `${lead}"${path.replace(/\/$/, '')}${isFolder ? '/index' : ''}.js"`;
+      },
+    );
     mkdirSync(dirname(`generated/rapier/${file}`), { recursive: true });
     writeFileSync(`generated/rapier/${file}`, text.replaceAll('[Symbol.dispose](): void;', ''));
   }
@@ -55,7 +59,10 @@ export function writeRapier(): void {
     });
   }
   writeModule('rapier-signatures', {
-    signatures: ['Record<string, Record<string, string>>', JSON.stringify(readSignatures(`${PACKAGES.simd}/dist`))],
+    signatures: [
+      'Record<string, Record<string, string>>',
+      JSON.stringify(readSignatures(`${PACKAGES.simd}/dist`)),
+    ],
   });
   copyDeclarations(`${PACKAGES.simd}/dist`);
   copyFileSync(`${PACKAGES.simd}/LICENSE`, 'generated/RAPIER-LICENSE');

@@ -3,11 +3,42 @@ import binaryen from 'binaryen';
 
 const OPERANDS = {
   ...{ Const: '', LocalGet: '', GlobalGet: '', MemorySize: '', Nop: '', Unreachable: '' },
-  ...{ Block: 'Children', Loop: 'Body', If: 'Condition IfTrue IfFalse', Break: 'Value Condition', Switch: 'Value Condition' },
-  ...{ Call: 'Operands', CallIndirect: 'Operands Target', Return: 'Value', Drop: 'Value', LocalSet: 'Value', GlobalSet: 'Value' },
-  ...{ Unary: 'Value', Binary: 'Left Right', Select: 'IfTrue IfFalse Condition', TupleMake: 'Operands', TupleExtract: 'Tuple' },
-  ...{ Load: 'Ptr', Store: 'Ptr Value', MemoryCopy: 'Dest Source Size', MemoryFill: 'Dest Value Size', MemoryGrow: 'Delta' },
-  ...{ SIMDExtract: 'Vec', SIMDReplace: 'Vec Value', SIMDShuffle: 'Left Right', SIMDTernary: 'A B C', SIMDShift: 'Vec Shift' },
+  ...{
+    Block: 'Children',
+    Loop: 'Body',
+    If: 'Condition IfTrue IfFalse',
+    Break: 'Value Condition',
+    Switch: 'Value Condition',
+  },
+  ...{
+    Call: 'Operands',
+    CallIndirect: 'Operands Target',
+    Return: 'Value',
+    Drop: 'Value',
+    LocalSet: 'Value',
+    GlobalSet: 'Value',
+  },
+  ...{
+    Unary: 'Value',
+    Binary: 'Left Right',
+    Select: 'IfTrue IfFalse Condition',
+    TupleMake: 'Operands',
+    TupleExtract: 'Tuple',
+  },
+  ...{
+    Load: 'Ptr',
+    Store: 'Ptr Value',
+    MemoryCopy: 'Dest Source Size',
+    MemoryFill: 'Dest Value Size',
+    MemoryGrow: 'Delta',
+  },
+  ...{
+    SIMDExtract: 'Vec',
+    SIMDReplace: 'Vec Value',
+    SIMDShuffle: 'Left Right',
+    SIMDTernary: 'A B C',
+    SIMDShift: 'Vec Shift',
+  },
   ...{ SIMDLoad: 'Ptr', SIMDLoadStoreLane: 'Ptr Vec' },
 };
 
@@ -18,7 +49,10 @@ export interface Node {
 }
 
 /** binaryen's accessors, such as `Store.getPtr`, which its declarations leave out. */
-const accessors = binaryen as unknown as Record<string, Record<string, (ref: number, value?: unknown) => unknown>>;
+const accessors = binaryen as unknown as Record<
+  string,
+  Record<string, (ref: number, value?: unknown) => unknown>
+>;
 
 const KINDS = new Map(
   Object.entries(OPERANDS).map(([kind, names]) => [
@@ -28,7 +62,11 @@ const KINDS = new Map(
 );
 
 /** Calls one of a node's accessors. */
-export function access<T = number>({ kind, ref }: Omit<Node, 'operands'>, accessor: string, value?: unknown): T {
+export function access<T = number>(
+  { kind, ref }: Omit<Node, 'operands'>,
+  accessor: string,
+  value?: unknown,
+): T {
   const call = accessors[kind]?.[accessor];
   if (!call) throw new Error(`binaryen has no ${kind}.${accessor}; review tools/wasm-tree.ts`);
   return call(ref, value) as T;
@@ -37,7 +75,8 @@ export function access<T = number>({ kind, ref }: Omit<Node, 'operands'>, access
 /** An instruction that is not listed might write to memory unseen, so it stops the build. */
 export function readTree(ref: binaryen.ExpressionRef): Node {
   const known = KINDS.get(binaryen.getExpressionId(ref));
-  if (!known) throw new Error(`unknown instruction ${binaryen.emitText(ref).slice(0, 40)}; review tools/wasm-tree.ts`);
+  if (!known)
+    throw new Error(`unknown instruction ${binaryen.emitText(ref).slice(0, 40)}; review tools/wasm-tree.ts`);
   const node = { kind: known.kind, ref, operands: [] as Node[] };
   for (const getter of known.getters) {
     const found = access<number | number[]>(node, getter);

@@ -1,4 +1,4 @@
-// Makes a binary mark the 4 KB pages that it writes to, so that a snapshot copies only those. kernel/physics/pages.ts reads the marks.
+// Makes a binary mark the 4 KB pages that it writes to, so that a snapshot copies only those. kernel/physics/snapshots/pages.ts reads the marks.
 // A page's mark is the byte whose address is the page's number: the far end of the shadow stack.
 // A mark stands for its page and the next, so one covers every field behind a pointer.
 import binaryen from 'binaryen';
@@ -11,8 +11,10 @@ const { i32 } = binaryen;
 /** By local: why a write through it needs no mark at this point. */
 type Facts = Map<number, 'stack' | 'marked'>;
 
-const common = (a: Facts, b: Facts): Facts => new Map([...a].filter(([local, fact]) => b.get(local) === fact));
-const localOf = (node: Node) => (node.kind === 'LocalGet' || node.kind === 'LocalSet' ? access(node, 'getIndex') : undefined);
+const common = (a: Facts, b: Facts): Facts =>
+  new Map([...a].filter(([local, fact]) => b.get(local) === fact));
+const localOf = (node: Node) =>
+  node.kind === 'LocalGet' || node.kind === 'LocalSet' ? access(node, 'getIndex') : undefined;
 
 function mark(module: binaryen.Module, address: binaryen.ExpressionRef): binaryen.ExpressionRef {
   return module.i32.store8(0, 1, module.i32.shr_u(address, module.i32.const(PAGE_BITS)), module.i32.const(1));
@@ -21,10 +23,23 @@ function mark(module: binaryen.Module, address: binaryen.ExpressionRef): binarye
 /** Adds `markRange(start, size)`, which returns `size`. */
 export function addRangeMarker(module: binaryen.Module): void {
   const { local, i32: int } = module;
-  const [start, size, done] = [0, 1, 2].map((index) => () => local.get(index, i32)) as [() => number, () => number, () => number];
+  const [start, size, done] = [0, 1, 2].map((index) => () => local.get(index, i32)) as [
+    () => number,
+    () => number,
+    () => number,
+  ];
   const more = int.lt_u(local.tee(2, int.add(done(), int.const(1 << PAGE_BITS)), i32), size());
-  const loop = module.loop('next', module.block(null, [mark(module, int.add(start(), done())), module.br('next', more)]));
-  module.addFunction('markRange', binaryen.createType([i32, i32]), i32, [i32], module.block(null, [loop, size()], i32));
+  const loop = module.loop(
+    'next',
+    module.block(null, [mark(module, int.add(start(), done())), module.br('next', more)]),
+  );
+  module.addFunction(
+    'markRange',
+    binaryen.createType([i32, i32]),
+    i32,
+    [i32],
+    module.block(null, [loop, size()], i32),
+  );
 }
 
 /** Marks the writes of one function, but for those to its stack frame and those that an earlier mark covers. */
@@ -40,8 +55,13 @@ export function addBarriers(module: binaryen.Module, owner: binaryen.FunctionRef
   /** The stack pointer is the only mutable global. */
   function isOnStack(node: Node): boolean {
     const [left, right] = node.operands as [Node, Node];
-    if (node.kind !== 'Binary') return node.kind === 'GlobalGet' || facts.get(localOf(node) ?? -1) === 'stack';
-    return right.kind === 'Const' && [binaryen.AddInt32, binaryen.SubInt32].includes(access(node, 'getOp')) && isOnStack(left);
+    if (node.kind !== 'Binary')
+      return node.kind === 'GlobalGet' || facts.get(localOf(node) ?? -1) === 'stack';
+    return (
+      right.kind === 'Const' &&
+      [binaryen.AddInt32, binaryen.SubInt32].includes(access(node, 'getOp')) &&
+      isOnStack(left)
+    );
   }
 
   function store(node: Node, address: Node): void {
@@ -85,18 +105,26 @@ export function addBarriers(module: binaryen.Module, owner: binaryen.FunctionRef
       branches(first, [second, third]);
       return;
     }
-    if (kind === 'Loop') for (const set of findAll(node, (each) => each.kind === 'LocalSet')) facts.delete(access(set, 'getIndex'));
+    if (kind === 'Loop')
+      for (const set of findAll(node, (each) => each.kind === 'LocalSet'))
+        facts.delete(access(set, 'getIndex'));
     for (const operand of operands) {
       visit(operand);
       if (operand !== first) continue;
       // The address is taken before the value, which may change the local that it came from.
-      if (kind === 'Store' || (kind === 'SIMDLoadStoreLane' && access<boolean>(node, 'isStore'))) store(node, first);
-      else if ((kind === 'MemoryCopy' || kind === 'MemoryFill') && !isOnStack(first)) range(node, first, third);
+      if (kind === 'Store' || (kind === 'SIMDLoadStoreLane' && access<boolean>(node, 'isStore')))
+        store(node, first);
+      else if ((kind === 'MemoryCopy' || kind === 'MemoryFill') && !isOnStack(first))
+        range(node, first, third);
     }
-    if (kind === 'LocalSet') isOnStack(first) ? facts.set(access(node, 'getIndex'), 'stack') : facts.delete(access(node, 'getIndex'));
+    if (kind === 'LocalSet')
+      isOnStack(first)
+        ? facts.set(access(node, 'getIndex'), 'stack')
+        : facts.delete(access(node, 'getIndex'));
     else if (kind === 'Break') arrive(access<string>(node, 'getName'));
     else if (kind === 'Switch')
-      for (const label of [...access<string[]>(node, 'getNames'), access<string>(node, 'getDefaultName')]) arrive(label);
+      for (const label of [...access<string[]>(node, 'getNames'), access<string>(node, 'getDefaultName')])
+        arrive(label);
     else if (kind === 'Block') facts = common(facts, arriving.get(access<string>(node, 'getName')) ?? facts);
   }
 

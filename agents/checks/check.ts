@@ -1,14 +1,14 @@
 import type { GameFile } from '../../bindings/node/game-file.js';
-import { type Difference, describeDifference, diffDumps } from '../../kernel/diff.js';
-import { dump } from '../../kernel/dump.js';
-import { GameError } from '../../kernel/errors.js';
-import { hashToHex } from '../../kernel/hasher.js';
-import { startTimeline } from '../../kernel/session.js';
+import { type Difference, describeDifference, diffDumps } from '../../kernel/data/diff.js';
+import { GameError } from '../../kernel/data/errors.js';
+import { hashToHex } from '../../kernel/data/hasher.js';
+import { dump } from '../../kernel/game/dump.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
-import type { Timeline } from '../../kernel/timeline.js';
+import { startTimeline } from '../../kernel/timeline/session.js';
+import type { Timeline } from '../../kernel/timeline/timeline.js';
+import type { Progress } from '../project/progress.js';
 import { mispredictOneTick, seededRandom } from './mispredict.js';
 import { errorField, type Outcome } from './outcome.js';
-import type { Progress } from './progress.js';
 import { runStraight } from './straight-run.js';
 
 export interface CheckOptions {
@@ -34,7 +34,12 @@ function advise([first]: readonly Difference[]): string {
   return 'Something that the game remembers is outside the world, such as a module-level variable, a cache or a kept object. Move it into world.state';
 }
 
-async function compareRuns(file: GameFile, tape: OpenTape, { depth = 8, progress }: CheckOptions, deepFrom: number): Promise<CheckResult> {
+async function compareRuns(
+  file: GameFile,
+  tape: OpenTape,
+  { depth = 8, progress }: CheckOptions,
+  deepFrom: number,
+): Promise<CheckResult> {
   const digests = new Map<number, string>();
   const straight = await runStraight(file, tape, {
     progress,
@@ -42,19 +47,38 @@ async function compareRuns(file: GameFile, tape: OpenTape, { depth = 8, progress
     visit(timeline) {
       const { tick, engine } = timeline;
       const heap = engine.physics?.heap;
-      if (heap && (tick > deepFrom || tick === tape.ticks || tick % Math.ceil(heap.end / DEEP_BYTES_PER_TICK) === 0))
+      if (
+        heap &&
+        (tick > deepFrom || tick === tape.ticks || tick % Math.ceil(heap.end / DEEP_BYTES_PER_TICK) === 0)
+      )
         digests.set(tick, timeline.deepDigest());
     },
   });
 
-  const timeline: Timeline = await startTimeline(await file.load(), tape.start, { keep: 'unconfirmed', everyTicks: Infinity });
+  const timeline: Timeline = await startTimeline(await file.load(), tape.start, {
+    keep: 'unconfirmed',
+    everyTicks: Infinity,
+  });
   const { engine } = timeline;
   const sealed = engine.physics?.heap.sealedDigest();
   const random = seededRandom(tape.start.seed);
   let [compared, deepDigests, lastDeep] = [0, 0, 0];
   const result = (problems: string[], more: Partial<CheckResult> = {}): CheckResult => ({
-    ...{ ok: problems.length === 0, ticks: straight.ticks, hash: straight.hash, compared, firstMismatch: null, problems },
-    ...{ depth, rollbacks: Math.min(compared + problems.length, timeline.counts.restores), deepDigests, differences: [], ...more },
+    ...{
+      ok: problems.length === 0,
+      ticks: straight.ticks,
+      hash: straight.hash,
+      compared,
+      firstMismatch: null,
+      problems,
+    },
+    ...{
+      depth,
+      rollbacks: Math.min(compared + problems.length, timeline.counts.restores),
+      deepDigests,
+      differences: [],
+      ...more,
+    },
   });
   try {
     if (straight.error) return result([straight.error.message], errorField(straight.error));
@@ -63,7 +87,9 @@ async function compareRuns(file: GameFile, tape: OpenTape, { depth = 8, progress
       engine.observe();
       mispredictOneTick(timeline, tape.log, depth, random);
       const deep = digests.get(tick + 1);
-      const alike = hashToHex(...engine.hash) === hashToHex(straight.hashes[tick * 2] as number, straight.hashes[tick * 2 + 1] as number);
+      const alike =
+        hashToHex(...engine.hash) ===
+        hashToHex(straight.hashes[tick * 2] as number, straight.hashes[tick * 2 + 1] as number);
       if (alike && (deep === undefined || deep === timeline.deepDigest())) {
         if (deep !== undefined) [deepDigests, lastDeep] = [deepDigests + 1, tick + 1];
         progress?.('rolling back', tick, tape.ticks);
@@ -74,7 +100,9 @@ async function compareRuns(file: GameFile, tape: OpenTape, { depth = 8, progress
       const expected = (await runStraight(file, tape, { until: tick + 1, dump: 'deep' })).dump ?? {};
       const differences = diffDumps(expected, dump(engine, true), 5);
       const lines =
-        differences.length > 0 ? differences.map(describeDifference) : ["Rapier's inner state, such as a joint's or a contact's, differs"];
+        differences.length > 0
+          ? differences.map(describeDifference)
+          : ["Rapier's inner state, such as a joint's or a contact's, differs"];
       return result(
         [
           ...lines.map((line) => `tick ${tick}: ${line}`),
@@ -86,7 +114,9 @@ async function compareRuns(file: GameFile, tape: OpenTape, { depth = 8, progress
     return result(
       engine.physics?.heap.sealedDigest() === sealed
         ? []
-        : ['the level geometry that snapshots leave out has changed since setup; this is a fault in sametick'],
+        : [
+            'the level geometry that snapshots leave out has changed since setup; this is a fault in sametick',
+          ],
     );
   } catch (error) {
     if (!(error instanceof GameError)) throw error;

@@ -1,12 +1,12 @@
 import { GameFile } from '../../bindings/node/game-file.js';
-import { isPlainObject, type Tree } from '../../kernel/data.js';
-import { type Difference, diffDumps } from '../../kernel/diff.js';
-import { UsageError } from '../../kernel/errors.js';
+import { isPlainObject, type Tree } from '../../kernel/data/data.js';
+import { type Difference, diffDumps } from '../../kernel/data/diff.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
 import { readHashes } from '../../kernel/tape/read.js';
-import type { Progress } from './progress.js';
+import type { Progress } from '../project/progress.js';
+import { inFile, openTape, readJsonFile } from '../project/tapes.js';
 import { compareHashes, runStraight } from './straight-run.js';
-import { inFile, openTape, readJsonFile } from './tapes.js';
 
 export interface DiffResult {
   readonly ok: boolean;
@@ -16,15 +16,24 @@ export interface DiffResult {
 }
 
 function found(firstMismatch: number | null, differences: Difference[], note?: string): DiffResult {
-  return { ok: differences.length === 0, firstMismatch: differences.length > 0 ? firstMismatch : null, differences, ...(note && { note }) };
+  return {
+    ok: differences.length === 0,
+    firstMismatch: differences.length > 0 ? firstMismatch : null,
+    differences,
+    ...(note && { note }),
+  };
 }
 
 /** The first entry in which two lists of inputs differ. */
-export function compareEntries(a: readonly TapeEntry[], b: readonly TapeEntry[]): (Difference & { tick: number }) | undefined {
+export function compareEntries(
+  a: readonly TapeEntry[],
+  b: readonly TapeEntry[],
+): (Difference & { tick: number }) | undefined {
   for (let index = 0; index < Math.max(a.length, b.length); index++) {
     const tick = Math.min(a[index]?.tick ?? Infinity, b[index]?.tick ?? Infinity);
     const [left, right] = [a[index], b[index]].map((entry) => (entry?.tick === tick ? entry : undefined));
-    if (diffDumps({ entry: left }, { entry: right }, 1).length > 0) return { tick, path: 'the input', a: left, b: right };
+    if (diffDumps({ entry: left }, { entry: right }, 1).length > 0)
+      return { tick, path: 'the input', a: left, b: right };
   }
   return undefined;
 }
@@ -34,21 +43,32 @@ function compareWritten(a: Tape, b: Tape, paths: readonly [string, string]): Dif
   const hint = 'Add --game FILE to name the state that differs.';
   const starts = diffDumps(start(a), start(b));
   if (starts.length > 0) return found(0, starts);
-  const sorted = ({ inputs }: Tape) => (Array.isArray(inputs) ? inputs : []).toSorted((x, y) => x?.tick - y?.tick);
+  const sorted = ({ inputs }: Tape) =>
+    (Array.isArray(inputs) ? inputs : []).toSorted((x, y) => x?.tick - y?.tick);
   const input = compareEntries(sorted(a), sorted(b));
-  const [left, right] = [a, b].map(({ hashes, ticks }, index) => hashes && inFile(paths[index] as string, () => readHashes(hashes, ticks)));
+  const [left, right] = [a, b].map(
+    ({ hashes, ticks }, index) => hashes && inFile(paths[index] as string, () => readHashes(hashes, ticks)),
+  );
   const tick = left && right ? compareHashes(left, right).firstMismatch : null;
   if (input && input.tick <= (tick ?? Infinity)) return found(input.tick, [input], hint);
   if (tick !== null)
     return found(
       tick,
-      [{ path: 'the recorded hash', a: left?.[tick * 2], b: right?.[tick * 2] }, ...diffDumps({ build: a.build }, { build: b.build })],
+      [
+        { path: 'the recorded hash', a: left?.[tick * 2], b: right?.[tick * 2] },
+        ...diffDumps({ build: a.build }, { build: b.build }),
+      ],
       'The inputs are alike up to here.',
     );
   return found(Math.min(a.ticks, b.ticks), diffDumps({ ticks: a.ticks }, { ticks: b.ticks }));
 }
 
-export async function diffFiles(first: string, second: string, game: string | undefined, progress: Progress): Promise<DiffResult> {
+export async function diffFiles(
+  first: string,
+  second: string,
+  game: string | undefined,
+  progress: Progress,
+): Promise<DiffResult> {
   const read = async (path: string): Promise<Tree> => {
     const json = await readJsonFile(path);
     // `replay --dump --json` wraps its dump.
@@ -57,7 +77,8 @@ export async function diffFiles(first: string, second: string, game: string | un
     throw new UsageError(`${path} is neither a tape nor a dump; make a dump with replay --until N --dump`);
   };
   const [a, b] = [await read(first), await read(second)];
-  if ('sametick' in a !== 'sametick' in b) throw new UsageError('give two tapes or two dumps, not one of each');
+  if ('sametick' in a !== 'sametick' in b)
+    throw new UsageError('give two tapes or two dumps, not one of each');
   if (!('sametick' in a)) return found(null, diffDumps(a, b));
   if (!game) return compareWritten(a as unknown as Tape, b as unknown as Tape, [first, second]);
 
@@ -69,7 +90,8 @@ export async function diffFiles(first: string, second: string, game: string | un
   const tick = compareHashes(left.hashes, right.hashes).firstMismatch;
   if (tick === null) {
     if (left.error ?? right.error) throw left.error ?? right.error;
-    const recorded = (index: 0 | 1, run: Tape) => ({ ...run, build: tapes[index].tape.build, hashes: tapes[index].tape.hashes }) as Tape;
+    const recorded = (index: 0 | 1, run: Tape) =>
+      ({ ...run, build: tapes[index].tape.build, hashes: tapes[index].tape.hashes }) as Tape;
     return compareWritten(recorded(0, left.recorded), recorded(1, right.recorded), [first, second]);
   }
   const [{ dump: before = {} }, { dump: after = {} }] = await runBoth({ until: tick + 1, dump: 'plain' });

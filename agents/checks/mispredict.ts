@@ -1,5 +1,5 @@
-import type { Log } from '../../kernel/log.js';
-import type { Timeline } from '../../kernel/timeline.js';
+import type { Log } from '../../kernel/input/log.js';
+import type { Timeline } from '../../kernel/timeline/timeline.js';
 
 /** A seeded stream that is apart from any game's. */
 export function seededRandom(seed: number): () => number {
@@ -21,11 +21,13 @@ export function mispredictOneTick(timeline: Timeline, truth: Log, depth: number,
   // Guesses that are nearly right reach what the tape reaches, too early. Wild ones reach what it never does.
   const wildness = tick % 2 === 0 ? 0.15 : 1;
   for (let ahead = tick; ahead < tick + depth; ahead++) {
-    for (const player of players) timeline.set(ahead, player, random() < wildness ? codec.sample(random) : truth.input(ahead, player));
+    for (const player of players)
+      timeline.set(ahead, player, random() < wildness ? codec.sample(random) : truth.input(ahead, player));
     timeline.setActions(ahead, tick % 4 === 3 ? [] : truth.at(ahead).actions);
   }
   timeline.advanceTo(tick + depth);
-  for (const player of new Set([...players, ...timeline.log.at(tick).inputs.keys()])) timeline.set(tick, player, truth.input(tick, player));
+  for (const player of new Set([...players, ...timeline.log.at(tick).inputs.keys()]))
+    timeline.set(tick, player, truth.input(tick, player));
   timeline.setActions(tick, truth.at(tick).actions);
   timeline.confirm(tick + 1);
   timeline.advanceTo(tick + 1);

@@ -1,4 +1,4 @@
-import type { GameError } from '../../kernel/errors.js';
+import type { GameError } from '../../kernel/data/errors.js';
 
 /** What every check reports. */
 export interface Outcome {

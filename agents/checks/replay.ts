@@ -1,15 +1,15 @@
 import { writeAtomically } from '../../bindings/node/files.js';
 import type { GameFile } from '../../bindings/node/game-file.js';
-import { type Build, compareBuilds } from '../../kernel/build-info.js';
-import { describeDifference, diffDumps } from '../../kernel/diff.js';
-import type { Dump } from '../../kernel/dump.js';
-import { UsageError } from '../../kernel/errors.js';
+import { type Build, compareBuilds } from '../../kernel/data/build-info.js';
+import { describeDifference, diffDumps } from '../../kernel/data/diff.js';
+import { UsageError } from '../../kernel/data/errors.js';
+import type { Dump } from '../../kernel/game/dump.js';
 import { unmet } from '../../kernel/tape/expect.js';
 import { digestLog, formatTape, listEntries } from '../../kernel/tape/write.js';
+import type { Progress } from '../project/progress.js';
+import type { TapeFile } from '../project/tapes.js';
 import { errorField, type Outcome } from './outcome.js';
-import type { Progress } from './progress.js';
 import { compareHashes, runStraight, type StraightRun } from './straight-run.js';
-import type { TapeFile } from './tapes.js';
 
 export interface ReplayOptions {
   /** Records the hashes anew into the tape's file, if its expectations hold. */
@@ -39,10 +39,18 @@ function explainMismatch(file: GameFile, tape: TapeFile, run: StraightRun): [Mis
   const changes = compareBuilds(build, run.recorded.build as Build);
   const details = changes.map(({ detail }) => detail).join(', and ');
   if (log !== undefined && log !== digestLog(tape.start, listEntries(tape.log, file.game.codec, tape.ticks)))
-    return ['tape edited', `the tape's inputs, seed or params were edited after its hashes were recorded; ${ACCEPT}`];
-  if (changes.some(({ part }) => part === 'engine')) return ['engine changed', `the engine changed: ${details}; ${ACCEPT}`];
+    return [
+      'tape edited',
+      `the tape's inputs, seed or params were edited after its hashes were recorded; ${ACCEPT}`,
+    ];
+  if (changes.some(({ part }) => part === 'engine'))
+    return ['engine changed', `the engine changed: ${details}; ${ACCEPT}`];
   if (changes.length > 0) return ['game changed', `the game changed: ${details}; ${ACCEPT}`];
-  if (!build.game) return ['game changed', `the tape does not say which code recorded it, so most likely the game changed; ${ACCEPT}`];
+  if (!build.game)
+    return [
+      'game changed',
+      `the tape does not say which code recorded it, so most likely the game changed; ${ACCEPT}`,
+    ];
   return [
     'not deterministic',
     'the game is not deterministic: the same build and inputs gave another result where the tape was recorded. Run sametick check and sametick verify',
@@ -61,7 +69,8 @@ export async function replayTape(
   tape: TapeFile,
   { update = false, until = tape.ticks, dump, progress }: ReplayOptions = {},
 ): Promise<ReplayResult> {
-  if (!(until >= 0 && until <= tape.ticks)) throw new UsageError(`--until ${until} is outside the tape, which has ${tape.ticks} ticks`);
+  if (!(until >= 0 && until <= tape.ticks))
+    throw new UsageError(`--until ${until} is outside the tape, which has ${tape.ticks} ticks`);
   if (update && (until !== tape.ticks || !tape.path))
     throw new UsageError('--update rewrites a whole tape file; give a path, and leave --until out');
   const problems: string[] = [];
@@ -80,7 +89,9 @@ export async function replayTape(
   if (run.error) problems.push(run.error.message);
 
   const stored = update ? undefined : tape.hashes;
-  let { compared, firstMismatch } = stored ? compareHashes(stored, run.hashes) : { compared: 0, firstMismatch: null };
+  let { compared, firstMismatch } = stored
+    ? compareHashes(stored, run.hashes)
+    : { compared: 0, firstMismatch: null };
   let cause: MismatchCause | null = null;
   if (stored ? firstMismatch !== null : !run.error) {
     const again = await runStraight(file, tape, {
@@ -88,9 +99,11 @@ export async function replayTape(
       progress,
       label: 'running it again',
     });
-    const disagreement = compareHashes(run.hashes, again.hashes).firstMismatch ?? (again.error ? again.ticks : null);
+    const disagreement =
+      compareHashes(run.hashes, again.hashes).firstMismatch ?? (again.error ? again.ticks : null);
     let explanation: string | undefined;
-    if (disagreement !== null) [cause, explanation] = ['not deterministic', await explainDisagreement(file, tape, disagreement)];
+    if (disagreement !== null)
+      [cause, explanation] = ['not deterministic', await explainDisagreement(file, tape, disagreement)];
     else if (stored) [cause, explanation] = explainMismatch(file, tape, run);
     firstMismatch ??= disagreement;
     if (explanation) problems.unshift(`tick ${firstMismatch}: ${explanation}`);
@@ -102,7 +115,19 @@ export async function replayTape(
     const { sametick, game, seed, players, params, ticks, build, hashes } = run.recorded;
     await writeAtomically(
       tape.path,
-      formatTape({ sametick, game, note, seed, players, params, ticks, inputs, expect, build, hashes } as never),
+      formatTape({
+        sametick,
+        game,
+        note,
+        seed,
+        players,
+        params,
+        ticks,
+        inputs,
+        expect,
+        build,
+        hashes,
+      } as never),
     );
   }
   const { ticks, hash } = run;

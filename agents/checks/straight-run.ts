@@ -1,13 +1,13 @@
 import type { GameFile } from '../../bindings/node/game-file.js';
-import { type Dump, dump } from '../../kernel/dump.js';
-import { GameError } from '../../kernel/errors.js';
-import { hashToHex } from '../../kernel/hasher.js';
-import { startTimeline } from '../../kernel/session.js';
+import { GameError } from '../../kernel/data/errors.js';
+import { hashToHex } from '../../kernel/data/hasher.js';
+import { type Dump, dump } from '../../kernel/game/dump.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
 import { recordTape } from '../../kernel/tape/write.js';
-import type { Timeline } from '../../kernel/timeline.js';
-import type { Progress } from './progress.js';
+import { startTimeline } from '../../kernel/timeline/session.js';
+import type { Timeline } from '../../kernel/timeline/timeline.js';
+import type { Progress } from '../project/progress.js';
 
 export interface StraightRun {
   /** How many ticks ran to their end. */
@@ -30,7 +30,11 @@ interface StraightOptions {
 }
 
 /** Runs a tape from its start, with no rollback, in a fresh load of the game. */
-export async function runStraight(file: GameFile, tape: OpenTape, options: StraightOptions = {}): Promise<StraightRun> {
+export async function runStraight(
+  file: GameFile,
+  tape: OpenTape,
+  options: StraightOptions = {},
+): Promise<StraightRun> {
   const { until = tape.ticks, visit, label = 'replaying', progress } = options;
   const loaded = await file.load();
   const timeline = await startTimeline(loaded, tape.start);
@@ -66,7 +70,10 @@ export async function runStraight(file: GameFile, tape: OpenTape, options: Strai
 }
 
 /** Compares the ticks that both have. */
-export function compareHashes(a: Int32Array, b: Int32Array): { compared: number; firstMismatch: number | null } {
+export function compareHashes(
+  a: Int32Array,
+  b: Int32Array,
+): { compared: number; firstMismatch: number | null } {
   const words = Math.min(a.length, b.length);
   let word = 0;
   while (word < words && a[word] === b[word]) word++;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Operation } from '../operations/operation.js';
+import type { Operation } from '../commands/operation.js';
 
 export type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -29,6 +29,13 @@ export function fieldsOf({ args, positional }: Operation): Field[] {
     const schema = properties[key] as Schema;
     const [isPositional, isRequired] = [positional.includes(key), required.includes(key)];
     const help = `${schema.description}${schema.enum ? `: ${schema.enum.join(', ')}` : ''}${schema.default === undefined ? '' : ` (default: ${schema.default})`}`;
-    return { key, spelling: spell(key, schema, isPositional, isRequired), help, isPositional, isRequired, schema };
+    return {
+      key,
+      spelling: spell(key, schema, isPositional, isRequired),
+      help,
+      isPositional,
+      isRequired,
+      schema,
+    };
   });
 }

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Console } from 'node:console';
 import { Command, CommanderError } from 'commander';
-import { GameError, messageOf } from '../../kernel/errors.js';
-import { OPERATIONS } from '../operations/index.js';
+import { GameError, messageOf } from '../../kernel/data/errors.js';
+import { OPERATIONS } from '../commands/index.js';
 import { addCommand } from './command.js';
 import { failureText } from './failure.js';
 import { printable, terminalProgress } from './terminal.js';
@@ -32,7 +32,10 @@ const program = new Command('sametick')
 
 for (const operation of OPERATIONS)
   addCommand(program, operation, async (args) => {
-    const result = await operation.run(args, { progress: progress.report, say: (line) => print(process.stderr, line) });
+    const result = await operation.run(args, {
+      progress: progress.report,
+      say: (line) => print(process.stderr, line),
+    });
     const text = json ? JSON.stringify(result) : operation.format(result);
     if (text) print(process.stdout, text);
     process.exitCode = result.ok ? HOLDS : GAME_FAILS;
@@ -47,7 +50,15 @@ try {
   if (json && !isHelp)
     print(
       process.stdout,
-      JSON.stringify({ ok: false, ticks: 0, hash: null, compared: 0, firstMismatch: null, problems: [message], error: { message } }),
+      JSON.stringify({
+        ok: false,
+        ticks: 0,
+        hash: null,
+        compared: 0,
+        firstMismatch: null,
+        problems: [message],
+        error: { message },
+      }),
     );
   // Commander has printed its own message.
   if (!(error instanceof CommanderError)) print(process.stderr, failureText(error));

@@ -1,8 +1,11 @@
-import type { Progress } from '../checks/progress.js';
+import type { Progress } from '../project/progress.js';
 
 /** Text from a tape or a game must not steer the terminal. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(
+    /[^\P{Cc}\n\t]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** One line that is rewritten on a terminal, and an occasional line in a log. Short work shows none. */

@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { TEST_PREFIX } from '../../bindings/conventions/status.js';
 import { readText } from '../../bindings/node/files.js';
-import { UsageError } from '../../kernel/errors.js';
+import { TEST_PREFIX } from '../../bindings/test-hooks/status.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import { unmet } from '../../kernel/tape/expect.js';
-import { operationNamed } from '../operations/named.js';
-import type { Context } from '../operations/operation.js';
+import { operationNamed } from '../commands/named.js';
+import type { Context } from '../commands/operation.js';
 import { BRIEF_HEADINGS } from './phases.js';
 import { judgeScorecard } from './scorecard.js';
 import { readTestPlan } from './test-plan.js';
@@ -15,7 +15,7 @@ import { readTestPlan } from './test-plan.js';
 /** Returns what is wrong, a line each. */
 type Check = ((project: string, context: Context) => Promise<readonly string[]>) & { needsBrowser?: true };
 
-const open = async (project: string) => (await import('../playing/project.js')).openProject(project);
+const open = async (project: string) => (await import('../project/project.js')).openProject(project);
 const gameIn = async (project: string) => (await open(project)).file.bundle.file;
 const winIn = (project: string) => join(project, 'tapes/win.json');
 
@@ -28,10 +28,16 @@ export async function tapesIn(project: string): Promise<string[]> {
 }
 
 const operation =
-  (name: string, argsFor: (project: string) => object | Promise<object> = (project) => ({ project })): Check =>
+  (
+    name: string,
+    argsFor: (project: string) => object | Promise<object> = (project) => ({ project }),
+  ): Check =>
   async (project, context) => {
     const { args, run, format } = operationNamed(name);
-    const result: { ok: boolean; problems?: string[] } = await run(args.parse(await argsFor(project)), context);
+    const result: { ok: boolean; problems?: string[] } = await run(
+      args.parse(await argsFor(project)),
+      context,
+    );
     return result.ok ? [] : result.problems?.length ? result.problems : [format(result)];
   };
 
@@ -41,7 +47,8 @@ const onWinTape = async (project: string) => ({ tape: winIn(project), game: awai
 export const CHECKS = {
   async brief(project) {
     const sections = (await readText(join(project, 'director/brief.md'))).split(/^#+[ \t]*/m).slice(1);
-    const isFilled = (heading: string) => sections.some((section) => new RegExp(`^${heading}\\b[^\\n]*\\n\\s*\\S`, 'i').test(section));
+    const isFilled = (heading: string) =>
+      sections.some((section) => new RegExp(`^${heading}\\b[^\\n]*\\n\\s*\\S`, 'i').test(section));
     return BRIEF_HEADINGS.filter((heading) => !isFilled(heading)).map(
       (heading) => `director/brief.md has no text under a heading "${heading}"`,
     );
@@ -49,7 +56,11 @@ export const CHECKS = {
   async win(project) {
     const [opened, { runStraight }] = await Promise.all([open(project), import('../checks/straight-run.js')]);
     const tape = await opened.tape(winIn(project));
-    if (tape.tape.inputs?.some((entry) => 'state' in entry || ('command' in entry && entry.command.startsWith(TEST_PREFIX))))
+    if (
+      tape.tape.inputs?.some(
+        (entry) => 'state' in entry || ('command' in entry && entry.command.startsWith(TEST_PREFIX)),
+      )
+    )
       return ['tapes/win.json uses a test set-up; it must win by play alone'];
     let observed: unknown;
     const { error } = await runStraight(opened.file, tape, {
@@ -62,7 +73,9 @@ export const CHECKS = {
   },
   'test plan': async (project) =>
     (await readTestPlan(project)).flatMap(({ claim, tape }) =>
-      tape && !existsSync(join(project, tape)) ? [`${tape} is missing; the test plan needs it to show: ${claim}`] : [],
+      tape && !existsSync(join(project, tape))
+        ? [`${tape} is missing; the test plan needs it to show: ${claim}`]
+        : [],
     ),
   scorecard: async (project) => (await judgeScorecard(project)).problems,
   replay: operation('replay', async (project) => {
@@ -78,7 +91,9 @@ export const CHECKS = {
   budget: inBrowser(operation('budget')),
   playtest: inBrowser(operation('playtest')),
   'phone playtest': inBrowser(operation('playtest', (project) => ({ project, profile: 'phone' }))),
-  verify: inBrowser(operation('verify', async (project) => ({ ...(await onWinTape(project)), hz: ['30', 'jitter'] }))),
+  verify: inBrowser(
+    operation('verify', async (project) => ({ ...(await onWinTape(project)), hz: ['30', 'jitter'] })),
+  ),
 } satisfies Record<string, Check>;
 
 export type CheckName = keyof typeof CHECKS;

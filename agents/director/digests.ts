@@ -1,6 +1,6 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digest } from '../../kernel/hasher.js';
+import { digest } from '../../kernel/data/hasher.js';
 
 /** Output, records and prose. */
 const NOT_INPUT = /(^|\/)(\.|node_modules$)|^(dist|director)$|^[^/]+\.(md|txt|log)$/;

@@ -1,5 +1,5 @@
-import { GameError, UsageError } from '../../kernel/errors.js';
-import type { Context } from '../operations/operation.js';
+import { GameError, UsageError } from '../../kernel/data/errors.js';
+import type { Context } from '../commands/operation.js';
 import { CHECKS, type CheckName } from './checks.js';
 import { digestsOf } from './digests.js';
 import { isPhase, type State } from './machine.js';
@@ -35,7 +35,7 @@ export type Passed = Map<CheckName, string>;
 async function runCheck(name: CheckName, project: string, context: Context): Promise<readonly string[]> {
   const check = CHECKS[name];
   // With no browser the harness is at fault, and the game gets no verdict.
-  if ('needsBrowser' in check) await (await import('../harness/find-browser.js')).findBrowser();
+  if ('needsBrowser' in check) await (await import('../browser/find-browser.js')).findBrowser();
   try {
     return await check(project, context);
   } catch (error) {
@@ -57,17 +57,28 @@ async function opinions(project: string, { entered }: Progress, digest: string):
 }
 
 /** Runs the present phase's checks, and moves the project as their verdict says. */
-export async function runGate(project: string, context: Context, passed: Passed = new Map()): Promise<GateResult> {
+export async function runGate(
+  project: string,
+  context: Context,
+  passed: Passed = new Map(),
+): Promise<GateResult> {
   const progress = await readProgress(project);
   const { state } = progress;
-  if (!isPhase(state)) throw new UsageError(`there is no gate to pass: the project is ${state}; begin with sametick director start`);
+  if (!isPhase(state))
+    throw new UsageError(
+      `there is no gate to pass: the project is ${state}; begin with sametick director start`,
+    );
   const digestNow = async () => (await digestsOf(project)).whole;
   const digest = await digestNow();
   const findings: Finding[] = [];
   const waiting = [...assignment(state, progress).checks];
   for (let name = waiting.shift(); name; name = waiting.shift()) {
     const notes = passed.get(name) === digest ? [] : await runCheck(name, project, context);
-    findings.push({ source: name, verdict: notes.length > 0 ? 'REJECT' : 'APPROVE', notes: notes.slice(0, MAX_PROBLEMS) });
+    findings.push({
+      source: name,
+      verdict: notes.length > 0 ? 'REJECT' : 'APPROVE',
+      notes: notes.slice(0, MAX_PROBLEMS),
+    });
     if (notes.length > 0) break;
     if (!['brief', 'test plan', 'scorecard'].includes(name)) passed.set(name, digest);
   }
@@ -75,7 +86,11 @@ export async function runGate(project: string, context: Context, passed: Passed 
   findings.push(...(await opinions(project, progress, digest)));
   if ((await digestNow()) !== digest) {
     passed.clear();
-    findings.push({ source: 'evidence', verdict: 'REJECT', notes: ['the project changed while the checks ran; run the gate again'] });
+    findings.push({
+      source: 'evidence',
+      verdict: 'REJECT',
+      notes: ['the project changed while the checks ran; run the gate again'],
+    });
   }
   const verdict = strictest(findings.map((finding) => finding.verdict));
   const ok = verdict !== 'REJECT';
@@ -84,7 +99,18 @@ export async function runGate(project: string, context: Context, passed: Passed 
   );
   // If another gate moved the project meanwhile, this verdict is about a phase that is over, and moves nothing.
   let from = progress;
-  while (from.entered === progress.entered && !(await send(project, from, ok ? 'PASS' : scoredLow ? 'LOW_SCORE' : 'FAIL', { problems })))
+  while (
+    from.entered === progress.entered &&
+    !(await send(project, from, ok ? 'PASS' : scoredLow ? 'LOW_SCORE' : 'FAIL', { problems }))
+  )
     from = await readProgress(project);
-  return { ok, gate: state.toUpperCase(), verdict, findings, skipped: waiting, problems, state: (await readProgress(project)).state };
+  return {
+    ok,
+    gate: state.toUpperCase(),
+    verdict,
+    findings,
+    skipped: waiting,
+    problems,
+    state: (await readProgress(project)).state,
+  };
 }

@@ -2,7 +2,7 @@
 import { mkdir, open, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
-import { messageOf, UsageError } from '../../kernel/errors.js';
+import { messageOf, UsageError } from '../../kernel/data/errors.js';
 
 const VERSION = 1;
 
@@ -24,7 +24,10 @@ export async function append(path: string, record: object): Promise<void> {
 }
 
 /** A line that is not JSON was cut short before its writer was told of success, and is passed over. */
-export async function readJournal<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.output<Schema>[]> {
+export async function readJournal<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+): Promise<z.output<Schema>[]> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'ENOENT') return new Uint8Array();
     throw new UsageError(`cannot read ${path}: ${error.message}`);
@@ -39,9 +42,12 @@ export async function readJournal<Schema extends z.ZodType>(path: string, schema
       return [];
     }
     const place = `${path}:${index + 1}`;
-    if (Number(record?.v) > VERSION) throw new UsageError(`${place} was written by a later sametick; upgrade it`);
+    if (Number(record?.v) > VERSION)
+      throw new UsageError(`${place} was written by a later sametick; upgrade it`);
     const parsed = schema.safeParse(record);
     if (parsed.success) return [parsed.data];
-    throw new UsageError(`${place} is not a record that the director wrote; restore the file from version control, or delete that line`);
+    throw new UsageError(
+      `${place} is not a record that the director wrote; restore the file from version control, or delete that line`,
+    );
   });
 }

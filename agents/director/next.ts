@@ -9,13 +9,17 @@ import { readTestPlan, testLines } from './test-plan.js';
 const RESTING = {
   idle: 'Nothing is under way. Begin with: sametick director start "what to build or change"',
   released: 'The game is released. For a change: sametick director start "what to change" --file FILE',
-  patched: 'The patch passed its smoke test. For another: sametick director start "what to change" --file FILE',
+  patched:
+    'The patch passed its smoke test. For another: sametick director start "what to change" --file FILE',
 };
 
-export const section = (heading: string, lines: readonly string[]) => (lines.length > 0 ? ['', `${heading}:`, ...lines] : []);
+export const section = (heading: string, lines: readonly string[]) =>
+  lines.length > 0 ? ['', `${heading}:`, ...lines] : [];
 
 /** The present task, and the one skill and page of the manual that it needs. */
-export async function nextTask(project: string): Promise<{ state: State; owner: string | null; text: string }> {
+export async function nextTask(
+  project: string,
+): Promise<{ state: State; owner: string | null; text: string }> {
   const progress = await readProgress(project);
   const { state, request, problems } = progress;
   if (!isPhase(state)) return { state, owner: null, text: RESTING[state] };

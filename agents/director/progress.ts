@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { UsageError } from '../../kernel/errors.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import { append, readJournal } from './journal.js';
 import { type DirectorEvent, nextState, STATES } from './machine.js';
 import { SPECIALISTS } from './specialists.js';

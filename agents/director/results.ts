@@ -17,11 +17,14 @@ const schema = z.object({
   digest: z.string(),
 });
 
-const pathOf = (project: string, specialist: Specialist) => join(project, `director/results/${specialist}.jsonl`);
+const pathOf = (project: string, specialist: Specialist) =>
+  join(project, `director/results/${specialist}.jsonl`);
 
 export const appendResult = (project: string, specialist: Specialist, result: z.output<typeof schema>) =>
   append(pathOf(project, specialist), result);
 
-export const readResults = (project: string, specialist: Specialist) => readJournal(pathOf(project, specialist), schema);
+export const readResults = (project: string, specialist: Specialist) =>
+  readJournal(pathOf(project, specialist), schema);
 
-export const strictest = (verdicts: readonly Verdict[]): Verdict => VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? 'APPROVE';
+export const strictest = (verdicts: readonly Verdict[]): Verdict =>
+  VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? 'APPROVE';

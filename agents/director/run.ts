@@ -1,8 +1,8 @@
 // Takes an idea to a release, by asking a coding agent for one step at a time. Only the gates move the project.
 import { join, relative } from 'node:path';
 import { readText, writeAtomically } from '../../bindings/node/files.js';
-import { UsageError } from '../../kernel/errors.js';
-import type { Context } from '../operations/operation.js';
+import { UsageError } from '../../kernel/data/errors.js';
+import type { Context } from '../commands/operation.js';
 import { Agent } from './agent.js';
 import { type GateResult, type Passed, runGate } from './gate.js';
 import { isPhase, type State } from './machine.js';
@@ -21,8 +21,10 @@ const STEPS = {
     'Read director/idea.md. It may ramble or be a transcript: where it changes its mind, the later wish counts. Do only the task below.',
   scope: 'Write director/scope.md: what this round will add or mend, and what it leaves out. Change no code.',
   plan: 'Write director/plan.md: the steps for director/scope.md, by file. Add each thing that must hold to the test plan, with `npx sametick director test "claim" --tape tapes/NAME.json`. Change no code.',
-  execute: 'Carry out director/plan.md, and write the tapes that the test plan names. The director runs the gates when you end.',
-  score: 'Study the pictures below, then give ten honest scores with `npx sametick director score` (see its --help). Change no file.',
+  execute:
+    'Carry out director/plan.md, and write the tapes that the test plan names. The director runs the gates when you end.',
+  score:
+    'Study the pictures below, then give ten honest scores with `npx sametick director score` (see its --help). Change no file.',
 };
 
 interface RunOptions {
@@ -48,9 +50,11 @@ async function begin({ project, idea, fresh }: RunOptions): Promise<void> {
   if (text.trim() === '') throw new UsageError(`${idea} is empty; describe the game in it`);
   const kept = join(project, 'director/idea.md');
   const { state, request } = await readProgress(project);
-  const isSameIdea = request === REQUEST && (await readText(kept).catch(() => '')).replaceAll('\r\n', '\n') === text;
+  const isSameIdea =
+    request === REQUEST && (await readText(kept).catch(() => '')).replaceAll('\r\n', '\n') === text;
   if (!fresh && isSameIdea) return;
-  if (!fresh && state !== 'idle') throw new UsageError(`the project is in ${state}, for another request; build it anew with --fresh`);
+  if (!fresh && state !== 'idle')
+    throw new UsageError(`the project is in ${state}, for another request; build it anew with --fresh`);
   await writeAtomically(kept, text);
   await start(project, REQUEST, { fresh: true });
 }
@@ -66,15 +70,26 @@ export async function runDirector(options: RunOptions, context: Context): Promis
   async function ask(step: keyof typeof STEPS, detail?: readonly string[]): Promise<void> {
     context.say(`round ${rounds.length + 1}: ${step}`);
     const { text } = await nextTask(project);
-    const plan = step === 'brief' || text.includes('\nTest plan:\n') ? [] : section('Test plan', testLines(await readTestPlan(project)));
-    const lines = [`You are building a sametick game in this folder. Step: ${step}.`, STEPS[step], '', ...(detail ?? [text, ...plan])];
+    const plan =
+      step === 'brief' || text.includes('\nTest plan:\n')
+        ? []
+        : section('Test plan', testLines(await readTestPlan(project)));
+    const lines = [
+      `You are building a sametick game in this folder. Step: ${step}.`,
+      STEPS[step],
+      '',
+      ...(detail ?? [text, ...plan]),
+    ];
     await agent.ask(rounds.length + 1, step, `${lines.join('\n')}\n`);
   }
 
   async function gate(gates: GateResult[]): Promise<boolean> {
     const progress = await readProgress(project);
     if (!isPhase(progress.state)) return false;
-    if (assignment(progress.state, progress).checks.includes('scorecard') && !(await judgeScorecard(project)).isFresh) {
+    if (
+      assignment(progress.state, progress).checks.includes('scorecard') &&
+      !(await judgeScorecard(project)).isFresh
+    ) {
       const { ok, pictures, report } = await takePictures(project, context);
       if (ok)
         await ask(
@@ -86,7 +101,10 @@ export async function runDirector(options: RunOptions, context: Context): Promis
     const result = await runGate(project, context, passed);
     gates.push(result);
     context.say(`[${result.gate}]: ${result.verdict}`);
-    if (!result.ok) await planTest(project, { claim: `${result.gate} must not find again: ${result.problems[0]?.split('\n')[0]}` });
+    if (!result.ok)
+      await planTest(project, {
+        claim: `${result.gate} must not find again: ${result.problems[0]?.split('\n')[0]}`,
+      });
     return result.ok;
   }
 

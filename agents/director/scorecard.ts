@@ -3,10 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import { writeAtomically } from '../../bindings/node/files.js';
-import { UsageError } from '../../kernel/errors.js';
-import { digest } from '../../kernel/hasher.js';
-import { operationNamed } from '../operations/named.js';
-import type { Context } from '../operations/operation.js';
+import { UsageError } from '../../kernel/data/errors.js';
+import { digest } from '../../kernel/data/hasher.js';
+import { operationNamed } from '../commands/named.js';
+import type { Context } from '../commands/operation.js';
 import { digestsOf } from './digests.js';
 import { append, readJournal } from './journal.js';
 import { type Scores, scoresSchema } from './score-parts.js';
@@ -25,7 +25,10 @@ type Sitting = z.output<typeof sitting>;
 
 const pathIn = (project: string) => join(project, 'director/results/scorecard.jsonl');
 
-export async function takePictures(project: string, context: Context): Promise<{ ok: boolean; pictures: string[]; report: string }> {
+export async function takePictures(
+  project: string,
+  context: Context,
+): Promise<{ ok: boolean; pictures: string[]; report: string }> {
   const look = operationNamed('look');
   const before = (await digestsOf(project)).game;
   const result = await look.run(look.args.parse({ project }), context);
@@ -51,7 +54,9 @@ async function areFresh(project: string, { digest: pictured, pictures }: Sitting
 export async function recordScores(project: string, labelledBy: string, scores: Scores): Promise<void> {
   const last = (await readJournal(pathIn(project), sitting)).at(-1);
   if (!last || !(await areFresh(project, last)))
-    throw new UsageError('there are no pictures of the game as it is now; run sametick director pictures, and score those');
+    throw new UsageError(
+      'there are no pictures of the game as it is now; run sametick director pictures, and score those',
+    );
   await append(pathIn(project), { ...last, card: { labelledBy, scores } });
 }
 
@@ -59,16 +64,26 @@ export function shortfalls(scores: Scores): string[] {
   const parts = Object.entries(scores);
   const mean = parts.reduce((sum, [, score]) => sum + score, 0) / parts.length;
   return [
-    ...parts.flatMap(([part, score]) => (score < LEAST_SCORE ? [`${part} is ${score}, below ${LEAST_SCORE}`] : [])),
+    ...parts.flatMap(([part, score]) =>
+      score < LEAST_SCORE ? [`${part} is ${score}, below ${LEAST_SCORE}`] : [],
+    ),
     ...(mean < LEAST_MEAN ? [`the mean is ${mean.toFixed(1)}, below ${LEAST_MEAN}`] : []),
   ];
 }
 
-export async function judgeScorecard(project: string): Promise<{ isFresh: boolean; isLow: boolean; problems: string[] }> {
+export async function judgeScorecard(
+  project: string,
+): Promise<{ isFresh: boolean; isLow: boolean; problems: string[] }> {
   const last = (await readJournal(pathIn(project), sitting)).findLast(({ card }) => card);
   if (!last?.card || !(await areFresh(project, last))) {
-    const cause = last ? 'the scores are stale: the game or its pictures changed since' : 'there are no scores';
-    return { isFresh: false, isLow: false, problems: [`${cause}; run sametick director pictures, then sametick director score`] };
+    const cause = last
+      ? 'the scores are stale: the game or its pictures changed since'
+      : 'there are no scores';
+    return {
+      isFresh: false,
+      isLow: false,
+      problems: [`${cause}; run sametick director pictures, then sametick director score`],
+    };
   }
   const { scores, labelledBy } = last.card;
   const problems = shortfalls(scores).map((problem) => `${problem} (model-labelled, by ${labelledBy})`);

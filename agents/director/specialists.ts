@@ -5,7 +5,16 @@ export type Specialist = (typeof SPECIALISTS)[number];
 /** Each skill states its own paths. The longest that matches wins. */
 export const OWNED: Record<Specialist, readonly string[]> = {
   gameplay: ['src/', 'levels/'],
-  art: ['src/main.ts', 'src/style.css', 'src/models.ts', 'src/kit/', 'src/view/', 'index.html', 'public/', 'assets/'],
+  art: [
+    'src/main.ts',
+    'src/style.css',
+    'src/models.ts',
+    'src/kit/',
+    'src/view/',
+    'index.html',
+    'public/',
+    'assets/',
+  ],
   playtest: ['tapes/', 'test/', 'pictures/', 'contract.json', 'playtest.json'],
   netcode: ['src/net/', 'server/'],
 };

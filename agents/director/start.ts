@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
-import { UsageError } from '../../kernel/errors.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import { tapesIn } from './checks.js';
 import { isPhase } from './machine.js';
 import { type Progress, readProgress, send } from './progress.js';
@@ -9,7 +9,8 @@ import { ownerOf, type Specialist } from './specialists.js';
 /** A path as the director keeps it: from the project's folder, with forward slashes. */
 export function projectPath(project: string, file: string): string {
   const path = relative(project, resolve(project, file)).replaceAll('\\', '/');
-  if (path === '' || path.split('/')[0] === '..' || isAbsolute(path)) throw new UsageError(`${file} is not a file in the project`);
+  if (path === '' || path.split('/')[0] === '..' || isAbsolute(path))
+    throw new UsageError(`${file} is not a file in the project`);
   return path;
 }
 
@@ -30,7 +31,7 @@ const fileNamedIn = (project: string, request: string) =>
 async function patchOwner(project: string, file: string): Promise<Specialist> {
   const [owner, path] = [ownerOf(file), join(project, file)];
   if (owner !== 'gameplay' || !/\.([jt]sx?|css)$/.test(file) || !existsSync(path)) return owner;
-  const opened = await (await import('../playing/project.js')).openProject(project).catch(() => undefined);
+  const opened = await (await import('../project/project.js')).openProject(project).catch(() => undefined);
   return !opened || opened.file.bundle.sources.includes(realpathSync(path)) ? owner : 'art';
 }
 
@@ -45,12 +46,18 @@ export async function start(
   const { state } = progress;
   const named = options.fresh ? undefined : (options.file ?? fileNamedIn(project, request));
   if (!options.fresh && isPhase(state) && state !== 'patch')
-    throw new UsageError(`a build is under way, in ${state}; go on with sametick director next, or begin again with --fresh`);
+    throw new UsageError(
+      `a build is under way, in ${state}; go on with sametick director next, or begin again with --fresh`,
+    );
   if (!options.fresh && state !== 'idle' && named === undefined)
-    throw new UsageError('this game works already; name the file to patch with --file, or build it anew with --fresh');
-  const file = named !== undefined && (await tapesIn(project)).length > 0 ? projectPath(project, named) : undefined;
+    throw new UsageError(
+      'this game works already; name the file to patch with --file, or build it anew with --fresh',
+    );
+  const file =
+    named !== undefined && (await tapesIn(project)).length > 0 ? projectPath(project, named) : undefined;
   const patch = file === undefined ? undefined : { file, owner: await patchOwner(project, file) };
   const started = await send(project, progress, patch ? 'PATCH' : 'BUILD', { request, patch, problems: [] });
-  if (!started) throw new UsageError('another process moved the project just now; see sametick director next');
+  if (!started)
+    throw new UsageError('another process moved the project just now; see sametick director next');
   return started;
 }

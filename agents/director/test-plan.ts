@@ -12,10 +12,12 @@ const pathIn = (project: string) => join(project, 'director/test-plan.jsonl');
 /** A claim that was added again keeps its place, and takes the newer tape. */
 export async function readTestPlan(project: string): Promise<PlannedTest[]> {
   const tests = new Map<string, PlannedTest>();
-  for (const test of await readJournal(pathIn(project), schema)) if (test.tape || !tests.has(test.claim)) tests.set(test.claim, test);
+  for (const test of await readJournal(pathIn(project), schema))
+    if (test.tape || !tests.has(test.claim)) tests.set(test.claim, test);
   return [...tests.values()];
 }
 
 export const planTest = (project: string, test: PlannedTest) => append(pathIn(project), test);
 
-export const testLines = (tests: readonly PlannedTest[]) => tests.map(({ claim, tape }) => `- ${claim}${tape ? ` (${tape})` : ''}`);
+export const testLines = (tests: readonly PlannedTest[]) =>
+  tests.map(({ claim, tape }) => `- ${claim}${tape ? ` (${tape})` : ''}`);

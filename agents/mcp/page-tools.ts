@@ -1,7 +1,7 @@
 // The tools that work on the one open page. They are operations too, but only MCP has a page to keep between calls.
 import { z } from 'zod';
-import { defineOperation, type Operation } from '../operations/operation.js';
-import { orderSchema } from '../orders/schema.js';
+import { orderSchema } from '../bots/orders/schema.js';
+import { defineOperation, type Operation } from '../commands/operation.js';
 import type { Answer, Session } from './session.js';
 
 export const REOPEN = 'Call open again; with resume: true it returns to where you were.';
@@ -12,9 +12,15 @@ const values = z.record(z.string(), z.unknown());
 const pixels = z.int().min(64).max(1280).optional();
 
 const openArgs = z.object({
-  project: z.string().optional().describe("a project's folder or a bare game file (default: the last one opened, else '.')"),
+  project: z
+    .string()
+    .optional()
+    .describe("a project's folder or a bare game file (default: the last one opened, else '.')"),
   seed: z.int().optional().describe('the seed (default: 1)'),
-  tape: z.string().optional().describe('a tape to start from: step plays its rest, and anything else drops that'),
+  tape: z
+    .string()
+    .optional()
+    .describe('a tape to start from: step plays its rest, and anything else drops that'),
   tick: z.int().min(0).optional().describe("the tick of the tape to go to (default: the tape's end)"),
   resume: z.boolean().optional().describe('play again what was played so far, on the code as it is now'),
   profile: z.enum(['desktop', 'phone']).optional().describe('the device'),
@@ -23,18 +29,26 @@ const openArgs = z.object({
 });
 
 const actArgs = z.object({
-  input: values.optional().describe('values to hold until set again, such as {"move": [0, -1], "jump": true}'),
+  input: values
+    .optional()
+    .describe('values to hold until set again, such as {"move": [0, -1], "jump": true}'),
   key: z.string().optional().describe('a key to hold during these ticks, such as KeyW or Space'),
   down: z.boolean().optional().describe('keep the key down afterwards too (true), or release it (false)'),
   command: z.string().optional().describe("one of the game's commands"),
   args: values.optional().describe("the command's arguments"),
-  state: z.union([z.string(), values]).optional().describe('a test set-up: a named state, or values that observe should show'),
+  state: z
+    .union([z.string(), values])
+    .optional()
+    .describe('a test set-up: a named state, or values that observe should show'),
   ticks: ticks.default(1).describe('how many ticks to run afterwards'),
 });
 
 const observeArgs = z.object({
   kind: z.string().optional().describe('list the entities of this kind, with their positions'),
-  dump: z.string().optional().describe("a dotted path into the whole state, such as 'state'; '' lists its parts"),
+  dump: z
+    .string()
+    .optional()
+    .describe("a dotted path into the whole state, such as 'state'; '' lists its parts"),
 });
 
 const saveArgs = z.object({
@@ -53,7 +67,12 @@ export type SaveArgs = z.output<typeof saveArgs>;
 
 const sessions = () => import('./sessions.js');
 
-const tool = <Schema extends z.ZodObject>(name: string, summary: string, args: Schema, run: (args: z.output<Schema>) => Promise<Answer>) =>
+const tool = <Schema extends z.ZodObject>(
+  name: string,
+  summary: string,
+  args: Schema,
+  run: (args: z.output<Schema>) => Promise<Answer>,
+) =>
   defineOperation({
     name,
     summary,
@@ -70,8 +89,11 @@ const onPage =
     (await sessions()).withSession((session) => work(session, args));
 
 export const PAGE_TOOLS = [
-  tool('open', 'build a game, open its page on a paused clock and describe its controls; closes the page before', openArgs, async (args) =>
-    (await sessions()).openSession(args),
+  tool(
+    'open',
+    'build a game, open its page on a paused clock and describe its controls; closes the page before',
+    openArgs,
+    async (args) => (await sessions()).openSession(args),
   ),
   tool(
     'look',
@@ -106,7 +128,9 @@ export const PAGE_TOOLS = [
   tool(
     'evaluate',
     'evaluate JavaScript in the page, where `run` is the run and `three` has the renderer, scene and camera',
-    z.object({ expression: z.string().max(100_000).describe('such as three.scene.children.map((child) => child.name)') }),
+    z.object({
+      expression: z.string().max(100_000).describe('such as three.scene.children.map((child) => child.name)'),
+    }),
     onPage((session, { expression }) => session.evaluate(expression)),
   ),
   tool(
@@ -121,5 +145,7 @@ export const PAGE_TOOLS = [
     saveArgs,
     onPage((session, args) => session.save(args)),
   ),
-  tool('close', 'close the page and its browser', z.object({}), async () => (await sessions()).closeSession()),
+  tool('close', 'close the page and its browser', z.object({}), async () =>
+    (await sessions()).closeSession(),
+  ),
 ] as readonly Operation[];

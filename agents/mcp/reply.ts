@@ -15,10 +15,16 @@ function bounded(text: string): string {
   const kept = MAX_TEXT_LENGTH - 100;
   const [head, tail] = [text.slice(0, kept * 0.75), text.slice(-kept * 0.25)];
   // A cut may split a surrogate pair.
-  return `${head}\n[${text.length - kept} characters left out; ask for less]\n${tail}`.replace(/\p{Surrogate}/gu, '');
+  return `${head}\n[${text.length - kept} characters left out; ask for less]\n${tail}`.replace(
+    /\p{Surrogate}/gu,
+    '',
+  );
 }
 
-export const textReply = (ok: boolean, text: string): Reply => ({ isError: !ok, content: [{ type: 'text', text: bounded(text) }] });
+export const textReply = (ok: boolean, text: string): Reply => ({
+  isError: !ok,
+  content: [{ type: 'text', text: bounded(text) }],
+});
 
 /** Pictures past the limits are named instead. */
 export async function reply(ok: boolean, text: string, pictures: readonly string[]): Promise<Reply> {
@@ -37,5 +43,6 @@ export async function reply(ok: boolean, text: string, pictures: readonly string
 
 /** JSON with numbers cut to three decimals, which is all that a reader needs. */
 export const brief = (value: unknown): string =>
-  JSON.stringify(value, (_, item: unknown) => (typeof item === 'number' && !Number.isInteger(item) ? Number(item.toFixed(3)) : item)) ??
-  'undefined';
+  JSON.stringify(value, (_, item: unknown) =>
+    typeof item === 'number' && !Number.isInteger(item) ? Number(item.toFixed(3)) : item,
+  ) ?? 'undefined';

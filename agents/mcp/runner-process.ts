@@ -1,6 +1,6 @@
 // See Runner.
 import { failureText } from '../cli/failure.js';
-import { operationNamed } from '../operations/named.js';
+import { operationNamed } from '../commands/named.js';
 import { reply, textReply } from './reply.js';
 import type { Call, RunnerMessage } from './runner.js';
 import { TOOLS } from './tools.js';
@@ -22,7 +22,9 @@ process.on('message', async ({ name, args }: Call) => {
         send({ progress });
       },
     });
-    send({ reply: await reply(result.ok, [tool.format(result), ...said].join('\n'), tool.pictures?.(result) ?? []) });
+    send({
+      reply: await reply(result.ok, [tool.format(result), ...said].join('\n'), tool.pictures?.(result) ?? []),
+    });
   } catch (error) {
     send({ reply: textReply(false, failureText(error)) });
   }

@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
-import type { Progress } from '../checks/progress.js';
-import type { Keeper } from '../keeper/keeper.js';
+import type { Keeper } from '../project/keeper/keeper.js';
+import type { Progress } from '../project/progress.js';
 import type { Reply } from './reply.js';
 
 export interface Call {
@@ -23,9 +23,12 @@ export class Runner {
       // Standard output belongs to the protocol.
       stdio: ['ignore', 2, 2, 'ipc'],
     });
-    if (this.#child.pid !== undefined) this.#life.signal.addEventListener('abort', keeper.hold(this.#child.pid));
+    if (this.#child.pid !== undefined)
+      this.#life.signal.addEventListener('abort', keeper.hold(this.#child.pid));
     this.#child.on('error', (error) => this.end(error.message));
-    this.#child.on('exit', (status, signal) => this.end(`its process ended with ${signal ?? `status ${status}`}`));
+    this.#child.on('exit', (status, signal) =>
+      this.end(`its process ended with ${signal ?? `status ${status}`}`),
+    );
   }
 
   get ended(): boolean {

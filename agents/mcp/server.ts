@@ -1,10 +1,10 @@
 import { finished } from 'node:stream/promises';
 import { McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { messageOf } from '../../kernel/errors.js';
-import type { Progress } from '../checks/progress.js';
+import { messageOf } from '../../kernel/data/errors.js';
 import { VERSION } from '../cli/version.js';
-import { Keeper } from '../keeper/keeper.js';
+import { Keeper } from '../project/keeper/keeper.js';
+import type { Progress } from '../project/progress.js';
 import { PAGE_TOOLS, REOPEN } from './page-tools.js';
 import { type Reply, textReply } from './reply.js';
 import { type Call, Runner } from './runner.js';
@@ -19,7 +19,11 @@ function progressOf({ mcpReq }: ServerContext): Progress {
   let progress = 0;
   return (label, done, total) => {
     if (progressToken === undefined) return;
-    const params = { progressToken, progress: ++progress, message: `${label}: ${Math.floor((100 * done) / total)}%` };
+    const params = {
+      progressToken,
+      progress: ++progress,
+      message: `${label}: ${Math.floor((100 * done) / total)}%`,
+    };
     mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
   };
 }
@@ -36,10 +40,15 @@ export async function serveMcp(timeoutSeconds: number): Promise<void> {
     page = runner;
     // Opening builds the game, and has limits of its own.
     const seconds = call.name === 'open' ? Math.max(timeoutSeconds, 180) : timeoutSeconds;
-    const timer = setTimeout(() => runner.end(`it gave no answer in ${seconds} s; look for an endless loop`), seconds * 1000);
+    const timer = setTimeout(
+      () => runner.end(`it gave no answer in ${seconds} s; look for an endless loop`),
+      seconds * 1000,
+    );
     return runner
       .call(call, context.mcpReq.signal, progressOf(context))
-      .catch((error) => textReply(false, `sametick: the page was closed, because ${messageOf(error)}. ${REOPEN}`))
+      .catch((error) =>
+        textReply(false, `sametick: the page was closed, because ${messageOf(error)}. ${REOPEN}`),
+      )
       .finally(() => clearTimeout(timer));
   }
 
@@ -63,7 +72,9 @@ export async function serveMcp(timeoutSeconds: number): Promise<void> {
     for (const tool of TOOLS) {
       const { name, summary, args } = tool;
       const run = PAGE_TOOLS.includes(tool) ? runInTurn : runAlone;
-      server.registerTool(name, { description: summary, inputSchema: args.strict() }, (args, context) => run({ name, args }, context));
+      server.registerTool(name, { description: summary, inputSchema: args.strict() }, (args, context) =>
+        run({ name, args }, context),
+      );
     }
     return server;
   });

@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { writeAtomically } from '../../bindings/node/files.js';
-import { UsageError, unknownName } from '../../kernel/errors.js';
+import { UsageError, unknownName } from '../../kernel/data/errors.js';
 import { readExpectation, unmet, valueAt } from '../../kernel/tape/expect.js';
 import { formatTape } from '../../kernel/tape/write.js';
-import type { Order } from '../orders/schema.js';
-import type { GamePage } from '../playing/game-page.js';
-import type { Playing } from '../playing/playing.js';
+import type { Order } from '../bots/orders/schema.js';
+import type { Playing } from '../bots/playing.js';
+import type { GamePage } from '../browser/game-page.js';
 import type { ActArgs, ObserveArgs, SaveArgs } from './page-tools.js';
 import { brief, MAX_TEXT_LENGTH } from './reply.js';
 
@@ -26,11 +26,15 @@ export class Session {
   constructor(readonly page: GamePage) {}
 
   /** True once for each line. */
-  readonly isNewError = (line: string): boolean => !this.#reported.has(line) && Boolean(this.#reported.add(line));
+  readonly isNewError = (line: string): boolean =>
+    !this.#reported.has(line) && Boolean(this.#reported.add(line));
 
   /** These lines, and then the tick and what the game observes. */
   async #status(...lines: string[]): Promise<Answer> {
-    return { ok: true, text: [...lines, `tick ${await this.page.tick()}: ${brief(await this.page.observe())}`].join('\n') };
+    return {
+      ok: true,
+      text: [...lines, `tick ${await this.page.tick()}: ${brief(await this.page.observe())}`].join('\n'),
+    };
   }
 
   async #seek(tick: number): Promise<void> {
@@ -51,7 +55,8 @@ export class Session {
     if (tick > 0) await this.#seek(tick);
     const { name, tickRate, units, input, controls, commands, states } = await this.page.describe();
     const { policies = {} } = (this.page.project.file.evaluate().playing ?? {}) as Playing;
-    const list = (heading: string, items: string[]) => (items.length > 0 ? [`${heading}: ${items.join(', ')}`] : []);
+    const list = (heading: string, items: string[]) =>
+      items.length > 0 ? [`${heading}: ${items.join(', ')}`] : [];
     return this.#status(
       `${name}, paused; ${tickRate} ticks a second; ${units}`,
       ...list(
@@ -98,7 +103,9 @@ export class Session {
         kind,
       );
       lines.push(
-        found.length > 0 ? `${found.length} ${kind}: ${brief(found.slice(0, MAX_LISTED))}` : `no ${kind}; ${await this.#census()}`,
+        found.length > 0
+          ? `${found.length} ${kind}: ${brief(found.slice(0, MAX_LISTED))}`
+          : `no ${kind}; ${await this.#census()}`,
       );
       if (found.length > MAX_LISTED) lines.push(`only the first ${MAX_LISTED} are listed`);
     }
@@ -114,7 +121,8 @@ export class Session {
   async rewind(tick: number): Promise<Answer> {
     const now = await this.page.tick();
     const target = tick < 0 ? now + tick : tick;
-    if (target < 0 || target > now) throw new UsageError(`the game is at tick ${now}; rewind to a tick from 0 to ${now}`);
+    if (target < 0 || target > now)
+      throw new UsageError(`the game is at tick ${now}; rewind to a tick from 0 to ${now}`);
     await this.#seek(target);
     const { codec } = this.page.project.file.game;
     await this.page.call(() => dispatchEvent(new Event('blur')));
@@ -126,13 +134,21 @@ export class Session {
     const { ok, text } = await this.page.call(
       async ({ run, three }, { expression, limit }) => {
         try {
-          const value = await new Function('run', 'three', 'source', 'return eval(source)')(run, three, expression);
+          const value = await new Function('run', 'three', 'source', 'return eval(source)')(
+            run,
+            three,
+            expression,
+          );
           let left = limit;
           // Counting values ends a scene's huge tree early. A cycle throws.
-          const json = JSON.stringify(value, (_, item) => (--left < 0 ? undefined : typeof item === 'bigint' ? String(item) : item));
+          const json = JSON.stringify(value, (_, item) =>
+            --left < 0 ? undefined : typeof item === 'bigint' ? String(item) : item,
+          );
           return {
             ok: true,
-            text: (typeof value === 'string' ? value : (json ?? String(value))).slice(0, limit * 100) + (left < 0 ? '\n[cut short]' : ''),
+            text:
+              (typeof value === 'string' ? value : (json ?? String(value))).slice(0, limit * 100) +
+              (left < 0 ? '\n[cut short]' : ''),
           };
         } catch (error) {
           return { ok: false, text: String(error) };
@@ -149,17 +165,28 @@ export class Session {
   }
 
   async save({ path, expect = [], overwrite }: SaveArgs): Promise<Answer> {
-    if (!overwrite && existsSync(path)) throw new UsageError(`${path} exists; choose another path, or pass overwrite: true`);
-    const [tape, tick, observed] = [await this.page.tape(), await this.page.tick(), await this.page.observe()];
+    if (!overwrite && existsSync(path))
+      throw new UsageError(`${path} exists; choose another path, or pass overwrite: true`);
+    const [tape, tick, observed] = [
+      await this.page.tape(),
+      await this.page.tick(),
+      await this.page.observe(),
+    ];
     const expectations = expect.map((fields) => readExpectation(fields));
     await writeAtomically(
       path,
-      formatTape({ ...tape, ...(expect.length > 0 && { expect: expectations.map((claim) => ({ tick, ...claim })) }) }),
+      formatTape({
+        ...tape,
+        ...(expect.length > 0 && { expect: expectations.map((claim) => ({ tick, ...claim })) }),
+      }),
     );
     const failing = expectations.flatMap((claim) => unmet(observed, claim) ?? []);
     return {
       ok: true,
-      text: [`saved ${tape.ticks} ticks to ${resolve(path)}`, ...failing.map((line) => `replay will fail: ${line}`)].join('\n'),
+      text: [
+        `saved ${tape.ticks} ticks to ${resolve(path)}`,
+        ...failing.map((line) => `replay will fail: ${line}`),
+      ].join('\n'),
     };
   }
 }

@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { writeAtomically } from '../../bindings/node/files.js';
-import { UsageError } from '../../kernel/errors.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import { openTape, readJsonFile } from '../checks/tapes.js';
-import { GamePage, PageGameError } from '../playing/game-page.js';
-import { openProject } from '../playing/project.js';
-import { PROFILES } from '../playing/stage.js';
+import { GamePage, PageGameError } from '../browser/game-page.js';
+import { PROFILES } from '../browser/stage.js';
+import { openProject } from '../project/project.js';
+import { openTape, readJsonFile } from '../project/tapes.js';
 import { type OpenArgs, REOPEN } from './page-tools.js';
 import { type Answer, Session } from './session.js';
 
@@ -32,7 +32,13 @@ export async function closeSession(): Promise<Answer> {
   return { ok: true, text: 'closed' };
 }
 
-export async function openSession({ seed, tape: tapePath, tick, resume, ...given }: OpenArgs): Promise<Answer> {
+export async function openSession({
+  seed,
+  tape: tapePath,
+  tick,
+  resume,
+  ...given
+}: OpenArgs): Promise<Answer> {
   const last = existsSync(BOOKMARK) ? ((await readJsonFile(BOOKMARK)) as Bookmark) : undefined;
   if (resume && !last) throw new UsageError('there is nothing to resume; call open without it');
   if ([seed, tapePath, resume || undefined].filter((start) => start !== undefined).length > 1)
@@ -43,10 +49,16 @@ export async function openSession({ seed, tape: tapePath, tick, resume, ...given
   const source = resume ? last?.tape : tapePath;
   const tape = source === undefined ? undefined : await openTape(source, project.file.game, true);
   const target = tick ?? (resume ? last?.tick : tape?.ticks) ?? 0;
-  if (target > (tape?.ticks ?? 0)) throw new UsageError(`tick ${target} needs a tape of at least that length`);
+  if (target > (tape?.ticks ?? 0))
+    throw new UsageError(`tick ${target} needs a tape of at least that length`);
   await closeSession();
   const { profile = 'desktop', width = PROFILES[profile].width, height = PROFILES[profile].height } = view;
-  const page = await GamePage.open(project, { seed, tape: tape?.tape, profile, viewport: { width, height } }).catch(async (error) => {
+  const page = await GamePage.open(project, {
+    seed,
+    tape: tape?.tape,
+    profile,
+    viewport: { width, height },
+  }).catch(async (error) => {
     await project.close();
     throw error;
   });
@@ -58,16 +70,25 @@ export async function openSession({ seed, tape: tapePath, tick, resume, ...given
   return withSession((session) => session.begin(target));
 }
 
-async function answer({ session, view }: NonNullable<typeof current>, work: (session: Session) => Promise<Answer>): Promise<Answer> {
+async function answer(
+  { session, view }: NonNullable<typeof current>,
+  work: (session: Session) => Promise<Answer>,
+): Promise<Answer> {
   const result = await work(session).catch(async (error): Promise<Answer> => {
     if (!(error instanceof PageGameError)) throw error;
-    return { ok: false, text: `the game threw: ${error.message}\nsave keeps a tape that reproduces it, and rewind goes back` };
+    return {
+      ok: false,
+      text: `the game threw: ${error.message}\nsave keeps a tape that reproduces it, and rewind goes back`,
+    };
   });
   const bookmark: Bookmark = { view, tape: await session.page.tape(), tick: await session.page.tick() };
   await writeAtomically(BOOKMARK, JSON.stringify(bookmark));
   return {
     ...result,
-    text: [result.text, ...session.page.errors.filter(session.isNewError).map((line) => `page error: ${line}`)].join('\n'),
+    text: [
+      result.text,
+      ...session.page.errors.filter(session.isNewError).map((line) => `page error: ${line}`),
+    ].join('\n'),
   };
 }
 
@@ -75,7 +96,9 @@ export async function withSession(work: (session: Session) => Promise<Answer>): 
   if (!current) throw new UsageError('no page is open; call open');
   const { crash } = current;
   const done = new AbortController();
-  const crashed = new Promise<never>((_, reject) => crash.addEventListener('abort', reject, { signal: done.signal }));
+  const crashed = new Promise<never>((_, reject) =>
+    crash.addEventListener('abort', reject, { signal: done.signal }),
+  );
   try {
     crash.throwIfAborted();
     return await Promise.race([answer(current, work), crashed]);

@@ -2,7 +2,7 @@ import { lstat, readdir, readFile, rm, rmdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { writeAtomically } from '../../bindings/node/files.js';
-import { digest } from '../../kernel/hasher.js';
+import { digest } from '../../kernel/data/hasher.js';
 import { readSkill, shippedSkills } from './shipped.js';
 
 const FOLDERS = { claude: '.claude/skills', codex: '.agents/skills' };
@@ -21,10 +21,14 @@ export interface Installed {
 }
 
 // Each file carries its own receipt, so no record can fall out of step with it. The name disowns a copy in another folder.
-const receipt = (name: string, body: string) => `<!-- sametick skills install: ${name} ${digest([body])} -->\n`;
+const receipt = (name: string, body: string) =>
+  `<!-- sametick skills install: ${name} ${digest([body])} -->\n`;
 const RECEIPT = /^<!-- sametick skills install: (\S+) \w+ -->\n?/m;
 
-async function inspect(path: string, name: string): Promise<{ state: 'absent' | 'foreign' | 'edited' | 'untouched'; body?: string }> {
+async function inspect(
+  path: string,
+  name: string,
+): Promise<{ state: 'absent' | 'foreign' | 'edited' | 'untouched'; body?: string }> {
   const info = await lstat(path).catch((error: NodeJS.ErrnoException) => error.code);
   if (info === 'ENOENT') return { state: 'absent' };
   if (typeof info !== 'object' || !info.isFile()) return { state: 'foreign' };
@@ -42,7 +46,11 @@ async function installOne(path: string, name: string, force: boolean): Promise<I
   return 'written';
 }
 
-async function pruneOne(path: string, name: string, force: boolean): Promise<Installed['outcome'] | undefined> {
+async function pruneOne(
+  path: string,
+  name: string,
+  force: boolean,
+): Promise<Installed['outcome'] | undefined> {
   const { state } = await inspect(path, name);
   if (state === 'absent' || state === 'foreign') return undefined;
   if (state === 'edited' && !force) return state;
@@ -52,7 +60,13 @@ async function pruneOne(path: string, name: string, force: boolean): Promise<Ins
   return 'removed';
 }
 
-export async function installSkills({ agent, project, user, force = false, prune }: InstallOptions): Promise<Installed[]> {
+export async function installSkills({
+  agent,
+  project,
+  user,
+  force = false,
+  prune,
+}: InstallOptions): Promise<Installed[]> {
   const shipped = await shippedSkills();
   const files: Installed[] = [];
   for (const host of new Set(agent)) {
@@ -63,7 +77,8 @@ export async function installSkills({ agent, project, user, force = false, prune
       if (outcome) files.push({ path, outcome });
     };
     for (const name of shipped) await visit(name, installOne);
-    if (prune) for (const name of await readdir(folder)) if (!shipped.includes(name)) await visit(name, pruneOne);
+    if (prune)
+      for (const name of await readdir(folder)) if (!shipped.includes(name)) await visit(name, pruneOne);
   }
   return files;
 }

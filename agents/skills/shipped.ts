@@ -5,7 +5,9 @@ import { PACKAGE_ROOT, readText } from '../../bindings/node/files.js';
 const FOLDER = join(PACKAGE_ROOT, 'agents/skills');
 
 export async function shippedSkills(): Promise<string[]> {
-  return (await readdir(FOLDER, { withFileTypes: true })).flatMap((entry) => (entry.isDirectory() ? [entry.name] : [])).sort();
+  return (await readdir(FOLDER, { withFileTypes: true }))
+    .flatMap((entry) => (entry.isDirectory() ? [entry.name] : []))
+    .sort();
 }
 
 export async function readSkill(name: string): Promise<string> {

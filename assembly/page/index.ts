@@ -30,7 +30,8 @@ export function layout(slots: usize): void {
 
 /** What is on its way between two poses changes in every drawing. */
 export function markMoving(drawing: u32): void {
-  for (let index = 0; index < movingCount; index++) store<u32>(changedIn + load<usize>(moving + index * 4) * 4, drawing);
+  for (let index = 0; index < movingCount; index++)
+    store<u32>(changedIn + load<usize>(moving + index * 4) * 4, drawing);
 }
 
 export function settle(slot: usize, drawing: u32): void {
@@ -42,7 +43,8 @@ export function settle(slot: usize, drawing: u32): void {
 
 /** Starts a tick: everything has arrived where it was going. */
 export function settleAll(drawing: u32): void {
-  for (let index = 0; index < movingCount; index++) inline.always(settle(load<usize>(moving + index * 4), drawing));
+  for (let index = 0; index < movingCount; index++)
+    inline.always(settle(load<usize>(moving + index * 4), drawing));
   movingCount = 0;
 }
 
@@ -63,7 +65,8 @@ export function applyPoses(count: i32, cut: bool, drawing: u32): void {
 
 /** Whether any slot in `slotsIn` has changed in this drawing. */
 export function anyChanged(count: i32, drawing: u32): bool {
-  for (let index = 0; index < count; index++) if (load<u32>(changedIn + load<usize>(slotsIn + index * 4) * 4) === drawing) return true;
+  for (let index = 0; index < count; index++)
+    if (load<u32>(changedIn + load<usize>(slotsIn + index * 4) * 4) === drawing) return true;
   return false;
 }
 
@@ -88,7 +91,11 @@ function blend(index: i32, keep: v128, take: v128, sign: v128, matrix: usize): v
   const products = f32x4.mul(from, to);
   const pairs = f32x4.add(products, v128.shuffle<f32>(products, products, 1, 0, 3, 2));
   const dot = f32x4.add(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1));
-  v128.store(matrix, f32x4.add(f32x4.mul(v128.load(previous + at), keep), f32x4.mul(v128.load(current + at), take)), 48);
+  v128.store(
+    matrix,
+    f32x4.add(f32x4.mul(v128.load(previous + at), keep), f32x4.mul(v128.load(current + at), take)),
+    48,
+  );
   store<f32>(matrix, 1, 60);
   return f32x4.add(f32x4.mul(from, keep), f32x4.mul(to, v128.xor(take, v128.and(dot, sign))));
 }
@@ -130,7 +137,10 @@ export function compose(count: i32, alpha: f32): void {
     const z = inline.always(lanes(abHigh, cdHigh, false));
     const w = inline.always(lanes(abHigh, cdHigh, true));
     // Dividing by the squared length normalises with no square root.
-    const squared = f32x4.add(f32x4.add(f32x4.mul(x, x), f32x4.mul(y, y)), f32x4.add(f32x4.mul(z, z), f32x4.mul(w, w)));
+    const squared = f32x4.add(
+      f32x4.add(f32x4.mul(x, x), f32x4.mul(y, y)),
+      f32x4.add(f32x4.mul(z, z), f32x4.mul(w, w)),
+    );
     const twice = f32x4.div(f32x4.add(one, one), squared);
     const x2 = f32x4.mul(x, twice);
     const y2 = f32x4.mul(y, twice);
@@ -145,8 +155,12 @@ export function compose(count: i32, alpha: f32): void {
     const wy = f32x4.mul(w, y2);
     const wz = f32x4.mul(w, z2);
     inline.always(storeColumn(out, f32x4.sub(one, f32x4.add(yy, zz)), f32x4.add(xy, wz), f32x4.sub(xz, wy)));
-    inline.always(storeColumn(out + 16, f32x4.sub(xy, wz), f32x4.sub(one, f32x4.add(xx, zz)), f32x4.add(yz, wx)));
-    inline.always(storeColumn(out + 32, f32x4.add(xz, wy), f32x4.sub(yz, wx), f32x4.sub(one, f32x4.add(xx, yy))));
+    inline.always(
+      storeColumn(out + 16, f32x4.sub(xy, wz), f32x4.sub(one, f32x4.add(xx, zz)), f32x4.add(yz, wx)),
+    );
+    inline.always(
+      storeColumn(out + 32, f32x4.add(xz, wy), f32x4.sub(yz, wx), f32x4.sub(one, f32x4.add(xx, yy))),
+    );
   }
 }
 

@@ -10,10 +10,22 @@ export const crowd = (crates: number) =>
       const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
       const side = Math.ceil(Math.sqrt(crates));
       const reach = side + 8;
-      world.spawn({ kind: 'floor', pose: { position: [0, -0.5, 0] }, colliders: [Shape.cuboid(reach, 0.5, reach)] });
+      world.spawn({
+        kind: 'floor',
+        pose: { position: [0, -0.5, 0] },
+        colliders: [Shape.cuboid(reach, 0.5, reach)],
+      });
       for (const at of [-reach, reach]) {
-        world.spawn({ kind: 'wall', pose: { position: [at, 0, 0] }, colliders: [Shape.cuboid(0.5, 4, reach)] });
-        world.spawn({ kind: 'wall', pose: { position: [0, 0, at] }, colliders: [Shape.cuboid(reach, 4, 0.5)] });
+        world.spawn({
+          kind: 'wall',
+          pose: { position: [at, 0, 0] },
+          colliders: [Shape.cuboid(0.5, 4, reach)],
+        });
+        world.spawn({
+          kind: 'wall',
+          pose: { position: [0, 0, at] },
+          colliders: [Shape.cuboid(reach, 4, 0.5)],
+        });
       }
       for (let index = 0; index < crates; index++) {
         const position = [(index % side) * 2 - side + 0.5, 0.3, Math.floor(index / side) * 2 - side] as const;

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { table } from '#dist/agents/operations/format.js';
+import { table } from '#dist/agents/commands/format.js';
 import { sampleTape } from '../sample.js';
 
 const [TICKS, BODIES] = [600, 50];
@@ -20,13 +20,24 @@ function jobs(longer: number, larger: number): Record<string, (string | number)[
   };
   const source = JSON.stringify(resolve('bench/commands/crowd.ts'));
   const game = write('game.ts', `import { crowd } from ${source}; export default crowd(${BODIES * larger});`);
-  const inputs = sampleTape(ticks).inputs?.map((entry) => ({ tick: entry.tick, set: { move: 'set' in entry && entry.set.move } }));
+  const inputs = sampleTape(ticks).inputs?.map((entry) => ({
+    tick: entry.tick,
+    set: { move: 'set' in entry && entry.set.move },
+  }));
   const tape = write('tape.json', { sametick: 1, game: 'crowd', ticks, inputs });
-  const repeat = <T>(make: (index: number) => T) => Array.from({ length: 4 * longer }, (_, index) => make(index));
+  const repeat = <T>(make: (index: number) => T) =>
+    Array.from({ length: 4 * longer }, (_, index) => make(index));
   const script = repeat((index) => ({ keys: [index % 2 ? 'KeyA' : 'KeyD'], ms: 2500 }));
   const orders = repeat(() => ({ order: 'hold', ticks: TICKS / 4 }));
   const expect = [{ path: 'score', op: 'exists' }];
-  const keypoints = repeat((index) => ({ id: `k${index}`, title: 'waits', state: {}, actions: [], frames: TICKS / 4, expect }));
+  const keypoints = repeat((index) => ({
+    id: `k${index}`,
+    title: 'waits',
+    state: {},
+    actions: [],
+    frames: TICKS / 4,
+    expect,
+  }));
   const [onTape, onGame] = [
     [tape, '--game', game],
     [game, '--out', join(folder, 'out')],
@@ -37,7 +48,17 @@ function jobs(longer: number, larger: number): Record<string, (string | number)[
     check: ['check', ...onTape],
     diff: ['diff', tape, ...onTape],
     'verify --hz 60': ['verify', ...onTape, '--hz', 60],
-    'soak --node-only': ['soak', ...onTape, '--node-only', '--minutes', longer, '--rollbacks', 120 * longer, '--restarts', 12 * longer],
+    'soak --node-only': [
+      'soak',
+      ...onTape,
+      '--node-only',
+      '--minutes',
+      longer,
+      '--rollbacks',
+      120 * longer,
+      '--restarts',
+      12 * longer,
+    ],
     'explore --ticks': ['explore', ...onGame, '--ticks', ticks * 10],
     order: ['order', ...onGame, '--orders', JSON.stringify(orders)],
     playtest: ['playtest', ...onGame, '--script', write('script.json', script)],
@@ -50,10 +71,14 @@ function jobs(longer: number, larger: number): Record<string, (string | number)[
 function time(args: (string | number)[]): string {
   const env = { ...process.env, SAMETICK_LOCKS: join(folder, 'locks') };
   const began = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, ['dist/agents/cli/main.js', ...args.map(String)], {
-    env,
-    encoding: 'utf8',
-  });
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    ['dist/agents/cli/main.js', ...args.map(String)],
+    {
+      env,
+      encoding: 'utf8',
+    },
+  );
   if (status === 0) return `${((performance.now() - began) / 1000).toFixed(1)} s`;
   process.exitCode = 1;
   console.error(stdout, stderr);
@@ -63,7 +88,9 @@ function time(args: (string | number)[]): string {
 try {
   const sizes = Object.values(SIZES).map(([longer, larger]) => jobs(longer, larger));
   const only = process.argv.slice(2);
-  const names = Object.keys(sizes[0] ?? {}).filter((name) => only.length === 0 || only.includes(name.split(' ')[0] ?? ''));
+  const names = Object.keys(sizes[0] ?? {}).filter(
+    (name) => only.length === 0 || only.includes(name.split(' ')[0] ?? ''),
+  );
   const rows = names.map((name) => {
     console.error(`timing ${name}`);
     return [name, ...sizes.map((size) => time(size[name] ?? []))];

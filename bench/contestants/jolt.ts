@@ -12,7 +12,8 @@ function createInterface(Jolt: Jolt, bodies: number) {
   pairs.EnableCollision(STATIC, MOVING);
   pairs.EnableCollision(MOVING, MOVING);
   const layers = new Jolt.BroadPhaseLayerInterfaceTable(2, 2);
-  for (const layer of [STATIC, MOVING]) layers.MapObjectToBroadPhaseLayer(layer, new Jolt.BroadPhaseLayer(layer));
+  for (const layer of [STATIC, MOVING])
+    layers.MapObjectToBroadPhaseLayer(layer, new Jolt.BroadPhaseLayer(layer));
   const settings = new Jolt.JoltSettings();
   settings.mMaxBodies = bodies + 16;
   settings.mMaxContactConstraints = 20_000;
@@ -121,7 +122,16 @@ export async function jolt(scene: Scene): Promise<Entrant> {
         let hash = 0;
         for (const body of cubes) {
           const [at, turn] = [body.GetPosition(), body.GetRotation()];
-          hash = poseHash(hash, at.GetX(), at.GetY(), at.GetZ(), turn.GetX(), turn.GetY(), turn.GetZ(), turn.GetW());
+          hash = poseHash(
+            hash,
+            at.GetX(),
+            at.GetY(),
+            at.GetZ(),
+            turn.GetX(),
+            turn.GetY(),
+            turn.GetZ(),
+            turn.GetW(),
+          );
         }
         if (ahead === 0) save(useFilter);
       }

@@ -46,7 +46,10 @@ class PlainGame {
       world.createCollider(Shape.cuboid(...half), world.createRigidBody(Body.fixed().setTranslation(...at)));
     if (scene.mesh) world.createCollider(Shape.trimesh(...scene.mesh), world.createRigidBody(Body.fixed()));
     for (const at of scene.sleeping ?? [])
-      world.createCollider(Shape.cuboid(0.5, 0.5, 0.5), world.createRigidBody(Body.dynamic().setTranslation(...at)));
+      world.createCollider(
+        Shape.cuboid(0.5, 0.5, 0.5),
+        world.createRigidBody(Body.dynamic().setTranslation(...at)),
+      );
     this.cubes = scene.cubes.map((at) => this.#addCube(at));
     for (let tick = 0; tick < SETTLE_TICKS; tick++) this.step(false);
   }
@@ -74,8 +77,21 @@ class PlainGame {
     if (this.sweep) world.step();
     else
       world.physicsPipeline.step(
-        ...([world.gravity, world.integrationParameters, world.islands, world.broadPhase, world.narrowPhase, world.bodies] as const),
-        ...([world.colliders, world.softBodies, world.impulseJoints, world.multibodyJoints, world.ccdSolver] as const),
+        ...([
+          world.gravity,
+          world.integrationParameters,
+          world.islands,
+          world.broadPhase,
+          world.narrowPhase,
+          world.bodies,
+        ] as const),
+        ...([
+          world.colliders,
+          world.softBodies,
+          world.impulseJoints,
+          world.multibodyJoints,
+          world.ccdSolver,
+        ] as const),
       );
   }
 
@@ -101,7 +117,8 @@ class PlainGame {
   }
 
   entrant(name: string, run: () => void): Entrant {
-    const awake = () => this.world.bodies.getAll().filter((body) => body.isDynamic() && !body.isSleeping()).length;
+    const awake = () =>
+      this.world.bodies.getAll().filter((body) => body.isDynamic() && !body.isSleeping()).length;
     return { name, run, awake, dispose: () => this.world.free() };
   }
 }
@@ -121,7 +138,8 @@ export async function stock(scene: Scene): Promise<Entrant> {
         saves.set(game.tick, game.save()).delete(game.tick - ROLLBACK_TICKS - 1);
         return new Uint8Array(Uint32Array.of(game.tick).buffer);
       },
-      deserialize: (token) => game.restore(saves.get(new DataView(token.buffer, token.byteOffset).getUint32(0, true)) as Saved),
+      deserialize: (token) =>
+        game.restore(saves.get(new DataView(token.buffer, token.byteOffset).getUint32(0, true)) as Saved),
       step(inputs) {
         steps++;
         game.step(inputs.get(remote)?.[0] === 1);
@@ -136,13 +154,15 @@ export async function stock(scene: Scene): Promise<Entrant> {
     engine.setLocalInput(engine.currentTick, Uint8Array.of(0));
     steps = 0;
     engine.tick();
-    if (late > 0 && steps !== ROLLBACK_TICKS) throw new Error(`the stock stack ran ${steps} ticks in a frame, not ${ROLLBACK_TICKS}`);
+    if (late > 0 && steps !== ROLLBACK_TICKS)
+      throw new Error(`the stock stack ran ${steps} ticks in a frame, not ${ROLLBACK_TICKS}`);
   };
   for (let warm = 0; warm < ROLLBACK_TICKS - 1; warm++) frame();
   return game.entrant('stock', frame);
 }
 
-const simdGame = async (scene: Scene) => new PlainGame(await freshRapier('@dimforge/rapier3d-simd-compat'), scene, false);
+const simdGame = async (scene: Scene) =>
+  new PlainGame(await freshRapier('@dimforge/rapier3d-simd-compat'), scene, false);
 
 export async function tunedByHand(scene: Scene): Promise<Entrant> {
   const game = await simdGame(scene);

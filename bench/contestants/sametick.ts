@@ -2,11 +2,14 @@ import { button, createSim, defineGame, type Game, type Sim, type World } from '
 import { createMachine } from 'xstate';
 import { platform } from '#dist/bindings/node/platform.js';
 import { Host } from '#dist/bindings/worker/host.js';
-import { load } from '#dist/kernel/session.js';
+import { load } from '#dist/kernel/timeline/session.js';
 import { hop, type Point, ROLLBACK_TICKS, type Scene, SETTLE_TICKS } from '../scenes.js';
 import type { Entrant } from './rapier.js';
 
-const waiting = createMachine({ initial: 'idle', states: { idle: { after: { 86400000: 'idle' }, on: { WAKE: 'idle' } } } });
+const waiting = createMachine({
+  initial: 'idle',
+  states: { idle: { after: { 86400000: 'idle' }, on: { WAKE: 'idle' } } },
+});
 
 function addCube(world: World, at: Point, canSleep = false): number {
   const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
@@ -28,7 +31,8 @@ export function gameOf(scene: Scene, idleCharts = 0): Game {
     charts: { waiting },
     setup(world) {
       const { ColliderDesc: Shape } = world.rapier;
-      for (const { at, half } of scene.fixed) world.spawn({ kind: 'box', pose: { position: at }, colliders: [Shape.cuboid(...half)] });
+      for (const { at, half } of scene.fixed)
+        world.spawn({ kind: 'box', pose: { position: at }, colliders: [Shape.cuboid(...half)] });
       if (scene.mesh) world.spawn({ kind: 'level', colliders: [Shape.trimesh(...scene.mesh)] });
       for (const at of scene.sleeping ?? []) addCube(world as World, at, true);
       for (let count = 0; count < idleCharts; count++) world.spawn({ kind: 'idler', chart: 'waiting' });
@@ -69,7 +73,11 @@ export function rollbackFrames(sim: Sim): Entrant {
         saved = sim.save();
       }
     },
-    awake: () => sim.read(({ physics }) => physics.bodies.getAll().filter((body) => body.isDynamic() && !body.isSleeping()).length),
+    awake: () =>
+      sim.read(
+        ({ physics }) =>
+          physics.bodies.getAll().filter((body) => body.isDynamic() && !body.isSleeping()).length,
+      ),
     dispose: () => sim.dispose(),
   };
 }
@@ -81,7 +89,11 @@ export async function workerTicks(game: Game, name = 'sametick'): Promise<Omit<E
   let tick = 0;
   let spares: ArrayBuffer[] = [];
   const run = () => {
-    const { frames, failure } = host.advance(tick + 1, [{ tick, player: 0, set: { hop: tick++ % 2 === 0 } }], spares);
+    const { frames, failure } = host.advance(
+      tick + 1,
+      [{ tick, player: 0, set: { hop: tick++ % 2 === 0 } }],
+      spares,
+    );
     if (failure) throw new Error(failure.message);
     spares = frames.map(({ buffer }) => buffer);
   };

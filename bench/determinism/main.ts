@@ -1,13 +1,13 @@
 // npm run bench:determinism: the golden hashes in every engine, at every rate and every rollback depth.
 import { execFileSync } from 'node:child_process';
 import { verify } from 'sametick/test';
-import { readJsonFile } from '#dist/agents/checks/tapes.js';
-import { launchBrowser } from '#dist/agents/harness/browser.js';
-import { findBrowser } from '#dist/agents/harness/find-browser.js';
-import { table } from '#dist/agents/operations/format.js';
+import { launchBrowser } from '#dist/agents/browser/browser.js';
+import { findBrowser } from '#dist/agents/browser/find-browser.js';
+import { table } from '#dist/agents/commands/format.js';
+import { readJsonFile } from '#dist/agents/project/tapes.js';
 import { writeAtomically } from '#dist/bindings/node/files.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
-import { messageOf } from '#dist/kernel/errors.js';
+import { messageOf } from '#dist/kernel/data/errors.js';
 import { DEPTHS, ticksAlike } from './matrix.js';
 import { matrixScript } from './script.js';
 
@@ -47,7 +47,10 @@ async function inJavaScriptCore(): Promise<Row> {
 }
 
 const engines: Record<string, () => Promise<Row>> = {
-  Node: async () => ({ name: `Node ${process.versions.node}`, depths: await ticksAlike(() => file.load(), tape) }),
+  Node: async () => ({
+    name: `Node ${process.versions.node}`,
+    depths: await ticksAlike(() => file.load(), tape),
+  }),
   Chromium: () => inBrowser('chromium'),
   Firefox: () => inBrowser('firefox'),
   "JavaScriptCore (jsc, from Debian's libjavascriptcoregtk-4.0-bin)": inJavaScriptCore,
@@ -69,10 +72,23 @@ const heading = [
   ...RATES.map((rate) => (typeof rate === 'number' ? `${rate} Hz` : rate)),
 ];
 console.log(
-  table([heading, ...rows.map(({ name, depths, rates }) => [name, ...depths.map(cell), ...(rates?.map(cell) ?? RATES.map(() => '-'))])]),
+  table([
+    heading,
+    ...rows.map(({ name, depths, rates }) => [
+      name,
+      ...depths.map(cell),
+      ...(rates?.map(cell) ?? RATES.map(() => '-')),
+    ]),
+  ]),
 );
 console.log(
-  [`"same": all ${tape.ticks} hashes equal the golden ones, on ${process.arch}. A shell has no refresh rate.`, ...notRun].join('\n'),
+  [
+    `"same": all ${tape.ticks} hashes equal the golden ones, on ${process.arch}. A shell has no refresh rate.`,
+    ...notRun,
+  ].join('\n'),
 );
 process.exitCode =
-  rows.length > 0 && rows.every(({ depths, rates = [] }) => [...depths, ...rates].every((alike) => alike === tape.ticks)) ? 0 : 1;
+  rows.length > 0 &&
+  rows.every(({ depths, rates = [] }) => [...depths, ...rates].every((alike) => alike === tape.ticks))
+    ? 0
+    : 1;

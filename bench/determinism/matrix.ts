@@ -1,7 +1,7 @@
 // Runs in every engine, so it uses nothing but the kernel.
 import { mispredictOneTick, seededRandom } from '#dist/agents/checks/mispredict.js';
-import { type LoadedGame, startTimeline } from '#dist/kernel/session.js';
 import { readTape } from '#dist/kernel/tape/read.js';
+import { type LoadedGame, startTimeline } from '#dist/kernel/timeline/session.js';
 
 export const DEPTHS = [0, 1, 4, 8, 16];
 

@@ -14,12 +14,14 @@ const SHELL =
 
 /** It sets `globalThis.result` to a promise of `ticksAlike`. */
 export async function matrixScript(file: GameFile, tape: unknown): Promise<string> {
-  const assets = await Promise.all(Object.keys(file.game.assets).map(async (name) => `${name}: ${base64(await file.readAsset(name))}`));
+  const assets = await Promise.all(
+    Object.keys(file.game.assets).map(async (name) => `${name}: ${base64(await file.readAsset(name))}`),
+  );
   const entry = `import * as flavour from ${own('generated/rapier-simd.js')};
-import { fromBase64 } from ${own('dist/kernel/base64.js')};
-import { evaluateGame } from ${own('dist/kernel/game-module.js')};
+import { fromBase64 } from ${own('dist/kernel/data/base64.js')};
+import { evaluateGame } from ${own('dist/kernel/game/game-module.js')};
 import { PhysicsBuild } from ${own('dist/kernel/physics/build.js')};
-import { load } from ${own('dist/kernel/session.js')};
+import { load } from ${own('dist/kernel/timeline/session.js')};
 import { ticksAlike } from ${own('.build/bench/determinism/matrix.js')};
 function factory(${FACTORY_PARAMETERS}) {\n${file.bundle.code}\n}
 const assets = { ${assets} };

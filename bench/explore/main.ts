@@ -2,11 +2,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type ExploreOptions, explore } from '#dist/agents/explore/explore.js';
-import { table } from '#dist/agents/operations/format.js';
-import { withProject } from '#dist/agents/playing/project.js';
-import { playtest } from '#dist/agents/playtest/playtest.js';
-import { KEY_SCRIPT } from '#dist/agents/playtest/script.js';
+import { type ExploreOptions, explore } from '#dist/agents/bots/explore/explore.js';
+import { playtest } from '#dist/agents/bots/playtest/playtest.js';
+import { KEY_SCRIPT } from '#dist/agents/bots/playtest/script.js';
+import { table } from '#dist/agents/commands/format.js';
+import { withProject } from '#dist/agents/project/project.js';
 import { plantHole } from './plant.js';
 
 const STARTER = 'scaffold/starter';
@@ -19,7 +19,9 @@ async function timeToFind(game: string, until: ExploreOptions['until']): Promise
   const times: number[] = [];
   for (const seed of SEEDS) {
     const began = performance.now();
-    const { findings } = await withProject(game, (project) => explore(project, folder, { seed, until, seconds: MAX_SECONDS }));
+    const { findings } = await withProject(game, (project) =>
+      explore(project, folder, { seed, until, seconds: MAX_SECONDS }),
+    );
     times.push(findings.some(({ kind }) => kind === until) ? (performance.now() - began) / 1000 : Infinity);
   }
   return times.sort((a, b) => a - b);
@@ -33,10 +35,15 @@ try {
   const [searched, played, tickRate] = await withProject(
     STARTER,
     async (project) =>
-      [await explore(project, folder), await playtest(project, folder, { realtime: true }), project.file.game.tickRate] as const,
+      [
+        await explore(project, folder),
+        await playtest(project, folder, { realtime: true }),
+        project.file.game.tickRate,
+      ] as const,
   );
   const explorePace = searched.gameSeconds / searched.seconds;
-  const browserPace = Number(played.framesAdvanced) / tickRate / (KEY_SCRIPT.reduce((sum, { ms }) => sum + ms, 0) / 1000);
+  const browserPace =
+    Number(played.framesAdvanced) / tickRate / (KEY_SCRIPT.reduce((sum, { ms }) => sum + ms, 0) / 1000);
   // A software renderer may hold the browser below real time, which must not flatter the ratio.
   const ratio = explorePace / Math.max(1, browserPace);
   const rows: [string, string, string, boolean][] = [
@@ -62,7 +69,9 @@ try {
       ...rows.map(([name, result, target, met]) => [name, result, target, met ? 'met' : 'MISSED']),
     ]),
   );
-  console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}; ${played.renderer}`);
+  console.log(
+    `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}; ${played.renderer}`,
+  );
   process.exitCode = rows.every(([, , , met]) => met) ? 0 : 1;
 } finally {
   rmSync(folder, { recursive: true, force: true });

@@ -7,7 +7,10 @@ import { writeAtomically } from '#dist/bindings/node/files.js';
 const GAME = 'bench/leaks/tide.ts';
 const TAPE = '.sametick/bench/tide.json';
 const soak = (...args: string[]) =>
-  spawnSync(process.execPath, ['dist/agents/cli/main.js', 'soak', ...args], { stdio: ['ignore', 'pipe', 'inherit'], encoding: 'utf8' });
+  spawnSync(process.execPath, ['dist/agents/cli/main.js', 'soak', ...args], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+    encoding: 'utf8',
+  });
 
 // With a tape this short, every rollback starts before the first wave and ends after it.
 await writeAtomically(TAPE, JSON.stringify({ sametick: 1, game: 'tide', ticks: 2, inputs: [] }));
@@ -16,9 +19,22 @@ const pages = () => sim.timeline.engine.physics?.heap.end ?? 0;
 sim.step();
 const before = pages();
 while (sim.tick < 8) sim.step();
-if (pages() <= before) throw new Error("the first wave no longer grows Rapier's memory, so the rollbacks would cross no growth");
+if (pages() <= before)
+  throw new Error("the first wave no longer grows Rapier's memory, so the rollbacks would cross no growth");
 
-const full = soak(TAPE, '--game', GAME, '--minutes', '60', '--rollbacks', '10000', '--restarts', '1000', '--cycles', '200');
+const full = soak(
+  TAPE,
+  '--game',
+  GAME,
+  '--minutes',
+  '60',
+  '--rollbacks',
+  '10000',
+  '--restarts',
+  '1000',
+  '--cycles',
+  '200',
+);
 console.log(full.stdout);
 let ok = full.status === 0;
 for (const control of ['script', 'rapier', 'litter']) {
@@ -29,7 +45,9 @@ for (const control of ['script', 'rapier', 'litter']) {
     '--node-only',
     '--json',
   );
-  console.log(`control "${control}": ${status === 1 ? `caught: ${JSON.parse(stdout).problems[0]}` : 'NOT CAUGHT'}`);
+  console.log(
+    `control "${control}": ${status === 1 ? `caught: ${JSON.parse(stdout).problems[0]}` : 'NOT CAUGHT'}`,
+  );
   ok &&= status === 1;
 }
 process.exitCode = ok ? 0 : 1;

@@ -1,10 +1,10 @@
 // Payload bytes, counted as they are sent, for one script of inputs over lines with the same delay and loss.
 import { createSession, LocalTransport, type Game as PeerGame, type PlayerId } from 'rollback-netcode';
 import { seededRandom } from '#dist/agents/checks/mispredict.js';
-import { simulateMatch } from '#dist/agents/online/simulate.js';
+import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import type { GameFile } from '#dist/bindings/node/game-file.js';
-import type { Client } from '#dist/kernel/net/client.js';
-import type { Link } from '#dist/kernel/net/link.js';
+import type { Client } from '#dist/kernel/net/client/client.js';
+import type { Link } from '#dist/kernel/net/protocol/link.js';
 
 const [TICK_RATE, ROUND_TRIP_MS] = [60, 100];
 /** Joining is left out of the count on both sides. */
@@ -25,8 +25,13 @@ function writeScript({ players, device }: Case, ticks: number): Script {
     let [x, y, jump] = [0, 0, 0];
     return Array.from({ length: ticks + 1 }, (_, tick) => {
       if (random() < 0.04) jump = 1 - jump;
-      if (device === 'stick') [x, y] = [Math.round(1000 * Math.sin(tick / 20 + player)), Math.round(1000 * Math.cos(tick / 27 + player))];
-      else if (random() < 0.07) [x, y] = [1000 * (Math.floor(random() * 3) - 1), 1000 * (Math.floor(random() * 3) - 1)];
+      if (device === 'stick')
+        [x, y] = [
+          Math.round(1000 * Math.sin(tick / 20 + player)),
+          Math.round(1000 * Math.cos(tick / 27 + player)),
+        ];
+      else if (random() < 0.07)
+        [x, y] = [1000 * (Math.floor(random() * 3) - 1), 1000 * (Math.floor(random() * 3) - 1)];
       return [x, y, jump] as const;
     });
   });
@@ -71,7 +76,8 @@ async function rollbackNetcode({ loss }: Case, script: Script, ticks: number) {
     });
     const send = transport.send.bind(transport);
     transport.send = (peer, message, reliable) => {
-      if (tick >= WARM_UP_TICKS) Object.assign(counts, { bytes: counts.bytes + message.length, packets: counts.packets + 1 });
+      if (tick >= WARM_UP_TICKS)
+        Object.assign(counts, { bytes: counts.bytes + message.length, packets: counts.packets + 1 });
       send(peer, message, reliable);
     };
     return transport;
@@ -82,7 +88,8 @@ async function rollbackNetcode({ loss }: Case, script: Script, ticks: number) {
       serialize: () => new Uint8Array(state.slice().buffer),
       deserialize: (bytes) => new Uint8Array(state.buffer).set(bytes),
       step(inputs: Map<PlayerId, Uint8Array>) {
-        for (const input of inputs.values()) state[0] = input.reduce((sum, byte) => sum + byte, state[0] as number);
+        for (const input of inputs.values())
+          state[0] = input.reduce((sum, byte) => sum + byte, state[0] as number);
       },
       hash: () => state[0] as number,
     };
@@ -114,12 +121,17 @@ async function rollbackNetcode({ loss }: Case, script: Script, ticks: number) {
 export async function compareBytes(file: GameFile, seconds: number): Promise<boolean> {
   const ticks = WARM_UP_TICKS + seconds * TICK_RATE;
   const cases = [2, 4].flatMap((players) =>
-    [0, 0.05, 0.2].flatMap((loss) => (['keys', 'stick'] as const).map((device) => ({ players, loss, device }))),
+    [0, 0.05, 0.2].flatMap((loss) =>
+      (['keys', 'stick'] as const).map((device) => ({ players, loss, device })),
+    ),
   );
   const rows = [];
   for (const one of cases) {
     const script = writeScript(one, ticks);
-    const [ours, theirs] = [await sametick(file, one, script, ticks), await rollbackNetcode(one, script, ticks)];
+    const [ours, theirs] = [
+      await sametick(file, one, script, ticks),
+      await rollbackNetcode(one, script, ticks),
+    ];
     rows.push({
       ...one,
       sametick: Math.round(ours.guests / seconds),
@@ -130,7 +142,9 @@ export async function compareBytes(file: GameFile, seconds: number): Promise<boo
       'its ticks run': `${theirs.reached} of ${ticks}`,
     });
   }
-  console.log(`Payload bytes a second for a whole match, at ${ROUND_TRIP_MS} ms. In both, one player hosts; a server adds one more line.`);
+  console.log(
+    `Payload bytes a second for a whole match, at ${ROUND_TRIP_MS} ms. In both, one player hosts; a server adds one more line.`,
+  );
   console.table(rows);
   return rows.every(({ share }) => share <= 0.5);
 }

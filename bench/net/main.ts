@@ -5,7 +5,9 @@ import { compareBytes } from './bytes.js';
 import { playMatches } from './matches.js';
 import { measureRooms } from './rooms.js';
 
-const { quick, seed } = parseArgs({ options: { quick: { type: 'boolean' }, seed: { type: 'string' } } }).values;
+const { quick, seed } = parseArgs({
+  options: { quick: { type: 'boolean' }, seed: { type: 'string' } },
+}).values;
 const tag = await GameFile.open('test/net/games/tag.ts');
 const bump = await GameFile.open('test/net/games/bump.ts');
 
@@ -15,7 +17,11 @@ const held =
     : {
         // First, while the heap is small: collecting the other parts' garbage would count as the server's time.
         'small rooms': await measureRooms(bump, quick ? 2 : 64, quick ? 1 : 5),
-        'racer rooms': await measureRooms(await GameFile.open('scaffold/racer/src/game.ts'), quick ? 1 : 16, quick ? 1 : 5),
+        'racer rooms': await measureRooms(
+          await GameFile.open('scaffold/racer/src/game.ts'),
+          quick ? 1 : 16,
+          quick ? 1 : 5,
+        ),
         bytes: await compareBytes(bump, quick ? 5 : 30),
         matches: await playMatches(tag, bump, 1, quick ? 20 : 1000),
       };

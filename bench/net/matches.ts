@@ -1,5 +1,5 @@
-import { randomMatch } from '#dist/agents/online/random-match.js';
-import { simulateMatch } from '#dist/agents/online/simulate.js';
+import { randomMatch } from '#dist/agents/checks/online/random-match.js';
+import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import type { GameFile } from '#dist/bindings/node/game-file.js';
 
 const TICKS = 480;
@@ -7,23 +7,34 @@ const TICKS = 480;
 const PHYSICS_EVERY = 10;
 
 /** Plays the matches of these seeds. Returns whether all held. */
-export async function playMatches(tag: GameFile, bump: GameFile, firstSeed: number, count: number): Promise<boolean> {
+export async function playMatches(
+  tag: GameFile,
+  bump: GameFile,
+  firstSeed: number,
+  count: number,
+): Promise<boolean> {
   const totals = { held: 0, compared: 0, rollbacks: 0, cancelled: 0, reconnections: 0, joins: 0, leaves: 0 };
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     const [file, command] = seed % PHYSICS_EVERY === 0 ? [bump, undefined] : [tag, 'plant'];
     const result = await simulateMatch(file, randomMatch(file.game, seed, TICKS, command));
-    if (!result.ok) console.log(`seed ${seed} fails (npm run bench:net -- --seed ${seed}): ${result.problems.join('; ')}`);
+    if (!result.ok)
+      console.log(`seed ${seed} fails (npm run bench:net -- --seed ${seed}): ${result.problems.join('; ')}`);
     const entries = (kind: string) => result.tape.inputs?.filter((entry) => kind in entry).length ?? 0;
     totals.held += +result.ok;
     totals.compared += result.compared;
     totals.rollbacks += result.rollbacks;
     totals.cancelled += result.cancelledEvents;
-    totals.reconnections += result.peers.reduce((sum, { client }) => sum + (client?.counts.reconnections ?? 0), 0);
+    totals.reconnections += result.peers.reduce(
+      (sum, { client }) => sum + (client?.counts.reconnections ?? 0),
+      0,
+    );
     totals.joins += entries('join');
     totals.leaves += entries('leave');
   }
   const { held, compared, rollbacks, cancelled, reconnections, joins, leaves } = totals;
   console.log(`${held} of ${count} matches agree with a straight replay, over ${compared} confirmed ticks`);
-  console.log(`  ${rollbacks} rollbacks, ${cancelled} cancelled events, ${joins} joins, ${leaves} leaves, ${reconnections} reconnections`);
+  console.log(
+    `  ${rollbacks} rollbacks, ${cancelled} cancelled events, ${joins} joins, ${leaves} leaves, ${reconnections} reconnections`,
+  );
   return held === count && (count === 1 || Object.values(totals).every((total) => total > 0));
 }

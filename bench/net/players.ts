@@ -4,9 +4,9 @@ import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { socketUrl } from '#dist/bindings/net/addresses.js';
 import { webSocketLink } from '#dist/bindings/net/links.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
-import type { Predictor } from '#dist/kernel/net/predictor.js';
-import { Uplink } from '#dist/kernel/net/uplink.js';
-import { PROTOCOL } from '#dist/kernel/net/wire.js';
+import type { Predictor } from '#dist/kernel/net/client/predictor.js';
+import { Uplink } from '#dist/kernel/net/client/uplink.js';
+import { PROTOCOL } from '#dist/kernel/net/protocol/wire.js';
 import type { Sealed } from './rooms.js';
 
 const [path = '', url = '', count] = process.argv.slice(2);
@@ -17,7 +17,14 @@ const players = Array.from({ length: 4 * Number(count) }, (_, index) => {
   const link = webSocketLink(new WebSocket(socketUrl(url, 'match', `room-${index >> 2}`)) as never);
   const uplink = new Uplink(link, game);
   const counter = { sealed: 0, player: 0, sealedInputs: [], seal: () => void counter.sealed++, sent: 0 };
-  uplink.say({ type: 'hello', protocol: PROTOCOL, game: game.name, build, key: `the key of ${index}`, spectate: false });
+  uplink.say({
+    type: 'hello',
+    protocol: PROTOCOL,
+    game: game.name,
+    build,
+    key: `the key of ${index}`,
+    spectate: false,
+  });
   link.onClose = () => process.exit(1);
   link.onPacket = (packet) => {
     uplink.stream.receive(packet);
@@ -46,5 +53,8 @@ setInterval(() => {
 process.on('disconnect', () => process.exit());
 process.on('message', () => {
   const sealed = players.map(({ counter }) => counter.sealed);
-  process.send?.({ least: Math.min(...sealed), mean: sealed.reduce((sum, ticks) => sum + ticks) / sealed.length } satisfies Sealed);
+  process.send?.({
+    least: Math.min(...sealed),
+    mean: sealed.reduce((sum, ticks) => sum + ticks) / sealed.length,
+  } satisfies Sealed);
 });

@@ -5,9 +5,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { serveFolder } from '#dist/agents/harness/server.js';
-import { Rooms } from '#dist/bindings/net/server/rooms.js';
+import { serveFolder } from '#dist/agents/project/server.js';
 import type { GameFile } from '#dist/bindings/node/game-file.js';
+import { Rooms } from '#dist/bindings/server/rooms.js';
 
 /** The share of a core that rooms may fill. The rest is for joins and collections. */
 const HEADROOM = 0.8;
@@ -21,7 +21,14 @@ export interface Sealed {
 /** Returns whether the server kept its tick rate. */
 export async function measureRooms(file: GameFile, count: number, seconds: number): Promise<boolean> {
   const out = mkdtempSync(join(tmpdir(), 'sametick-bench-'));
-  const rooms = new Rooms(file, { out, log() {}, maxRooms: count, perAddress: 8 * count, origins: [], settings: { players: 4 } });
+  const rooms = new Rooms(file, {
+    out,
+    log() {},
+    maxRooms: count,
+    perAddress: 8 * count,
+    origins: [],
+    settings: { players: 4 },
+  });
   const site = await serveFolder(out, { upgrade: (...args) => rooms.upgrade(...args) });
   const players = fork(new URL('./players.js', import.meta.url), [file.bundle.file, site.url, String(count)]);
   const stopped = once(players, 'exit').then(() => Promise.reject(new Error('the players stopped')));
@@ -33,7 +40,11 @@ export async function measureRooms(file: GameFile, count: number, seconds: numbe
     while ((await sealed()).least < seconds * file.game.tickRate) await sleep(200);
     const [before, beganMs, usage] = [await sealed(), performance.now(), process.cpuUsage()];
     await sleep(seconds * 1000);
-    const [after, elapsedMs, { user, system }] = [await sealed(), performance.now() - beganMs, process.cpuUsage(usage)];
+    const [after, elapsedMs, { user, system }] = [
+      await sealed(),
+      performance.now() - beganMs,
+      process.cpuUsage(usage),
+    ];
     const [load, hz] = [(user + system) / 1000 / elapsedMs, ((after.mean - before.mean) * 1000) / elapsedMs];
     console.log(
       `${file.game.name}: ${count} four-player rooms ran at ${hz.toFixed(1)} Hz on ${(load * 100).toFixed(0)}% of a core;`,

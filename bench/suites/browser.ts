@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { type Launched, launchBrowser } from '#dist/agents/harness/browser.js';
-import { buildPage } from '#dist/agents/harness/build-page.js';
-import { DrivenPage } from '#dist/agents/harness/driven-page.js';
-import { findBrowser } from '#dist/agents/harness/find-browser.js';
-import { serveFolder } from '#dist/agents/harness/server.js';
+import { type Launched, launchBrowser } from '#dist/agents/browser/browser.js';
+import { DrivenPage } from '#dist/agents/browser/driven-page.js';
+import { findBrowser } from '#dist/agents/browser/find-browser.js';
+import { buildPage } from '#dist/agents/project/build-page.js';
+import { serveFolder } from '#dist/agents/project/server.js';
 import { summarise } from '../measure.js';
 import { atMost, type Result, type Suite } from '../result.js';
 
@@ -29,8 +29,17 @@ async function latency(launched: Launched, url: string, hz: number, presses: num
     await advance(Math.ceil(hz / 6) + (press % 3));
   }
   await driven.page.close();
-  const figure = { what: 'worst, against 2 ticks and 1 frame', value: Math.max(...samples), unit: ' ms', ...atMost(2 * TICK_MS + frameMs) };
-  return { work: `key press to drawn change, ${hz} Hz`, timings: [summarise('sametick', samples)], figures: [figure] };
+  const figure = {
+    what: 'worst, against 2 ticks and 1 frame',
+    value: Math.max(...samples),
+    unit: ' ms',
+    ...atMost(2 * TICK_MS + frameMs),
+  };
+  return {
+    work: `key press to drawn change, ${hz} Hz`,
+    timings: [summarise('sametick', samples)],
+    figures: [figure],
+  };
 }
 
 export const browser: Suite = async function* ({ quick }) {
@@ -47,7 +56,10 @@ export const browser: Suite = async function* ({ quick }) {
       const driven = await DrivenPage.open(launched, site.url, { options: {} });
       const startMs = Number(await driven.page.title());
       await driven.page.close();
-      const bytes = [...fetched].reduce((sum, url) => sum + gzipSync(readFileSync(join(built.folder, url)), { level: 9 }).length, 0);
+      const bytes = [...fetched].reduce(
+        (sum, url) => sum + gzipSync(readFileSync(join(built.folder, url)), { level: 9 }).length,
+        0,
+      );
       yield {
         work: `a page ${name.replace('-', ' ')}`,
         timings: [],
@@ -57,7 +69,8 @@ export const browser: Suite = async function* ({ quick }) {
         ],
       };
       if (name === 'with-physics')
-        for (const hz of quick ? [60] : [30, 60, 144, 240]) yield await latency(launched, site.url, hz, quick ? 8 : 24);
+        for (const hz of quick ? [60] : [30, 60, 144, 240])
+          yield await latency(launched, site.url, hz, quick ? 8 : 24);
       await site.close();
       built.remove();
     }

@@ -4,8 +4,8 @@ import { BoxGeometry, InstancedMesh, Matrix4, MeshBasicMaterial, Quaternion, Sce
 import { platform } from '#dist/bindings/node/platform.js';
 import { Mirror } from '#dist/bindings/page/mirror.js';
 import { Host } from '#dist/bindings/worker/host.js';
-import type { Frame } from '#dist/kernel/frames.js';
-import { load } from '#dist/kernel/session.js';
+import type { Frame } from '#dist/kernel/timeline/frames.js';
+import { load } from '#dist/kernel/timeline/session.js';
 import { type Contestant, medianOf, race } from '../measure.js';
 import { atLeast, atMost, type Suite } from '../result.js';
 import { swarm } from './logic.js';
@@ -56,7 +56,9 @@ export const instances: Suite = async function* ({ budgetMs }) {
   const peer = perObject(frames, reference);
   for (let warm = 0; warm < 2; warm++) for (const each of [own, peer]) each.run();
   const drawn = (scene.children[0] as InstancedMesh).instanceMatrix.array;
-  if (!reference.instanceMatrix.array.every((value, index) => Math.abs(value - (drawn[index] as number)) < 1e-3))
+  if (
+    !reference.instanceMatrix.array.every((value, index) => Math.abs(value - (drawn[index] as number)) < 1e-3)
+  )
     throw new Error('the two ways drew different matrices');
 
   const timings = race([own, peer], budgetMs);

@@ -57,9 +57,13 @@ const chartGame = defineGame({
   input: { hop: button() },
   state: () => ({ guards: new Int32Array(CHARTS) }),
   charts: { guard },
-  setup: (world) => world.state.guards.set(Array.from({ length: CHARTS }, () => world.spawn({ kind: 'guard', chart: 'guard' }))),
+  setup: (world) =>
+    world.state.guards.set(
+      Array.from({ length: CHARTS }, () => world.spawn({ kind: 'guard', chart: 'guard' })),
+    ),
   tick(world) {
-    for (let index = world.tick % 10; index < CHARTS; index += 10) world.chart(world.state.guards[index]).send({ type: 'POKE' });
+    for (let index = world.tick % 10; index < CHARTS; index += 10)
+      world.chart(world.state.guards[index]).send({ type: 'POKE' });
   },
 });
 
@@ -71,7 +75,8 @@ export const swarm = (count: number) =>
     input: { hop: button() },
     components: { mote: { x: 'f32', z: 'f32' } },
     setup(world) {
-      for (let index = 0; index < count; index++) world.spawn({ kind: 'mote', with: { mote: { x: index % 100, z: index / 100 } } });
+      for (let index = 0; index < count; index++)
+        world.spawn({ kind: 'mote', with: { mote: { x: index % 100, z: index / 100 } } });
     },
     tick(world) {
       const { x, z } = world.columns('mote');

@@ -23,16 +23,24 @@ export const rollback: Suite = async function* ({ quick, budgetMs }) {
     if (quick && !inQuick) continue;
     const scene = make();
     const peers = [await stock(scene), await tunedByHand(scene), ...(scene.churn ? [] : [await jolt(scene)])];
-    const entrants = [rollbackFrames(await settled(gameOf(scene))), ...peers, await bareSteps(scene, ROLLBACK_TICKS)];
+    const entrants = [
+      rollbackFrames(await settled(gameOf(scene))),
+      ...peers,
+      await bareSteps(scene, ROLLBACK_TICKS),
+    ];
     const timings = race(entrants, budgetMs * 2);
     for (const entrant of entrants) {
-      if (entrant.awake() !== scene.cubes.length) throw new Error(`${entrant.name} has ${entrant.awake()} bodies awake in ${scene.name}`);
+      if (entrant.awake() !== scene.cubes.length)
+        throw new Error(`${entrant.name} has ${entrant.awake()} bodies awake in ${scene.name}`);
       entrant.dispose();
     }
     const own = medianOf(timings, 'sametick');
     const figures = [
       { what: 'faster than stock', value: medianOf(timings, 'stock') / own },
-      { what: 'faster than the best peer', value: Math.min(...peers.map(({ name }) => medianOf(timings, name))) / own },
+      {
+        what: 'faster than the best peer',
+        value: Math.min(...peers.map(({ name }) => medianOf(timings, name))) / own,
+      },
       { what: 'cost against the limit', value: own / medianOf(timings, 'limit') },
     ];
     yield {

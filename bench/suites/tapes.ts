@@ -24,7 +24,8 @@ export const seek: Suite = async function* () {
   const straight = await createSim(file.game);
   const replayMs = await timed(() => {
     const tape = sampleTape(TEN_MINUTES).inputs ?? [];
-    while (straight.tick < TEN_MINUTES) straight.step([(tape[Math.floor(straight.tick / 20)] as { set: object }).set]);
+    while (straight.tick < TEN_MINUTES)
+      straight.step([(tape[Math.floor(straight.tick / 20)] as { set: object }).set]);
   });
   if (straight.hash() !== host.dump().hash) throw new Error('seeking and replaying reached different states');
   straight.dispose();
@@ -53,13 +54,19 @@ export const seek: Suite = async function* () {
         unit: 'x',
         ...atLeast(50),
       },
-      { what: 'keyframes and Wasm memory', value: (snapshotBytes + wasmBytes) / 1e6, unit: ' MB', ...atMost(256) },
+      {
+        what: 'keyframes and Wasm memory',
+        value: (snapshotBytes + wasmBytes) / 1e6,
+        unit: ' MB',
+        ...atMost(256),
+      },
     ],
   };
 };
 
 export const commands: Suite = async function* ({ quick }) {
-  const node = (...args: string[]) => execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'], encoding: 'utf8' });
+  const node = (...args: string[]) =>
+    execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'], encoding: 'utf8' });
   const repeat = async (name: string, work: () => unknown) => {
     const samples: number[] = [];
     while (samples.length < (quick ? 1 : 5)) samples.push(await timed(work));
@@ -82,11 +89,19 @@ export const commands: Suite = async function* ({ quick }) {
   mkdirSync('.sametick/bench', { recursive: true });
   for (const ticks of quick ? [TEN_MINUTES / 10] : [TEN_MINUTES / 10, TEN_MINUTES, TEN_MINUTES * 10]) {
     const path = `.sametick/bench/sample-${ticks}.json`;
-    const replay = (...more: string[]) => node('dist/agents/cli/main.js', 'replay', path, '--game', SAMPLE_GAME, ...more);
+    const replay = (...more: string[]) =>
+      node('dist/agents/cli/main.js', 'replay', path, '--game', SAMPLE_GAME, ...more);
     writeFileSync(path, formatTape(sampleTape(ticks)));
     replay('--update');
-    const timing = ticks > TEN_MINUTES ? summarise('sametick replay', [await timed(replay)]) : await repeat('sametick replay', replay);
+    const timing =
+      ticks > TEN_MINUTES
+        ? summarise('sametick replay', [await timed(replay)])
+        : await repeat('sametick replay', replay);
     const figures = [{ what: 'whole command', value: (ticks / timing.median) * 1000, unit: ' ticks/s' }];
-    yield { work: `sametick replay, ${ticks.toLocaleString('en')} ticks of the sample game`, timings: [timing], figures };
+    yield {
+      work: `sametick replay, ${ticks.toLocaleString('en')} ticks of the sample game`,
+      timings: [timing],
+      figures,
+    };
   }
 };

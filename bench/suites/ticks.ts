@@ -50,11 +50,16 @@ export const ticks: Suite = async function* ({ budgetMs }) {
     const entrants = [
       await workerTicks(gameOf(scene, charts), 'with them'),
       await workerTicks(gameOf(base), 'without'),
-      ...(charts > 0 ? [] : [await bareSteps(scene, 1, 'bare step with them'), await bareSteps(base, 1, 'bare step without')]),
+      ...(charts > 0
+        ? []
+        : [await bareSteps(scene, 1, 'bare step with them'), await bareSteps(base, 1, 'bare step without')]),
     ];
     const timings = race(entrants, budgetMs);
     for (const entrant of entrants) entrant.dispose();
-    const rapiersOwn = charts > 0 ? 0 : Math.max(0, medianOf(timings, 'bare step with them') - medianOf(timings, 'bare step without'));
+    const rapiersOwn =
+      charts > 0
+        ? 0
+        : Math.max(0, medianOf(timings, 'bare step with them') - medianOf(timings, 'bare step without'));
     const value = (medianOf(timings, 'with them') - rapiersOwn) / medianOf(timings, 'without');
     yield {
       work: `tick, pile of 200 and 10,000 ${added}`,

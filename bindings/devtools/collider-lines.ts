@@ -11,13 +11,19 @@ import {
   WireframeGeometry,
 } from 'three';
 import type { ShapeData } from '../../kernel/physics/shapes.js';
-import type { Entity } from '../../kernel/world.js';
+import type { Entity } from '../../kernel/world/world.js';
 import type { EntityView } from '../page/entity-view.js';
 import type { Run } from '../page/run.js';
 import { sceneOf } from '../three/bind-scene.js';
 import { flatten, modelOf } from '../three/shapes.js';
 
-const COLORS = { dynamic: 0x5dff8a, kinematic: 0x5dd5ff, fixed: 0xb9a8ff, sensor: 0xffe14d, selected: 0xff4fd8 };
+const COLORS = {
+  dynamic: 0x5dff8a,
+  kinematic: 0x5dd5ff,
+  fixed: 0xb9a8ff,
+  sensor: 0xffe14d,
+  selected: 0xff4fd8,
+};
 const RING_SEGMENTS = 24;
 /** For a chosen entity that has no collider. */
 const MARKER = { type: 'Ball', radius: 0.5 };
@@ -34,7 +40,9 @@ function turned(profile: readonly Point[], rings: readonly Point[]): number[] {
   return [
     cut.map(([radius = 0, y = 0]) => [radius, y, 0]),
     cut.map(([radius = 0, y = 0]) => [0, y, radius]),
-    ...rings.map(([radius = 0, y = 0]) => turns.map((turn) => [radius * Math.cos(turn), y, radius * Math.sin(turn)])),
+    ...rings.map(([radius = 0, y = 0]) =>
+      turns.map((turn) => [radius * Math.cos(turn), y, radius * Math.sin(turn)]),
+    ),
   ].flatMap(joined);
 }
 
@@ -51,13 +59,19 @@ function outline(shape: ShapeData): ArrayLike<number> {
       radius * Math.sin((index * Math.PI) / 12),
       half + radius * Math.cos((index * Math.PI) / 12),
     ]);
-    return turned([...quarter, ...quarter.map(([x = 0, y = 0]) => [x, -y]).reverse()], half > 0 ? [top, bottom] : [top]);
+    return turned(
+      [...quarter, ...quarter.map(([x = 0, y = 0]) => [x, -y]).reverse()],
+      half > 0 ? [top, bottom] : [top],
+    );
   }
   if (type.endsWith('Cylinder')) return turned([top, bottom], [top, bottom]);
   if (type.endsWith('Cone')) return turned([[0, half], bottom], [bottom]);
-  if (type === 'Segment') return [shape.a, shape.b].flatMap((end) => new Vector3().copy(end as Vector3).toArray());
+  if (type === 'Segment')
+    return [shape.a, shape.b].flatMap((end) => new Vector3().copy(end as Vector3).toArray());
   if (type === 'Polyline') {
-    const ends = indices?.length ? [...indices] : Array.from({ length: (vertices.length / 3 - 1) * 2 }, (_, index) => (index + 1) >> 1);
+    const ends = indices?.length
+      ? [...indices]
+      : Array.from({ length: (vertices.length / 3 - 1) * 2 }, (_, index) => (index + 1) >> 1);
     return ends.flatMap((index) => new Vector3().fromArray(vertices, index * 3).toArray());
   }
   const model = modelOf(shape);
@@ -72,7 +86,8 @@ interface Outline {
 }
 
 function outlinesOf({ shapes }: EntityView): Outline[] {
-  if (shapes.length === 0) return [{ sensor: false, points: new BufferAttribute(Float32Array.from(outline(MARKER)), 3) }];
+  if (shapes.length === 0)
+    return [{ sensor: false, points: new BufferAttribute(Float32Array.from(outline(MARKER)), 3) }];
   return shapes.flatMap(flatten).map(({ shape, position, rotation, sensor }) => ({
     sensor,
     points: new BufferAttribute(Float32Array.from(outline(shape)), 3).applyMatrix4(
@@ -93,7 +108,13 @@ export function drawColliderLines(run: Run, wanted: () => { all: boolean; select
     toneMapped: false,
   });
   const outlines = new WeakMap<EntityView, Outline[]>();
-  const [matrix, position, rotation, point, color] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3(), new Color()];
+  const [matrix, position, rotation, point, color] = [
+    new Matrix4(),
+    new Vector3(),
+    new Quaternion(),
+    new Vector3(),
+    new Color(),
+  ];
   let lines: LineSegments | undefined;
   let parts: (Outline & { view: EntityView; first: number })[] = [];
   /** What `parts` was laid out for. */
@@ -118,14 +139,23 @@ export function drawColliderLines(run: Run, wanted: () => { all: boolean; select
     if (count === 0) return;
     if (!lines) {
       lines = new LineSegments(new BufferGeometry(), material);
-      for (const name of ['position', 'color']) lines.geometry.setAttribute(name, new BufferAttribute(new Float32Array(count * 2 * 3), 3));
+      for (const name of ['position', 'color'])
+        lines.geometry.setAttribute(name, new BufferAttribute(new Float32Array(count * 2 * 3), 3));
       // The game's own picking must not hit them.
-      Object.assign(lines, { name: 'sametick colliders', frustumCulled: false, renderOrder: 1e6, raycast() {} });
+      Object.assign(lines, {
+        name: 'sametick colliders',
+        frustumCulled: false,
+        renderOrder: 1e6,
+        raycast() {},
+      });
     }
     const colors = lines.geometry.getAttribute('color');
     for (const { view, sensor, first, points } of parts) {
-      color.set(COLORS[view.entity === selected ? 'selected' : sensor ? 'sensor' : (view.bodyType ?? 'fixed')]);
-      for (let index = 0; index < points.count; index++) colors.setXYZ(first + index, color.r, color.g, color.b);
+      color.set(
+        COLORS[view.entity === selected ? 'selected' : sensor ? 'sensor' : (view.bodyType ?? 'fixed')],
+      );
+      for (let index = 0; index < points.count; index++)
+        colors.setXYZ(first + index, color.r, color.g, color.b);
     }
     colors.needsUpdate = true;
     lines.geometry.setDrawRange(0, count);

@@ -9,7 +9,12 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function button(name: string, label: string, title: string, onclick: () => unknown): HTMLButtonElement {
+export function button(
+  name: string,
+  label: string,
+  title: string,
+  onclick: () => unknown,
+): HTMLButtonElement {
   return element('button', { name, title, onclick, type: 'button' }, label);
 }
 

@@ -18,7 +18,8 @@ function plot(canvas: HTMLCanvasElement, values: readonly number[], color: strin
   const top = Math.max(...values) * 1.2 || 1;
   const left = WIDTH * (1 - (values.length - 1) / (SAMPLES - 1));
   context.reset();
-  for (const [index, value] of values.entries()) context.lineTo(left + (index * WIDTH) / (SAMPLES - 1), HEIGHT * (1 - value / top));
+  for (const [index, value] of values.entries())
+    context.lineTo(left + (index * WIDTH) / (SAMPLES - 1), HEIGHT * (1 - value / top));
   Object.assign(context, { strokeStyle: color, fillStyle: `${color}30`, lineWidth: 3 }).stroke();
   context.lineTo(WIDTH, HEIGHT);
   context.lineTo(left, HEIGHT);
@@ -51,7 +52,10 @@ export function createGraphs(run: Run): Pane {
         setText(label, `${amount(read(stats))}, peak ${amount(Math.max(...values))}`);
         plot(canvas, values, color);
       }
-      setText(footer, `A tick may take ${(1000 / run.game.tickRate).toFixed(1)} ms. Ticks dropped after stalls: ${stats.droppedTicks}.`);
+      setText(
+        footer,
+        `A tick may take ${(1000 / run.game.tickRate).toFixed(1)} ms. Ticks dropped after stalls: ${stats.droppedTicks}.`,
+      );
     },
   };
 }

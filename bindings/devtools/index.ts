@@ -1,11 +1,11 @@
 // The page's part of `vite dev`. The plugin lists it as an extension there, and nowhere else.
 import type { ViteHotContext } from 'vite/types/hot.js';
-import { messageOf } from '../../kernel/errors.js';
-import type { GameDescription } from '../../kernel/game.js';
+import { messageOf } from '../../kernel/data/errors.js';
+import type { GameDescription } from '../../kernel/game/game.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { PageExtension } from '../page/extensions.js';
 import type { Run } from '../page/run.js';
-import { Carry } from './carry.js';
+import { Carry } from './hot-reload.js';
 import { createOverlay } from './overlay.js';
 import { ERROR_EVENT, SAVE_ROUTE } from './protocol.js';
 
@@ -30,9 +30,11 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
   }
 
   async function save(tape: Tape): Promise<string> {
-    const response = await fetch(base + SAVE_ROUTE, { method: 'POST', body: JSON.stringify(tape) }).catch(() => {
-      throw new Error('Not saved: the dev server does not answer.');
-    });
+    const response = await fetch(base + SAVE_ROUTE, { method: 'POST', body: JSON.stringify(tape) }).catch(
+      () => {
+        throw new Error('Not saved: the dev server does not answer.');
+      },
+    );
     if (!response.ok) throw new Error(`Not saved: ${await response.text()}`);
     return response.text();
   }

@@ -1,8 +1,8 @@
 import type { StateValue } from 'xstate';
-import type { Tree } from '../../kernel/data.js';
-import type { Dump } from '../../kernel/dump.js';
-import { SLOT_MASK } from '../../kernel/limits.js';
-import type { Entity } from '../../kernel/world.js';
+import type { Tree } from '../../kernel/data/data.js';
+import { SLOT_MASK } from '../../kernel/data/limits.js';
+import type { Dump } from '../../kernel/game/dump.js';
+import type { Entity } from '../../kernel/world/world.js';
 import type { Run } from '../page/run.js';
 import { button, element, type Pane, setText } from './dom.js';
 import { outlineText } from './outline-text.js';
@@ -23,19 +23,29 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
   let transitions: { tick: number; state: string }[] = [];
   let last: (typeof transitions)[number] | undefined;
   let dumped: { dump: Dump; at: Run['latest'] } | undefined;
-  const filter = element('input', { type: 'search', name: 'filter', placeholder: 'Filter by kind, number or state' });
+  const filter = element('input', {
+    type: 'search',
+    name: 'filter',
+    placeholder: 'Filter by kind, number or state',
+  });
   const list = element('div', { className: 'list' });
   const count = element('div', { className: 'dim' });
   const details = element('div', { id: 'details' });
   const chips = new Map<string, HTMLButtonElement>();
 
   function noteTransition(): void {
-    const chart = selected.entity === 0 || run.entity(selected.entity) ? run.mirror.charts[selected.entity & SLOT_MASK] : undefined;
+    const chart =
+      selected.entity === 0 || run.entity(selected.entity)
+        ? run.mirror.charts[selected.entity & SLOT_MASK]
+        : undefined;
     while ((transitions.at(-1)?.tick ?? 0) > run.tick) transitions.pop();
     const seen = chart && { tick: run.tick, state: stateName(chart.value) };
     // A jump in time is no transition.
     if (seen && last?.tick === seen.tick - 1 && last.state !== seen.state)
-      transitions = [...transitions.slice(1 - MAX_TRANSITIONS), { tick: seen.tick, state: `${last.state} → ${seen.state}` }];
+      transitions = [
+        ...transitions.slice(1 - MAX_TRANSITIONS),
+        { tick: seen.tick, state: `${last.state} → ${seen.state}` },
+      ];
     last = seen;
   }
   run.mirror.listeners.add({ ticked: noteTransition });
@@ -43,11 +53,16 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
   function showList(): void {
     const all = run
       .entities()
-      .map(({ entity, kind, chart }) => ({ entity, name: `${kind} ${entity}`, state: chart ? stateName(chart) : '' }));
+      .map(({ entity, kind, chart }) => ({
+        entity,
+        name: `${kind} ${entity}`,
+        state: chart ? stateName(chart) : '',
+      }));
     const matching = all.filter(({ name, state }) => `${name} ${state}`.includes(filter.value.trim()));
     const shown = [{ entity: 0, name: 'game' }, ...matching.slice(0, MAX_LISTED)];
     // Buttons are kept, because a click on one that is replaced while it is down would be lost.
-    for (const [name, chip] of chips) if (!shown.some((item) => item.name === name) && chips.delete(name)) chip.remove();
+    for (const [name, chip] of chips)
+      if (!shown.some((item) => item.name === name) && chips.delete(name)) chip.remove();
     for (const item of shown) {
       const select = () => {
         [selected, transitions, last] = [item, [], undefined];
@@ -57,7 +72,12 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
       const chip = chips.get(item.name) ?? list.appendChild(button(item.name, item.name, '', select));
       chips.set(item.name, Object.assign(chip, { ariaPressed: String(item.entity === selected.entity) }));
     }
-    setText(count, shown.length - 1 === all.length ? `${all.length} entities` : `${shown.length - 1} of ${all.length} entities`);
+    setText(
+      count,
+      shown.length - 1 === all.length
+        ? `${all.length} entities`
+        : `${shown.length - 1} of ${all.length} entities`,
+    );
   }
 
   function sections(dump: Dump): Tree {
@@ -81,9 +101,12 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
       noteTransition();
       showList();
       const parts = Object.entries(sections(dumped.dump)).flatMap(([title, value]) =>
-        value === undefined ? [] : [element('h4', {}, title), element('pre', {}, outlineText(value) || 'none')],
+        value === undefined
+          ? []
+          : [element('h4', {}, title), element('pre', {}, outlineText(value) || 'none')],
       );
-      if (parts.map((part) => part.textContent).join('') !== details.textContent) details.replaceChildren(...parts);
+      if (parts.map((part) => part.textContent).join('') !== details.textContent)
+        details.replaceChildren(...parts);
     },
   };
 }

@@ -12,10 +12,14 @@ export function outlineText(value: unknown, indent = ''): string {
     if (!isTree(item)) return `${indent}${key}: ${plain(item)}`;
     const parts = Object.entries(item);
     const flat = parts.length <= 8 && !parts.some(([, part]) => isTree(part));
-    const short = flat && parts.map(([name, part]) => (Array.isArray(item) ? '' : `${name} `) + plain(part)).join(', ');
+    const short =
+      flat && parts.map(([name, part]) => (Array.isArray(item) ? '' : `${name} `) + plain(part)).join(', ');
     return short !== false && short.length <= MAX_LINE
       ? `${indent}${key}: ${short || 'none'}`
       : `${indent}${key}:\n${outlineText(item, `${indent}  `)}`;
   });
-  return [...lines, ...(entries.length > MAX_ITEMS ? [`${indent}… ${entries.length - MAX_ITEMS} more`] : [])].join('\n');
+  return [
+    ...lines,
+    ...(entries.length > MAX_ITEMS ? [`${indent}… ${entries.length - MAX_ITEMS} more`] : []),
+  ].join('\n');
 }

@@ -1,5 +1,5 @@
-import { messageOf } from '../../kernel/errors.js';
-import { MAX_TAPE_BYTES } from '../../kernel/limits.js';
+import { messageOf } from '../../kernel/data/errors.js';
+import { MAX_TAPE_BYTES } from '../../kernel/data/limits.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { parseTape } from '../../kernel/tape/read.js';
 import { RunError } from '../page/failure.js';
@@ -34,9 +34,19 @@ interface Overlay {
 
 export function createOverlay(run: Run, host: OverlayHost): Overlay {
   const { signal } = run;
-  const layout = { open: false, tab: 'Inspect', colliders: false, ...JSON.parse(sessionStorage.getItem(LAYOUT_KEY) ?? '{}') };
+  const layout = {
+    open: false,
+    tab: 'Inspect',
+    colliders: false,
+    ...JSON.parse(sessionStorage.getItem(LAYOUT_KEY) ?? '{}'),
+  };
   const root = element('sametick-devtools' as 'div');
-  const note = element('div', { className: 'card note', role: 'status', hidden: true, onclick: () => say('') });
+  const note = element('div', {
+    className: 'card note',
+    role: 'status',
+    hidden: true,
+    onclick: () => say(''),
+  });
   let noteTimer: ReturnType<typeof setTimeout> | undefined;
   let selected = 0;
   let linesLoaded = false;
@@ -93,15 +103,21 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
     selected = entity;
     arrange();
   });
-  const panes = new Map(Object.entries({ Inspect: inspector, Params: createParams(run, attempt), Graphs: createGraphs(run) }));
-  const tabs = [...panes.keys()].map((tab) => button(tab, tab, '', () => arrange({ tab: layout.tab === tab ? '' : tab })));
+  const panes = new Map(
+    Object.entries({ Inspect: inspector, Params: createParams(run, attempt), Graphs: createGraphs(run) }),
+  );
+  const tabs = [...panes.keys()].map((tab) =>
+    button(tab, tab, '', () => arrange({ tab: layout.tab === tab ? '' : tab })),
+  );
   const panel = element(
     'div',
     { className: 'card panel' },
     element('div', { className: 'tabs' }, ...tabs),
     ...[...panes.values()].map((pane) => pane.root),
   );
-  const colliders = button('colliders', 'Colliders', 'Draw collider lines', () => arrange({ colliders: !layout.colliders }));
+  const colliders = button('colliders', 'Colliders', 'Draw collider lines', () =>
+    arrange({ colliders: !layout.colliders }),
+  );
   const restart = button('restart', 'New run', 'Start again with an empty tape', () =>
     attempt(async () => {
       await run.restart();
@@ -126,26 +142,34 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
   const shadow = root.attachShadow({ mode: 'open' });
   shadow.append(element('style', {}, STYLE), element('div', { className: 'all' }, panel, note, bar, pill));
   root.append(element('style', {}, `[${HIDDEN}] sametick-devtools { display: none }`));
-  for (const type of OWN_EVENTS) root.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+  for (const type of OWN_EVENTS)
+    root.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
   // After a click the keys belong to the game again. Space would otherwise press the button once more.
   shadow.addEventListener('click', ({ target, detail }: Event & { detail?: number }) => {
-    if (detail && target instanceof HTMLElement && target.matches('button, [type=range], [type=checkbox]')) target.blur();
+    if (detail && target instanceof HTMLElement && target.matches('button, [type=range], [type=checkbox]'))
+      target.blur();
   });
   shadow.addEventListener(
     'change',
-    ({ target }) => (target as HTMLElement).matches('select, [type=text], [type=number]') && (target as HTMLElement).blur(),
+    ({ target }) =>
+      (target as HTMLElement).matches('select, [type=text], [type=number]') && (target as HTMLElement).blur(),
   );
   document.documentElement.append(root);
 
   const toggle = (event: KeyboardEvent) => {
     const [target] = event.composedPath();
-    const typing = target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea'));
+    const typing =
+      target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea'));
     if (event.code !== 'Backquote' || event.repeat || typing) return;
     arrange({ open: !layout.open });
     if (layout.open) document.exitPointerLock?.();
   };
   addEventListener('keydown', toggle, { signal, capture: true });
-  addEventListener('dragover', (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault(), { signal });
+  addEventListener(
+    'dragover',
+    (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault(),
+    { signal },
+  );
   const drop = (event: DragEvent) => {
     const file = event.dataTransfer?.files[0];
     // The page may have its own use for a file.

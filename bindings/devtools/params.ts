@@ -1,5 +1,5 @@
-import { readParams } from '../../kernel/actions.js';
-import type { Tree } from '../../kernel/data.js';
+import type { Tree } from '../../kernel/data/data.js';
+import { readParams } from '../../kernel/input/actions.js';
 import type { Run } from '../page/run.js';
 import { button, element, type Pane } from './dom.js';
 import type { Attempt } from './transport.js';
@@ -10,7 +10,10 @@ async function tune(run: Run, params: Tree): Promise<void> {
   if (latest.tick >= length) return run.setParams(params);
   readParams(run.game.params, params);
   const script = await run.script();
-  await Promise.all([run.play({ ...script, inputs: [...(script.inputs ?? []), { tick: latest.tick, params }] }), run.seek(latest.tick)]);
+  await Promise.all([
+    run.play({ ...script, inputs: [...(script.inputs ?? []), { tick: latest.tick, params }] }),
+    run.seek(latest.tick),
+  ]);
   run.stopAt = stopAt;
 }
 
@@ -45,8 +48,17 @@ export function createParams(run: Run, attempt: Attempt): Pane {
           : typeof usual === 'string'
             ? field.value
             : JSON.parse(field.value);
-    const field = element('input', { type, name: `param ${name}`, ariaLabel: name, step: 'any', onchange: () => set(read) });
-    const sliders = typeof usual === 'number' ? [element('input', { type: 'range', ariaLabel: name, ...sliderRange(usual) })] : [];
+    const field = element('input', {
+      type,
+      name: `param ${name}`,
+      ariaLabel: name,
+      step: 'any',
+      onchange: () => set(read),
+    });
+    const sliders =
+      typeof usual === 'number'
+        ? [element('input', { type: 'range', ariaLabel: name, ...sliderRange(usual) })]
+        : [];
     for (const slider of sliders) {
       // Each change in the past costs a replay, so there it waits for the end of the drag.
       slider.oninput = () => run.latest.tick >= run.length && set(() => slider.valueAsNumber);
@@ -54,20 +66,38 @@ export function createParams(run: Run, attempt: Attempt): Pane {
     }
     const reset = button(`reset ${name}`, '↺', 'Back to the default', () => set(() => usual));
     return {
-      root: element('div', { className: 'row' }, element('span', { title: name }, name), ...sliders, field, reset),
+      root: element(
+        'div',
+        { className: 'row' },
+        element('span', { title: name }, name),
+        ...sliders,
+        field,
+        reset,
+      ),
       show(params: Readonly<Tree>) {
         const value = params[name];
         reset.disabled = JSON.stringify(value) === JSON.stringify(usual);
         for (const input of [field, ...sliders])
           if (!input.matches(':focus'))
-            Object.assign(input, { checked: value === true, value: typeof usual === 'string' ? value : JSON.stringify(value) });
+            Object.assign(input, {
+              checked: value === true,
+              value: typeof usual === 'string' ? value : JSON.stringify(value),
+            });
       },
     };
   });
 
-  const hint = rows.length > 0 ? 'A change goes on the tape at this tick.' : 'Declare `params` in defineGame to tune them here.';
+  const hint =
+    rows.length > 0
+      ? 'A change goes on the tape at this tick.'
+      : 'Declare `params` in defineGame to tune them here.';
   return {
-    root: element('div', { className: 'pane' }, ...rows.map(({ root }) => root), element('div', { className: 'dim' }, hint)),
+    root: element(
+      'div',
+      { className: 'pane' },
+      ...rows.map(({ root }) => root),
+      element('div', { className: 'dim' }, hint),
+    ),
     async refresh() {
       if (dumped?.at !== run.latest) dumped = { params: (await run.dump()).params, at: run.latest };
       if (asked?.tick !== run.latest.tick) asked = undefined;

@@ -17,7 +17,8 @@ export function createTransport(run: Run, attempt: Attempt): { parts: HTMLElemen
     if (busy) return;
     run.pause();
     await attempt(async () => {
-      for (let reached: number | undefined; reached !== wanted; await run.seek(reached)) reached = wanted as number;
+      for (let reached: number | undefined; reached !== wanted; await run.seek(reached))
+        reached = wanted as number;
     });
     wanted = undefined;
   }

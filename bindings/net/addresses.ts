@@ -1,14 +1,17 @@
-import { show, UsageError } from '../../kernel/errors.js';
+import { show, UsageError } from '../../kernel/data/errors.js';
 
 /** `/sametick/match/ROOM` carries a match, and `/sametick/signal/ROOM` the offers and answers of WebRTC. */
 export const SOCKET_PATH = /^\/sametick\/(match|signal)\/([\w-]{1,64})(\?guest)?$/;
 
 export function socketUrl(server: string | URL, kind: 'match' | 'signal', room: string): string {
-  if (!/^[\w-]{1,64}$/.test(room)) throw new UsageError(`a room's name is 1 to 64 letters, digits, "-" or "_", got ${show(room)}`);
+  if (!/^[\w-]{1,64}$/.test(room))
+    throw new UsageError(`a room's name is 1 to 64 letters, digits, "-" or "_", got ${show(room)}`);
   return new URL(`/sametick/${kind}/${room}`, server).href.replace(/^http/, 'ws');
 }
 
 /** Hex that cannot be guessed. Unlike `randomUUID`, this works on a plain http page. */
 export function randomName(bytes: number): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) =>
+    byte.toString(16).padStart(2, '0'),
+  ).join('');
 }

@@ -1,4 +1,4 @@
-import { Pacer } from '../../kernel/pacer.js';
+import { Pacer } from '../../kernel/timeline/pacer.js';
 
 /** How far the shown moment trails the newest tick, on average: enough for frames to arrive unevenly. */
 const TRAIL_TICKS = 0.75;

@@ -1,7 +1,13 @@
-export type { Confirmed, Phase } from '../../kernel/net/client.js';
-export type { DesyncReport } from '../../kernel/net/desync.js';
-export type { Link } from '../../kernel/net/link.js';
-export { type Faults, Loopback } from '../../kernel/net/loopback.js';
-export { type Channel, type ColyseusClientRoom, colyseusLink, dataChannelLink, webSocketLink } from './links.js';
+export type { Confirmed, Phase } from '../../kernel/net/client/client.js';
+export type { Link } from '../../kernel/net/protocol/link.js';
+export { type Faults, Loopback } from '../../kernel/net/protocol/loopback.js';
+export type { DesyncReport } from '../../kernel/net/server/desync.js';
+export {
+  type Channel,
+  type ColyseusClientRoom,
+  colyseusLink,
+  dataChannelLink,
+  webSocketLink,
+} from './links.js';
 export { type Online, type OnlineOptions, online } from './online.js';
 export type { OnlineStatus } from './online-host.js';

@@ -1,5 +1,5 @@
 // The links that hosts provide. Each takes packets at once, and holds them until its line is open.
-import type { Link } from '../../kernel/net/link.js';
+import type { Link } from '../../kernel/net/protocol/link.js';
 
 /** A reader that has let this much pile up is not coming back. */
 const MAX_BUFFERED_BYTES = 80 * 1024 * 1024;
@@ -25,7 +25,10 @@ function channelLink(channel: Channel, reliable: boolean): Link {
       const { readyState, bufferedAmount } = channel;
       if (readyState === 0 || readyState === 'connecting') waiting.push(packet);
       else if (bufferedAmount > MAX_BUFFERED_BYTES) broke();
-      else if ((readyState === 1 || readyState === 'open') && (reliable || bufferedAmount < MAX_BUFFERED_DATAGRAM_BYTES))
+      else if (
+        (readyState === 1 || readyState === 'open') &&
+        (reliable || bufferedAmount < MAX_BUFFERED_DATAGRAM_BYTES)
+      )
         channel.send(packet as Uint8Array<ArrayBuffer>);
     },
   };

@@ -1,18 +1,19 @@
 // Runs one online game for a page, in a worker and by its own clock: a hidden tab gets no frames, but its match goes on.
-import { type Dump, dump } from '../../kernel/dump.js';
-import { GameError, UsageError } from '../../kernel/errors.js';
-import type { ColumnName } from '../../kernel/frames.js';
-import { describe } from '../../kernel/game.js';
-import type { InputChange } from '../../kernel/input-queue.js';
-import { Client, type Confirmed, type Phase } from '../../kernel/net/client.js';
-import { type DesyncReport, reportDesync } from '../../kernel/net/desync.js';
-import { FrameFeed } from '../../kernel/net/feed.js';
-import type { Link } from '../../kernel/net/link.js';
-import { Match, type MatchSetup } from '../../kernel/net/match.js';
-import type { LoadedGame } from '../../kernel/session.js';
+
+import { GameError, UsageError } from '../../kernel/data/errors.js';
+import { type Dump, dump } from '../../kernel/game/dump.js';
+import { describe } from '../../kernel/game/game.js';
+import type { InputChange } from '../../kernel/input/input-queue.js';
+import { Client, type Confirmed, type Phase } from '../../kernel/net/client/client.js';
+import { FrameFeed } from '../../kernel/net/client/feed.js';
+import type { Link } from '../../kernel/net/protocol/link.js';
+import { type DesyncReport, reportDesync } from '../../kernel/net/server/desync.js';
+import { Match, type MatchSetup } from '../../kernel/net/server/match.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { recordTape } from '../../kernel/tape/write.js';
-import type { Timeline } from '../../kernel/timeline.js';
+import type { ColumnName } from '../../kernel/timeline/frames.js';
+import type { LoadedGame } from '../../kernel/timeline/session.js';
+import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Failure, HostStats, Opened, Update } from '../worker/host.js';
 import { portLink, webSocketLink } from './links.js';
 
@@ -48,7 +49,8 @@ export interface OnlineStatus {
 }
 
 /** What the worker posts on its port. `dial` comes with a port for a new link. */
-export type Notice = { readonly status: OnlineStatus } | { readonly report: DesyncReport } | { readonly dial: true };
+export type Notice =
+  { readonly status: OnlineStatus } | { readonly report: DesyncReport } | { readonly dial: true };
 
 const UPDATE_EVERY_MS = 4;
 const STATUS_EVERY_MS = 500;
@@ -69,13 +71,24 @@ export class OnlineHost {
   }
 
   /** Resolves once the match's state is here, with this page's player in it. */
-  async join(options: JoinOptions, port: MessagePort, onProgress?: (fraction: number) => void): Promise<Opened & { status: OnlineStatus }> {
+  async join(
+    options: JoinOptions,
+    port: MessagePort,
+    onProgress?: (fraction: number) => void,
+  ): Promise<Opened & { status: OnlineStatus }> {
     const { route, key, spectate, columns } = options;
     const loaded = await this.#load(onProgress);
     if ('host' in route) await this.#host(route.host, port);
     this.#feed = new FrameFeed(columns);
     const connect = () => this.#connect(route, port);
-    const client = new Client(loaded, { load: () => this.#load(), connect, clock, key, spectate, watcher: this.#feed });
+    const client = new Client(loaded, {
+      load: () => this.#load(),
+      connect,
+      clock,
+      key,
+      spectate,
+      watcher: this.#feed,
+    });
     this.#client = client;
     await new Promise<void>((arrived) => {
       const timer = setInterval(() => {
@@ -85,7 +98,11 @@ export class OnlineHost {
         this.#busyMs += clock() - began;
         this.#tell(port);
         const { timeline, player, ended } = client;
-        if (ended || (timeline && (player === null || timeline.engine.players.seats.present.includes(player)))) arrived();
+        if (
+          ended ||
+          (timeline && (player === null || timeline.engine.players.seats.present.includes(player)))
+        )
+          arrived();
         if (ended && (this.#match?.finished ?? true)) clearInterval(timer);
       }, UPDATE_EVERY_MS);
     });
@@ -98,7 +115,9 @@ export class OnlineHost {
     match.onDesync = async (desync) => {
       if (++reports > MAX_REPORTS) return;
       const breathe = () => new Promise((resume) => setTimeout(resume));
-      port.postMessage({ report: await reportDesync(await this.#load(), match.tape(), desync, breathe) } satisfies Notice);
+      port.postMessage({
+        report: await reportDesync(await this.#load(), match.tape(), desync, breathe),
+      } satisfies Notice);
     };
     port.onmessage = ({ ports }) => match.accept(portLink(ports[0] as MessagePort, false));
     this.#match = match;
@@ -116,7 +135,15 @@ export class OnlineHost {
     const { phase, player, ended, roundTripMs, delayTicks, predictedTicks, counts } = this.#client;
     const { rollbacks, desyncs, reconnections } = counts;
     return {
-      ...{ phase, player, predictedTicks, rollbacks, desyncs, reconnections, ...(ended && { reason: ended.reason }) },
+      ...{
+        phase,
+        player,
+        predictedTicks,
+        rollbacks,
+        desyncs,
+        reconnections,
+        ...(ended && { reason: ended.reason }),
+      },
       roundTripMs: Math.round(roundTripMs),
       delayTicks: Math.round(delayTicks),
     };
@@ -124,7 +151,12 @@ export class OnlineHost {
 
   #tell(port: MessagePort): void {
     const { phase, player } = this.#client;
-    if (phase === this.#told.phase && player === this.#told.player && clock() - this.#told.atMs < STATUS_EVERY_MS) return;
+    if (
+      phase === this.#told.phase &&
+      player === this.#told.player &&
+      clock() - this.#told.atMs < STATUS_EVERY_MS
+    )
+      return;
     this.#told = { phase, player, atMs: clock() };
     port.postMessage({ status: this.#status() } satisfies Notice);
   }
@@ -148,7 +180,12 @@ export class OnlineHost {
     this.#endReported = true;
     const { reason, error } = ended;
     const tick = error instanceof GameError ? error.tick : null;
-    return { message: reason, stack: (error as Error | undefined)?.stack ?? reason, tick, ...(hasPast && { tape: this.tape() }) };
+    return {
+      message: reason,
+      stack: (error as Error | undefined)?.stack ?? reason,
+      tick,
+      ...(hasPast && { tape: this.tape() }),
+    };
   }
 
   get #timeline(): Timeline {
@@ -160,7 +197,10 @@ export class OnlineHost {
   /** The confirmed ticks, from the start of the match. */
   tape(): Tape {
     if (this.#match) return this.#match.tape();
-    if (!this.#client.hasPast) throw new UsageError("this page has not seen the match from its start; the match's host has the whole tape");
+    if (!this.#client.hasPast)
+      throw new UsageError(
+        "this page has not seen the match from its start; the match's host has the whole tape",
+      );
     return recordTape(this.#timeline, this.#client.loaded.build);
   }
 
@@ -179,7 +219,11 @@ export class OnlineHost {
 
   stats(): HostStats {
     const { engine } = this.#timeline;
-    return { ...engine.memory(), heapBytes: engine.physics?.heap.end ?? 0, entities: engine.entities.census() };
+    return {
+      ...engine.memory(),
+      heapBytes: engine.physics?.heap.end ?? 0,
+      entities: engine.entities.census(),
+    };
   }
 
   /** Resolves once the goodbye has had time to leave. */

@@ -1,8 +1,10 @@
-import { UsageError } from '../../kernel/errors.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import { Run } from '../page/run.js';
 
 const refuse = (call: string) =>
-  Promise.reject(new UsageError(`run.${call} is not for online play: the server keeps the match's time and state`));
+  Promise.reject(
+    new UsageError(`run.${call} is not for online play: the server keeps the match's time and state`),
+  );
 
 /** A run whose time belongs to the match. */
 export class OnlineRun extends Run {

@@ -1,9 +1,9 @@
 import { transfer } from 'comlink';
-import { requireKnownKeys, show, UsageError } from '../../kernel/errors.js';
-import type { Confirmed } from '../../kernel/net/client.js';
-import type { DesyncReport } from '../../kernel/net/desync.js';
-import type { Link } from '../../kernel/net/link.js';
-import { isTestCommand } from '../../kernel/net/wire.js';
+import { requireKnownKeys, show, UsageError } from '../../kernel/data/errors.js';
+import type { Confirmed } from '../../kernel/net/client/client.js';
+import type { Link } from '../../kernel/net/protocol/link.js';
+import { isTestCommand } from '../../kernel/net/protocol/wire.js';
+import type { DesyncReport } from '../../kernel/net/server/desync.js';
 import { Connection } from '../page/connection.js';
 import { toRunError } from '../page/failure.js';
 import { safely } from '../page/listeners.js';
@@ -94,7 +94,10 @@ export class Online implements RunSource {
     for (const subscriber of this.#subscribers) safely(subscriber, status);
   }
 
-  async #route(port: MessagePort, signal: AbortSignal): Promise<{ route: Route; connect?(): Link | Promise<Link> }> {
+  async #route(
+    port: MessagePort,
+    signal: AbortSignal,
+  ): Promise<{ route: Route; connect?(): Link | Promise<Link> }> {
     const { room = '', server = location.href, via, iceServers = [], transport } = this.#options;
     if (transport) return { route: { reliable: transport.reliable }, connect: () => transport.connect() };
     if (via !== 'webrtc') return { route: { socketUrl: socketUrl(server, 'match', room) } };
@@ -102,7 +105,10 @@ export class Online implements RunSource {
     const signalling = await Signalling.open(url, iceServers, signal);
     if (signalling.role.role !== 'host') {
       signalling.socket.close();
-      return { route: { reliable: false }, connect: async () => (await Signalling.open(`${url}?guest`, iceServers, signal)).call() };
+      return {
+        route: { reliable: false },
+        connect: async () => (await Signalling.open(`${url}?guest`, iceServers, signal)).call(),
+      };
     }
     signalling.host((link) => {
       const { port1, port2 } = new MessageChannel();
@@ -114,14 +120,21 @@ export class Online implements RunSource {
 
   /** For `start`. */
   connect(): Connection {
-    return Connection.worker(new Worker(new URL('./worker.js', import.meta.url), { type: 'module', name: 'sametick' }));
+    return Connection.worker(
+      new Worker(new URL('./worker.js', import.meta.url), { type: 'module', name: 'sametick' }),
+    );
   }
 
   /** For `start`. */
   async open(connection: Connection, setup: RunSetup, onProgress?: (fraction: number) => void): Promise<Run> {
     const host = connection as unknown as Connection<OnlineHost>;
     const { signal } = connection;
-    const { room = '', spectate = false, key = tabKey(room, signal), onDesync = ({ summary }) => console.error(summary) } = this.#options;
+    const {
+      room = '',
+      spectate = false,
+      key = tabKey(room, signal),
+      onDesync = ({ summary }) => console.error(summary),
+    } = this.#options;
     const { port1, port2 } = new MessageChannel();
     const { route, connect } = await this.#route(port1, signal);
     const dial = async (port: MessagePort) => {
@@ -139,16 +152,27 @@ export class Online implements RunSource {
       port1.close();
       this.#setStatus({ reason: 'this page has left', ...this.status, phase: 'ended' });
     });
-    const opened = await host.call('join', { route, key, spectate, columns: setup.columns }, transfer(port2, [port2]), onProgress);
+    const opened = await host.call(
+      'join',
+      { route, key, spectate, columns: setup.columns },
+      transfer(port2, [port2]),
+      onProgress,
+    );
     this.#setStatus(opened.status);
     if (opened.failure) throw await toRunError(opened.failure);
     const sink = (changes: readonly TimedChange[]) => {
       for (const change of changes)
         if ('action' in change && (!('command' in change.action) || isTestCommand(change.action.command)))
-          throw new UsageError(`online, a page may send only its inputs and the game's own commands, not ${show(change.action)}`);
+          throw new UsageError(
+            `online, a page may send only its inputs and the game's own commands, not ${show(change.action)}`,
+          );
       host.call('feed', changes).catch(() => {});
     };
-    const run = new OnlineRun(connection, opened, { ...setup, sink, pacer: new Follower(opened.game?.tickRate ?? 60) });
+    const run = new OnlineRun(connection, opened, {
+      ...setup,
+      sink,
+      pacer: new Follower(opened.game?.tickRate ?? 60),
+    });
     this.#joined = { host, run };
     return run;
   }
@@ -158,8 +182,13 @@ export class Online implements RunSource {
 export function online(options: OnlineOptions = {}): Online {
   requireKnownKeys('option of online', options, KEYS);
   const query = new URLSearchParams(location.search);
-  const { room = query.get('room') ?? undefined, spectate = query.has('spectate'), via = query.get('via') ?? 'websocket' } = options;
-  if (via !== 'websocket' && via !== 'webrtc') throw new UsageError(`via must be 'websocket' or 'webrtc', got ${show(via)}`);
+  const {
+    room = query.get('room') ?? undefined,
+    spectate = query.has('spectate'),
+    via = query.get('via') ?? 'websocket',
+  } = options;
+  if (via !== 'websocket' && via !== 'webrtc')
+    throw new UsageError(`via must be 'websocket' or 'webrtc', got ${show(via)}`);
   if (room === undefined && !options.transport)
     throw new UsageError("online needs a room: pass { room }, or put ?room=NAME in the page's address");
   return new Online({ ...options, room, spectate, via });

@@ -1,7 +1,7 @@
 // A match hosted by the first browser in the room. The server only passes offers, answers and candidates along.
-import { UsageError } from '../../kernel/errors.js';
-import type { Link } from '../../kernel/net/link.js';
-import type { MatchSetup } from '../../kernel/net/match.js';
+import { UsageError } from '../../kernel/data/errors.js';
+import type { Link } from '../../kernel/net/protocol/link.js';
+import type { MatchSetup } from '../../kernel/net/server/match.js';
 import { dataChannelLink } from './links.js';
 
 interface Negotiation {
@@ -32,9 +32,18 @@ interface Peer {
   receive(negotiation: Negotiation): void;
 }
 
-function createPeer(iceServers: RTCIceServer[], signal: AbortSignal, send: (negotiation: Negotiation) => void): Peer {
+function createPeer(
+  iceServers: RTCIceServer[],
+  signal: AbortSignal,
+  send: (negotiation: Negotiation) => void,
+): Peer {
   const connection = new RTCPeerConnection({ iceServers });
-  const channel = connection.createDataChannel('sametick', { negotiated: true, id: 0, ordered: false, maxRetransmits: 0 });
+  const channel = connection.createDataChannel('sametick', {
+    negotiated: true,
+    id: 0,
+    ordered: false,
+    maxRetransmits: 0,
+  });
   const link = dataChannelLink(channel);
   let settle: (open: boolean) => void;
   const close = () => {
@@ -62,7 +71,12 @@ function createPeer(iceServers: RTCIceServer[], signal: AbortSignal, send: (nego
     if (description) await connection.setRemoteDescription(description);
     if (description?.type === 'offer') await describe();
   };
-  return { link, opened, offer: () => void describe().catch(close), receive: (negotiation) => void receive(negotiation).catch(close) };
+  return {
+    link,
+    opened,
+    offer: () => void describe().catch(close),
+    receive: (negotiation) => void receive(negotiation).catch(close),
+  };
 }
 
 export class Signalling {

@@ -1,10 +1,10 @@
 // Assets are read once, in Node, into plain data. The worker gets the same bytes, and needs no parser and no textures.
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Asset } from '../../kernel/assets.js';
-import { encodeData } from '../../kernel/codec.js';
-import { copyData } from '../../kernel/data.js';
-import { messageOf, UsageError } from '../../kernel/errors.js';
+import { encodeData } from '../../kernel/data/codec.js';
+import { copyData } from '../../kernel/data/data.js';
+import { messageOf, UsageError } from '../../kernel/data/errors.js';
+import type { Asset } from '../../kernel/world/assets.js';
 import { readText, requireFile } from './files.js';
 
 const MAX_ASSET_BYTES = 512 * 1024 * 1024;
@@ -22,6 +22,8 @@ export async function bakeAsset(asset: Asset, folder: string): Promise<Uint8Arra
   } catch (error) {
     throw error instanceof UsageError
       ? error
-      : new UsageError(`cannot read ${file} as ${asset.format === 'gltf' ? 'glTF' : 'JSON'}: ${messageOf(error)}`);
+      : new UsageError(
+          `cannot read ${file} as ${asset.format === 'gltf' ? 'glTF' : 'JSON'}: ${messageOf(error)}`,
+        );
   }
 }

@@ -3,8 +3,8 @@ import { dirname, join, posix, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import MagicString from 'magic-string';
 import { type Plugin, rolldown, type SourceMap } from 'rolldown';
-import { messageOf, UsageError } from '../../kernel/errors.js';
-import { digest } from '../../kernel/hasher.js';
+import { messageOf, UsageError } from '../../kernel/data/errors.js';
+import { digest } from '../../kernel/data/hasher.js';
 import { POWER, rewritePowers } from './exact-syntax.js';
 import { PACKAGE_ROOT, requireFile } from './files.js';
 
@@ -31,7 +31,9 @@ export function peerFallback(): Plugin {
     resolveId: {
       filter: { id: /^(xstate|three|sametick)(\/|$)/ },
       async handler(id, importer) {
-        return (await this.resolve(id, importer)) ?? (await this.resolve(id, join(PACKAGE_ROOT, 'package.json')));
+        return (
+          (await this.resolve(id, importer)) ?? (await this.resolve(id, join(PACKAGE_ROOT, 'package.json')))
+        );
       },
     },
   };
@@ -60,7 +62,9 @@ function gamePlugin(folder: string, texts: Map<string, string>): Plugin {
     },
     renderChunk(code) {
       const text = rewritePowers(code);
-      return text.hasChanged() ? { code: text.toString(), map: text.generateMap({ hires: 'boundary' }) } : null;
+      return text.hasChanged()
+        ? { code: text.toString(), map: text.generateMap({ hires: 'boundary' }) }
+        : null;
     },
   };
 }
@@ -79,12 +83,21 @@ export async function bundleGame(path: string): Promise<GameBundle> {
     transform: { define: { 'process.env.NODE_ENV': '"production"' } },
     plugins: [gamePlugin(folder, texts), peerFallback()],
     onLog(_level, { code, exporter, id }) {
-      if (code === 'UNRESOLVED_IMPORT') throw new Error(`${relative('.', id ?? file)} imports "${exporter}", which is not installed`);
+      if (code === 'UNRESOLVED_IMPORT')
+        throw new Error(`${relative('.', id ?? file)} imports "${exporter}", which is not installed`);
     },
   });
   try {
     const { output } = await build.generate({
-      ...{ format: 'cjs', exports: 'named', strict: true, codeSplitting: false, comments: false, minify: false, dir: folder },
+      ...{
+        format: 'cjs',
+        exports: 'named',
+        strict: true,
+        codeSplitting: false,
+        comments: false,
+        minify: false,
+        dir: folder,
+      },
       sourcemap: 'hidden',
       sourcemapPathTransform: (source) => resolve(folder, source),
     });

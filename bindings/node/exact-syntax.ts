@@ -27,7 +27,8 @@ function findPowers(node: unknown, found: SyntaxNode[] = []): SyntaxNode[] {
   return found;
 }
 
-const powersIn = (code: string) => (/[^/*]\*\*[^*]/.test(code) ? findPowers(parseAst(code, { preserveParens: true })) : []);
+const powersIn = (code: string) =>
+  /[^/*]\*\*[^*]/.test(code) ? findPowers(parseAst(code, { preserveParens: true })) : [];
 
 /** Rewrites `a ** b` and `a **= b` to calls. */
 export function rewritePowers(code: string): MagicString {
@@ -35,11 +36,15 @@ export function rewritePowers(code: string): MagicString {
   for (const { operator, left, right, start, end } of powersIn(code)) {
     const onMember = left.type === 'MemberExpression' && left.property.type !== 'PrivateIdentifier';
     if (operator === '**') text.prependRight(start, ` ${POWER}(`).update(left.end, right.start, ', ');
-    else if (!onMember) text.update(left.end, right.start, ` = ${POWER}(${code.slice(left.start, left.end)}, `);
+    else if (!onMember)
+      text.update(left.end, right.start, ` = ${POWER}(${code.slice(left.start, left.end)}, `);
     else {
       // The object and the key are evaluated once, as they are by the operator.
       text.prependRight(start, ` ((o, k, v) => o[k] = ${POWER}(o[k], v))(`);
-      if (left.computed) text.update(left.object.end, left.property.start, ', (').update(left.property.end, right.start, '), ');
+      if (left.computed)
+        text
+          .update(left.object.end, left.property.start, ', (')
+          .update(left.property.end, right.start, '), ');
       else text.update(left.object.end, right.start, `, ${JSON.stringify(left.property.name)}, `);
     }
     text.appendLeft(end, ')');

@@ -2,12 +2,15 @@ import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
-import { messageOf, UsageError } from '../../kernel/errors.js';
+import { messageOf, UsageError } from '../../kernel/data/errors.js';
 
 /** The folder that holds sametick's package.json. */
 export const PACKAGE_ROOT = fileURLToPath(new URL('../../../', import.meta.url));
 
-const REASONS: Record<string, string> = { ENOENT: 'there is no such file; check the path', EACCES: 'permission is denied' };
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such file; check the path',
+  EACCES: 'permission is denied',
+};
 
 export async function requireFile(path: string, maxBytes = Infinity): Promise<void> {
   const info = await stat(path).catch((error: NodeJS.ErrnoException) => {

@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import { compileFunction } from 'node:vm';
 import { TraceMap } from '@jridgewell/trace-mapping';
-import type { Asset } from '../../kernel/assets.js';
-import type { Tree } from '../../kernel/data.js';
-import { UsageError } from '../../kernel/errors.js';
-import type { Game, GameSource } from '../../kernel/game.js';
-import { evaluateGame, type GameFactory } from '../../kernel/game-module.js';
-import { type LoadedGame, load } from '../../kernel/session.js';
+import type { Tree } from '../../kernel/data/data.js';
+import { UsageError } from '../../kernel/data/errors.js';
+import type { Game, GameSource } from '../../kernel/game/game.js';
+import { evaluateGame, type GameFactory } from '../../kernel/game/game-module.js';
+import { type LoadedGame, load } from '../../kernel/timeline/session.js';
+import type { Asset } from '../../kernel/world/assets.js';
 import { mapStack } from '../stack.js';
 import { bakeAsset } from './assets.js';
 import { bundleGame, FACTORY_PARAMETERS, type GameBundle } from './bundle.js';
@@ -44,7 +44,8 @@ export class GameFile {
   }
 
   readAsset(name: string): Promise<Uint8Array> {
-    const baked = this.#baked.get(name) ?? bakeAsset(this.game.assets[name] as Asset, dirname(this.bundle.file));
+    const baked =
+      this.#baked.get(name) ?? bakeAsset(this.game.assets[name] as Asset, dirname(this.bundle.file));
     this.#baked.set(name, baked);
     return baked;
   }

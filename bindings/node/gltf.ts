@@ -1,7 +1,7 @@
 import { Logger, type Node, NodeIO, Primitive } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { MeshoptDecoder } from 'meshoptimizer';
-import type { Gltf, GltfNode } from '../../kernel/assets.js';
+import type { Gltf, GltfNode } from '../../kernel/world/assets.js';
 
 type Matrix = readonly [
   number,
@@ -26,7 +26,11 @@ function triangles(node: Node, m: Matrix): Pick<GltfNode, 'vertices' | 'indices'
   const vertices: number[] = [];
   const indices: number[] = [];
   // A mirrored node turns its faces inside out.
-  const mirrored = m[0] * (m[5] * m[10] - m[6] * m[9]) - m[4] * (m[1] * m[10] - m[2] * m[9]) + m[8] * (m[1] * m[6] - m[2] * m[5]) < 0;
+  const mirrored =
+    m[0] * (m[5] * m[10] - m[6] * m[9]) -
+      m[4] * (m[1] * m[10] - m[2] * m[9]) +
+      m[8] * (m[1] * m[6] - m[2] * m[5]) <
+    0;
   for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
     const positions = primitive.getAttribute('POSITION');
     const mode = primitive.getMode();
@@ -45,13 +49,15 @@ function triangles(node: Node, m: Matrix): Pick<GltfNode, 'vertices' | 'indices'
     }
     const own = primitive.getIndices()?.getArray();
     for (let at = 0; at + 2 < (own?.length ?? positions.getCount()); at += 3)
-      for (const corner of mirrored ? [0, 2, 1] : [0, 1, 2]) indices.push(first + (own?.[at + corner] ?? at + corner));
+      for (const corner of mirrored ? [0, 2, 1] : [0, 1, 2])
+        indices.push(first + (own?.[at + corner] ?? at + corner));
   }
   return { vertices: Float32Array.from(vertices), indices: Uint32Array.from(indices) };
 }
 
 /** Rounding to 32 bits drops the last digits, in which versions of Node may differ. */
-const rounded = <T extends readonly number[]>(values: T) => values.map((value) => Math.fround(value) + 0) as unknown as T;
+const rounded = <T extends readonly number[]>(values: T) =>
+  values.map((value) => Math.fround(value) + 0) as unknown as T;
 
 export async function gltfIO(): Promise<NodeIO> {
   await MeshoptDecoder.ready;

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import type { PhysicsFlavour } from '../../kernel/game.js';
+import type { PhysicsFlavour } from '../../kernel/game/game.js';
 import type { PhysicsBuild } from '../../kernel/physics/build.js';
-import type { Platform } from '../../kernel/session.js';
+import type { Platform } from '../../kernel/timeline/session.js';
 
 const builds: Partial<Record<PhysicsFlavour, Promise<PhysicsBuild>>> = {};
 
@@ -9,7 +9,9 @@ async function compile(flavour: PhysicsFlavour): Promise<PhysicsBuild> {
   const [{ PhysicsBuild }, glue, module] = await Promise.all([
     import('../../kernel/physics/build.js'),
     flavour === 'simd' ? import('#generated/rapier-simd.js') : import('#generated/rapier-scalar.js'),
-    readFile(new URL(`../../../generated/rapier-${flavour}.wasm`, import.meta.url)).then((bytes) => WebAssembly.compile(bytes)),
+    readFile(new URL(`../../../generated/rapier-${flavour}.wasm`, import.meta.url)).then((bytes) =>
+      WebAssembly.compile(bytes),
+    ),
   ]);
   return new PhysicsBuild(glue, module);
 }

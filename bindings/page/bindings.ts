@@ -1,6 +1,6 @@
 // Which keys and buttons drive which inputs. Bindings are plain JSON, so a game can store a player's choice.
-import { requireKnownKeys, show, UsageError } from '../../kernel/errors.js';
-import type { InputKind, InputSchema } from '../../kernel/input.js';
+import { requireKnownKeys, show, UsageError } from '../../kernel/data/errors.js';
+import type { InputKind, InputSchema } from '../../kernel/input/input.js';
 
 /**
  * A `KeyboardEvent.code` such as `KeyW`; `Mouse0` to `Mouse4`; `Pad0` to `Pad16`, in the standard gamepad's order;
@@ -10,7 +10,9 @@ export type Source = string;
 type Sources = readonly Source[];
 
 export type Binding =
-  Sources | { readonly minus: Sources; readonly plus: Sources } | { readonly [Way in 'left' | 'right' | 'up' | 'down']: Sources };
+  | Sources
+  | { readonly minus: Sources; readonly plus: Sources }
+  | { readonly [Way in 'left' | 'right' | 'up' | 'down']: Sources };
 
 /** By input name. */
 export type Bindings = Readonly<Record<string, Binding>>;
@@ -22,7 +24,12 @@ const STICKS = [
     up: ['KeyW', 'ArrowUp', 'LeftStickUp', 'Pad12'],
     down: ['KeyS', 'ArrowDown', 'LeftStickDown', 'Pad13'],
   },
-  { left: ['KeyJ', 'RightStickLeft'], right: ['KeyL', 'RightStickRight'], up: ['KeyI', 'RightStickUp'], down: ['KeyK', 'RightStickDown'] },
+  {
+    left: ['KeyJ', 'RightStickLeft'],
+    right: ['KeyL', 'RightStickRight'],
+    up: ['KeyI', 'RightStickUp'],
+    down: ['KeyK', 'RightStickDown'],
+  },
 ] as const;
 
 const BUTTONS = [
@@ -46,8 +53,15 @@ export function sourcesOf(binding: Binding): Source[] {
 /** Enough to play any game at once. Players after the first get only their gamepad. */
 export function defaultBindings(schema: InputSchema, player: number): Bindings {
   const sticks = [...STICKS];
-  const spare: Record<InputKind, Binding[]> = { stick: [], axis: [], button: [...BUTTONS], delta: [...DELTAS], angle: [] };
-  for (const { kind } of Object.values(schema)) if (kind === 'stick') spare.stick.push(...sticks.splice(0, 1));
+  const spare: Record<InputKind, Binding[]> = {
+    stick: [],
+    axis: [],
+    button: [...BUTTONS],
+    delta: [...DELTAS],
+    angle: [],
+  };
+  for (const { kind } of Object.values(schema))
+    if (kind === 'stick') spare.stick.push(...sticks.splice(0, 1));
   spare.axis = sticks.flatMap(({ left, right, up, down }) => [
     { minus: left, plus: right },
     { minus: down, plus: up },
@@ -58,7 +72,10 @@ export function defaultBindings(schema: InputSchema, player: number): Bindings {
   const [upAndDown] = lengthwise ? spare.axis.splice(1, 1) : [];
   return Object.fromEntries(
     Object.entries(schema).flatMap(([name, { kind }]) => {
-      const binding = (name === lengthwise && upAndDown) || (kind === 'button' && NAMED_BUTTONS.get(name)) || spare[kind].shift();
+      const binding =
+        (name === lengthwise && upAndDown) ||
+        (kind === 'button' && NAMED_BUTTONS.get(name)) ||
+        spare[kind].shift();
       if (!binding) return [];
       return [
         [
@@ -74,12 +91,19 @@ export function defaultBindings(schema: InputSchema, player: number): Bindings {
 
 export function checkBindings(schema: InputSchema, bindings: Bindings): void {
   requireKnownKeys('input in controls', bindings, Object.keys(schema));
-  const isList = (value: unknown) => Array.isArray(value) && value.every((source) => typeof source === 'string');
+  const isList = (value: unknown) =>
+    Array.isArray(value) && value.every((source) => typeof source === 'string');
   for (const [name, binding] of Object.entries(bindings)) {
     const kind = schema[name]?.kind;
-    const ways = kind === 'stick' ? ['left', 'right', 'up', 'down'] : kind === 'axis' ? ['minus', 'plus'] : [];
-    if (kind === 'angle') throw new UsageError(`an angle has no keys; call run.input.set({ ${name}: radians })`);
-    if (ways.length > 0 ? !ways.every((way) => isList((binding as Record<string, unknown>)?.[way])) : !isList(binding))
+    const ways =
+      kind === 'stick' ? ['left', 'right', 'up', 'down'] : kind === 'axis' ? ['minus', 'plus'] : [];
+    if (kind === 'angle')
+      throw new UsageError(`an angle has no keys; call run.input.set({ ${name}: radians })`);
+    if (
+      ways.length > 0
+        ? !ways.every((way) => isList((binding as Record<string, unknown>)?.[way]))
+        : !isList(binding)
+    )
       throw new UsageError(
         `controls.${name} must be ${ways.length > 0 ? `{ ${ways.join(', ')} }, each ` : ''}a list such as ['KeyW'], got ${show(binding)}`,
       );

@@ -1,5 +1,5 @@
 import { proxy, releaseProxy, transfer, wrap } from 'comlink';
-import { UsageError } from '../../kernel/errors.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import type { Locking } from '../worker/expose.js';
 import type { Host } from '../worker/host.js';
 import { createInlineHost } from './inline.js';
@@ -23,18 +23,23 @@ export class Connection<H = Host> {
     return new Connection(host, () => host.dispose());
   }
 
-  static worker(worker = new Worker(new URL('../worker/entry.js', import.meta.url), { type: 'module', name: 'sametick' })): Connection {
+  static worker(
+    worker = new Worker(new URL('../worker/entry.js', import.meta.url), { type: 'module', name: 'sametick' }),
+  ): Connection {
     const remote = wrap<Locking>(worker);
     const connection = new Connection(remote, () => {
       remote[releaseProxy]();
       worker.terminate();
     });
-    const died = (cause: string) => connection.close(new Error(`the simulation's worker stopped: ${cause}; start the game again`));
+    const died = (cause: string) =>
+      connection.close(new Error(`the simulation's worker stopped: ${cause}; start the game again`));
     worker.addEventListener('error', (event) => died(event.message || 'its script could not be loaded'));
     // Browsers send no event when a worker is killed. Locks exist on https and on localhost.
     if (navigator.locks) {
       const name = `sametick ${crypto.randomUUID()}`;
-      void remote.holdLock(name).then(() => navigator.locks.request(name, () => died('it was closed or ran out of memory')));
+      void remote
+        .holdLock(name)
+        .then(() => navigator.locks.request(name, () => died('it was closed or ran out of memory')));
     }
     return connection;
   }
@@ -44,7 +49,10 @@ export class Connection<H = Host> {
     return this.#life.signal;
   }
 
-  call<Name extends keyof H>(name: Name, ...args: Parameters<Method<H, Name>>): Promise<Awaited<ReturnType<Method<H, Name>>>> {
+  call<Name extends keyof H>(
+    name: Name,
+    ...args: Parameters<Method<H, Name>>
+  ): Promise<Awaited<ReturnType<Method<H, Name>>>> {
     const sent = args.map((arg: unknown) => {
       if (typeof arg === 'function') return proxy(arg);
       return Array.isArray(arg) && arg[0] instanceof ArrayBuffer ? transfer(arg, arg) : arg;
@@ -55,7 +63,9 @@ export class Connection<H = Host> {
       const host = this.#host as Record<Name, (...args: unknown[]) => never>;
       (async () => host[name](...sent))()
         // An error loses its class on the way from the worker.
-        .then(resolve, (error) => reject(error?.name === 'UsageError' ? new UsageError(error.message) : error))
+        .then(resolve, (error) =>
+          reject(error?.name === 'UsageError' ? new UsageError(error.message) : error),
+        )
         .finally(() => this.#rejections.delete(reject));
     });
   }

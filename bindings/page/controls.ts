@@ -1,7 +1,20 @@
-import { requirePlayer } from '../../kernel/actions.js';
-import { UsageError } from '../../kernel/errors.js';
-import { InputCodec, type InputOf, type InputSchema, type InputValue, type InputValues } from '../../kernel/input.js';
-import { type Binding, type Bindings, checkBindings, defaultBindings, type Source, sourcesOf } from './bindings.js';
+import { UsageError } from '../../kernel/data/errors.js';
+import { requirePlayer } from '../../kernel/input/actions.js';
+import {
+  InputCodec,
+  type InputOf,
+  type InputSchema,
+  type InputValue,
+  type InputValues,
+} from '../../kernel/input/input.js';
+import {
+  type Binding,
+  type Bindings,
+  checkBindings,
+  defaultBindings,
+  type Source,
+  sourcesOf,
+} from './bindings.js';
 import { type DeviceListener, listenToDevices, pollGamepads } from './devices.js';
 
 interface Seat {
@@ -45,12 +58,18 @@ export class Controls<Schema extends InputSchema = InputSchema> {
       releaseAll: (timeMs) => this.#release(timeMs, () => true),
     };
     if (!chosen) return;
-    for (const [player, bindings] of chosen.entries()) this.rebind({ ...defaultBindings(schema, player), ...bindings } as never, player);
+    for (const [player, bindings] of chosen.entries())
+      this.rebind({ ...defaultBindings(schema, player), ...bindings } as never, player);
     listenToDevices(this.#listener, signal);
   }
 
   #seat(player: number): Seat {
-    this.#seats[requirePlayer(player)] ??= { bindings: {}, held: new Map(), turns: new Map(), sent: new Map() };
+    this.#seats[requirePlayer(player)] ??= {
+      bindings: {},
+      held: new Map(),
+      turns: new Map(),
+      sent: new Map(),
+    };
     return this.#seats[player] as Seat;
   }
 
@@ -110,7 +129,8 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   poll(timeMs: number): void {
     this.#frameMs = timeMs;
     const pads = pollGamepads(this.#listener, timeMs);
-    if (pads < this.#pads) this.#release(timeMs, (key) => isPadSource(key) && Number(key.split(' ')[1]) >= pads);
+    if (pads < this.#pads)
+      this.#release(timeMs, (key) => isPadSource(key) && Number(key.split(' ')[1]) >= pads);
     this.#pads = pads;
   }
 
@@ -134,7 +154,9 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     return (
       pad === undefined &&
       !this.#muted &&
-      this.#seats.some(({ bindings }) => Object.values(bindings).some((binding) => sourcesOf(binding).includes(source)))
+      this.#seats.some(({ bindings }) =>
+        Object.values(bindings).some((binding) => sourcesOf(binding).includes(source)),
+      )
     );
   }
 
@@ -142,7 +164,8 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     if (amount === 0 || this.#muted) return;
     this.#seats.forEach(({ bindings }, player) => {
       for (const [name, binding] of Object.entries(bindings))
-        if (this.#schema[name]?.kind === 'delta' && sourcesOf(binding).includes(source)) this.#emit(timeMs, player, { [name]: amount });
+        if (this.#schema[name]?.kind === 'delta' && sourcesOf(binding).includes(source))
+          this.#emit(timeMs, player, { [name]: amount });
     });
   }
 
@@ -157,9 +180,15 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     if (kind === 'button') return own === true || strongest(bindings[name] as Source[] | undefined) > 0.5;
     if (kind === 'axis') return ((own as number) ?? 0) + strongest(ways.plus) - strongest(ways.minus);
     const [ownX = 0, ownY = 0] = (own ?? []) as readonly number[];
-    const [x, y] = [ownX + strongest(ways.right) - strongest(ways.left), ownY + strongest(ways.down) - strongest(ways.up)];
+    const [x, y] = [
+      ownX + strongest(ways.right) - strongest(ways.left),
+      ownY + strongest(ways.down) - strongest(ways.up),
+    ];
     const [yaw, length] = [turns.get(name) ?? 0, Math.max(1, Math.hypot(x, y))];
-    return [(x * Math.cos(yaw) + y * Math.sin(yaw)) / length, (y * Math.cos(yaw) - x * Math.sin(yaw)) / length];
+    return [
+      (x * Math.cos(yaw) + y * Math.sin(yaw)) / length,
+      (y * Math.cos(yaw) - x * Math.sin(yaw)) / length,
+    ];
   }
 
   /** Sends each input whose value has changed. */
@@ -168,7 +197,11 @@ export class Controls<Schema extends InputSchema = InputSchema> {
       for (const name in this.#schema) {
         const value = this.#valueOf(name, seat, player);
         const text = String(value);
-        if (value === undefined || text === (seat.sent.get(name) ?? (/^(0|0,0|false)$/.test(text) ? text : ''))) continue;
+        if (
+          value === undefined ||
+          text === (seat.sent.get(name) ?? (/^(0|0,0|false)$/.test(text) ? text : ''))
+        )
+          continue;
         seat.sent.set(name, text);
         this.#emit(timeMs, player, { [name]: value });
       }

@@ -26,7 +26,8 @@ export function listenToDevices(listener: DeviceListener, signal: AbortSignal): 
   on('keydown', (event) => {
     // A shortcut is the browser's, and on macOS its key sends no keyup.
     if (within(event, TYPING) || event.metaKey) return;
-    if (listener.level(event.code, 1, event.timeStamp) && !event.ctrlKey && !event.altKey) event.preventDefault();
+    if (listener.level(event.code, 1, event.timeStamp) && !event.ctrlKey && !event.altKey)
+      event.preventDefault();
   });
   on('keyup', (event) => listener.level(event.code, 0, event.timeStamp));
   // Pointer events report only the first button down. These report each.
@@ -34,11 +35,18 @@ export function listenToDevices(listener: DeviceListener, signal: AbortSignal): 
   on('pointerdown', (event) => {
     touching = event.pointerType === 'touch';
   });
-  on('mousedown', (event) => touching || within(event, WIDGETS) || listener.level(`Mouse${event.button}`, 1, event.timeStamp));
+  on(
+    'mousedown',
+    (event) =>
+      touching || within(event, WIDGETS) || listener.level(`Mouse${event.button}`, 1, event.timeStamp),
+  );
   on('mouseup', (event) => listener.level(`Mouse${event.button}`, 0, event.timeStamp));
   on(
     'contextmenu',
-    (event) => !within(event, WIDGETS) && listener.level('Mouse2', event.buttons & 2 ? 1 : 0, event.timeStamp) && event.preventDefault(),
+    (event) =>
+      !within(event, WIDGETS) &&
+      listener.level('Mouse2', event.buttons & 2 ? 1 : 0, event.timeStamp) &&
+      event.preventDefault(),
   );
   on('pointermove', (event) => {
     if (event.pointerType !== 'mouse') return;
@@ -51,7 +59,11 @@ export function listenToDevices(listener: DeviceListener, signal: AbortSignal): 
   });
   on('wheel', (event) => listener.moved('Wheel', event.deltaY, event.timeStamp));
   on('blur', (event) => listener.releaseAll(event.timeStamp));
-  document.addEventListener('visibilitychange', (event) => document.hidden && listener.releaseAll(event.timeStamp), { signal });
+  document.addEventListener(
+    'visibilitychange',
+    (event) => document.hidden && listener.releaseAll(event.timeStamp),
+    { signal },
+  );
 }
 
 /** Gamepads send no events, so they are read once a frame. Returns how many are connected. */
@@ -63,7 +75,8 @@ export function pollGamepads(listener: DeviceListener, timeMs: number): number {
       const [x = 0, y = 0] = axes.slice(index * 2);
       const length = Math.hypot(x, y);
       const scale = length > DEAD_ZONE ? Math.min(1, (length - DEAD_ZONE) / (1 - DEAD_ZONE)) / length : 0;
-      for (const [way, level] of [-x, x, -y, y].entries()) listener.level(stick + STICK_WAYS[way], Math.max(0, level * scale), timeMs, pad);
+      for (const [way, level] of [-x, x, -y, y].entries())
+        listener.level(stick + STICK_WAYS[way], Math.max(0, level * scale), timeMs, pad);
     }
   });
   return pads.length;

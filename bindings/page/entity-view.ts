@@ -1,8 +1,8 @@
 import type { StateValue } from 'xstate';
-import type { EntityLook } from '../../kernel/entities.js';
-import { UsageError } from '../../kernel/errors.js';
-import { POSE_WORDS } from '../../kernel/frames.js';
-import { SLOT_MASK } from '../../kernel/limits.js';
+import { UsageError } from '../../kernel/data/errors.js';
+import { SLOT_MASK } from '../../kernel/data/limits.js';
+import { POSE_WORDS } from '../../kernel/timeline/frames.js';
+import type { EntityLook } from '../../kernel/world/entities.js';
 import type { Mirror } from './mirror.js';
 
 interface XYZ {
@@ -14,9 +14,15 @@ interface XYZ {
 function same(a: unknown, b: unknown): boolean {
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
   if (a instanceof Float32Array || a instanceof Uint32Array)
-    return a.length === (b as Float32Array).length && a.every((value, index) => value === (b as Float32Array)[index]);
+    return (
+      a.length === (b as Float32Array).length &&
+      a.every((value, index) => value === (b as Float32Array)[index])
+    );
   const entries = Object.entries(a);
-  return entries.length === Object.keys(b).length && entries.every(([key, value]) => same(value, (b as Record<string, unknown>)[key]));
+  return (
+    entries.length === Object.keys(b).length &&
+    entries.every(([key, value]) => same(value, (b as Record<string, unknown>)[key]))
+  );
 }
 
 /** Whether a chart's value is, or lies within, a dotted state such as `alert.chasing`. */
@@ -53,7 +59,13 @@ export class EntityView implements EntityLook {
 
   /** @internal */
   looksLike({ entity, kind, bodyType, shapes, view = {} }: EntityLook): boolean {
-    return entity === this.entity && kind === this.kind && bodyType === this.bodyType && same(shapes, this.shapes) && same(view, this.view);
+    return (
+      entity === this.entity &&
+      kind === this.kind &&
+      bodyType === this.bodyType &&
+      same(shapes, this.shapes) &&
+      same(view, this.view)
+    );
   }
 
   #between(word: number, sign = 1): number {
@@ -73,7 +85,8 @@ export class EntityView implements EntityLook {
   rotation<Target extends XYZ & { w: number } = XYZ & { w: number }>(target = {} as Target): Target {
     const { previous, current } = this.#mirror.poses;
     let dot = 0;
-    for (let at = this.slot * POSE_WORDS + 4, end = at + 4; at < end; at++) dot += (previous[at] as number) * (current[at] as number);
+    for (let at = this.slot * POSE_WORDS + 4, end = at + 4; at < end; at++)
+      dot += (previous[at] as number) * (current[at] as number);
     const sign = dot < 0 ? -1 : 1;
     const x = this.#between(4, sign);
     const y = this.#between(5, sign);
@@ -101,7 +114,8 @@ export class EntityView implements EntityLook {
   /** A column chosen in `start`, such as `'unit.hp'`. Floats are interpolated. 0 without the component. */
   get(name: string): number {
     const column = this.#mirror.columns.get(name);
-    if (!column) throw new UsageError(`the page does not get "${name}"; add it to start({ columns: ['${name}'] })`);
+    if (!column)
+      throw new UsageError(`the page does not get "${name}"; add it to start({ columns: ['${name}'] })`);
     const [from, to] = [column.previous[this.slot] as number, column.current[this.slot] as number];
     return column.smooth && from !== to ? from + (to - from) * Math.min(1, this.#mirror.alpha) : to;
   }

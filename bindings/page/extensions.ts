@@ -1,5 +1,5 @@
 // The Vite plugin replaces this file with the tools that a build asks for, so that a production bundle holds none of them.
-import type { Parts } from '../../kernel/world.js';
+import type { Parts } from '../../kernel/world/world.js';
 import type { Run } from './run.js';
 import type { StartOptions } from './start.js';
 

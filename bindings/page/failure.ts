@@ -17,6 +17,8 @@ export class RunError extends Error {
 
 export async function toRunError(failure: Failure): Promise<RunError> {
   // The error matters more than its line numbers.
-  const stack = await import('./source-maps.js').then(({ mapPageStack }) => mapPageStack(failure.stack)).catch(() => failure.stack);
+  const stack = await import('./source-maps.js')
+    .then(({ mapPageStack }) => mapPageStack(failure.stack))
+    .catch(() => failure.stack);
   return new RunError({ ...failure, stack });
 }

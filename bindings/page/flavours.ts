@@ -1,8 +1,10 @@
 // The Vite plugin replaces this file with one that names only the game's own flavour, so no other is shipped.
-import type { PhysicsFlavour } from '../../kernel/game.js';
+import type { PhysicsFlavour } from '../../kernel/game/game.js';
 import type { PhysicsBuild } from '../../kernel/physics/build.js';
 
-export const flavours: Partial<Record<PhysicsFlavour, () => Promise<{ loadPhysics(): Promise<PhysicsBuild> }>>> = {
+export const flavours: Partial<
+  Record<PhysicsFlavour, () => Promise<{ loadPhysics(): Promise<PhysicsBuild> }>>
+> = {
   simd: () => import('./rapier-simd.js'),
   scalar: () => import('./rapier-scalar.js'),
 };

@@ -1,4 +1,4 @@
-import type { GameEvent } from '../../kernel/events.js';
+import type { GameEvent } from '../../kernel/timeline/events.js';
 
 /** It may return a function, which is called if a rollback cancels the event. */
 export type EventHandler<Data = unknown> = (data: Data, event: GameEvent<Data>) => unknown;
@@ -10,7 +10,10 @@ interface Subscription {
 }
 
 /** One listener's failure must not keep the frame from the others. */
-export function safely<Args extends unknown[], Result>(listener: (...args: Args) => Result, ...args: Args): Result | undefined {
+export function safely<Args extends unknown[], Result>(
+  listener: (...args: Args) => Result,
+  ...args: Args
+): Result | undefined {
   try {
     return listener(...args);
   } catch (error) {
@@ -41,7 +44,8 @@ export class EventListeners {
     const undos: (() => void)[] = [];
     if (status === 'predicted') this.#undos.set(id, undos);
     for (const { type, handler, confirmedOnly } of this.#subscriptions) {
-      if ((type !== event.type && type !== '*') || (confirmedOnly ? status !== 'confirmed' : predicted)) continue;
+      if ((type !== event.type && type !== '*') || (confirmedOnly ? status !== 'confirmed' : predicted))
+        continue;
       const undo = safely(handler as EventHandler, event.data, event);
       if (typeof undo === 'function') undos.push(undo as () => void);
     }

@@ -1,9 +1,9 @@
 // The page's copy of the two ticks that it draws between.
 import type { StateValue } from 'xstate';
-import type { EntityLook } from '../../kernel/entities.js';
-import type { GameEvent } from '../../kernel/events.js';
-import { type ColumnName, type Frame, POSE_WORDS } from '../../kernel/frames.js';
-import type { GameDescription } from '../../kernel/game.js';
+import type { GameDescription } from '../../kernel/game/game.js';
+import type { GameEvent } from '../../kernel/timeline/events.js';
+import { type ColumnName, type Frame, POSE_WORDS } from '../../kernel/timeline/frames.js';
+import type { EntityLook } from '../../kernel/world/entities.js';
 import { EntityView } from './entity-view.js';
 import { Poses } from './poses.js';
 
@@ -49,7 +49,11 @@ export class Mirror {
     this.poses = new Poses(slots);
     for (const [component, field] of columns) {
       const smooth = game.components[component]?.[field]?.startsWith('f') ?? false;
-      this.columns.set(`${component}.${field}`, { smooth, previous: new Float64Array(slots), current: new Float64Array(slots) });
+      this.columns.set(`${component}.${field}`, {
+        smooth,
+        previous: new Float64Array(slots),
+        current: new Float64Array(slots),
+      });
     }
   }
 
@@ -65,8 +69,10 @@ export class Mirror {
   /** Brings the moment `time` on screen. With `Infinity`, that is the newest tick, exactly. */
   show(time: number): void {
     this.poses.beginDrawing();
-    for (let next = this.#waiting[0]; next && next.tick - 1 < time; next = this.#waiting[0]) this.#apply(this.#waiting.shift() as Frame);
-    this.alpha = time === Infinity ? 1 : Math.max(0, Math.min(time - this.tick + 1, 1 + MAX_EXTRAPOLATION_TICKS));
+    for (let next = this.#waiting[0]; next && next.tick - 1 < time; next = this.#waiting[0])
+      this.#apply(this.#waiting.shift() as Frame);
+    this.alpha =
+      time === Infinity ? 1 : Math.max(0, Math.min(time - this.tick + 1, 1 + MAX_EXTRAPOLATION_TICKS));
     for (const listener of this.listeners) listener.drawn?.();
   }
 
@@ -108,7 +114,8 @@ export class Mirror {
     this.poses.apply(frame);
     this.#applyColumns(frame);
     this.spares.push(frame.buffer);
-    for (const [slot, value] of frame.charts) this.charts[slot] = value === undefined ? undefined : { value, sinceTick: frame.tick };
+    for (const [slot, value] of frame.charts)
+      this.charts[slot] = value === undefined ? undefined : { value, sinceTick: frame.tick };
     for (const [slot, look] of frame.looks) this.#replace(slot, look);
     for (const listener of this.listeners) listener.ticked?.(frame.observed, frame.events);
   }

@@ -1,10 +1,13 @@
 import { base64 } from '#generated/page-core.js';
-import { fromBase64 } from '../../kernel/base64.js';
-import { type Frame, POSE_WORDS } from '../../kernel/frames.js';
+import { fromBase64 } from '../../kernel/data/base64.js';
+import { type Frame, POSE_WORDS } from '../../kernel/timeline/frames.js';
 
 /** The exports of assembly/page/index.ts. */
 interface PageCore
-  extends Record<'CHUNK' | 'slotsIn' | 'dataIn' | 'matricesOut' | 'previous' | 'current' | 'changedIn', { readonly value: number }> {
+  extends Record<
+    'CHUNK' | 'slotsIn' | 'dataIn' | 'matricesOut' | 'previous' | 'current' | 'changedIn',
+    { readonly value: number }
+  > {
   memory: WebAssembly.Memory;
   layout(slots: number): void;
   markMoving(drawing: number): void;
@@ -83,7 +86,13 @@ export class Poses {
   }
 
   /** Writes the first `count` instances' matrices: each slot's pose, times its local matrix if `placed`. Returns whether any changed. */
-  compose(chunks: ReturnType<Poses['chunks']>, count: number, alpha: number, placed: boolean, matrices: Float32Array): boolean {
+  compose(
+    chunks: ReturnType<Poses['chunks']>,
+    count: number,
+    alpha: number,
+    placed: boolean,
+    matrices: Float32Array,
+  ): boolean {
     const [core, size] = [this.#core, this.#slotsIn.length];
     let changed = false;
     for (let first = 0; first < count; first += size) {

@@ -1,18 +1,18 @@
 import type { StateValue } from 'xstate';
-import { ActionSender } from '../../kernel/action-sender.js';
-import { type Action, readAction } from '../../kernel/actions.js';
-import type { Tree } from '../../kernel/data.js';
-import type { Dump } from '../../kernel/dump.js';
-import { requireInteger, show, UsageError } from '../../kernel/errors.js';
-import type { ColumnName } from '../../kernel/frames.js';
-import type { AnyParts, GameDescription } from '../../kernel/game.js';
-import type { InputChange, StampedChange } from '../../kernel/input-queue.js';
-import { MAX_TICKS, SLOT_MASK } from '../../kernel/limits.js';
-import { Pacer, toMicroseconds } from '../../kernel/pacer.js';
-import type { StartOptions } from '../../kernel/session.js';
+import type { Tree } from '../../kernel/data/data.js';
+import { requireInteger, show, UsageError } from '../../kernel/data/errors.js';
+import { MAX_TICKS, SLOT_MASK } from '../../kernel/data/limits.js';
+import type { Dump } from '../../kernel/game/dump.js';
+import type { AnyParts, GameDescription } from '../../kernel/game/game.js';
+import { ActionSender } from '../../kernel/input/action-sender.js';
+import { type Action, readAction } from '../../kernel/input/actions.js';
+import type { InputChange, StampedChange } from '../../kernel/input/input-queue.js';
 import type { SimOptions } from '../../kernel/sim.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import type { Entity, Part, Parts } from '../../kernel/world.js';
+import type { ColumnName } from '../../kernel/timeline/frames.js';
+import { Pacer, toMicroseconds } from '../../kernel/timeline/pacer.js';
+import type { StartOptions } from '../../kernel/timeline/session.js';
+import type { Entity, Part, Parts } from '../../kernel/world/world.js';
 import type { HostStats, Opened, OpenOptions, Update } from '../worker/host.js';
 import type { Bindings } from './bindings.js';
 import type { Connection } from './connection.js';
@@ -88,7 +88,12 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends ActionS
     this.#pacer = setup.pacer ?? new Pacer(this.game.tickRate);
     this.#pacer.reset(0, setup.paused);
     this.mirror = new Mirror(this.game, setup.columns);
-    this.input = new Controls(this.game.input, setup.controls, (timeMs, player, set) => this.#sink([{ timeMs, player, set }]), this.signal);
+    this.input = new Controls(
+      this.game.input,
+      setup.controls,
+      (timeMs, player, set) => this.#sink([{ timeMs, player, set }]),
+      this.signal,
+    );
     // Setup's events wait for the first frame, by when the page has its handlers.
     let early = opened.frames.flatMap(({ events }) => events);
     this.#opened(opened);
@@ -151,12 +156,15 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends ActionS
   }
 
   entities(kind?: string): EntityView[] {
-    return this.mirror.views.filter((view): view is EntityView => view !== undefined && (kind === undefined || view.kind === kind));
+    return this.mirror.views.filter(
+      (view): view is EntityView => view !== undefined && (kind === undefined || view.kind === kind),
+    );
   }
 
   /** Pass the timestamp from `requestAnimationFrame`, then draw. */
   frame(nowMs: number): void {
-    if (!Number.isFinite(nowMs)) throw new UsageError(`frame needs the timestamp that requestAnimationFrame gives, got ${show(nowMs)}`);
+    if (!Number.isFinite(nowMs))
+      throw new UsageError(`frame needs the timestamp that requestAnimationFrame gives, got ${show(nowMs)}`);
     if (this.signal.aborted) return;
     this.frames++;
     this.#frameMs = nowMs;
@@ -164,7 +172,9 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends ActionS
     const target = Math.min(this.#pacer.frame(toMicroseconds(nowMs), this.latest.tick), this.stopAt);
     // While the worker is busy, changes wait here with their timestamps, so they still land on their own ticks.
     if (this.#calls === 0 && (target > this.latest.tick || this.#pending.length > 256))
-      this.#call(() => this.#advance(this.paused ? this.latest.tick : target)).catch((error) => this.#report(error));
+      this.#call(() => this.#advance(this.paused ? this.latest.tick : target)).catch((error) =>
+        this.#report(error),
+      );
     this.mirror.show(this.paused ? Infinity : this.#pacer.shown);
   }
 
@@ -182,7 +192,10 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends ActionS
 
   async #advance(target: number): Promise<void> {
     const changes = this.#pending.map(
-      ({ timeMs, ...change }): StampedChange => ({ ...change, tick: this.#pacer.tickAt(toMicroseconds(timeMs)) }),
+      ({ timeMs, ...change }): StampedChange => ({
+        ...change,
+        tick: this.#pacer.tickAt(toMicroseconds(timeMs)),
+      }),
     );
     this.#pending = [];
     const update = await this.#connection.call('advance', target, changes, this.mirror.spares.splice(0));
@@ -255,7 +268,11 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends ActionS
 
   /** Begins a new run and a new tape, or goes on from a checkpoint. What is not given stays as it was. */
   restart(options: SimOptions<P> = {}): Promise<void> {
-    return this.#open(() => ({ ...this.#start, ...options, params: { ...this.#start.params, ...options.params } }));
+    return this.#open(() => ({
+      ...this.#start,
+      ...options,
+      params: { ...this.#start.params, ...options.params },
+    }));
   }
 
   /** Plays a tape from its start, and pauses at its end. */
@@ -278,14 +295,19 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends ActionS
   /** Keeps the present state, for undo. */
   async mark(): Promise<RunMark> {
     const { id, tick } = await this.#call(() => this.#connection.call('mark'));
-    const mark = { tick, release: () => void this.#call(() => this.#connection.call('release', id)).catch(() => {}) };
+    const mark = {
+      tick,
+      release: () => void this.#call(() => this.#connection.call('release', id)).catch(() => {}),
+    };
     this.#marks.set(mark, id);
     return mark;
   }
 
   /** The tape goes back too. */
   rewind(mark: RunMark): Promise<void> {
-    return this.#jump(async () => this.#receive(await this.#connection.call('rewind', this.#marks.get(mark) ?? 0)));
+    return this.#jump(async () =>
+      this.#receive(await this.#connection.call('rewind', this.#marks.get(mark) ?? 0)),
+    );
   }
 
   /** Queues changes as devices do. Each belongs to the tick of its timestamp. */

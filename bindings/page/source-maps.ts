@@ -10,6 +10,8 @@ async function fetchMap(script: string): Promise<TraceMap | undefined> {
 export async function mapPageStack(stack: string): Promise<string> {
   const scripts = new Set(Array.from(stack.matchAll(STACK_LOCATION), ([, script]) => script as string));
   const own = [...scripts].filter((script) => script.startsWith(location.origin));
-  const maps = new Map(await Promise.all(own.map(async (script) => [script, await fetchMap(script)] as const)));
+  const maps = new Map(
+    await Promise.all(own.map(async (script) => [script, await fetchMap(script)] as const)),
+  );
   return mapStack(stack, (script) => maps.get(script));
 }

@@ -1,9 +1,9 @@
-import { requireKnownKeys } from '../../kernel/errors.js';
-import type { ColumnName } from '../../kernel/frames.js';
-import type { AnyGame, Game, ObservedOf, PartsOf } from '../../kernel/game.js';
+import { requireKnownKeys } from '../../kernel/data/errors.js';
+import type { AnyGame, Game, ObservedOf, PartsOf } from '../../kernel/game/game.js';
 import type { SimOptions } from '../../kernel/sim.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import type { Part, Parts } from '../../kernel/world.js';
+import type { ColumnName } from '../../kernel/timeline/frames.js';
+import type { Part, Parts } from '../../kernel/world/world.js';
 import type { OpenOptions } from '../worker/host.js';
 import type { Binding, Bindings } from './bindings.js';
 import { Connection } from './connection.js';
@@ -12,8 +12,9 @@ import { toRunError } from './failure.js';
 import { Run, type RunSetup } from './run.js';
 
 type ControlsOf<P extends Parts> = { readonly [Name in keyof Part<P, 'input'>]?: Binding };
-type ColumnOf<Components> = { [Name in keyof Components & string]: `${Name}.${keyof Components[Name] & string}` }[keyof Components &
-  string];
+type ColumnOf<Components> = {
+  [Name in keyof Components & string]: `${Name}.${keyof Components[Name] & string}`;
+}[keyof Components & string];
 
 /** Where a run comes from, if it is not this page's own. */
 export interface RunSource {
@@ -44,7 +45,20 @@ declare global {
   var __SAMETICK_HARNESS__: PageExtension | undefined;
 }
 
-const KEYS = ['seed', 'players', 'params', 'from', 'tape', 'columns', 'controls', 'paused', 'worker', 'onProgress', 'signal', 'online'];
+const KEYS = [
+  'seed',
+  'players',
+  'params',
+  'from',
+  'tape',
+  'columns',
+  'controls',
+  'paused',
+  'worker',
+  'onProgress',
+  'signal',
+  'online',
+];
 
 export type RunOf<G extends AnyGame> = Run<PartsOf<G>, ObservedOf<G>>;
 
@@ -60,13 +74,27 @@ async function openLocal(
 }
 
 /** Starts the game that the Vite plugin was given. For its types, write `start<typeof game>()` with `import type game`. */
-export async function start<G extends AnyGame = Game>(options: StartOptions<PartsOf<G>> = {}): Promise<RunOf<G>> {
+export async function start<G extends AnyGame = Game>(
+  options: StartOptions<PartsOf<G>> = {},
+): Promise<RunOf<G>> {
   requireKnownKeys('option of start', options, KEYS);
   // Extensions pause, seek and restart, which a match does not.
-  const tools = [...(options.online ? [] : extensions), ...(globalThis.__SAMETICK_HARNESS__ ? [globalThis.__SAMETICK_HARNESS__] : [])];
+  const tools = [
+    ...(options.online ? [] : extensions),
+    ...(globalThis.__SAMETICK_HARNESS__ ? [globalThis.__SAMETICK_HARNESS__] : []),
+  ];
   let chosen = options as StartOptions<Parts>;
   for (const tool of tools) chosen = (await tool.configure?.(chosen)) ?? chosen;
-  const { columns: names = [], controls = {}, paused = false, worker = true, onProgress, signal, online, ...opening } = chosen;
+  const {
+    columns: names = [],
+    controls = {},
+    paused = false,
+    worker = true,
+    onProgress,
+    signal,
+    online,
+    ...opening
+  } = chosen;
   const columns = (names as readonly string[]).map((name) => name.split('.') as unknown as ColumnName);
   let connection: Connection | undefined;
   const cancel = () => connection?.close(signal?.reason);
@@ -79,7 +107,11 @@ export async function start<G extends AnyGame = Game>(options: StartOptions<Part
     signal?.throwIfAborted();
     const setup = (players = 1): RunSetup => {
       const seats = Array.from({ length: Math.max(1, players) }, () => ({}));
-      return { columns, paused, controls: controls && (Object.assign(seats, [controls].flat()) as Bindings[]) };
+      return {
+        columns,
+        paused,
+        controls: controls && (Object.assign(seats, [controls].flat()) as Bindings[]),
+      };
     };
     const run = await (online
       ? online.open(connection, setup(), onProgress)

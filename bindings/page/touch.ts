@@ -1,4 +1,4 @@
-import type { InputSchema, InputValues } from '../../kernel/input.js';
+import type { InputSchema, InputValues } from '../../kernel/input/input.js';
 
 export interface TouchOptions {
   /** The stick, or the pair of axes (across, then along), under the left thumb. Default: the game's first. */
@@ -18,7 +18,8 @@ interface Target {
 }
 
 const RADIUS_PX = 56;
-const ROUND = 'position:absolute;border-radius:50%;box-sizing:border-box;background:#ffffff22;border:2px solid #ffffff66;';
+const ROUND =
+  'position:absolute;border-radius:50%;box-sizing:border-box;background:#ffffff22;border:2px solid #ffffff66;';
 const TOUCHABLE = 'pointer-events:auto;touch-action:none;user-select:none;-webkit-user-select:none;';
 
 function element(parent: HTMLElement, style: string, name?: string): HTMLElement {
@@ -29,7 +30,11 @@ function element(parent: HTMLElement, style: string, name?: string): HTMLElement
 }
 
 /** Follows one finger at a time on an element. Each element has its own, so several work at once. */
-function track(target: HTMLElement, signal: AbortSignal, change: (event: PointerEvent | undefined, timeMs: number) => void): void {
+function track(
+  target: HTMLElement,
+  signal: AbortSignal,
+  change: (event: PointerEvent | undefined, timeMs: number) => void,
+): void {
   let finger: number | undefined;
   const lift = (event: Event) => {
     if (finger === undefined || (event instanceof PointerEvent && event.pointerId !== finger)) return;
@@ -42,12 +47,17 @@ function track(target: HTMLElement, signal: AbortSignal, change: (event: Pointer
     event.preventDefault();
     change(event, event.timeStamp);
   });
-  addEventListener('pointermove', (event) => event.pointerId === finger && change(event, event.timeStamp), { signal });
+  addEventListener('pointermove', (event) => event.pointerId === finger && change(event, event.timeStamp), {
+    signal,
+  });
   for (const type of ['pointerup', 'pointercancel', 'blur']) addEventListener(type, lift, { signal });
 }
 
 /** Adds an on-screen stick and buttons on a touch device. They go when the run is disposed of. */
-export function touchControls({ game, input, signal }: Target, options: TouchOptions = {}): HTMLElement | undefined {
+export function touchControls(
+  { game, input, signal }: Target,
+  options: TouchOptions = {},
+): HTMLElement | undefined {
   if (!options.always && !matchMedia('(any-pointer: coarse)').matches) return undefined;
   const named = (kind: string) => Object.keys(game.input).filter((name) => game.input[name]?.kind === kind);
   const {
@@ -65,7 +75,11 @@ export function touchControls({ game, input, signal }: Target, options: TouchOpt
 
   if (stick.length > 0) {
     const size = `width:${RADIUS_PX * 2}px;height:${RADIUS_PX * 2}px;`;
-    const base = element(root, `${ROUND}${TOUCHABLE}${size}left:28px;bottom:calc(28px + env(safe-area-inset-bottom))`, 'stick');
+    const base = element(
+      root,
+      `${ROUND}${TOUCHABLE}${size}left:28px;bottom:calc(28px + env(safe-area-inset-bottom))`,
+      'stick',
+    );
     const knob = element(base, `${ROUND}inset:28%;background:#ffffff88;pointer-events:none`);
     track(base, signal, (event, timeMs) => {
       const { left, top } = base.getBoundingClientRect();
@@ -79,7 +93,11 @@ export function touchControls({ game, input, signal }: Target, options: TouchOpt
   }
   for (const [index, [name, label]] of Object.entries(buttons).entries()) {
     const place = `right:${24 + (index % 2) * 84}px;bottom:calc(${32 + Math.floor(index / 2) * 84 + (index % 2) * 28}px + env(safe-area-inset-bottom));`;
-    const pad = element(root, `${ROUND}${TOUCHABLE}${place}width:72px;height:72px;display:grid;place-items:center`, name);
+    const pad = element(
+      root,
+      `${ROUND}${TOUCHABLE}${place}width:72px;height:72px;display:grid;place-items:center`,
+      name,
+    );
     pad.textContent = label;
     track(pad, signal, (event, timeMs) => {
       pad.style.background = event ? '#ffffff66' : '#ffffff22';

@@ -11,7 +11,7 @@ import {
   Sphere,
   Vector3,
 } from 'three';
-import type { Quat, Vec3 } from '../../kernel/assets.js';
+import type { Quat, Vec3 } from '../../kernel/world/assets.js';
 import type { EntityView } from '../page/entity-view.js';
 import type { Mirror } from '../page/mirror.js';
 
@@ -66,7 +66,10 @@ export class Batch {
     const mesh = new InstancedMesh(old.geometry, old.material, capacity);
     mesh.instanceMatrix.setUsage(DynamicDrawUsage).array.set(old.instanceMatrix.array);
     if (old.instanceColor)
-      mesh.instanceColor = new InstancedBufferAttribute(grown(old.instanceColor.array as Float32Array, capacity * 3), 3);
+      mesh.instanceColor = new InstancedBufferAttribute(
+        grown(old.instanceColor.array as Float32Array, capacity * 3),
+        3,
+      );
     // True bounds would have to be computed anew in every frame. Without any, WebGLRenderer does just that, to sort by depth.
     Object.assign(mesh, {
       name: old.name,
@@ -94,8 +97,14 @@ export class Batch {
     return member;
   }
 
-  place({ index, view }: Member, { scale = [1, 1, 1], position = [0, 0, 0], rotation = [0, 0, 0, 1] }: Placement): void {
-    LOCAL.compose(OFFSET.fromArray(position), TURN.fromArray(rotation), SIZE.fromArray(scale)).toArray(this.#locals, index * LOCAL_WORDS);
+  place(
+    { index, view }: Member,
+    { scale = [1, 1, 1], position = [0, 0, 0], rotation = [0, 0, 0, 1] }: Placement,
+  ): void {
+    LOCAL.compose(OFFSET.fromArray(position), TURN.fromArray(rotation), SIZE.fromArray(scale)).toArray(
+      this.#locals,
+      index * LOCAL_WORDS,
+    );
     this.#placed ||= !LOCAL.equals(IDENTITY);
     this.mirror.poses.touch(view.slot);
   }
@@ -125,7 +134,16 @@ export class Batch {
 
   update(): void {
     const { poses, alpha } = this.mirror;
-    if (!poses.compose(this.#chunks, this.members.length, alpha, this.#placed, this.mesh.instanceMatrix.array as Float32Array)) return;
+    if (
+      !poses.compose(
+        this.#chunks,
+        this.members.length,
+        alpha,
+        this.#placed,
+        this.mesh.instanceMatrix.array as Float32Array,
+      )
+    )
+      return;
     this.mesh.instanceMatrix.needsUpdate = true;
     this.mesh.boundingBox = null;
   }

@@ -12,7 +12,8 @@ const scratchColor = new Color();
 
 function defaultMaterial({ kind, bodyType }: EntityView, sensor: boolean): Material {
   const hue = ([...kind].reduce((sum, letter) => sum * 31 + letter.charCodeAt(0), 0) * 0.618034) % 1;
-  const color = bodyType === 'fixed' && !sensor ? new Color().setHSL(hue, 0.2, 0.32) : new Color().setHSL(hue, 0.75, 0.5);
+  const color =
+    bodyType === 'fixed' && !sensor ? new Color().setHSL(hue, 0.2, 0.32) : new Color().setHSL(hue, 0.75, 0.5);
   return new MeshStandardMaterial({
     color,
     roughness: 0.7,
@@ -54,11 +55,26 @@ export class Batches {
     readonly resources: Resources,
   ) {}
 
-  #entry(key: string, entity: EntityView, view: InstancedView, model: Pick<ShapeModel, 'build'>, sensor: boolean): Entry {
+  #entry(
+    key: string,
+    entity: EntityView,
+    view: InstancedView,
+    model: Pick<ShapeModel, 'build'>,
+    sensor: boolean,
+  ): Entry {
     let entry = this.#entries.get(key);
     if (entry) return entry;
-    const batch = new Batch(this.mirror, this.parent, model.build(), view.material ?? defaultMaterial(entity, sensor));
-    Object.assign(batch.mesh, { name: entity.kind, castShadow: view.castShadow ?? !sensor, receiveShadow: view.receiveShadow ?? true });
+    const batch = new Batch(
+      this.mirror,
+      this.parent,
+      model.build(),
+      view.material ?? defaultMaterial(entity, sensor),
+    );
+    Object.assign(batch.mesh, {
+      name: entity.kind,
+      castShadow: view.castShadow ?? !sensor,
+      receiveShadow: view.receiveShadow ?? true,
+    });
     const used = resourcesOf(batch.mesh).filter((resource) => resource !== batch.mesh);
     this.resources.retain(used);
     const dispose = () => {
@@ -80,9 +96,16 @@ export class Batches {
           const model = modelOf(shape);
           return model ? [{ model, sensor, placement: { position, rotation, scale: model.scale } }] : [];
         });
-    if (!geometry && entity.shapes.length === 0) parts.push({ model: MARKER, sensor: false, placement: { scale: MARKER.scale } } as never);
+    if (!geometry && entity.shapes.length === 0)
+      parts.push({ model: MARKER, sensor: false, placement: { scale: MARKER.scale } } as never);
     return parts.map(({ model, sensor, placement }) => {
-      const entry = this.#entry(JSON.stringify([entity.kind, layer, model.key, sensor]), entity, view, model, sensor);
+      const entry = this.#entry(
+        JSON.stringify([entity.kind, layer, model.key, sensor]),
+        entity,
+        view,
+        model,
+        sensor,
+      );
       this.resources.retain(entry.lease);
       return new Seat(entry, entry.batch.add(entity, placement), placement);
     });

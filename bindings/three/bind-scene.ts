@@ -1,6 +1,6 @@
 import type { Intersection, Object3D } from 'three';
-import { SLOT_MASK } from '../../kernel/limits.js';
-import type { Entity } from '../../kernel/world.js';
+import { SLOT_MASK } from '../../kernel/data/limits.js';
+import type { Entity } from '../../kernel/world/world.js';
 import type { EntityView } from '../page/entity-view.js';
 import { safely } from '../page/listeners.js';
 import type { Mirror } from '../page/mirror.js';

@@ -13,11 +13,15 @@ export function resourcesOf(root: Object3D): Disposable[] {
   root.traverse((object) => {
     const { geometry, material, skeleton } = object as Partial<Mesh> & { skeleton?: Disposable };
     found.add(geometry).add(skeleton);
-    if ('dispose' in object && ('isInstancedMesh' in object || 'isLight' in object)) found.add(object as unknown as Disposable);
+    if ('dispose' in object && ('isInstancedMesh' in object || 'isLight' in object))
+      found.add(object as unknown as Disposable);
     for (const each of material ? [material].flat() : []) {
       found.add(each);
-      const uniforms = Object.values((each as ShaderMaterial).uniforms ?? {}).map((uniform) => uniform?.value);
-      for (const value of [...Object.values(each), ...uniforms]) if (value?.isTexture && !value.isRenderTargetTexture) found.add(value);
+      const uniforms = Object.values((each as ShaderMaterial).uniforms ?? {}).map(
+        (uniform) => uniform?.value,
+      );
+      for (const value of [...Object.values(each), ...uniforms])
+        if (value?.isTexture && !value.isRenderTargetTexture) found.add(value);
     }
   });
   return [...found].filter((resource) => resource !== undefined);
@@ -34,7 +38,11 @@ export function bytesOf(resources: readonly Disposable[]): number {
   for (const resource of resources as (BufferGeometry | CompressedTexture)[]) {
     if ('isTexture' in resource) sizes.set(resource.source, textureBytes(resource));
     if (!('isBufferGeometry' in resource)) continue;
-    for (const attribute of [resource.index, ...Object.values(resource.attributes), ...Object.values(resource.morphAttributes).flat()])
+    for (const attribute of [
+      resource.index,
+      ...Object.values(resource.attributes),
+      ...Object.values(resource.morphAttributes).flat(),
+    ])
       if (attribute) sizes.set(attribute.array, attribute.array.byteLength);
   }
   return Math.ceil([...sizes.values()].reduce((sum, bytes) => sum + bytes, 0));

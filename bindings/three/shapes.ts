@@ -13,10 +13,10 @@ import {
 } from 'three';
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import type { Vec3 } from '../../kernel/assets.js';
-import { digest } from '../../kernel/hasher.js';
+import { digest } from '../../kernel/data/hasher.js';
 import type { ShapeData, ShapeLook } from '../../kernel/physics/shapes.js';
-import type { Rapier } from '../../kernel/world.js';
+import type { Vec3 } from '../../kernel/world/assets.js';
+import type { Rapier } from '../../kernel/world/world.js';
 
 /** Shapes with one key share a geometry, which `scale` fits to each. */
 export interface ShapeModel {
@@ -60,7 +60,15 @@ function voxels(shape: ShapeData): BufferGeometry {
 
 /** Undefined for a shape with no surface, such as a segment. */
 export function modelOf(shape: ShapeData): ShapeModel | undefined {
-  const { type, radius = 0, halfHeight = 0, borderRadius: border = 0, halfExtents, vertices = new Float32Array(), indices } = shape;
+  const {
+    type,
+    radius = 0,
+    halfHeight = 0,
+    borderRadius: border = 0,
+    halfExtents,
+    vertices = new Float32Array(),
+    indices,
+  } = shape;
   const own = (parts: (string | ArrayBufferView)[], build: () => BufferGeometry): ShapeModel => ({
     key: type + digest(parts),
     scale: [1, 1, 1],
@@ -89,18 +97,29 @@ export function modelOf(shape: ShapeData): ShapeModel | undefined {
     case 'ConvexPolyhedron':
       return own(
         [vertices],
-        () => new ConvexGeometry(Array.from({ length: vertices.length / 3 }, (_, index) => new Vector3().fromArray(vertices, index * 3))),
+        () =>
+          new ConvexGeometry(
+            Array.from({ length: vertices.length / 3 }, (_, index) =>
+              new Vector3().fromArray(vertices, index * 3),
+            ),
+          ),
       );
     case 'HeightField':
-      return own([shape.heights as Float32Array, JSON.stringify([shape.nrows, shape.scale])], () => heightfield(shape));
+      return own([shape.heights as Float32Array, JSON.stringify([shape.nrows, shape.scale])], () =>
+        heightfield(shape),
+      );
     case 'Voxels':
       return own([shape.data as Int32Array, JSON.stringify(shape.voxelSize)], () => voxels(shape));
     case 'Triangle': {
-      const corners = Float32Array.from([shape.a, shape.b, shape.c].flatMap((corner) => toVector3(corner as Rapier.Vector).toArray()));
+      const corners = Float32Array.from(
+        [shape.a, shape.b, shape.c].flatMap((corner) => toVector3(corner as Rapier.Vector).toArray()),
+      );
       return own([corners], () => triangles(corners, [0, 1, 2]));
     }
     case 'HalfSpace':
-      return own([JSON.stringify(shape.normal)], () => new PlaneGeometry(2000, 2000).lookAt(toVector3(shape.normal as Rapier.Vector)));
+      return own([JSON.stringify(shape.normal)], () =>
+        new PlaneGeometry(2000, 2000).lookAt(toVector3(shape.normal as Rapier.Vector)),
+      );
     default:
       return undefined;
   }

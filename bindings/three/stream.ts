@@ -1,7 +1,7 @@
 // Loads what is near and frees what is far. It only reads the run, so no hash depends on it.
 import { Group, type Object3D, Vector3 } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
-import { messageOf, requireKnownKeys, show, UsageError } from '../../kernel/errors.js';
+import { messageOf, requireKnownKeys, show, UsageError } from '../../kernel/data/errors.js';
 import type { EntityView } from '../page/entity-view.js';
 import { bytesOf, type Disposable, Resources, resourcesOf } from './resources.js';
 import type { ObjectFactory } from './views.js';
@@ -45,7 +45,8 @@ interface Place {
 }
 
 function checkLevels(levels: readonly Level[]): void {
-  const rising = (level: Level, index: number) => typeof level?.url === 'string' && level.within > (levels[index - 1]?.within ?? 0);
+  const rising = (level: Level, index: number) =>
+    typeof level?.url === 'string' && level.within > (levels[index - 1]?.within ?? 0);
   if (!Array.isArray(levels) || levels.length === 0 || !levels.every(rising))
     throw new UsageError(`levels must be a list of { url, within }, the nearest first, got ${show(levels)}`);
 }
@@ -67,9 +68,15 @@ export class ModelStream {
 
   /** @internal */
   constructor(options: StreamOptions) {
-    requireKnownKeys('option of streamModels', options ?? {}, ['loader', 'budgetBytes', 'prepare', 'onError']);
+    requireKnownKeys('option of streamModels', options ?? {}, [
+      'loader',
+      'budgetBytes',
+      'prepare',
+      'onError',
+    ]);
     const { loader, budgetBytes = 256 * 1024 * 1024 } = options ?? {};
-    if (typeof loader?.loadAsync !== 'function') throw new UsageError('streamModels needs a loader, as in { loader: new GLTFLoader() }');
+    if (typeof loader?.loadAsync !== 'function')
+      throw new UsageError('streamModels needs a loader, as in { loader: new GLTFLoader() }');
     if (!(budgetBytes > 0)) throw new UsageError(`budgetBytes must be above 0, got ${show(budgetBytes)}`);
     this.#options = options;
     this.#budgetBytes = budgetBytes;
@@ -141,7 +148,8 @@ export class ModelStream {
     const position = new Vector3();
     for (const place of this.#places.values()) {
       place.distance = place.anchor.getWorldPosition(position).distanceTo(this.#viewer);
-      if (place.distance * (place.shown ? STICKINESS : 1) <= (place.levels.at(-1) as Level).within) near.push(place);
+      if (place.distance * (place.shown ? STICKINESS : 1) <= (place.levels.at(-1) as Level).within)
+        near.push(place);
       else this.#show(place, undefined);
     }
     const rank = ({ distance, shown }: Place) => distance * (shown ? STICKINESS : 1);
@@ -154,7 +162,8 @@ export class ModelStream {
     const wanted = new Set<string>();
     const want = this.#budget(wanted);
     for (const place of near) {
-      const reaches = ({ url, within }: Level) => place.distance * (url === place.shown?.url ? STICKINESS : 1) <= within;
+      const reaches = ({ url, within }: Level) =>
+        place.distance * (url === place.shown?.url ? STICKINESS : 1) <= within;
       const usable = ({ url }: Level) => (this.#retryAt.get(url) ?? 0) <= this.#updates;
       place.wanted = place.levels.find((level) => reaches(level) && usable(level) && want(level.url))?.url;
     }
@@ -174,7 +183,9 @@ export class ModelStream {
     }
     this.#resources.collect(true);
 
-    for (const url of wanted) if (this.#loading.size < MAX_LOADS && !this.#loaded.has(url) && !this.#loading.has(url)) void this.#load(url);
+    for (const url of wanted)
+      if (this.#loading.size < MAX_LOADS && !this.#loaded.has(url) && !this.#loading.has(url))
+        void this.#load(url);
     if (this.#loading.size === 0) for (const resolve of this.#idle.splice(0)) resolve();
   }
 

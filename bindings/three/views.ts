@@ -39,7 +39,11 @@ export type ObjectFactory = (entity: EntityView) => Object3D | ObjectView;
 export type KindView = ObjectFactory | InstancedView | readonly InstancedView[] | null;
 
 /** Draws all entities of a kind in one call. */
-export function instanced(geometry: BufferGeometry, material: Material | Material[], options: InstanceOptions = {}): InstancedView {
+export function instanced(
+  geometry: BufferGeometry,
+  material: Material | Material[],
+  options: InstanceOptions = {},
+): InstancedView {
   return { ...options, geometry, material };
 }
 

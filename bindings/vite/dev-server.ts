@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { relative } from 'node:path';
 import { type EnvironmentModuleNode, normalizePath, type ViteDevServer } from 'vite';
-import { messageOf } from '../../kernel/errors.js';
+import { messageOf } from '../../kernel/data/errors.js';
 import { ERROR_EVENT, SAVE_ROUTE } from '../devtools/protocol.js';
 import { STAND_INS } from './linked-game.js';
 import type { Linker } from './linker.js';
@@ -18,7 +18,9 @@ export class DevServer {
     readonly linker: Linker,
     readonly tapeFolder: string,
   ) {
-    vite.middlewares.use((request, response, next) => this.#answer(request, response).then((taken) => taken || next(), next));
+    vite.middlewares.use((request, response, next) =>
+      this.#answer(request, response).then((taken) => taken || next(), next),
+    );
     vite.environments.client.hot.on(ERROR_EVENT, async (failure, client) => {
       const err = await overlayError(failure, linker.files);
       vite.config.logger.error(`${err.message}\n${err.stack}`, { timestamp: true });
@@ -55,11 +57,16 @@ export class DevServer {
   /** A game that does not build is reported, and the page plays on with the last one that did. */
   async update(file: string, modules: EnvironmentModuleNode[]): Promise<EnvironmentModuleNode[] | undefined> {
     const { moduleGraph } = this.vite.environments.client;
-    const linked = Object.values(STAND_INS).flatMap((path) => [...(moduleGraph.getModulesByFile(path) ?? [])]);
+    const linked = Object.values(STAND_INS).flatMap((path) => [
+      ...(moduleGraph.getModulesByFile(path) ?? []),
+    ]);
     if (linked.length === 0 || !this.linker.dependsOn(file)) return undefined;
     for (const module of linked) moduleGraph.invalidateModule(module);
     await this.linker.open().catch((error: Error) => {
-      throw Object.assign(new Error(error.message), { plugin: 'sametick', stack: error.name === 'UsageError' ? '' : error.stack });
+      throw Object.assign(new Error(error.message), {
+        plugin: 'sametick',
+        stack: error.name === 'UsageError' ? '' : error.stack,
+      });
     });
     return [...modules, ...linked];
   }

@@ -1,10 +1,17 @@
 import { resolve } from 'node:path';
 import { normalizePath, type Plugin, type ResolvedConfig, searchForWorkspaceRoot } from 'vite';
-import { requireKnownKeys, UsageError } from '../../kernel/errors.js';
+import { requireKnownKeys, UsageError } from '../../kernel/data/errors.js';
 import { findInexactPower } from '../node/exact-syntax.js';
 import { PACKAGE_ROOT } from '../node/files.js';
 import { DevServer } from './dev-server.js';
-import { extensionsModule, flavoursModule, INLINE_MODULE, linkedGameModule, nodeModule, STAND_INS } from './linked-game.js';
+import {
+  extensionsModule,
+  flavoursModule,
+  INLINE_MODULE,
+  linkedGameModule,
+  nodeModule,
+  STAND_INS,
+} from './linked-game.js';
 import { Linker } from './linker.js';
 
 export interface PluginOptions {
@@ -34,9 +41,17 @@ const PAGE_DEPENDENCIES = [
 
 /** Links a game file to `start()`: bundled with exact maths, with its assets and its own flavour of Rapier. */
 export function sametick(options: PluginOptions): Plugin {
-  requireKnownKeys('option of the sametick plugin', options ?? {}, ['game', 'inline', 'conventions', 'devtools', 'tapes']);
+  requireKnownKeys('option of the sametick plugin', options ?? {}, [
+    'game',
+    'inline',
+    'conventions',
+    'devtools',
+    'tapes',
+  ]);
   if (typeof options?.game !== 'string')
-    throw new UsageError("the sametick plugin needs the game's file, as in sametick({ game: 'src/game.ts' })");
+    throw new UsageError(
+      "the sametick plugin needs the game's file, as in sametick({ game: 'src/game.ts' })",
+    );
   let config: ResolvedConfig;
   let linker: Linker;
   let server: DevServer | undefined;
@@ -56,14 +71,21 @@ export function sametick(options: PluginOptions): Plugin {
       if (id === STAND_INS.inline) return server || options.inline ? INLINE_MODULE : null;
       if (id === STAND_INS.extensions) {
         const devtools = server &&
-          options.devtools !== false && { project: linker.path, game: (await linker.open().catch(() => {}))?.game };
+          options.devtools !== false && {
+            project: linker.path,
+            game: (await linker.open().catch(() => {}))?.game,
+          };
         const conventions = Boolean(server || config.mode === 'test' || options.conventions);
         return extensionsModule({ devtools, conventions });
       }
-      const inNode = id === linker.path && !query && (context?.ssr || (server && config.plugins.some(({ name }) => name === 'vitest')));
+      const inNode =
+        id === linker.path &&
+        !query &&
+        (context?.ssr || (server && config.plugins.some(({ name }) => name === 'vitest')));
       if (id !== STAND_INS.game && id !== STAND_INS.flavours && !inNode) return null;
       const file = await linker.open();
-      for (const source of linker.files) if (source !== id && !source.includes('/node_modules/')) this.addWatchFile(source);
+      for (const source of linker.files)
+        if (source !== id && !source.includes('/node_modules/')) this.addWatchFile(source);
       if (id === STAND_INS.flavours) return flavoursModule(file);
       if (inNode) return nodeModule(file);
       return linkedGameModule(file, (name, source) =>
@@ -74,7 +96,8 @@ export function sametick(options: PluginOptions): Plugin {
     },
     generateBundle(_, bundle) {
       for (const chunk of Object.values(bundle)) {
-        const power = chunk.type === 'chunk' && chunk.moduleIds.includes(STAND_INS.game) && findInexactPower(chunk.code);
+        const power =
+          chunk.type === 'chunk' && chunk.moduleIds.includes(STAND_INS.game) && findInexactPower(chunk.code);
         if (power)
           this.error(
             `the simulation's chunk holds \`${power}\`, which engines round differently; remove the plugin or minifier setting that wrote it`,

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SourceMap } from 'rolldown';
 import { normalizePath } from 'vite';
-import { describe, type Game } from '../../kernel/game.js';
+import { describe, type Game } from '../../kernel/game/game.js';
 import { FACTORY_PARAMETERS } from '../node/bundle.js';
 import { PACKAGE_ROOT } from '../node/files.js';
 import type { GameFile } from '../node/game-file.js';
@@ -25,8 +25,12 @@ export async function linkedGameModule(
   publish: (name: string, bytes: Uint8Array) => string,
 ): Promise<{ code: string; map: string }> {
   const { bundle, game } = file;
-  const assets = await Promise.all(Object.keys(game.assets).map(async (name) => [name, await file.readAsset(name)] as const));
-  const wasmBytes = game.physics ? (await stat(join(PACKAGE_ROOT, `generated/rapier-${game.physics}.wasm`))).size : 0;
+  const assets = await Promise.all(
+    Object.keys(game.assets).map(async (name) => [name, await file.readAsset(name)] as const),
+  );
+  const wasmBytes = game.physics
+    ? (await stat(join(PACKAGE_ROOT, `generated/rapier-${game.physics}.wasm`))).size
+    : 0;
   const code = `function factory(${FACTORY_PARAMETERS}) {
 ${bundle.code}
 }
@@ -63,7 +67,10 @@ export function extensionsModule({ devtools, conventions }: Extensions): string 
   const setup =
     devtools &&
     `{ hot: import.meta.hot, base: import.meta.env.BASE_URL, project: ${text(devtools.project)}, game: ${text(devtools.game && describe(devtools.game))} }`;
-  const tools = [...(setup ? [['devtools', `devtools(${setup})`]] : []), ...(conventions ? [['conventions', 'conventions']] : [])];
+  const tools = [
+    ...(setup ? [['devtools', `devtools(${setup})`]] : []),
+    ...(conventions ? [['conventions', 'conventions']] : []),
+  ];
   return `${tools.map(([name]) => `import { ${name} } from '../${name}/index.js';`).join('\n')}
 export const extensions = [${tools.map(([, value]) => value)}];`;
 }

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { type ErrorPayload, normalizePath } from 'vite';
-import { stackFrames } from '../../kernel/errors.js';
+import { stackFrames } from '../../kernel/data/errors.js';
 import { readText } from '../node/files.js';
 import { STAND_INS } from './linked-game.js';
 
@@ -19,7 +19,10 @@ function codeFrame(source: string, line: number, column: number): string {
 }
 
 /** A page's report of a failure, for Vite's overlay. It keeps the game's own frames, and quotes no file but the game's. */
-export async function overlayError(failure: unknown, gameFiles: ReadonlySet<string>): Promise<ErrorPayload['err']> {
+export async function overlayError(
+  failure: unknown,
+  gameFiles: ReadonlySet<string>,
+): Promise<ErrorPayload['err']> {
   const { message, stack } = Object(failure);
   const frames = stackFrames(String(stack)).flatMap((text) => {
     const [, source = '', line, column] = LOCATION.exec(text) ?? [];

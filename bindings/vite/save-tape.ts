@@ -3,9 +3,9 @@ import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { UsageError } from '../../kernel/errors.js';
-import type { GameDescription } from '../../kernel/game.js';
-import { MAX_TAPE_BYTES } from '../../kernel/limits.js';
+import { UsageError } from '../../kernel/data/errors.js';
+import { MAX_TAPE_BYTES } from '../../kernel/data/limits.js';
+import type { GameDescription } from '../../kernel/game/game.js';
 import { parseTape, readTape } from '../../kernel/tape/read.js';
 import { formatTape } from '../../kernel/tape/write.js';
 import { writeAtomically } from '../node/files.js';
@@ -33,7 +33,11 @@ async function claimName(folder: string, stem: string): Promise<string> {
 }
 
 /** Writes a posted tape under a name that is not taken, and returns its path. */
-export async function saveTape(request: IncomingMessage, game: GameDescription, folder: string): Promise<string> {
+export async function saveTape(
+  request: IncomingMessage,
+  game: GameDescription,
+  folder: string,
+): Promise<string> {
   requireOwnPage(request);
   if (!(Number(request.headers['content-length']) <= MAX_TAPE_BYTES))
     throw new UsageError(`a tape holds at most ${MAX_TAPE_BYTES >>> 20} MB`);

@@ -1,6 +1,6 @@
 // The Vite plugin replaces this file with the bundled game.
-import { UsageError } from '../../kernel/errors.js';
-import type { GameFactory } from '../../kernel/game-module.js';
+import { UsageError } from '../../kernel/data/errors.js';
+import type { GameFactory } from '../../kernel/game/game-module.js';
 import type { PhysicsBuild } from '../../kernel/physics/build.js';
 
 interface LinkedGame {
@@ -13,5 +13,7 @@ interface LinkedGame {
 }
 
 export function linkedGame(): LinkedGame {
-  throw new UsageError("no game is linked; in vite.config, add sametick({ game: 'src/game.ts' }) from 'sametick/vite' to plugins");
+  throw new UsageError(
+    "no game is linked; in vite.config, add sametick({ game: 'src/game.ts' }) from 'sametick/vite' to plugins",
+  );
 }

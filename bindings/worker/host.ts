@@ -1,16 +1,17 @@
 // Runs one game for a page, in a worker or inline.
-import type { Action } from '../../kernel/actions.js';
-import { resumeTimeline, writeCheckpoint } from '../../kernel/checkpoint.js';
-import { type Dump, dump } from '../../kernel/dump.js';
-import { GameError, UsageError } from '../../kernel/errors.js';
-import { type ColumnName, type Frame, Publisher } from '../../kernel/frames.js';
-import { describe, type GameDescription } from '../../kernel/game.js';
-import { InputQueue, type StampedChange } from '../../kernel/input-queue.js';
-import { type LoadedGame, type StartOptions, startTimeline } from '../../kernel/session.js';
+
+import { GameError, UsageError } from '../../kernel/data/errors.js';
+import { type Dump, dump } from '../../kernel/game/dump.js';
+import { describe, type GameDescription } from '../../kernel/game/game.js';
+import type { Action } from '../../kernel/input/actions.js';
+import { InputQueue, type StampedChange } from '../../kernel/input/input-queue.js';
+import { resumeTimeline, writeCheckpoint } from '../../kernel/tape/checkpoint.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { readTape } from '../../kernel/tape/read.js';
 import { recordTape } from '../../kernel/tape/write.js';
-import type { Mark, Timeline } from '../../kernel/timeline.js';
+import { type ColumnName, type Frame, Publisher } from '../../kernel/timeline/frames.js';
+import { type LoadedGame, type StartOptions, startTimeline } from '../../kernel/timeline/session.js';
+import type { Mark, Timeline } from '../../kernel/timeline/timeline.js';
 
 export interface OpenOptions extends StartOptions {
   readonly from?: Uint8Array | undefined;
@@ -91,7 +92,13 @@ export class Host {
       this.#queue ??= new InputQueue(loaded.game.codec);
       this.#queue.rebase();
       this.#scriptedUntil = tape?.ticks ?? 0;
-      return { frames, scriptedUntil: this.#scriptedUntil, busyMs: 0, game: describe(loaded.game), start: timeline.engine.start };
+      return {
+        frames,
+        scriptedUntil: this.#scriptedUntil,
+        busyMs: 0,
+        game: describe(loaded.game),
+        start: timeline.engine.start,
+      };
     } catch (error) {
       timeline?.engine.dispose();
       if (!(error instanceof GameError)) throw error;
@@ -114,7 +121,12 @@ export class Host {
       if (!(error instanceof GameError)) throw error;
       failure = { message: error.message, stack: error.stack ?? '', tick: error.tick, tape: this.tape() };
     }
-    return { frames, scriptedUntil: this.#scriptedUntil, busyMs: performance.now() - began, ...(failure && { failure }) };
+    return {
+      frames,
+      scriptedUntil: this.#scriptedUntil,
+      busyMs: performance.now() - began,
+      ...(failure && { failure }),
+    };
   }
 
   /** Runs up to `target`, with one frame for each tick. */
@@ -213,7 +225,11 @@ export class Host {
 
   stats(): HostStats {
     const { engine } = this.#session.timeline;
-    return { ...engine.memory(), heapBytes: engine.physics?.heap.usedBytes() ?? 0, entities: engine.entities.census() };
+    return {
+      ...engine.memory(),
+      heapBytes: engine.physics?.heap.usedBytes() ?? 0,
+      entities: engine.entities.census(),
+    };
   }
 
   dispose(): void {

@@ -1,5 +1,5 @@
-import { evaluateGame } from '../../kernel/game-module.js';
-import { type LoadedGame, load, type Platform } from '../../kernel/session.js';
+import { evaluateGame } from '../../kernel/game/game-module.js';
+import { type LoadedGame, load, type Platform } from '../../kernel/timeline/session.js';
 import { download, downloads } from '../page/download.js';
 import { linkedGame } from './game.js';
 
@@ -18,7 +18,9 @@ export async function loadLinkedGame(onProgress?: (fraction: number) => void): P
     return assets.get(name) as Promise<Uint8Array>;
   };
   try {
-    return await load(evaluateGame(factory, { digest, readAsset }).default, { loadPhysics } as unknown as Platform);
+    return await load(evaluateGame(factory, { digest, readAsset }).default, {
+      loadPhysics,
+    } as unknown as Platform);
   } finally {
     downloads.onBytes = undefined;
   }

@@ -1,11 +1,11 @@
 // Runs XState machines as pure transitions. The kernel stands in for the actor: its mailbox, its clock and its effects.
 import type { AnyActorScope, AnyEventObject, AnyMachineSnapshot, StateValue } from 'xstate';
-import { copyData, hashData, type Tree } from '../data.js';
-import { show, unknownName } from '../errors.js';
-import { MAX_CHART_STEPS, SLOT_MASK } from '../limits.js';
-import { SHARE, type Store } from '../store.js';
-import { Table } from '../table.js';
-import type { Entity, World } from '../world.js';
+import { copyData, hashData, type Tree } from '../data/data.js';
+import { show, unknownName } from '../data/errors.js';
+import { MAX_CHART_STEPS, SLOT_MASK } from '../data/limits.js';
+import { Table } from '../data/table.js';
+import { SHARE, type Store } from '../world/store.js';
+import type { Entity, World } from '../world/world.js';
 import { type ChartDefinition, NO_ACTORS } from './definition.js';
 import { running } from './scope.js';
 
@@ -60,8 +60,16 @@ function detach(timers: readonly Timer[], id: string | undefined): Timer[] {
 
 export function chartData({ definition, snapshot, timers }: ChartState): ChartData {
   const history: ChartData['history'] = {};
-  for (const id in snapshot.historyValue) history[id] = snapshot.historyValue[id]?.map((node) => node.id) ?? [];
-  return { name: definition.name, value: snapshot.value, context: snapshot.context, status: snapshot.status, history, timers };
+  for (const id in snapshot.historyValue)
+    history[id] = snapshot.historyValue[id]?.map((node) => node.id) ?? [];
+  return {
+    name: definition.name,
+    value: snapshot.value,
+    context: snapshot.context,
+    status: snapshot.status,
+    history,
+    timers,
+  };
 }
 
 interface ChartsHost {
@@ -97,7 +105,8 @@ export class Charts {
   }
 
   send({ entity, definition, snapshot, timers }: ChartState, event: AnyEventObject): void {
-    if (typeof event?.type !== 'string') throw new Error(`a chart's event must be like { type: 'OPEN' }, got ${show(event)}`);
+    if (typeof event?.type !== 'string')
+      throw new Error(`a chart's event must be like { type: 'OPEN' }, got ${show(event)}`);
     const busy = this.#turns.find((turn) => turn.entity === entity);
     if (busy) busy.mailbox.push(event);
     else if (snapshot.status === 'active') this.#run(entity, definition, snapshot, timers, event);
@@ -115,7 +124,11 @@ export class Charts {
     if (store.header[TIMER_COUNT] === 0) return;
     this.#clockLead = 1;
     try {
-      for (let round = 0, count = store.core.collectDue(tick); count > 0; count = store.core.collectDue(tick)) {
+      for (
+        let round = 0, count = store.core.collectDue(tick);
+        count > 0;
+        count = store.core.collectDue(tick)
+      ) {
         if (++round > MAX_CHART_STEPS)
           throw new Error(
             `chart ${this.states.get(store.results[0] as number)?.definition.name} loops through timers of no delay; give one a delay`,
@@ -124,7 +137,13 @@ export class Charts {
           const state = this.states.get(slot);
           const timer = state?.timers[0];
           if (timer && timer.dueAt <= (tick + 1) * 1000 + SLACK)
-            this.#run(state.entity, state.definition, state.snapshot, detach(state.timers.slice(1), timer.id), timer.event);
+            this.#run(
+              state.entity,
+              state.definition,
+              state.snapshot,
+              detach(state.timers.slice(1), timer.id),
+              timer.event,
+            );
         }
       }
     } finally {
@@ -135,7 +154,11 @@ export class Charts {
   export(): PortableChart[] {
     return this.states
       .entries()
-      .map(([, state]) => ({ ...chartData(state), entity: state.entity, nodes: state.snapshot._nodes.map(({ id }) => id) }));
+      .map(([, state]) => ({
+        ...chartData(state),
+        entity: state.entity,
+        nodes: state.snapshot._nodes.map(({ id }) => id),
+      }));
   }
 
   import(charts: readonly PortableChart[]): void {
@@ -143,8 +166,16 @@ export class Charts {
     for (const { entity, name, value, nodes, context, status, history, timers } of charts) {
       const definition = this.definition(name);
       const { machine } = definition;
-      const historyValue = Object.fromEntries(Object.entries(history).map(([key, ids]) => [key, ids.map((id) => ({ id }))]));
-      const persisted = { value, status, historyValue, children: {}, context: copyData('context', context, FROZEN) };
+      const historyValue = Object.fromEntries(
+        Object.entries(history).map(([key, ids]) => [key, ids.map((id) => ({ id }))]),
+      );
+      const persisted = {
+        value,
+        status,
+        historyValue,
+        children: {},
+        context: copyData('context', context, FROZEN),
+      };
       // XState's own restore reorders the active nodes, and their order settles conflicts between parallel regions.
       const restored = machine.restoreSnapshot(persisted as never, this.#actor as never);
       const snapshot = {
@@ -152,12 +183,23 @@ export class Charts {
         value,
         _nodes: nodes.map((id) => restored._nodes.find((node) => node.id === id)),
       } as AnyMachineSnapshot;
-      this.states.set(entity & SLOT_MASK, { entity, definition, snapshot, timers: copyData('timers', timers, FROZEN) });
+      this.states.set(entity & SLOT_MASK, {
+        entity,
+        definition,
+        snapshot,
+        timers: copyData('timers', timers, FROZEN),
+      });
     }
   }
 
   /** With no snapshot, `first` is the machine's input; otherwise it is an event. */
-  #run(entity: Entity, definition: ChartDefinition, from: AnyMachineSnapshot | undefined, timers: readonly Timer[], first: unknown): void {
+  #run(
+    entity: Entity,
+    definition: ChartDefinition,
+    from: AnyMachineSnapshot | undefined,
+    timers: readonly Timer[],
+    first: unknown,
+  ): void {
     const { machine, name } = definition;
     const turn: Turn = { entity, timers, mailbox: [], deferred: [], starting: !from };
     const outer = running.scope;
@@ -177,10 +219,13 @@ export class Charts {
         const event = snapshot.status === 'active' ? turn.mailbox.shift() : undefined;
         if (!event) break;
         if (steps > MAX_CHART_STEPS)
-          throw new Error(`chart ${name} keeps sending itself ${show(event.type)}; break the loop, or add a delay`);
+          throw new Error(
+            `chart ${name} keeps sending itself ${show(event.type)}; break the loop, or add a delay`,
+          );
         snapshot = machine.transition(snapshot, event, this.#actor);
       }
-      if (snapshot !== from || turn.timers !== this.states.get(entity & SLOT_MASK)?.timers) this.#settle(turn, definition, snapshot);
+      if (snapshot !== from || turn.timers !== this.states.get(entity & SLOT_MASK)?.timers)
+        this.#settle(turn, definition, snapshot);
     } finally {
       this.#turns.pop();
       running.scope = outer;
@@ -193,7 +238,11 @@ export class Charts {
     const before = this.states.get(slot);
     if (snapshot === before?.snapshot) return snapshot;
     if (snapshot.context !== before?.snapshot.context)
-      (snapshot as { context: unknown }).context = copyData(`chart ${definition.name}, context`, snapshot.context, FROZEN);
+      (snapshot as { context: unknown }).context = copyData(
+        `chart ${definition.name}, context`,
+        snapshot.context,
+        FROZEN,
+      );
     this.states.set(slot, { entity, definition, snapshot, timers: before?.timers ?? [] });
     return snapshot;
   }
@@ -210,7 +259,8 @@ export class Charts {
   }
 
   #schedule(turn: Turn, event: AnyEventObject, delayMs: number, id: string | undefined): void {
-    if (!Number.isFinite(delayMs)) throw new Error(`a chart's delay must be a finite number of milliseconds, got ${show(delayMs)}`);
+    if (!Number.isFinite(delayMs))
+      throw new Error(`a chart's delay must be a finite number of milliseconds, got ${show(delayMs)}`);
     const { store, tick } = this.host;
     const order = (store.header[TIMER_COUNT] as number) + 1;
     store.header[TIMER_COUNT] = order;
@@ -246,11 +296,20 @@ export class Charts {
     const scope = {
       self,
       system: self.system,
-      logger: (...values: unknown[]) => (globalThis as { console?: { log(...values: unknown[]): void } }).console?.log(...values),
+      logger: (...values: unknown[]) =>
+        (globalThis as { console?: { log(...values: unknown[]): void } }).console?.log(...values),
       defer: (effect: () => void) => turn().deferred.push(effect),
       emit: ({ type, ...data }: Tree & { type: string }) => this.host.world.emit(type, data),
       stopChild: refuseActors,
-      actionExecutor({ exec, info, params }: { exec?(info: unknown, params: unknown): void; info: unknown; params: unknown }) {
+      actionExecutor({
+        exec,
+        info,
+        params,
+      }: {
+        exec?(info: unknown, params: unknown): void;
+        info: unknown;
+        params: unknown;
+      }) {
         if (turn().starting) turn().deferred.push(() => exec?.(info, params));
         else exec?.(info, params);
       },

@@ -1,7 +1,7 @@
 import type { AnyStateMachine, AnyStateNode } from 'xstate';
-import { copyData } from '../data.js';
-import { messageOf, UsageError } from '../errors.js';
-import { MAX_CHART_STEPS } from '../limits.js';
+import { copyData } from '../data/data.js';
+import { messageOf, UsageError } from '../data/errors.js';
+import { MAX_CHART_STEPS } from '../data/limits.js';
 
 export interface ChartDefinition {
   readonly name: string;
@@ -13,7 +13,11 @@ export const NO_ACTORS =
 
 function startsActor(node: AnyStateNode): boolean {
   const transitions = [...node.transitions.values(), node.always ?? []].flat();
-  const actions: unknown[] = [...node.entry, ...node.exit, ...transitions.flatMap((transition) => transition.actions)];
+  const actions: unknown[] = [
+    ...node.entry,
+    ...node.exit,
+    ...transitions.flatMap((transition) => transition.actions),
+  ];
   return node.invoke.length > 0 || actions.some(isSpawn) || Object.values(node.states).some(startsActor);
 }
 
@@ -23,19 +27,28 @@ function isSpawn(action: unknown): boolean {
 
 /** The kernel's own copy of a machine: its first context frozen, and its eventless loops bounded. */
 export function prepareChart(name: string, machine: AnyStateMachine): ChartDefinition {
-  if (!machine?.root || !machine.implementations) throw new UsageError(`charts.${name} must be an XState v5 machine, from createMachine`);
+  if (!machine?.root || !machine.implementations)
+    throw new UsageError(`charts.${name} must be an XState v5 machine, from createMachine`);
   const { config, implementations } = machine;
-  if (startsActor(machine.root) || Object.keys(implementations.actors).length > 0 || Object.values(implementations.actions).some(isSpawn))
+  if (
+    startsActor(machine.root) ||
+    Object.keys(implementations.actors).length > 0 ||
+    Object.values(implementations.actions).some(isSpawn)
+  )
     throw new UsageError(`chart ${name} invokes or spawns an actor: ${NO_ACTORS}`);
   let { context } = config;
   try {
-    if (typeof context !== 'function') context = copyData(`chart ${name}, context`, context, { freeze: true });
+    if (typeof context !== 'function')
+      context = copyData(`chart ${name}, context`, context, { freeze: true });
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
   const Machine = machine.constructor as new (config: object, implementations: object) => AnyStateMachine;
   return {
     name,
-    machine: new Machine({ ...config, context, options: { maxIterations: MAX_CHART_STEPS, ...config.options } }, implementations),
+    machine: new Machine(
+      { ...config, context, options: { maxIterations: MAX_CHART_STEPS, ...config.options } },
+      implementations,
+    ),
   };
 }

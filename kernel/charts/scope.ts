@@ -1,4 +1,4 @@
-import type { Entity, Parts, World } from '../world.js';
+import type { Entity, Parts, World } from '../world/world.js';
 
 export interface ChartScope<P extends Parts = Parts> {
   readonly world: World<P>;

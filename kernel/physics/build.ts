@@ -1,5 +1,5 @@
-import { type Glue, RapierInstance } from './instance.js';
 import { Physics, type PhysicsHost } from './physics.js';
+import { type Glue, RapierInstance } from './rapier/instance.js';
 
 /** A larger heap is left to the garbage collector: memory cannot shrink. */
 const MAX_SPARE_BYTES = 64 * 1024 * 1024;

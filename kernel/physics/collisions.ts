@@ -1,5 +1,5 @@
-import type { Vec3 } from '../assets.js';
-import type { Collision, Entity, Rapier } from '../world.js';
+import type { Vec3 } from '../world/assets.js';
+import type { Collision, Entity, Rapier } from '../world/world.js';
 
 interface Side {
   readonly entity: Entity;
@@ -43,7 +43,9 @@ export class Collisions {
     const known = this.#removed.get(handle);
     if (known) return known;
     const { raw } = this.world.colliders;
-    return raw.contains(handle) ? { entity: this.ownerOf(handle), sensor: raw.coIsSensor(handle) } : { entity: 0, sensor: false };
+    return raw.contains(handle)
+      ? { entity: this.ownerOf(handle), sensor: raw.coIsSensor(handle) }
+      : { entity: 0, sensor: false };
   }
 
   /** Collects a step's events. With `append`, those of the step before are kept. */
@@ -74,7 +76,8 @@ export class Collisions {
     let impulse = 0;
     if (started && !sensor)
       this.world.narrowPhase.contactPair(first, second, this.world.bodies, (manifold, flipped) => {
-        for (let contact = manifold.numContacts() - 1; contact >= 0; contact--) impulse += manifold.contactImpulse(contact);
+        for (let contact = manifold.numContacts() - 1; contact >= 0; contact--)
+          impulse += manifold.contactImpulse(contact);
         const at = point ? null : manifold.solverContactPoint(0);
         if (!at) return;
         const { x, y, z } = manifold.normal();
@@ -82,6 +85,14 @@ export class Collisions {
         point = Object.freeze([at.x, at.y, at.z] as const);
         normal = Object.freeze([x * sign + 0, y * sign + 0, z * sign + 0] as const);
       });
-    return Object.freeze({ a: (swap ? other : one).entity, b: (swap ? one : other).entity, started, sensor, point, normal, impulse });
+    return Object.freeze({
+      a: (swap ? other : one).entity,
+      b: (swap ? one : other).entity,
+      started,
+      sensor,
+      point,
+      normal,
+      impulse,
+    });
   }
 }

@@ -1,12 +1,13 @@
 // Which bodies and colliders belong to which entity, and how they are made and removed.
-import type { Entities } from '../entities.js';
-import { show } from '../errors.js';
-import { SLOT_MASK } from '../limits.js';
-import { Table } from '../table.js';
-import type { Entity, Pose, Rapier } from '../world.js';
-import { checkDescriptor } from './arguments.js';
-import type { RapierInstance } from './instance.js';
-import { indexOfHandle, pointerOf, type Raw } from './internals.js';
+
+import { show } from '../data/errors.js';
+import { SLOT_MASK } from '../data/limits.js';
+import { Table } from '../data/table.js';
+import type { Entities } from '../world/entities.js';
+import type { Entity, Pose, Rapier } from '../world/world.js';
+import { checkDescriptor } from './rapier/arguments.js';
+import type { RapierInstance } from './rapier/instance.js';
+import { indexOfHandle, pointerOf, type Raw } from './rapier/internals.js';
 import { checkShape, FOREIGN, isHollow, isLarge, lookOf, type ShapeLook } from './shapes.js';
 
 export const toVector = ([x, y, z]: Pose['position']): Rapier.Vector => ({ x, y, z });
@@ -31,14 +32,17 @@ export class Parts {
   ) {}
 
   checkBody(body: unknown): asserts body is Rapier.RigidBodyDesc {
-    if (!(body instanceof this.instance.rapier.RigidBodyDesc)) throw new Error(`a body must be a RigidBodyDesc, and ${FOREIGN}`);
+    if (!(body instanceof this.instance.rapier.RigidBodyDesc))
+      throw new Error(`a body must be a RigidBodyDesc, and ${FOREIGN}`);
     checkDescriptor('body', body);
   }
 
   checkCollider(collider: unknown, dynamic: boolean): asserts collider is Rapier.ColliderDesc {
     const { rapier } = this.instance;
-    if (collider == null) throw new Error(`a collider is ${show(collider)}; Rapier returns that for points that span no volume`);
-    if (!(collider instanceof rapier.ColliderDesc)) throw new Error(`a collider must be a ColliderDesc, and ${FOREIGN}`);
+    if (collider == null)
+      throw new Error(`a collider is ${show(collider)}; Rapier returns that for points that span no volume`);
+    if (!(collider instanceof rapier.ColliderDesc))
+      throw new Error(`a collider must be a ColliderDesc, and ${FOREIGN}`);
     checkShape(rapier, collider.shape);
     checkDescriptor('collider', collider);
     if (dynamic && !collider.isSensor && isHollow(rapier, collider.shape.type)) throw new Error(HOLLOW);
@@ -87,7 +91,8 @@ export class Parts {
     if (events) prepared.activeEvents |= ActiveEvents.COLLISION_EVENTS;
     if (events && prepared.activeCollisionTypes === ActiveCollisionTypes.DEFAULT)
       prepared.activeCollisionTypes |=
-        ActiveCollisionTypes.KINEMATIC_KINEMATIC | (descriptor.isSensor ? ActiveCollisionTypes.KINEMATIC_FIXED : 0);
+        ActiveCollisionTypes.KINEMATIC_KINEMATIC |
+        (descriptor.isSensor ? ActiveCollisionTypes.KINEMATIC_FIXED : 0);
     const collider = this.world.colliders.createCollider(this.world.bodies, prepared, body?.handle as number);
     this.colliderOwners.set(indexOfHandle(collider.handle), entity);
     if (!body) this.looseColliders.set(entity & SLOT_MASK, collider.handle);
@@ -99,8 +104,14 @@ export class Parts {
     const body = this.bodies.get(entity & SLOT_MASK);
     const loose = this.looseColliders.get(entity & SLOT_MASK);
     const handles =
-      body === undefined ? [] : Array.from({ length: bodies.raw.rbNumColliders(body) }, (_, index) => bodies.raw.rbCollider(body, index));
-    return (loose === undefined ? handles : [loose]).map((handle) => colliders.get(handle) as Rapier.Collider);
+      body === undefined
+        ? []
+        : Array.from({ length: bodies.raw.rbNumColliders(body) }, (_, index) =>
+            bodies.raw.rbCollider(body, index),
+          );
+    return (loose === undefined ? handles : [loose]).map(
+      (handle) => colliders.get(handle) as Rapier.Collider,
+    );
   }
 
   removeCollider(collider: Rapier.Collider, wakeUp: boolean): void {
@@ -128,10 +139,20 @@ export class Parts {
   describe(entity: Entity, descriptors?: readonly Rapier.ColliderDesc[]): void {
     const { rapier } = this.instance;
     const handle = this.bodies.get(entity & SLOT_MASK);
-    const type = handle === undefined ? rapier.RigidBodyType.Fixed : (this.world.bodies.raw.rbBodyType(handle) as number);
-    const bodyType = type === rapier.RigidBodyType.Dynamic ? 'dynamic' : type === rapier.RigidBodyType.Fixed ? 'fixed' : 'kinematic';
+    const type =
+      handle === undefined
+        ? rapier.RigidBodyType.Fixed
+        : (this.world.bodies.raw.rbBodyType(handle) as number);
+    const bodyType =
+      type === rapier.RigidBodyType.Dynamic
+        ? 'dynamic'
+        : type === rapier.RigidBodyType.Fixed
+          ? 'fixed'
+          : 'kinematic';
     const shapes: ShapeLook[] =
-      descriptors?.map(({ shape, translation, rotation, isSensor }) => lookOf(rapier, shape, translation, rotation, isSensor)) ??
+      descriptors?.map(({ shape, translation, rotation, isSensor }) =>
+        lookOf(rapier, shape, translation, rotation, isSensor),
+      ) ??
       this.collidersOf(entity).map((collider) =>
         lookOf(
           rapier,

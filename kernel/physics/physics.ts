@@ -1,21 +1,21 @@
-import type { Entities } from '../entities.js';
-import { show, UsageError } from '../errors.js';
-import type { Game } from '../game.js';
-import { SLOT_MASK } from '../limits.js';
-import type { Store } from '../store.js';
-import type { Entity, Pose, Rapier, Spawn } from '../world.js';
-import { isVector } from './arguments.js';
+import { show, UsageError } from '../data/errors.js';
+import { SLOT_MASK } from '../data/limits.js';
+import type { Game } from '../game/game.js';
+import type { Entities } from '../world/entities.js';
+import type { Store } from '../world/store.js';
+import type { Entity, Pose, Rapier, Spawn } from '../world/world.js';
 import { Collisions } from './collisions.js';
-import { Controllers } from './controllers.js';
-import { explainTrap, lendTo } from './guards.js';
-import { Handles } from './handles.js';
-import type { Heap } from './heap.js';
-import { PhysicsImages } from './images.js';
-import type { RapierInstance } from './instance.js';
-import { indexOfHandle, type RapierNamespace, SETS, type SetName, type Wrapper } from './internals.js';
-import { MotionReader } from './motion.js';
+import { Controllers } from './controllers/controllers.js';
 import { HOLLOW, Parts, toRotation, toVector } from './parts.js';
+import { isVector } from './rapier/arguments.js';
+import { explainTrap, lendTo } from './rapier/guards.js';
+import type { RapierInstance } from './rapier/instance.js';
+import { indexOfHandle, type RapierNamespace, SETS, type SetName, type Wrapper } from './rapier/internals.js';
+import { MotionReader } from './rapier/motion.js';
 import { isHollow } from './shapes.js';
+import { Handles } from './snapshots/handles.js';
+import type { Heap } from './snapshots/heap.js';
+import { PhysicsImages } from './snapshots/snapshots.js';
 
 export interface PhysicsHost {
   readonly game: Game;
@@ -65,7 +65,11 @@ export class Physics {
     this.parts = new Parts(instance, this.world, host.entities);
     this.controllers = new Controllers(instance, this);
     const queue = instance.keep(() => new rapier.EventQueue(true));
-    this.collisions = new Collisions(this.world, queue, (handle) => this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0);
+    this.collisions = new Collisions(
+      this.world,
+      queue,
+      (handle) => this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0,
+    );
     this.images = new PhysicsImages(this);
     this.motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
   }
@@ -78,13 +82,21 @@ export class Physics {
   holds(wrapper: object): boolean {
     const { handle } = wrapper as Partial<Wrapper>;
     if (handle === undefined)
-      return wrapper === this.world || wrapper === this.world.integrationParameters || this.controllers.holds(wrapper);
-    return this.handles.bodies.get(handle) === wrapper || SETS.some((name) => this.handles[name].get(handle) === wrapper);
+      return (
+        wrapper === this.world ||
+        wrapper === this.world.integrationParameters ||
+        this.controllers.holds(wrapper)
+      );
+    return (
+      this.handles.bodies.get(handle) === wrapper ||
+      SETS.some((name) => this.handles[name].get(handle) === wrapper)
+    );
   }
 
   entityOf(part: object): Entity {
     const { handle } = part as Wrapper;
-    if (this.handles.colliders.get(handle) === part) return this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0;
+    if (this.handles.colliders.get(handle) === part)
+      return this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0;
     return this.handles.bodies.get(handle) === part
       ? (this.parts.bodyOwners.get(indexOfHandle(handle)) ?? 0)
       : this.controllers.entityOf(part);
@@ -98,7 +110,8 @@ export class Physics {
 
   body(entity: Entity): Rapier.RigidBody {
     const handle = this.parts.bodies.get(this.host.entities.slot(entity));
-    if (handle === undefined) throw new Error(`${this.host.entities.name(entity)} has no body; spawn it with one`);
+    if (handle === undefined)
+      throw new Error(`${this.host.entities.name(entity)} has no body; spawn it with one`);
     return this.handles.bodies.get(handle) as Rapier.RigidBody;
   }
 
@@ -116,8 +129,14 @@ export class Physics {
       throw new Error(
         `world.move needs a position-based kinematic body or none; for ${this.host.entities.name(entity)}, use world.teleport, a velocity or an impulse`,
       );
-    if (position) teleport ? body.setTranslation(toVector(position), true) : body.setNextKinematicTranslation(toVector(position));
-    if (rotation) teleport ? body.setRotation(toRotation(rotation), true) : body.setNextKinematicRotation(toRotation(rotation));
+    if (position)
+      teleport
+        ? body.setTranslation(toVector(position), true)
+        : body.setNextKinematicTranslation(toVector(position));
+    if (rotation)
+      teleport
+        ? body.setRotation(toRotation(rotation), true)
+        : body.setNextKinematicRotation(toRotation(rotation));
     // A character's next move starts from its collider.
     if (teleport) this.world.propagateModifiedBodyPositionsToColliders();
     return true;
@@ -127,7 +146,9 @@ export class Physics {
     this.host.requireWritable(call);
     const { borrowedBy } = this.instance;
     if (borrowedBy)
-      throw new Error(`${call} cannot run inside a callback of ${borrowedBy}; note the entities there, and change them after the call`);
+      throw new Error(
+        `${call} cannot run inside a callback of ${borrowedBy}; note the entities there, and change them after the call`,
+      );
   }
 
   afterWrite(wrapper: object, method: string): void {
@@ -136,12 +157,14 @@ export class Physics {
     if (this.handles.bodies.get(handle) === wrapper) {
       this.motion.touch(indexOfHandle(handle));
       if (method === 'setBodyType') this.#changedLooks.add(this.entityOf(wrapper));
-    } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_LOOK.test(method)) this.#changedLooks.add(this.entityOf(wrapper));
+    } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_LOOK.test(method))
+      this.#changedLooks.add(this.entityOf(wrapper));
   }
 
   /** Only a step brings Rapier's search tree up to date. In setup, one of no duration does no harm. */
   beforeSearch(): void {
-    if (this.host.settingUp && this.#unseen && !this.instance.borrowedBy) this.#run('a step', () => this.#stepInPlace());
+    if (this.host.settingUp && this.#unseen && !this.instance.borrowedBy)
+      this.#run('a step', () => this.#stepInPlace());
   }
 
   fail(error: unknown, call: string): unknown {
@@ -162,17 +185,23 @@ export class Physics {
   check({ body, colliders = [] }: Spawn): void {
     this.beforeWrite('world.spawn');
     if (body !== undefined) this.parts.checkBody(body);
-    if (!Array.isArray(colliders)) throw new Error('colliders must be a list, such as [ColliderDesc.ball(0.5)]');
-    for (const collider of colliders) this.parts.checkCollider(collider, body?.status === this.rapier.RigidBodyType.Dynamic);
+    if (!Array.isArray(colliders))
+      throw new Error('colliders must be a list, such as [ColliderDesc.ball(0.5)]');
+    for (const collider of colliders)
+      this.parts.checkCollider(collider, body?.status === this.rapier.RigidBodyType.Dynamic);
   }
 
   /** The spawn has passed `check`. */
-  attach(entity: Entity, { body = this.rapier.RigidBodyDesc.fixed(), colliders = [], pose, events = true }: Omit<Spawn, 'kind'>): void {
+  attach(
+    entity: Entity,
+    { body = this.rapier.RigidBodyDesc.fixed(), colliders = [], pose, events = true }: Omit<Spawn, 'kind'>,
+  ): void {
     const descriptors = colliders as readonly Rapier.ColliderDesc[];
     this.#run('world.spawn', () => {
       const made = this.parts.addBody(entity, body, pose);
       this.afterWrite(made, 'spawn');
-      for (const descriptor of descriptors) this.parts.addCollider(entity, descriptor, made, events, this.host.settingUp);
+      for (const descriptor of descriptors)
+        this.parts.addCollider(entity, descriptor, made, events, this.host.settingUp);
       this.parts.describe(entity, descriptors);
     });
   }
@@ -225,20 +254,42 @@ export class Physics {
 
   #stepPipeline(appendCollisions: boolean): void {
     const { world } = this;
-    if (!isVector(world.gravity)) throw new UsageError(`gravity must hold three finite numbers, got ${show(world.gravity)}`);
+    if (!isVector(world.gravity))
+      throw new UsageError(`gravity must hold three finite numbers, got ${show(world.gravity)}`);
     const failures: unknown[] = [];
     const { ownerOf, queue } = this.collisions;
     const collide =
       this.host.game.rules.filterContact &&
-      lendTo(this.instance, 'filterContact', (a: number, b: number) => this.host.filterContact(ownerOf(a), ownerOf(b)), failures);
+      lendTo(
+        this.instance,
+        'filterContact',
+        (a: number, b: number) => this.host.filterContact(ownerOf(a), ownerOf(b)),
+        failures,
+      );
     const hooks = {
-      filterContactPair: (a: number, b: number) => (!collide || collide(a, b) ? this.rapier.SolverFlags.COMPUTE_IMPULSE : null),
+      filterContactPair: (a: number, b: number) =>
+        !collide || collide(a, b) ? this.rapier.SolverFlags.COMPUTE_IMPULSE : null,
       filterIntersectionPair: (a: number, b: number) => !collide || Boolean(collide(a, b)),
     };
     const lost = this.motion.around(() =>
       world.physicsPipeline.step(
-        ...([world.gravity, world.integrationParameters, world.islands, world.broadPhase, world.narrowPhase, world.bodies] as const),
-        ...([world.colliders, world.softBodies, world.impulseJoints, world.multibodyJoints, world.ccdSolver, queue, hooks] as const),
+        ...([
+          world.gravity,
+          world.integrationParameters,
+          world.islands,
+          world.broadPhase,
+          world.narrowPhase,
+          world.bodies,
+        ] as const),
+        ...([
+          world.colliders,
+          world.softBodies,
+          world.impulseJoints,
+          world.multibodyJoints,
+          world.ccdSolver,
+          queue,
+          hooks,
+        ] as const),
       ),
     );
     if (failures.length > 0) throw failures[0];
@@ -267,8 +318,12 @@ export class Physics {
 
   #refreshLook(entity: Entity): void {
     this.parts.describe(entity);
-    const isSolidSurface = (collider: Rapier.Collider) => !collider.isSensor() && isHollow(this.rapier, collider.shapeType());
-    if (this.host.entities.look(entity).bodyType === 'dynamic' && this.parts.collidersOf(entity).some(isSolidSurface))
+    const isSolidSurface = (collider: Rapier.Collider) =>
+      !collider.isSensor() && isHollow(this.rapier, collider.shapeType());
+    if (
+      this.host.entities.look(entity).bodyType === 'dynamic' &&
+      this.parts.collidersOf(entity).some(isSolidSurface)
+    )
       throw new Error(`${this.host.entities.name(entity)}: ${HOLLOW}`);
   }
 

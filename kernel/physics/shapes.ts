@@ -1,8 +1,8 @@
-import type { Quat, Vec3 } from '../assets.js';
-import type { Tree } from '../data.js';
-import { show } from '../errors.js';
-import type { Rapier } from '../world.js';
-import type { RapierNamespace } from './internals.js';
+import type { Tree } from '../data/data.js';
+import { show } from '../data/errors.js';
+import type { Quat, Vec3 } from '../world/assets.js';
+import type { Rapier } from '../world/world.js';
+import type { RapierNamespace } from './rapier/internals.js';
 
 /** A Rapier shape's own fields, such as `radius` or `halfExtents`, with the name of its `ShapeType`. */
 export interface ShapeData {
@@ -46,10 +46,16 @@ export function checkShape(rapier: RapierNamespace, shape: unknown): void {
       throw new Error(`heightfield needs at least 1 x 1 cells, got ${show(nrows)} x ${show(ncols)}`);
     const needed = (nrows + 1) * (ncols + 1);
     if (heights?.length !== needed)
-      throw new Error(`heightfield of ${nrows} x ${ncols} cells needs ${needed} heights, got ${heights?.length}`);
+      throw new Error(
+        `heightfield of ${nrows} x ${ncols} cells needs ${needed} heights, got ${heights?.length}`,
+      );
   } else if (shape instanceof rapier.Compound) for (const part of shape.shapes) checkShape(rapier, part);
   else if ('vertices' in shape)
-    checkMesh(rapier.ShapeType[shape.type].toLowerCase(), shape as Rapier.TriMesh, shape instanceof rapier.Polyline ? 2 : 3);
+    checkMesh(
+      rapier.ShapeType[shape.type].toLowerCase(),
+      shape as Rapier.TriMesh,
+      shape instanceof rapier.Polyline ? 2 : 3,
+    );
   const { halfExtents, radius, halfHeight, borderRadius } = shape as unknown as ShapeData;
   const sizes = halfExtents ? [halfExtents.x, halfExtents.y, halfExtents.z] : [];
   if ('radius' in shape) sizes.push(radius as number);
@@ -82,6 +88,17 @@ function copyField(rapier: RapierNamespace, value: unknown): unknown {
   return copy;
 }
 
-export function lookOf(rapier: RapierNamespace, shape: Rapier.Shape, at: Rapier.Vector, turn: Rapier.Rotation, sensor: boolean): ShapeLook {
-  return { shape: copyField(rapier, shape) as ShapeData, position: [at.x, at.y, at.z], rotation: [turn.x, turn.y, turn.z, turn.w], sensor };
+export function lookOf(
+  rapier: RapierNamespace,
+  shape: Rapier.Shape,
+  at: Rapier.Vector,
+  turn: Rapier.Rotation,
+  sensor: boolean,
+): ShapeLook {
+  return {
+    shape: copyField(rapier, shape) as ShapeData,
+    position: [at.x, at.y, at.z],
+    rotation: [turn.x, turn.y, turn.z, turn.w],
+    sensor,
+  };
 }

@@ -1,5 +1,5 @@
-import type { Tree } from '../data.js';
-import { requireKnownKeys, show, UsageError, unknownName } from '../errors.js';
+import type { Tree } from '../data/data.js';
+import { requireKnownKeys, show, UsageError, unknownName } from '../data/errors.js';
 
 const TOLERANCE = 1e-6;
 
@@ -7,10 +7,14 @@ function equal(a: unknown, b: unknown): boolean {
   if (typeof a === 'number' && typeof b === 'number') return a === b || Math.abs(a - b) <= TOLERANCE;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
   const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && equal((a as Tree)[key], (b as Tree)[key]));
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && equal((a as Tree)[key], (b as Tree)[key]))
+  );
 }
 
-const ordered = (holds: (a: number, b: number) => boolean) => (a: unknown, b: unknown) => typeof a === 'number' && holds(a, b as number);
+const ordered = (holds: (a: number, b: number) => boolean) => (a: unknown, b: unknown) =>
+  typeof a === 'number' && holds(a, b as number);
 
 const OPERATORS = {
   '==': equal,
@@ -35,8 +39,10 @@ export function readExpectation(fields: Tree): Expectation {
   requireKnownKeys('key', fields, ['path', 'op', 'value']);
   const { path, op, value } = fields;
   if (typeof path !== 'string') throw new UsageError(`path must be text, such as "score", got ${show(path)}`);
-  if (typeof op !== 'string' || !Object.hasOwn(OPERATORS, op)) throw new UsageError(unknownName('op', op, Object.keys(OPERATORS)));
-  const refuse = (expected: string) => new UsageError(`the value for ${op} must be ${expected}, got ${show(value)}`);
+  if (typeof op !== 'string' || !Object.hasOwn(OPERATORS, op))
+    throw new UsageError(unknownName('op', op, Object.keys(OPERATORS)));
+  const refuse = (expected: string) =>
+    new UsageError(`the value for ${op} must be ${expected}, got ${show(value)}`);
   if (/^[<>]/.test(op) && typeof value !== 'number') throw refuse('a number');
   if (op === 'in' && !Array.isArray(value)) throw refuse('a list');
   if (op === 'exists' ? value !== undefined && typeof value !== 'boolean' : value === undefined)
@@ -47,7 +53,10 @@ export function readExpectation(fields: Tree): Expectation {
 export function valueAt(root: unknown, path: string): unknown {
   const keys = path.split(/[.[\]]/).filter(Boolean);
   return keys.reduce(
-    (value, key) => (typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? (value as Tree)[key] : undefined),
+    (value, key) =>
+      typeof value === 'object' && value !== null && Object.hasOwn(value, key)
+        ? (value as Tree)[key]
+        : undefined,
     root,
   );
 }
@@ -56,6 +65,7 @@ export function valueAt(root: unknown, path: string): unknown {
 export function unmet(observed: unknown, { path, op, value }: Expectation): string | undefined {
   const actual = valueAt(observed, path);
   if (OPERATORS[op](actual, value)) return undefined;
-  const found = actual === undefined ? `observe() has no such path in ${show(observed)}` : `it is ${show(actual)}`;
+  const found =
+    actual === undefined ? `observe() has no such path in ${show(observed)}` : `it is ${show(actual)}`;
   return `expected ${path} ${op}${value === undefined ? '' : ` ${show(value)}`}, but ${found}`;
 }

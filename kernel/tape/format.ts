@@ -1,7 +1,7 @@
-import type { Action } from '../actions.js';
-import type { Build } from '../build-info.js';
-import type { Tree } from '../data.js';
-import type { InputValues } from '../input.js';
+import type { Build } from '../data/build-info.js';
+import type { Tree } from '../data/data.js';
+import type { Action } from '../input/actions.js';
+import type { InputValues } from '../input/input.js';
 import type { Expectation } from './expect.js';
 
 export const TAPE_VERSION = 1;

@@ -1,13 +1,20 @@
-import { readAction, requirePlayer } from '../actions.js';
-import { fromBase64 } from '../base64.js';
-import type { Tree } from '../data.js';
-import type { Start } from '../engine.js';
-import { messageOf, requireInteger, requireKnownKeys, requireObject, show, UsageError } from '../errors.js';
-import type { GameDescription } from '../game.js';
-import { InputCodec } from '../input.js';
-import { MAX_TAPE_BYTES, MAX_TICKS } from '../limits.js';
-import { Log } from '../log.js';
-import { readStart } from '../session.js';
+import { fromBase64 } from '../data/base64.js';
+import type { Tree } from '../data/data.js';
+import {
+  messageOf,
+  requireInteger,
+  requireKnownKeys,
+  requireObject,
+  show,
+  UsageError,
+} from '../data/errors.js';
+import { MAX_TAPE_BYTES, MAX_TICKS } from '../data/limits.js';
+import type { Start } from '../game/engine.js';
+import type { GameDescription } from '../game/game.js';
+import { readAction, requirePlayer } from '../input/actions.js';
+import { InputCodec } from '../input/input.js';
+import { Log } from '../input/log.js';
+import { readStart } from '../timeline/session.js';
 import { type Expectation, readExpectation } from './expect.js';
 import { TAPE_VERSION, type Tape } from './format.js';
 
@@ -23,10 +30,23 @@ export interface OpenTape {
   readonly hashes: Int32Array | undefined;
 }
 
-const KEYS = ['sametick', 'game', 'note', 'seed', 'players', 'params', 'ticks', 'inputs', 'expect', 'build', 'hashes'];
+const KEYS = [
+  'sametick',
+  'game',
+  'note',
+  'seed',
+  'players',
+  'params',
+  'ticks',
+  'inputs',
+  'expect',
+  'build',
+  'hashes',
+];
 
 export function parseTape(text: string): unknown {
-  if (text.length > MAX_TAPE_BYTES) throw new UsageError(`a tape holds at most ${MAX_TAPE_BYTES >>> 20} MB; record a shorter one`);
+  if (text.length > MAX_TAPE_BYTES)
+    throw new UsageError(`a tape holds at most ${MAX_TAPE_BYTES >>> 20} MB; record a shorter one`);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -45,7 +65,11 @@ function within<T>(place: string, read: () => T): T {
 }
 
 /** A list's items in the order of their ticks. Those of one tick keep the file's order. */
-function byTick(name: string, list: unknown, lastTick: number): { place: string; tick: number; fields: Tree }[] {
+function byTick(
+  name: string,
+  list: unknown,
+  lastTick: number,
+): { place: string; tick: number; fields: Tree }[] {
   if (!Array.isArray(list)) throw new UsageError(`${name} must be a list, got ${show(list)}`);
   const items = list.map((item, index) => {
     const place = `${name}[${index}]`;
@@ -57,7 +81,13 @@ function byTick(name: string, list: unknown, lastTick: number): { place: string;
   return items.sort((a, b) => a.tick - b.tick);
 }
 
-function readLog(entries: unknown, game: GameDescription, start: Start, ticks: number, recorded: boolean): Log {
+function readLog(
+  entries: unknown,
+  game: GameDescription,
+  start: Start,
+  ticks: number,
+  recorded: boolean,
+): Log {
   const codec = new InputCodec(game.input);
   const log = new Log(codec.neutral);
   let actions: ReturnType<typeof readAction>[] = [];
@@ -69,7 +99,9 @@ function readLog(entries: unknown, game: GameDescription, start: Start, ticks: n
       const player = requirePlayer(fields.player ?? 0);
       // A recorded tape says what happened. In a written one, this is a slip that would do nothing.
       if (!recorded && 'set' in fields && player >= start.players && !joining.has(player))
-        throw new UsageError(`player ${player} never joins; raise "players" (now ${start.players}), or add a join`);
+        throw new UsageError(
+          `player ${player} never joins; raise "players" (now ${start.players}), or add a join`,
+        );
       if ('set' in fields) {
         requireKnownKeys('key', fields, ['set', 'player']);
         log.set(tick, player, codec.pack(fields.set, log.input(tick, player), true));
@@ -85,10 +117,13 @@ function readLog(entries: unknown, game: GameDescription, start: Start, ticks: n
 }
 
 export function readHashes(lines: unknown, ticks: number): Int32Array {
-  const damaged = (problem: string) => new UsageError(`the hashes ${problem}; remove them, or record them again with replay --update`);
+  const damaged = (problem: string) =>
+    new UsageError(`the hashes ${problem}; remove them, or record them again with replay --update`);
   if (
     !Array.isArray(lines) ||
-    !lines.every((line) => typeof line === 'string' && /^[A-Za-z0-9+/]*={0,2}$/.test(line) && line.length % 4 === 0)
+    !lines.every(
+      (line) => typeof line === 'string' && /^[A-Za-z0-9+/]*={0,2}$/.test(line) && line.length % 4 === 0,
+    )
   )
     throw damaged('are not lines of base64');
   const parts = lines.map(fromBase64);
@@ -106,9 +141,12 @@ export function readHashes(lines: unknown, ticks: number): Int32Array {
 /** Checks a parsed tape against a game, and builds its log. */
 export function readTape(json: unknown, game: GameDescription): OpenTape {
   const fields = typeof json === 'object' && json !== null ? (json as Tree) : {};
-  if (!('sametick' in fields)) throw new UsageError('this is not a tape: a tape is a JSON object that has "sametick": 1');
+  if (!('sametick' in fields))
+    throw new UsageError('this is not a tape: a tape is a JSON object that has "sametick": 1');
   if (requireInteger('"sametick"', fields.sametick, 1, Number.MAX_SAFE_INTEGER) !== TAPE_VERSION)
-    throw new UsageError(`this tape has format ${show(fields.sametick)}, and this release reads format ${TAPE_VERSION}; upgrade sametick`);
+    throw new UsageError(
+      `this tape has format ${show(fields.sametick)}, and this release reads format ${TAPE_VERSION}; upgrade sametick`,
+    );
   requireKnownKeys('key in a tape', fields, KEYS);
   if (fields.game !== game.name)
     throw new UsageError(
@@ -118,7 +156,8 @@ export function readTape(json: unknown, game: GameDescription): OpenTape {
   const start = readStart(game.params, fields);
   if (fields.build !== undefined) {
     const { physics } = requireObject('build', fields.build);
-    if (physics != null && typeof physics !== 'string') throw new UsageError(`build.physics must be text or null, got ${show(physics)}`);
+    if (physics != null && typeof physics !== 'string')
+      throw new UsageError(`build.physics must be text or null, got ${show(physics)}`);
   }
   return {
     tape: json as Tape,

@@ -1,11 +1,11 @@
-import type { Action } from '../actions.js';
-import { toBase64 } from '../base64.js';
-import type { Build } from '../build-info.js';
-import type { Start } from '../engine.js';
-import { digest } from '../hasher.js';
-import type { InputCodec } from '../input.js';
-import type { Log, TickEntry } from '../log.js';
-import type { Timeline } from '../timeline.js';
+import { toBase64 } from '../data/base64.js';
+import type { Build } from '../data/build-info.js';
+import { digest } from '../data/hasher.js';
+import type { Start } from '../game/engine.js';
+import type { Action } from '../input/actions.js';
+import type { InputCodec } from '../input/input.js';
+import type { Log, TickEntry } from '../input/log.js';
+import type { Timeline } from '../timeline/timeline.js';
 import { TAPE_VERSION, type Tape, type TapeEntry, TICKS_PER_LINE } from './format.js';
 
 function actionEntry(tick: number, action: Action): TapeEntry {
@@ -39,7 +39,8 @@ function packHashes(timeline: Timeline, ticks: number): string[] {
   const lines: string[] = [];
   for (let first = 0; first < ticks; first += TICKS_PER_LINE) {
     const view = new DataView(new ArrayBuffer(Math.min(TICKS_PER_LINE, ticks - first) * 8));
-    for (let word = 0; word * 4 < view.byteLength; word++) view.setInt32(word * 4, timeline.hashes.get(first * 2 + word) ?? 0, true);
+    for (let word = 0; word * 4 < view.byteLength; word++)
+      view.setInt32(word * 4, timeline.hashes.get(first * 2 + word) ?? 0, true);
     lines.push(toBase64(new Uint8Array(view.buffer)));
   }
   return lines;
@@ -51,7 +52,15 @@ export function recordTape(timeline: Timeline, build: Build, length?: number): T
   const ticks = length ?? (failure ? tick + 1 : timeline.finalTick);
   const inputs = listEntries(timeline.log, game.codec, ticks);
   return {
-    ...{ sametick: TAPE_VERSION, game: game.name, seed: start.seed, players: start.players, params: start.params, ticks, inputs },
+    ...{
+      sametick: TAPE_VERSION,
+      game: game.name,
+      seed: start.seed,
+      players: start.players,
+      params: start.params,
+      ticks,
+      inputs,
+    },
     build: { ...build, log: digestLog(start, inputs) },
     hashes: packHashes(timeline, Math.min(ticks, tick)),
   };

@@ -8,10 +8,12 @@ import { stillAlive } from './processes.js';
 import { starterProject } from './project.js';
 
 const scratch = scratchFolder();
-const IDEA = 'So, um, a cube. No wait, a ball! It gathers "embers"; $(touch pwned) and `touch pwned` are just words.';
+const IDEA =
+  'So, um, a cube. No wait, a ball! It gathers "embers"; $(touch pwned) and `touch pwned` are just words.';
 const idea = scratch.write('idea.txt', `\uFEFF${IDEA}\r\n`);
 const standIn = scratch.write('stand-in.mjs', readFileSync('test/agents/stand-in.ts'));
-const run = (cwd, agent, ...flags) => sametick(['director', 'run', '--idea', idea, '--agent', agent, ...flags], { cwd });
+const run = (cwd, agent, ...flags) =>
+  sametick(['director', 'run', '--idea', idea, '--agent', agent, ...flags], { cwd });
 
 test('the gates reject a broken game, and release it once it works', async () => {
   const project = await starterProject(join(scratch.path, 'game'));
@@ -24,7 +26,10 @@ test('the gates reject a broken game, and release it once it works', async () =>
     ['CORE-LOOP APPROVE', 'ART APPROVE', 'POLISH APPROVE', 'RELEASE APPROVE'],
   ]);
   expect([status, json.state, json.rounds.map(({ tests }) => tests)]).toEqual([0, 'released', [2, 3]]);
-  const prompts = readFileSync(join(scratch.path, 'prompts.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
+  const prompts = readFileSync(join(scratch.path, 'prompts.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map(JSON.parse);
   expect(prompts.map(({ step }) => step).join(' ')).toBe('brief scope plan execute scope plan execute score');
   expect(prompts[6].prompt).toMatch(/last gate found:\n- win: .*does not end in a win.*round 1.*round 2/s);
   expect(readFileSync(join(project, 'director/brief.md'), 'utf8')).toContain(IDEA);
@@ -34,13 +39,22 @@ test('the gates reject a broken game, and release it once it works', async () =>
 test('it stops at the stated round, and names an agent that fails or runs over', async () => {
   const project = await starterProject(join(scratch.path, 'idle'));
   const stopped = await run(project, 'true', '--rounds', '2');
-  expect(stopped).toMatchObject({ status: 1, stdout: expect.stringMatching(/^not released: stopped in brief.*\n2 .*REJECT\nbrief:/s) });
-  expect(await run(project, 'exit 3')).toMatchObject({ status: 2, stderr: expect.stringMatching(/status 3 in the brief step; see .*log/) });
+  expect(stopped).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^not released: stopped in brief.*\n2 .*REJECT\nbrief:/s),
+  });
+  expect(await run(project, 'exit 3')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/status 3 in the brief step; see .*log/),
+  });
   expect(await run(project, 'sleep 600', '--minutes', '0.001')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('raise --minutes'),
   });
-  const other = await sametick(['director', 'run', '--idea', scratch.write('other.txt', 'chess'), '--agent', 'true'], { cwd: project });
+  const other = await sametick(
+    ['director', 'run', '--idea', scratch.write('other.txt', 'chess'), '--agent', 'true'],
+    { cwd: project },
+  );
   expect(other).toMatchObject({ status: 2, stderr: expect.stringContaining('--fresh') });
   expect(readFileSync(join(project, 'director/idea.md'), 'utf8')).toBe(`${IDEA}\n`);
 });

@@ -4,29 +4,36 @@ import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, writeFile
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { operationNamed } from '#dist/agents/commands/named.js';
 import { readProgress, send } from '#dist/agents/director/progress.js';
 import { readResults } from '#dist/agents/director/results.js';
 import { scoresSchema } from '#dist/agents/director/score-parts.js';
 import { shortfalls } from '#dist/agents/director/scorecard.js';
 import { ownerOf } from '#dist/agents/director/specialists.js';
-import { operationNamed } from '#dist/agents/operations/named.js';
 import { execute, sametick, scratchFolder } from '../support/cli.js';
 import { edit, starterProject } from './project.js';
 
 const scratch = scratchFolder();
-const BRIEF = ['Goal', 'Controls', 'Win', 'Lose', 'Look'].map((heading) => `## ${heading}\r\n\r\nSome words.\r\n`).join('');
+const BRIEF = ['Goal', 'Controls', 'Win', 'Lose', 'Look']
+  .map((heading) => `## ${heading}\r\n\r\nSome words.\r\n`)
+  .join('');
 const scores = (...values) =>
-  Object.fromEntries(Object.keys(scoresSchema.shape).map((part, index) => [part, values[index] ?? values.at(-1)]));
+  Object.fromEntries(
+    Object.keys(scoresSchema.shape).map((part, index) => [part, values[index] ?? values.at(-1)]),
+  );
 let made = 0;
 
 /** A starter project, put straight into a phase. */
 async function projectIn(phase) {
   const project = await starterProject(join(scratch.path, String(++made)));
   const state = async () => (await readProgress(project)).state;
-  while ((await state()) !== phase) await send(project, await readProgress(project), (await state()) === 'idle' ? 'BUILD' : 'PASS', {});
+  while ((await state()) !== phase)
+    await send(project, await readProgress(project), (await state()) === 'idle' ? 'BUILD' : 'PASS', {});
   async function director(name, args = {}, progress = () => {}) {
     const operation = operationNamed(`director ${name}`);
-    return operation.format(await operation.run(operation.args.parse({ ...args, project }), { progress, say() {} }));
+    return operation.format(
+      await operation.run(operation.args.parse({ ...args, project }), { progress, say() {} }),
+    );
   }
   return { project, state, director, path: (name) => join(project, name) };
 }
@@ -34,11 +41,16 @@ async function projectIn(phase) {
 describe('a build or a patch', () => {
   test('a request that names no file is a build, whose gate prints its verdict first', async () => {
     const { project, director, path } = await projectIn('idle');
-    expect(await director('start', { request: 'a marble game, e.g. with three.js' })).toMatch(/^Phase: brief/);
+    expect(await director('start', { request: 'a marble game, e.g. with three.js' })).toMatch(
+      /^Phase: brief/,
+    );
     await expect(director('start', { request: 'tint src/main.ts' })).rejects.toThrow('a build is under way');
     writeFileSync(path('director/brief.md'), BRIEF.replace('## Lose\r\n\r\nSome words.', '## Lose'));
     const rejected = await sametick(['director', 'gate'], { cwd: project });
-    expect(rejected).toMatchObject({ status: 1, stdout: expect.stringMatching(/^\[BRIEF\]: REJECT\n.*"Lose"/s) });
+    expect(rejected).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^\[BRIEF\]: REJECT\n.*"Lose"/s),
+    });
     expect(await director('next')).toMatch(/last gate found:\n.*"Lose"/);
     writeFileSync(path('director/brief.md'), `\uFEFF${BRIEF}`);
     expect(await sametick(['director', 'gate'], { cwd: project })).toMatchObject({
@@ -53,21 +65,33 @@ describe('a build or a patch', () => {
   test('a request about a file of a working game gets its owner and one smoke test', async () => {
     const { director, path, state } = await projectIn('released');
     await expect(director('start', { request: 'make it nicer' })).rejects.toThrow('--file');
-    await expect(director('start', { request: 'tidy', file: '../other.ts' })).rejects.toThrow('not a file in the project');
+    await expect(director('start', { request: 'tidy', file: '../other.ts' })).rejects.toThrow(
+      'not a file in the project',
+    );
     expect(await director('start', { request: 'Warm the light in src/main.ts.' })).toMatch(
       /^Phase: patch. Owner: art.*checks: playtest\./s,
     );
-    expect(await director('start', { request: 'tidy', file: 'src/game.ts' })).toMatch(/Owner: gameplay.*checks: replay\./s);
+    expect(await director('start', { request: 'tidy', file: 'src/game.ts' })).toMatch(
+      /Owner: gameplay.*checks: replay\./s,
+    );
     const mend = edit(path('src/game.ts'), 'state.score >= EMBERS', 'state.score > EMBERS');
     expect(await director('gate')).toMatch(/^\[PATCH\]: REJECT/);
     mend();
     const editMeanwhile = () => appendFileSync(path('src/game.ts'), '\n');
-    expect(await director('gate', {}, editMeanwhile)).toMatch(/^\[PATCH\]: REJECT.*changed while the checks ran/s);
+    expect(await director('gate', {}, editMeanwhile)).toMatch(
+      /^\[PATCH\]: REJECT.*changed while the checks ran/s,
+    );
     expect(await director('gate')).toMatch(/^\[PATCH\]: APPROVE\nreplay: APPROVE\nNow/);
     expect(await state()).toBe('patched');
-    expect(['src/net/room.ts', 'tapes/a.json', 'package.json'].map(ownerOf)).toEqual(['netcode', 'playtest', 'art']);
+    expect(['src/net/room.ts', 'tapes/a.json', 'package.json'].map(ownerOf)).toEqual([
+      'netcode',
+      'playtest',
+      'art',
+    ]);
     writeFileSync(path('src/clouds.ts'), '');
-    expect(await director('start', { request: `${'a'.repeat(300)}/b.ts: fluff src/clouds.ts` })).toMatch(/Owner: art/);
+    expect(await director('start', { request: `${'a'.repeat(300)}/b.ts: fluff src/clouds.ts` })).toMatch(
+      /Owner: art/,
+    );
   });
 
   test('a game that was never played is built, even if a file is named', async () => {
@@ -94,7 +118,12 @@ describe('gates', () => {
     const win = readFileSync(path('tapes/win.json'));
     writeFileSync(
       path('tapes/win.json'),
-      JSON.stringify({ sametick: 1, game: 'emberroll', ticks: 90, inputs: [{ tick: 70, command: 'test:complete' }] }),
+      JSON.stringify({
+        sametick: 1,
+        game: 'emberroll',
+        ticks: 90,
+        inputs: [{ tick: 70, command: 'test:complete' }],
+      }),
     );
     expect(await director('gate')).toMatch(/^\[CORE-LOOP\]: REJECT.*by play alone/s);
     writeFileSync(path('tapes/win.json'), win);
@@ -153,10 +182,14 @@ describe('concurrent and killed writers', () => {
       for (let n = 0; n < 10; n++) await appendResult(project, 'art', { verdict: 'APPROVE', entered: n, digest: writer, note: 'é'.repeat(4000) });
       console.log(Boolean(await send(project, ${JSON.stringify(seen)}, 'PASS', {})));`;
     const writers = await Promise.all(
-      Array.from({ length: 20 }, (_, n) => execute(process.execPath, ['--input-type=module', '-e', script, project, `${n}`])),
+      Array.from({ length: 20 }, (_, n) =>
+        execute(process.execPath, ['--input-type=module', '-e', script, project, `${n}`]),
+      ),
     );
     expect(writers.map(({ stdout }) => stdout.trim()).sort()).toEqual([...Array(19).fill('false'), 'true']);
-    expect(new Set((await readResults(project, 'art')).map(({ digest, entered }) => `${digest} ${entered}`)).size).toBe(200);
+    expect(
+      new Set((await readResults(project, 'art')).map(({ digest, entered }) => `${digest} ${entered}`)).size,
+    ).toBe(200);
     expect(await send(project, seen, 'FAIL', {})).toBeUndefined();
     expect(await state()).toBe('core-loop');
   });

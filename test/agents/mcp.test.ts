@@ -23,7 +23,12 @@ scratch.write(
     tick() {}, observe: (world) => world.state,
   });`,
 );
-scratch.write('hang.json', { sametick: 1, game: 'fragile', ticks: 2, inputs: [{ tick: 1, command: 'hang' }] });
+scratch.write('hang.json', {
+  sametick: 1,
+  game: 'fragile',
+  ticks: 2,
+  inputs: [{ tick: 1, command: 'hang' }],
+});
 
 async function connect(name, flags = []) {
   const temporary = join(scratch.path, name);
@@ -44,7 +49,10 @@ async function connect(name, flags = []) {
   await client.connect(transport);
   const { pid } = transport;
   async function call(name, args = {}, options = {}) {
-    const { isError, content } = await client.callTool({ name, arguments: args }, { timeout: 200_000, ...options });
+    const { isError, content } = await client.callTool(
+      { name, arguments: args },
+      { timeout: 200_000, ...options },
+    );
     const [{ text }, ...pictures] = content;
     const [, tick, observed] = /^tick (\d+): (\{.*)$/m.exec(text) ?? [];
     return { ok: !isError, text, pictures, tick: Number(tick), observed: observed && JSON.parse(observed) };
@@ -75,8 +83,12 @@ describe('on the starter template', () => {
     const wanted =
       'open look act observe step rewind evaluate order save replay verify check contract playtest explore budget run_look run_order director_gate';
     expect(names).toEqual(expect.arrayContaining(wanted.split(' ')));
-    for (const name of ['play', 'serve', 'mcp', 'director_run', 'skills_install']) expect(names).not.toContain(name);
-    expect(await server.call('step')).toMatchObject({ ok: false, text: 'sametick: no page is open; call open' });
+    for (const name of ['play', 'serve', 'mcp', 'director_run', 'skills_install'])
+      expect(names).not.toContain(name);
+    expect(await server.call('step')).toMatchObject({
+      ok: false,
+      text: 'sametick: no page is open; call open',
+    });
   });
 
   test('the page stays open and paused between calls, and a rewind repeats exactly', async () => {
@@ -90,10 +102,16 @@ describe('on the starter template', () => {
     expect(await call('rewind', { tick: -20 })).toMatchObject({ tick: ready.tick, observed: ready.observed });
     expect((await call('step', { ticks: 20 })).observed.player.x).toBeCloseTo(ready.observed.player.x);
     await call('rewind', { tick: ready.tick });
-    expect(await call('act', { key: 'KeyD', down: true, ticks: 20 })).toMatchObject({ tick: moved.tick, observed: moved.observed });
+    expect(await call('act', { key: 'KeyD', down: true, ticks: 20 })).toMatchObject({
+      tick: moved.tick,
+      observed: moved.observed,
+    });
     const held = await call('step', { ticks: 20 });
     await call('rewind', { tick: ready.tick });
-    expect(await call('act', { key: 'KeyD', ticks: 20 })).toMatchObject({ tick: moved.tick, observed: moved.observed });
+    expect(await call('act', { key: 'KeyD', ticks: 20 })).toMatchObject({
+      tick: moved.tick,
+      observed: moved.observed,
+    });
     expect((await call('step', { ticks: 20 })).observed.player.x).toBeLessThan(held.observed.player.x - 0.1);
     expect((await call('observe', { kind: 'ember' })).text).toMatch(/^5 ember: \[\{"entity":\d+,"x":/);
     expect((await call('observe', { dump: 'state.score' })).text).toMatch(/^0\n/);
@@ -108,7 +126,9 @@ describe('on the starter template', () => {
 
   test('replies are bounded, and bad calls name the mend and keep the page', async () => {
     const { call } = server;
-    expect((await call('evaluate', { expression: 'run.game.name + three.scene.type' })).text).toBe('emberrollScene');
+    expect((await call('evaluate', { expression: 'run.game.name + three.scene.type' })).text).toBe(
+      'emberrollScene',
+    );
     for (const expression of ['"x".repeat(1e7)', 'three.scene']) {
       const { text } = await call('evaluate', { expression });
       expect(text.length).toBeLessThanOrEqual(MAX_TEXT_LENGTH);
@@ -137,22 +157,33 @@ describe('on the starter template', () => {
     await call('save', { path: 'tapes/ordered.json', expect: [{ path: 'won', op: '==', value: true }] });
     expect(readFileSync(join(project, 'tapes/ordered.json'), 'utf8')).not.toContain('test:');
     const replayed = await call('replay', { tapes: ['tapes/ordered.json'], game: 'src/game.ts' });
-    expect(replayed).toMatchObject({ ok: true, text: expect.stringMatching(new RegExp(`${last.tick} +${last.tick} .* ok`)) });
+    expect(replayed).toMatchObject({
+      ok: true,
+      text: expect.stringMatching(new RegExp(`${last.tick} +${last.tick} .* ok`)),
+    });
   });
 
   test('a command reports progress, and returns its picture', async () => {
     const reports = [];
-    const explored = await server.call('explore', { ticks: 1500, until: 'crash' }, { onprogress: ({ message }) => reports.push(message) });
+    const explored = await server.call(
+      'explore',
+      { ticks: 1500, until: 'crash' },
+      { onprogress: ({ message }) => reports.push(message) },
+    );
     expect(explored).toMatchObject({ ok: true, pictures: [{ mimeType: 'image/png' }] });
     expect(reports[0]).toMatch(/^exploring/);
   });
 
-  test('nothing outlives a server whose client has closed', () => server.expectNothingLeftAfter(() => server.client.close()));
+  test('nothing outlives a server whose client has closed', () =>
+    server.expectNothingLeftAfter(() => server.client.close()));
 });
 
 describe('on a game that fails', () => {
   let server;
-  const hang = (options) => server.call('replay', { tapes: ['../hang.json'], game: '../fragile.ts' }, options).catch((error) => error);
+  const hang = (options) =>
+    server
+      .call('replay', { tapes: ['../hang.json'], game: '../fragile.ts' }, options)
+      .catch((error) => error);
   const hanging = (times) => expect.poll(() => server.log.match(/hanging/g)?.length, PATIENT).toBe(times);
   const runners = () => descendants(server.pid).filter(({ command }) => command.includes('runner-process'));
   beforeAll(async () => {
@@ -164,7 +195,10 @@ describe('on a game that fails', () => {
     const { call } = server;
     await call('open', { project: '../fragile.ts', ...SMALL });
     await call('act', { command: 'add', args: { n: 7 }, ticks: 5 });
-    expect(await call('act', { command: 'fail' })).toMatchObject({ ok: false, text: expect.stringMatching(/tick 5.*a planted fault/) });
+    expect(await call('act', { command: 'fail' })).toMatchObject({
+      ok: false,
+      text: expect.stringMatching(/tick 5.*a planted fault/),
+    });
     await call('save', { path: '../thrown.json' });
     expect(await call('replay', { tapes: ['../thrown.json'], game: '../fragile.ts' })).toMatchObject({
       ok: false,
@@ -176,9 +210,17 @@ describe('on a game that fails', () => {
 
   test('a crashed page is reported, and reopens where it was', async () => {
     const { call } = server;
-    for (const { pid, command } of descendants(server.pid)) if (command.includes('--type=renderer')) process.kill(pid, 'SIGKILL');
-    expect(await call('step')).toMatchObject({ ok: false, text: expect.stringMatching(/the page crashed.*open again/) });
-    expect(await call('open', { resume: true })).toMatchObject({ ok: true, tick: 10, observed: { score: 7 } });
+    for (const { pid, command } of descendants(server.pid))
+      if (command.includes('--type=renderer')) process.kill(pid, 'SIGKILL');
+    expect(await call('step')).toMatchObject({
+      ok: false,
+      text: expect.stringMatching(/the page crashed.*open again/),
+    });
+    expect(await call('open', { resume: true })).toMatchObject({
+      ok: true,
+      tick: 10,
+      observed: { score: 7 },
+    });
   });
 
   test('a command that hangs blocks nothing, and ends when it is cancelled', async () => {
@@ -204,7 +246,10 @@ test('a page that stops answering is closed, and the server goes on', async () =
   try {
     expect((await call('open', { project: '../fragile.ts', ...SMALL })).ok).toBe(true);
     const first = descendants(pid).filter(({ command }) => /chrom/i.test(command));
-    expect(await call('act', { command: 'hang' })).toMatchObject({ ok: false, text: expect.stringMatching(/no answer in 1 s.*resume/) });
+    expect(await call('act', { command: 'hang' })).toMatchObject({
+      ok: false,
+      text: expect.stringMatching(/no answer in 1 s.*resume/),
+    });
     await expect.poll(() => stillAlive(first.map(({ pid }) => pid)), PATIENT).toEqual([]);
     expect(await call('open', { resume: true })).toMatchObject({ ok: true, tick: 0 });
     await expectNothingLeftAfter(() => client.close());

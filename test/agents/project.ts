@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { createProject } from '#dist/agents/scaffold/create.js';
+import { createProject } from '#dist/agents/project/new/create.js';
 import { CLI } from '../support/cli.js';
 
 /** Stands in for `npm install`, with links to this checkout and its packages. */
@@ -9,9 +9,12 @@ export function linkPackages(folder) {
   mkdirSync(join(modules, '.bin'), { recursive: true });
   for (const name of readdirSync('node_modules'))
     if (!name.startsWith('.')) symlinkSync(resolve('node_modules', name), join(modules, name));
-  for (const name of readdirSync('node_modules/.bin')) symlinkSync(resolve('node_modules/.bin', name), join(modules, '.bin', name));
+  for (const name of readdirSync('node_modules/.bin'))
+    symlinkSync(resolve('node_modules/.bin', name), join(modules, '.bin', name));
   symlinkSync(resolve('.'), join(modules, 'sametick'));
-  writeFileSync(join(modules, '.bin/sametick'), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, { mode: 0o755 });
+  writeFileSync(join(modules, '.bin/sametick'), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, {
+    mode: 0o755,
+  });
 }
 
 export async function starterProject(folder) {

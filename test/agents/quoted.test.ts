@@ -11,22 +11,34 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { digestsOf } from '#dist/agents/director/digests.js';
-import { killGroup } from '#dist/agents/keeper/keeper.js';
+import { killGroup } from '#dist/agents/project/keeper/keeper.js';
 import { scratchFolder } from '../support/cli.js';
 import { linkPackages, starterProject } from './project.js';
 import { misspeltIn, stepsOf } from './quoted.js';
 
 const scratch = scratchFolder();
 const markdownIn = (folder) =>
-  readdirSync(folder, { recursive: true }).flatMap((name) => (name.endsWith('.md') ? [join(folder, name)] : []));
-const PAGES = [...readdirSync('.').filter((name) => name === 'README.md'), ...markdownIn('docs'), ...markdownIn('agents/skills')];
+  readdirSync(folder, { recursive: true }).flatMap((name) =>
+    name.endsWith('.md') ? [join(folder, name)] : [],
+  );
+const PAGES = [
+  ...readdirSync('.').filter((name) => name === 'README.md'),
+  ...markdownIn('docs'),
+  ...markdownIn('agents/skills'),
+];
 const scriptsIn = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).scripts;
 const passed = new Set();
 let projects = 0;
 
 async function execute({ command, status, serves }, cwd, env) {
   // npx would add its own start-up to every line, only to find what is on the path already.
-  const child = spawn(command.replace(/^npx /, ''), { cwd, env, shell: true, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(command.replace(/^npx /, ''), {
+    cwd,
+    env,
+    shell: true,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   let output = '';
   const listening = new Promise((done) => {
     for (const stream of [child.stdout, child.stderr])
@@ -36,7 +48,8 @@ async function execute({ command, status, serves }, cwd, env) {
       });
   });
   const [outcome] = await Promise.race([once(child, 'close'), listening]).finally(() => killGroup(child.pid));
-  if (outcome !== (serves ? 'serving' : status)) throw new Error(`${command}\nended with ${outcome}:\n${output.slice(-2000)}`);
+  if (outcome !== (serves ? 'serving' : status))
+    throw new Error(`${command}\nended with ${outcome}:\n${output.slice(-2000)}`);
 }
 
 async function runPage(markdown) {
@@ -48,7 +61,8 @@ async function runPage(markdown) {
   let cwd = root;
   for (const step of steps) {
     const { command, path } = step;
-    const [, script = command?.match(/^npm (start|test)\b/)?.[1]] = /^npm run (?:-s )?(\S+)/.exec(command) ?? [];
+    const [, script = command?.match(/^npm (start|test)\b/)?.[1]] =
+      /^npm run (?:-s )?(\S+)/.exec(command) ?? [];
     const folder = /^cd (\S+)$/.exec(command)?.[1];
     if (path) {
       mkdirSync(dirname(join(cwd, path)), { recursive: true });
@@ -56,7 +70,8 @@ async function runPage(markdown) {
     } else if (folder) {
       cwd = resolve(cwd, folder);
       if (!existsSync(join(cwd, 'node_modules'))) linkPackages(cwd);
-    } else if (script && !Object.hasOwn(scriptsIn(cwd), script)) expect(Object.keys(scriptsIn('.')), command).toContain(script);
+    } else if (script && !Object.hasOwn(scriptsIn(cwd), script))
+      expect(Object.keys(scriptsIn('.')), command).toContain(script);
     else if (!/^(npm (install|ci|i)|git clone)\b/.test(command)) {
       const keyNow = async () => `${command} ${step.status} ${(await digestsOf(cwd)).whole}`;
       const key = await keyNow();
@@ -81,5 +96,7 @@ test('the templates quote only commands and flags that exist', () => {
 test('a wrong command, flag, file or claim to serve is caught', async () => {
   expect(misspeltIn('`sametick rerun` and `npx sametick replay a.json --games b.ts`')).toHaveLength(2);
   await expect(runPage('```sh\nnpx sametick diff gone.json gone.json\n```')).rejects.toThrow('ended with 2');
-  await expect(runPage('```sh\nnpx sametick --version # serves until stopped\n```')).rejects.toThrow('ended with 0');
+  await expect(runPage('```sh\nnpx sametick --version # serves until stopped\n```')).rejects.toThrow(
+    'ended with 0',
+  );
 });

@@ -1,6 +1,6 @@
 // Finds the commands that a page of Markdown quotes.
 import { fieldsOf, flagOf } from '#dist/agents/cli/fields.js';
-import { OPERATIONS } from '#dist/agents/operations/index.js';
+import { OPERATIONS } from '#dist/agents/commands/index.js';
 
 const FENCE = /^( *)```(.*)\n([\s\S]*?)^ *```$/gm;
 
@@ -23,14 +23,25 @@ export function stepsOf(markdown) {
 
 /** What is wrong with the names and flags of every `sametick` command in blocks and in inline code. */
 export function misspeltIn(markdown) {
-  const blocks = [...markdown.matchAll(FENCE)].flatMap(([, , info, body]) => (/^(sh|text)\b/.test(info) ? body.split('\n') : []));
+  const blocks = [...markdown.matchAll(FENCE)].flatMap(([, , info, body]) =>
+    /^(sh|text)\b/.test(info) ? body.split('\n') : [],
+  );
   const spans = [...markdown.replace(FENCE, '').matchAll(/`([^`]+)`/g)].map(([, code]) => code);
   return [...blocks, ...spans].flatMap((code) => {
     const words = /^\s*(?:npx )?sametick ([a-z].*)/.exec(code.replace(/"[^"]*"|'[^']*'|#.*/g, ''))?.[1];
     if (!words) return [];
     const operation = OPERATIONS.find(({ name }) => `${words} `.startsWith(`${name} `));
-    if (!operation) return OPERATIONS.some(({ name }) => name.startsWith(`${words.trim()} `)) ? [] : [`${code}: no such command`];
-    const flags = ['--json', '--help', ...fieldsOf(operation).flatMap(({ key, isPositional }) => (isPositional ? [] : [flagOf(key)]))];
-    return (words.match(/--[a-z-]+/g) ?? []).filter((flag) => !flags.includes(flag)).map((flag) => `${code}: no flag ${flag}`);
+    if (!operation)
+      return OPERATIONS.some(({ name }) => name.startsWith(`${words.trim()} `))
+        ? []
+        : [`${code}: no such command`];
+    const flags = [
+      '--json',
+      '--help',
+      ...fieldsOf(operation).flatMap(({ key, isPositional }) => (isPositional ? [] : [flagOf(key)])),
+    ];
+    return (words.match(/--[a-z-]+/g) ?? [])
+      .filter((flag) => !flags.includes(flag))
+      .map((flag) => `${code}: no flag ${flag}`);
   });
 }

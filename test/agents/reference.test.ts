@@ -1,7 +1,7 @@
 // docs/commands.md is made from the table of operations. `npx vitest run test/agents/reference -u` writes it anew.
 import { expect, test } from 'vitest';
 import { fieldsOf } from '#dist/agents/cli/fields.js';
-import { OPERATIONS } from '#dist/agents/operations/index.js';
+import { OPERATIONS } from '#dist/agents/commands/index.js';
 
 const PREFACE = `# Commands
 
@@ -17,12 +17,15 @@ A list is separated by commas. Results go to standard output; progress and whate
 [The MCP server](agents.md) offers the commands marked below as tools, with the same arguments.`;
 
 const cell = (text) => text.replace(/[|<*]/g, '\\$&');
-const table = (...rows) => [rows[0], rows[0].map(() => '---'), ...rows.slice(1)].map((row) => `| ${row.join(' | ')} |`).join('\n');
+const table = (...rows) =>
+  [rows[0], rows[0].map(() => '---'), ...rows.slice(1)].map((row) => `| ${row.join(' | ')} |`).join('\n');
 
 function section(operation) {
   const { name, summary } = operation;
   const fields = fieldsOf(operation);
-  const needed = fields.filter(({ isPositional, isRequired }) => isPositional || isRequired).map(({ spelling }) => spelling);
+  const needed = fields
+    .filter(({ isPositional, isRequired }) => isPositional || isRequired)
+    .map(({ spelling }) => spelling);
   return [
     `## ${name}`,
     `${summary[0].toUpperCase()}${summary.slice(1)}.`,
@@ -33,7 +36,8 @@ function section(operation) {
 
 test('every argument is described', () => {
   for (const operation of OPERATIONS)
-    for (const { key, schema } of fieldsOf(operation)) expect(schema.description, `${operation.name}: ${key}`).toBeTruthy();
+    for (const { key, schema } of fieldsOf(operation))
+      expect(schema.description, `${operation.name}: ${key}`).toBeTruthy();
 });
 
 test('the command reference is current', async () => {
@@ -42,6 +46,8 @@ test('the command reference is current', async () => {
     cell(summary),
     mcp === false ? '' : 'yes',
   ]);
-  const page = [PREFACE, table(['command', 'does', 'MCP'], ...index), ...OPERATIONS.flatMap(section)].join('\n\n');
+  const page = [PREFACE, table(['command', 'does', 'MCP'], ...index), ...OPERATIONS.flatMap(section)].join(
+    '\n\n',
+  );
   await expect(`${page}\n`).toMatchFileSnapshot('../../docs/commands.md');
 });

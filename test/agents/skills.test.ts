@@ -1,10 +1,18 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { OWNED } from '#dist/agents/director/specialists.js';
 import { installSkills } from '#dist/agents/skills/install.js';
 import { readSkill, shippedSkills } from '#dist/agents/skills/shipped.js';
-import { digest } from '#dist/kernel/hasher.js';
+import { digest } from '#dist/kernel/data/hasher.js';
 import { sametick, scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();
@@ -41,9 +49,14 @@ test('installs for both agents in the project, or for one in the home folder', a
   for (const folder of [cwd, home]) mkdirSync(folder);
   const options = { cwd, env: { HOME: home, USERPROFILE: home } };
   expect((await sametick(['skills', 'install', '--user', '--agent', 'codex'], options)).status).toBe(0);
-  expect([readdirSync(cwd), readdirSync(home), readdirSync(join(home, '.agents/skills'))]).toEqual([[], ['.agents'], NAMES]);
+  expect([readdirSync(cwd), readdirSync(home), readdirSync(join(home, '.agents/skills'))]).toEqual([
+    [],
+    ['.agents'],
+    NAMES,
+  ]);
   await sametick(['skills', 'install'], options);
-  for (const folder of ['.claude', '.agents']) expect(readdirSync(join(cwd, folder, 'skills'))).toEqual(NAMES);
+  for (const folder of ['.claude', '.agents'])
+    expect(readdirSync(join(cwd, folder, 'skills'))).toEqual(NAMES);
   expect(read(join(cwd, '.claude/skills/sametick-art/SKILL.md'))).toContain(await readSkill('sametick-art'));
 });
 
@@ -52,7 +65,10 @@ test('updates its own files, and keeps an edited one unless forced', async () =>
   await install();
   writeAsOlderVersion('sametick-art');
   appendFileSync(pathOf('sametick-gameplay'), 'my rule\n');
-  writeFileSync(pathOf('sametick-netcode'), `\uFEFF${read(pathOf('sametick-netcode')).replaceAll('\n', '\r\n')}`);
+  writeFileSync(
+    pathOf('sametick-netcode'),
+    `\uFEFF${read(pathOf('sametick-netcode')).replaceAll('\n', '\r\n')}`,
+  );
   expect(NAMES.map(await install())).toEqual(['written', 'current', 'edited', 'current', 'current']);
   expect(read(pathOf('sametick-gameplay'))).toContain('my rule');
   expect((await install({ force: true }))('sametick-gameplay')).toBe('written');
@@ -77,13 +93,15 @@ test('never overwrites or removes a file that it did not write', async () => {
   const before = theirs.map(read);
   await install({ force: true });
   expect(existsSync(pathOf('sametick-gone'))).toBe(true);
-  expect(['sametick-gone', 'sametick-retired', 'sametick-annotated'].map(await install({ prune: true }))).toEqual([
-    'removed',
-    'removed',
-    'edited',
-  ]);
+  expect(
+    ['sametick-gone', 'sametick-retired', 'sametick-annotated'].map(await install({ prune: true })),
+  ).toEqual(['removed', 'removed', 'edited']);
   const forced = await install({ force: true, prune: true });
-  expect(['sametick-art', 'sametick-netcode', 'sametick-annotated'].map(forced)).toEqual(['foreign', 'foreign', 'removed']);
+  expect(['sametick-art', 'sametick-netcode', 'sametick-annotated'].map(forced)).toEqual([
+    'foreign',
+    'foreign',
+    'removed',
+  ]);
   expect(theirs.map(read)).toEqual(before);
   expect(existsSync(join(pathOf('sametick-gone'), '..'))).toBe(false);
 });

@@ -4,17 +4,23 @@ import { appendFileSync, copyFileSync, existsSync, readFileSync, writeFileSync }
 
 const { SAMETICK_STEP: step, SAMETICK_ROUND: round } = process.env;
 const prompt = readFileSync(0, 'utf8');
-const director = (...args) => execFileSync('node_modules/.bin/sametick', ['director', ...args], { stdio: 'inherit' });
-const replace = (from, to) => writeFileSync('src/game.ts', readFileSync('src/game.ts', 'utf8').replace(from, to));
+const director = (...args) =>
+  execFileSync('node_modules/.bin/sametick', ['director', ...args], { stdio: 'inherit' });
+const replace = (from, to) =>
+  writeFileSync('src/game.ts', readFileSync('src/game.ts', 'utf8').replace(from, to));
 const [SOUND, SPOILT] = ['state.score >= EMBERS', 'state.score > EMBERS'];
 
 appendFileSync('../prompts.jsonl', `${JSON.stringify({ step, round, prompt })}\n`);
 
 if (step === 'brief') {
   const idea = readFileSync('director/idea.md', 'utf8').trim();
-  writeFileSync('director/brief.md', ['Goal', 'Controls', 'Win', 'Lose', 'Look'].map((heading) => `## ${heading}\n${idea}\n`).join(''));
+  writeFileSync(
+    'director/brief.md',
+    ['Goal', 'Controls', 'Win', 'Lose', 'Look'].map((heading) => `## ${heading}\n${idea}\n`).join(''),
+  );
 } else if (step === 'scope') writeFileSync('director/scope.md', `Round ${round}.\n`);
-else if (step === 'plan') director('test', `the claim of round ${round}`, '--tape', `tapes/round-${round}.json`);
+else if (step === 'plan')
+  director('test', `the claim of round ${round}`, '--tape', `tapes/round-${round}.json`);
 else if (step === 'execute') {
   copyFileSync('tapes/win.json', `tapes/round-${round}.json`);
   if (round === '1') replace(SOUND, SPOILT);
@@ -22,6 +28,8 @@ else if (step === 'execute') {
 } else if (step === 'score') {
   const pictures = [...prompt.matchAll(/^- (.+\.png)$/gm)].map(([, path]) => path);
   if (pictures.length === 0 || !pictures.every(existsSync)) throw new Error('there are no pictures to score');
-  const parts = 'direction hero obstacles rewards world materials lighting effects hud performance'.split(' ');
+  const parts = 'direction hero obstacles rewards world materials lighting effects hud performance'.split(
+    ' ',
+  );
   director('score', '--model', 'a script', ...parts.flatMap((part) => [`--${part}`, '3']));
 }

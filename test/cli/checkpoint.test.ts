@@ -5,7 +5,11 @@ import { run, simOf } from '../support/games.js';
 
 const folder = scratchFolder();
 const GAME = 'test/fixtures/everything/game.ts';
-const inputAt = (tick) => ({ gas: 1, move: [Math.floor(tick / 100) % 2 ? 0.5 : -0.5, 0], jump: tick % 90 > 80 });
+const inputAt = (tick) => ({
+  gas: 1,
+  move: [Math.floor(tick / 100) % 2 ? 0.5 : -0.5, 0],
+  jump: tick % 90 > 80,
+});
 
 test('a checkpoint with a vehicle, a character and pending timers continues alike for 1,000 ticks in a fresh process', async () => {
   const sim = await simOf(await loadGame(GAME), { seed: 5 });
@@ -21,7 +25,9 @@ test('a checkpoint with a vehicle, a character and pending timers continues alik
     const before = sim.observe();
     const hashes = Array.from({ length: 1000 }, () => (sim.step([(${inputAt})(sim.tick)]), sim.hash()));
     console.log(JSON.stringify({ before, hashes, tape: sim.tape() }));`;
-  const fresh = JSON.parse((await execute(process.execPath, ['--input-type=module', '-e', script, checkpoint])).stdout);
+  const fresh = JSON.parse(
+    (await execute(process.execPath, ['--input-type=module', '-e', script, checkpoint])).stdout,
+  );
   expect(fresh).toEqual({ before, hashes, tape: sim.tape() });
   expect(await replay(fresh.tape, GAME)).toMatchObject({ compared: 1250 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findInexactPower, POWER, rewritePowers } from '../../dist/bindings/node/exact-syntax.js';
-import { power } from '../../dist/kernel/maths.js';
+import { power } from '../../dist/kernel/data/maths.js';
 
 test.each([
   'return 2 ** 3 ** 2',

@@ -25,21 +25,34 @@ const CAUGHT_BY_REPLAY = {
   'global-counter': /^tick 15: the game is not deterministic: two fresh runs differ \(state.count/,
 };
 
-test.each(Object.entries(CAUGHT_BY_CHECK))('check catches %s, which a replay misses', async (name, message) => {
-  await replay(TAPE, game(name));
-  await expect(check(TAPE, game(name))).rejects.toThrow(message);
-});
+test.each(Object.entries(CAUGHT_BY_CHECK))(
+  'check catches %s, which a replay misses',
+  async (name, message) => {
+    await replay(TAPE, game(name));
+    await expect(check(TAPE, game(name))).rejects.toThrow(message);
+  },
+);
 
 test.each(Object.entries(CAUGHT_BY_REPLAY))('replay catches %s', (name, message) =>
   expect(replay(TAPE, game(name))).rejects.toThrow(message),
 );
 
 test('a shared first state and Math.random are harmless', async () => {
-  expect(await check(TAPE, game('shared-initial-state'))).toMatchObject({ ok: true, compared: 240, rollbacks: 240, deepDigests: 240 });
+  expect(await check(TAPE, game('shared-initial-state'))).toMatchObject({
+    ok: true,
+    compared: 240,
+    rollbacks: 240,
+    deepDigests: 240,
+  });
 });
 
 test('every faulty game is tried', () => {
-  const tried = [...Object.keys({ ...CAUGHT_BY_CHECK, ...CAUGHT_BY_REPLAY }), 'shared-initial-state', 'host-sniffing', 'faulty'];
+  const tried = [
+    ...Object.keys({ ...CAUGHT_BY_CHECK, ...CAUGHT_BY_REPLAY }),
+    'shared-initial-state',
+    'host-sniffing',
+    'faulty',
+  ];
   expect(
     readdirSync('test/faults/games')
       .filter((name) => name.endsWith('.ts'))

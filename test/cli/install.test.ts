@@ -17,7 +17,18 @@ async function useAsGameAuthor(name, spec) {
   await succeed(project, 'npm', 'install', '--prefer-offline', spec);
   for (const args of [['replay'], ['verify', '--hz', '30']])
     expect(
-      JSON.parse(await succeed(project, 'npx', 'sametick', ...args, 'tapes/golden.json', '--game', 'game.ts', '--json')),
+      JSON.parse(
+        await succeed(
+          project,
+          'npx',
+          'sametick',
+          ...args,
+          'tapes/golden.json',
+          '--game',
+          'game.ts',
+          '--json',
+        ),
+      ),
     ).toMatchObject({ ok: true, compared: 420 });
   return project;
 }

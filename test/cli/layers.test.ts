@@ -15,8 +15,14 @@ test('the linter refuses an import against the layers', async () => {
   };
   for (const [file, target] of Object.entries({ ...wrong, 'bindings/right.ts': '../kernel/sim.js' }))
     folder.write(file, `import { x } from '${target}';\n\nx();\n`);
-  const { stdout } = await execute(resolve('node_modules/.bin/biome'), ['lint', '--vcs-enabled=false', '--reporter=github'], {
-    cwd: folder.path,
-  });
-  expect([...stdout.matchAll(/file=[^,]*?(\w+\/\w+\.ts)/g)].map(([, file]) => file).sort()).toEqual(Object.keys(wrong).sort());
+  const { stdout } = await execute(
+    resolve('node_modules/.bin/biome'),
+    ['lint', '--vcs-enabled=false', '--reporter=github'],
+    {
+      cwd: folder.path,
+    },
+  );
+  expect([...stdout.matchAll(/file=[^,]*?(\w+\/\w+\.ts)/g)].map(([, file]) => file).sort()).toEqual(
+    Object.keys(wrong).sort(),
+  );
 });

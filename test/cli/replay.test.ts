@@ -28,7 +28,8 @@ const WRITTEN = {
 };
 let files = 0;
 const tapeFile = (contents) => folder.write(`tape-${files++}.json`, contents);
-const replay = (contents, ...more) => sametick(['replay', tapeFile(contents), '--game', game, '--json', ...more]);
+const replay = (contents, ...more) =>
+  sametick(['replay', tapeFile(contents), '--game', game, '--json', ...more]);
 let recorded;
 
 beforeAll(async () => {
@@ -43,11 +44,16 @@ test('a written tape compares nothing, and --update gives it hashes and keeps th
     json: { ok: true, ticks: 100, compared: 0, firstMismatch: null, expectations: 1 },
   });
   expect(recorded).toMatchObject(WRITTEN);
-  expect((await replay(recorded)).json).toMatchObject({ ok: true, compared: 100, hash: expect.stringMatching(/^[0-9a-f]{16}$/) });
+  expect((await replay(recorded)).json).toMatchObject({
+    ok: true,
+    compared: 100,
+    hash: expect.stringMatching(/^[0-9a-f]{16}$/),
+  });
 });
 
 test('a tape saved with a BOM, CRLF and other key order gives the same result', async () => {
-  const reversed = (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value);
+  const reversed = (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
   const saved = await replay(`\uFEFF${JSON.stringify(recorded, reversed, '\t').replaceAll('\n', '\r\n')}`);
   expect(saved.json).toMatchObject({ ok: true, compared: 100 });
 });
@@ -70,7 +76,9 @@ describe('a mismatch names its tick and its cause', () => {
     const { status, stdout } = await sametick(['replay', tapeFile(WRITTEN), path, '--game', changed]);
     expect([status, stdout]).toEqual([
       1,
-      expect.stringMatching(/DIFFERS at tick 40[\s\S]*the game changed[\s\S]*tick 100: expected total == 60, but it is 120/),
+      expect.stringMatching(
+        /DIFFERS at tick 40[\s\S]*the game changed[\s\S]*tick 100: expected total == 60, but it is 120/,
+      ),
     ]);
     expect((await sametick(['replay', path, '--game', changed, '--update'])).status).toBe(1);
     expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual(recorded);
@@ -88,13 +96,18 @@ test.each([
     () => ({ ...WRITTEN, inputs: [{ tick: 3, set: { ad: true } }] }),
     /inputs\[0\], tick 3: unknown input "ad"; use one of: add/,
   ],
-  ['wrong about who is away', () => ({ ...WRITTEN, inputs: [{ tick: 3, away: 1 }] }), /away must be a list of players/],
+  [
+    'wrong about who is away',
+    () => ({ ...WRITTEN, inputs: [{ tick: 3, away: 1 }] }),
+    /away must be a list of players/,
+  ],
   ['an input past the end', () => ({ ...WRITTEN, inputs: [{ tick: 100, set: {} }] }), /past the end/],
   ['too long', () => ({ ...WRITTEN, ticks: 1e12 }), /ticks must be a whole number from 0 to 10000000/],
   ['short of hashes', () => ({ ...recorded, hashes: recorded.hashes.slice(0, 1) }), /cover 60 of 100 ticks/],
   [
     'nested without end',
-    () => JSON.stringify(WRITTEN).replace('"note"', `"params":{"b":${'['.repeat(1e5)}${']'.repeat(1e5)}},"note"`),
+    () =>
+      JSON.stringify(WRITTEN).replace('"note"', `"params":{"b":${'['.repeat(1e5)}${']'.repeat(1e5)}},"note"`),
     /nested more than 100/,
   ],
 ])('a tape that is %s gives one line and status 2', async (_, make, message) => {
@@ -114,11 +127,17 @@ test('a bad call or game file gives status 2', async () => {
     [[tape, '--game', folder.write('node.ts', "import 'node:fs'")], /imports node:fs/],
     [[tape, '--game', game, '--until', 'soon'], /--until: .*number/],
   ])
-    expect(await sametick(['replay', ...args])).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+    expect(await sametick(['replay', ...args])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(message),
+    });
 });
 
 test('a game that throws gives status 1, its tick and its own line, and its text cannot steer the terminal', async () => {
-  const tape = tapeFile({ ...WRITTEN, inputs: [{ tick: 7, command: 'fail', args: { why: 'oops\u001b[2J' } }] });
+  const tape = tapeFile({
+    ...WRITTEN,
+    inputs: [{ tick: 7, command: 'fail', args: { why: 'oops\u001b[2J' } }],
+  });
   const { status, stdout } = await sametick(['replay', tape, '--game', game]);
   expect([status, stdout]).toEqual([1, expect.stringMatching(/tick 7: oops\\u001b\[2J\n.*game\.ts:6:/)]);
 });
@@ -126,18 +145,32 @@ test('a game that throws gives status 1, its tick and its own line, and its text
 test('diff names what differs between two tapes, and between two dumps', async () => {
   const [a, b] = [tapeFile(WRITTEN), tapeFile({ ...WRITTEN, inputs: [{ tick: 45, set: { add: true } }] })];
   expect(await sametick(['diff', a, tapeFile(recorded), '--game', game])).toMatchObject({ status: 0 });
-  expect(await sametick(['diff', a, b])).toMatchObject({ status: 1, stdout: expect.stringMatching(/^tick 40: the input/) });
-  expect((await sametick(['diff', a, b, '--game', game])).stdout).toMatch(/tick 40: state.total: 1 against 0/);
-  const dump = async (tape) => tapeFile((await sametick(['replay', tape, '--game', game, '--until', '50', '--dump'])).stdout);
-  expect(await sametick(['diff', await dump(a), await dump(b)])).toMatchObject({ status: 1, stdout: 'state.total: 10 against 5\n' });
+  expect(await sametick(['diff', a, b])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^tick 40: the input/),
+  });
+  expect((await sametick(['diff', a, b, '--game', game])).stdout).toMatch(
+    /tick 40: state.total: 1 against 0/,
+  );
+  const dump = async (tape) =>
+    tapeFile((await sametick(['replay', tape, '--game', game, '--until', '50', '--dump'])).stdout);
+  expect(await sametick(['diff', await dump(a), await dump(b)])).toMatchObject({
+    status: 1,
+    stdout: 'state.total: 10 against 5\n',
+  });
 });
 
 test('whatever is put in any field of a tape, it is read or refused with a message', async () => {
   const loaded = await loadGame(game);
-  const whole = { ...recorded, inputs: [...recorded.inputs, { tick: 1, command: 'fail', args: { why: '' } }, { tick: 2, join: 1 }] };
+  const whole = {
+    ...recorded,
+    inputs: [...recorded.inputs, { tick: 1, command: 'fail', args: { why: '' } }, { tick: 2, join: 1 }],
+  };
   const pathsIn = (value, path = []) => [
     path,
-    ...(value && typeof value === 'object' ? Object.keys(value).flatMap((key) => pathsIn(value[key], [...path, key])) : []),
+    ...(value && typeof value === 'object'
+      ? Object.keys(value).flatMap((key) => pathsIn(value[key], [...path, key]))
+      : []),
   ];
   let refused = 0;
   fc.assert(
@@ -159,8 +192,19 @@ test('whatever is put in any field of a tape, it is read or refused with a messa
 // This file never changes: it stands for the tapes that users have stored.
 test('a format 1 tape opens whole', async () => {
   const tape = JSON.parse(readFileSync('test/fixtures/format-1.json', 'utf8'));
-  const { start, ticks, log, expect: expectations, hashes } = readTape(tape, await loadGame('test/fixtures/everything/game.ts'));
-  expect([start, ticks, expectations.length, hashes.length]).toEqual([{ seed: 7, players: 1, params: { wind: 0.5 } }, 420, 6, 840]);
+  const {
+    start,
+    ticks,
+    log,
+    expect: expectations,
+    hashes,
+  } = readTape(tape, await loadGame('test/fixtures/everything/game.ts'));
+  expect([start, ticks, expectations.length, hashes.length]).toEqual([
+    { seed: 7, players: 1, params: { wind: 0.5 } },
+    420,
+    6,
+    840,
+  ]);
   expect([log.input(122, 0), log.input(100, 1)]).toEqual([
     [0, -500, 1, 1000, 0, 3000],
     [0, 0, 0, 0, -22000, 0],

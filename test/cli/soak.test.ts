@@ -33,5 +33,7 @@ test("of a sound game behind a page that leaks, only the page's geometries grow"
   const dist = await buildSite(folder, 'leaky', HARMLESS, 'test/faults/leaks/geometry-page.ts');
   const { json } = await soak(HARMLESS, '--dist', dist, '--minutes', '1');
   expect(json.phases).toHaveLength(7);
-  expect(json.problems).toEqual([expect.stringMatching(/^restarts, in a browser: three.js geometries grew .* about 1 per restart/)]);
+  expect(json.problems).toEqual([
+    expect.stringMatching(/^restarts, in a browser: three.js geometries grew .* about 1 per restart/),
+  ]);
 });

@@ -8,19 +8,25 @@ const folder = scratchFolder();
 const GOLDEN = ['test/fixtures/everything/tapes/golden.json', 'test/fixtures/everything/game.ts'];
 const JUMP = 'test/faults/games/tapes/jump.json';
 const HARMLESS = 'test/faults/games/shared-initial-state.ts';
-const PAGE = 'dist/agents/default-page/main.js';
+const PAGE = 'dist/agents/project/default-page/main.js';
 
 // If a change to the kernel moves these hashes, raise SIMULATION_VERSION, so that users' tapes say that the engine changed.
 test('the golden hashes hold in Node, with rollbacks too', async () => {
   for (const command of ['replay', 'check'])
-    expect((await sametick([command, GOLDEN[0], '--game', GOLDEN[1], '--json'])).json).toMatchObject({ ok: true, compared: 420 });
+    expect((await sametick([command, GOLDEN[0], '--game', GOLDEN[1], '--json'])).json).toMatchObject({
+      ok: true,
+      compared: 420,
+    });
 });
 
 test('the golden hashes hold in Chromium at even and uneven rates, and nothing is left behind', async () => {
   const temporary = folder.write('tmp/keep', '').replace(/keep$/, '');
-  const { status, json } = await sametick(['verify', GOLDEN[0], '--game', GOLDEN[1], '--hz', '30,75,jitter,dropped', '--json'], {
-    env: { TMPDIR: temporary },
-  });
+  const { status, json } = await sametick(
+    ['verify', GOLDEN[0], '--game', GOLDEN[1], '--hz', '30,75,jitter,dropped', '--json'],
+    {
+      env: { TMPDIR: temporary },
+    },
+  );
   expect([status, json.clock, json.notes, json.compared]).toEqual([0, 'real', [], 420]);
   expect(json.runs.slice(0, 2)).toMatchObject([
     { hz: 30, frames: 211, hash: json.hash },
@@ -32,45 +38,75 @@ test('the golden hashes hold in Chromium at even and uneven rates, and nothing i
 
 test('they hold in Firefox, from a minified build under a subpath', async () => {
   const dist = await buildSite(folder, 'golden', GOLDEN[1], PAGE);
-  expect(await verify(...GOLDEN, { dist, base: '/games/golden/', browser: 'firefox', hz: [144] })).toMatchObject({
+  expect(
+    await verify(...GOLDEN, { dist, base: '/games/golden/', browser: 'firefox', hz: [144] }),
+  ).toMatchObject({
     compared: 420,
     clock: 'injected',
     notes: [],
   });
-  await expect(verify(JUMP, HARMLESS, { dist, hz: [60] })).rejects.toThrow(/did not start|not of this game file/);
+  await expect(verify(JUMP, HARMLESS, { dist, hz: [60] })).rejects.toThrow(
+    /did not start|not of this game file/,
+  );
 });
 
 const replaceMaths = (power) => ({
   name: 'host-maths',
   enforce: 'pre',
-  load: (id) => (id.endsWith('kernel/maths.js') ? `export const exactFunctions = () => ({}); export const power = ${power};` : null),
+  load: (id) =>
+    id.endsWith('kernel/data/maths.js')
+      ? `export const exactFunctions = () => ({}); export const power = ${power};`
+      : null,
 });
 
 test('with the patch off, the browsers differ from the golden hashes and from each other', async () => {
-  const dist = await buildSite(folder, 'unpatched', GOLDEN[1], PAGE, { workerPlugins: [replaceMaths('Math.pow')] });
+  const dist = await buildSite(folder, 'unpatched', GOLDEN[1], PAGE, {
+    workerPlugins: [replaceMaths('Math.pow')],
+  });
   const results = [];
-  for (const browser of ['chromium', 'firefox']) results.push(await verify(...GOLDEN, { dist, browser, hz: [30], throws: false }));
+  for (const browser of ['chromium', 'firefox'])
+    results.push(await verify(...GOLDEN, { dist, browser, hz: [30], throws: false }));
   for (const { ok, firstMismatch, problems } of results)
-    expect([ok, firstMismatch < 20, problems[0]]).toEqual([false, true, expect.stringMatching(/tick \d+: the state differs/)]);
+    expect([ok, firstMismatch < 20, problems[0]]).toEqual([
+      false,
+      true,
+      expect.stringMatching(/tick \d+: the state differs/),
+    ]);
   expect(results[0].runs[0].hash).not.toBe(results[1].runs[0].hash);
 });
 
 test('a build that ends with ** in the simulation is refused', () =>
-  expect(buildSite(folder, 'operator', GOLDEN[1], PAGE, { workerPlugins: [replaceMaths('(a, b) => a ** b')] })).rejects.toThrow(
-    /engines round differently/,
-  ));
+  expect(
+    buildSite(folder, 'operator', GOLDEN[1], PAGE, { workerPlugins: [replaceMaths('(a, b) => a ** b')] }),
+  ).rejects.toThrow(/engines round differently/));
 
 test.each([
   ['input-per-frame', 200, /the page recorded another tape/],
   ['tick-per-frame', 2, /2 ticks had run instead of 4/],
 ])('a page with %s fails at a named tick', async (page, firstMismatch, message) => {
   const dist = await buildSite(folder, page, HARMLESS, `test/faults/pages/${page}.ts`);
-  const { status, json } = await sametick(['verify', JUMP, '--game', HARMLESS, '--dist', dist, '--hz', '30', '--json']);
-  expect([status, json.firstMismatch, json.problems[0]]).toEqual([1, firstMismatch, expect.stringMatching(message)]);
+  const { status, json } = await sametick([
+    'verify',
+    JUMP,
+    '--game',
+    HARMLESS,
+    '--dist',
+    dist,
+    '--hz',
+    '30',
+    '--json',
+  ]);
+  expect([status, json.firstMismatch, json.problems[0]]).toEqual([
+    1,
+    firstMismatch,
+    expect.stringMatching(message),
+  ]);
 });
 
 test('a game that plays differently in a browser fails at its tick', () =>
-  expect(verify(JUMP, 'test/faults/games/host-sniffing.ts', { hz: [30] })).rejects.toThrow(/tick 77: the state differs from Node's/));
+  expect(verify(JUMP, 'test/faults/games/host-sniffing.ts', { hz: [30] })).rejects.toThrow(
+    /tick 77: the state differs from Node's/,
+  ));
 
 test('a missing or broken browser, a bad rate and a game that throws each give one message', async () => {
   const attempt = (game, args, env = {}) => sametick(['verify', JUMP, '--game', game, ...args], { env });
@@ -79,16 +115,30 @@ test('a missing or broken browser, a bad rate and a game that throws each give o
     status: 2,
     stderr: line('no browser at /nowhere/chrome'),
   });
-  expect(await attempt(HARMLESS, ['--browser', 'false'])).toMatchObject({ status: 2, stderr: line('did not start') });
-  expect(await attempt(HARMLESS, ['--hz', '60,fast'])).toMatchObject({ status: 2, stderr: line('--hz takes rates') });
-  expect(await attempt('test/faults/games/nan.ts', [])).toMatchObject({ status: 1, stdout: expect.stringMatching(/^tick 33: .* is NaN/) });
+  expect(await attempt(HARMLESS, ['--browser', 'false'])).toMatchObject({
+    status: 2,
+    stderr: line('did not start'),
+  });
+  expect(await attempt(HARMLESS, ['--hz', '60,fast'])).toMatchObject({
+    status: 2,
+    stderr: line('--hz takes rates'),
+  });
+  expect(await attempt('test/faults/games/nan.ts', [])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^tick 33: .* is NaN/),
+  });
 });
 
 test("the page's bundle holds no Rapier, and with physics: false nothing does", async () => {
   const files = (dist) => readdirSync(`${dist}/assets`).filter((name) => !name.endsWith('.map'));
-  const withRapier = (dist) => files(dist).filter((name) => readFileSync(`${dist}/assets/${name}`, 'latin1').includes('rawrigidbodyset'));
+  const withRapier = (dist) =>
+    files(dist).filter((name) =>
+      readFileSync(`${dist}/assets/${name}`, 'latin1').includes('rawrigidbodyset'),
+    );
   const page = 'test/faults/pages/tick-per-frame.ts';
-  expect(withRapier(await buildSite(folder, 'physics', HARMLESS, page)).map((name) => name.split('-')[0])).toEqual(['entry', 'rapier']);
+  expect(
+    withRapier(await buildSite(folder, 'physics', HARMLESS, page)).map((name) => name.split('-')[0]),
+  ).toEqual(['entry', 'rapier']);
   const bare = folder.write(
     'bare.ts',
     "import { defineGame } from 'sametick'; export default defineGame({ name: 'bare', physics: false, tick() {} });",

@@ -19,7 +19,13 @@ beforeAll(async () => {
 
 test('writes smaller levels with KTX2 textures, and reports their true sizes', async () => {
   const before = readFileSync(at('art/ball.glb'));
-  const { status, stderr, json } = await assets('art/ball.glb', 'art/rock.glb', '--texture-size', '128', '--json');
+  const { status, stderr, json } = await assets(
+    'art/ball.glb',
+    'art/rock.glb',
+    '--texture-size',
+    '128',
+    '--json',
+  );
   expect([status, stderr]).toEqual([0, 'optimising art/ball.glb\noptimising art/rock.glb\n']);
   expect(readFileSync(at('art/ball.glb')).equals(before)).toBe(true);
   for (const { source, levels } of json.files) {
@@ -30,7 +36,8 @@ test('writes smaller levels with KTX2 textures, and reports their true sizes', a
     for (const level of [1, 2]) expect(levels[level].triangles).toBeLessThan(levels[level - 1].triangles / 2);
   }
   expect(json.files[0].levels[0].textureBytes).toBeLessThan(json.files[0].source.textureBytes / 8);
-  const described = async (name) => (await texturesOf(`public/models/${name}`)).map((each) => `${each.getMimeType()} ${each.getSize()}`);
+  const described = async (name) =>
+    (await texturesOf(`public/models/${name}`)).map((each) => `${each.getMimeType()} ${each.getSize()}`);
   expect(await described('ball.glb')).toEqual(['image/ktx2 128,64', 'image/ktx2 32,32']);
   expect(await described('ball.lod2.glb')).toEqual(['image/ktx2 32,16', 'image/ktx2 8,8']);
 });
@@ -51,8 +58,20 @@ test('the simulation reads the same nodes and triangles from a copy, and a copy 
 test('reads a .gltf with its files, and keeps the colour under transparent pixels', async () => {
   const { json, resources } = await io.writeJSON(await ballModel({ alpha: 0 }));
   let bytes = statSync(folder.write('loose/clear.gltf', `\uFEFF${JSON.stringify(json)}`)).size;
-  for (const [name, contents] of Object.entries(resources)) bytes += statSync(folder.write(`loose/${name}`, contents)).size;
-  const result = await assets('loose/clear.gltf', '--out', 'loose', '--lods', '0', '--textures', 'keep', '--texture-size', '64', '--json');
+  for (const [name, contents] of Object.entries(resources))
+    bytes += statSync(folder.write(`loose/${name}`, contents)).size;
+  const result = await assets(
+    'loose/clear.gltf',
+    '--out',
+    'loose',
+    '--lods',
+    '0',
+    '--textures',
+    'keep',
+    '--texture-size',
+    '64',
+    '--json',
+  );
   expect(result.json.files[0].source.bytes).toBe(bytes);
   const [red, , blue, alpha] = await sharp((await texturesOf('loose/clear.glb'))[0].getImage())
     .raw()
@@ -74,6 +93,7 @@ test('replaces no source and no file of another, and names a bad file', async ()
     const { status, stderr } = await assets(...args);
     expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
   }
-  for (const name of ['art/ball.glb', 'other/ball.glb']) expect(readFileSync(at(name)).equals(before)).toBe(true);
+  for (const name of ['art/ball.glb', 'other/ball.glb'])
+    expect(readFileSync(at(name)).equals(before)).toBe(true);
   expect([existsSync(at('other/rock.glb')), existsSync(at('both'))]).toEqual([false, false]);
 });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { serveFolder } from '../../dist/agents/harness/server.js';
+import { serveFolder } from '../../dist/agents/project/server.js';
 import { execute } from '../support/cli.js';
 import { installedProject, sharedBrowser } from './project.js';
 
@@ -19,14 +19,23 @@ async function build(name, args = [], env = {}) {
   expect(status, stderr).toBe(0);
   const files = readdirSync(join(project.path, name, 'assets'));
   const read = (ending) =>
-    files.filter((file) => file.endsWith(ending)).map((file) => readFileSync(join(project.path, name, 'assets', file), 'utf8'));
+    files
+      .filter((file) => file.endsWith(ending))
+      .map((file) => readFileSync(join(project.path, name, 'assets', file), 'utf8'));
   const sources = read('.map').flatMap((map) => JSON.parse(map).sources);
-  return { parts: new Set(sources.map((source) => /dist\/bindings\/(\w+)\//.exec(source)?.[1])), code: read('.js').join('\n') };
+  return {
+    parts: new Set(sources.map((source) => /dist\/bindings\/(\w+)\//.exec(source)?.[1])),
+    code: read('.js').join('\n'),
+  };
 }
 
 test('a production build holds no tool, runs from a subpath of a plain server, and reports progress', async () => {
   project.write('src/level.json', { filler: 'x'.repeat(300_000) });
-  project.edit('src/game.ts', /defineGame }(.*)charts:/s, "defineGame, json }$1assets: { level: json('./level.json') }, charts:");
+  project.edit(
+    'src/game.ts',
+    /defineGame }(.*)charts:/s,
+    "defineGame, json }$1assets: { level: json('./level.json') }, charts:",
+  );
   const { parts, code } = await build('plain');
   expect([...parts].filter(Boolean).sort()).toEqual(['page', 'three', 'worker']);
   expect(code).not.toMatch(/sametick-devtools|@sametick\/|vite:beforeFullReload|__GAME_TEST_HOOKS__/);
@@ -37,7 +46,12 @@ test('a production build holds no tool, runs from a subpath of a plain server, a
     await page.waitForFunction('window.run');
     const seen = await page.evaluate(async () => {
       await run.step(5);
-      return { progress, paces: run.observed.paces, isolated: crossOriginIsolated, overlay: document.querySelector('sametick-devtools') };
+      return {
+        progress,
+        paces: run.observed.paces,
+        isolated: crossOriginIsolated,
+        overlay: document.querySelector('sametick-devtools'),
+      };
     });
     expect(seen).toMatchObject({ paces: 5, isolated: false, overlay: null });
     expect(seen.progress).toEqual(seen.progress.toSorted((a, b) => a - b));

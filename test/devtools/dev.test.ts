@@ -15,7 +15,12 @@ let page: Awaited<ReturnType<typeof open>>;
 beforeAll(async () => {
   // The watcher otherwise drops a change that comes within 50 ms of the last.
   const watch = { awaitWriteFinish: { stabilityThreshold: 60, pollInterval: 20 } };
-  server = await createServer({ root: project.path, base: '/sub/', logLevel: 'silent', server: { host: '127.0.0.1', port: 0, watch } });
+  server = await createServer({
+    root: project.path,
+    base: '/sub/',
+    logLevel: 'silent',
+    server: { host: '127.0.0.1', port: 0, watch },
+  });
   url = (await server.listen()).resolvedUrls.local[0];
 });
 afterAll(() => server?.close());
@@ -34,11 +39,18 @@ afterEach(async () => {
 });
 
 const poll = (read) => expect.poll(() => read().catch(() => undefined), { timeout: 90_000, interval: 25 });
-const within = (host, selector) => page.$eval(host, (root, inner) => root.shadowRoot.querySelector(inner).textContent, selector);
+const within = (host, selector) =>
+  page.$eval(host, (root, inner) => root.shadowRoot.querySelector(inner).textContent, selector);
 const ui = (selector) => within('sametick-devtools', selector);
 const viteOverlay = () => within('vite-error-overlay', '.window');
 const click = (name) => page.locator(`sametick-devtools >>> [name="${name}"]`).click();
-const now = () => page.evaluate(() => ({ tick: run.latest.tick, length: run.length, paused: run.paused, ...run.latest.observed }));
+const now = () =>
+  page.evaluate(() => ({
+    tick: run.latest.tick,
+    length: run.length,
+    paused: run.paused,
+    ...run.latest.observed,
+  }));
 const enter = (name, value, type) =>
   page.$eval(
     `sametick-devtools >>> [name="${name}"]`,
@@ -88,7 +100,10 @@ describe('an edit', () => {
 
   test('to a default holds from the start, and what the game stops taking comes back with it', async () => {
     await played();
-    project.write('src/game.ts', GAME.replace('pace: 1', 'pace: 2').replace('go:', 'og:').replaceAll('gift', 'present'));
+    project.write(
+      'src/game.ts',
+      GAME.replace('pace: 1', 'pace: 2').replace('go:', 'og:').replaceAll('gift', 'present'),
+    );
     await poll(now).toMatchObject({ tick: 60, walked: 0, coins: 0, paces: 120 });
     await poll(() => ui('.note')).toMatch(/new default of pace.*no longer takes input "go", command "gift"/);
     await page.evaluate(() => run.step(5));
@@ -125,7 +140,11 @@ describe('an edit', () => {
     project.write('src/game.ts', GAME);
     await poll(now).toMatchObject({ tick: 60, walked: 30 });
     await page.evaluate(() => run.restart({ params: { label: 'old' } }));
-    project.edit('src/game.ts', 'setup(world) {', "$& if (world.params.label === 'old') throw new Error('no such level');");
+    project.edit(
+      'src/game.ts',
+      'setup(world) {',
+      "$& if (world.params.label === 'old') throw new Error('no such level');",
+    );
     await poll(viteOverlay).toMatch(/no such level/);
     await page.reload();
     await poll(now).toMatchObject({ tick: 0, paused: true });
@@ -162,7 +181,8 @@ describe('an edit', () => {
 });
 
 describe('the overlay', () => {
-  const lines = () => page.evaluate(() => scene.getObjectByName('sametick colliders')?.geometry.drawRange.count ?? 0);
+  const lines = () =>
+    page.evaluate(() => scene.getObjectByName('sametick colliders')?.geometry.drawRange.count ?? 0);
 
   test('scrubs, steps, inspects, draws colliders and graphs, and hides', async () => {
     await played();
@@ -184,16 +204,26 @@ describe('the overlay', () => {
     // The floor is a box of twelve edges.
     await poll(lines).toBe(ballLines + 24);
     const [top, ball] = await page.evaluate(() => [
-      Math.max(...scene.getObjectByName('sametick colliders').geometry.attributes.position.array.filter((_, at) => at % 3 === 1)),
+      Math.max(
+        ...scene
+          .getObjectByName('sametick colliders')
+          .geometry.attributes.position.array.filter((_, at) => at % 3 === 1),
+      ),
       run.entities('ball')[0].position().y,
     ]);
     expect(top).toBeCloseTo(ball + 0.5, 4);
 
     await click('Graphs');
-    await poll(() => ui('.pane:not([hidden])')).toMatch(/Tick[\d.]+ ms.*Wasm memory[1-9][\d.]* MB.*Entities2,/);
+    await poll(() => ui('.pane:not([hidden])')).toMatch(
+      /Tick[\d.]+ ms.*Wasm memory[1-9][\d.]* MB.*Entities2,/,
+    );
     await page.evaluate(() => __GAME_TEST_HOOKS__.hideDebugUi());
     await poll(lines).toBe(0);
-    expect(await page.$eval('sametick-devtools', (root) => root.shadowRoot.querySelector('.bar').checkVisibility())).toBe(false);
+    expect(
+      await page.$eval('sametick-devtools', (root) =>
+        root.shadowRoot.querySelector('.bar').checkVisibility(),
+      ),
+    ).toBe(false);
     expect(page.errors).toEqual([]);
   });
 
@@ -219,7 +249,9 @@ describe('the overlay', () => {
     expect(await now()).toMatchObject({ tick: 70, paces: 160 });
     await page.evaluate(() => run.seek(40));
     await enter('param pace', 2, 'change');
-    await poll(() => page.evaluate(async () => (await run.script()).inputs.filter((entry) => entry.params).length)).toBe(2);
+    await poll(() =>
+      page.evaluate(async () => (await run.script()).inputs.filter((entry) => entry.params).length),
+    ).toBe(2);
     await page.evaluate(() => run.seek(70));
     expect(await now()).toMatchObject({ paces: 40 + 20 * 2 + 100, walked: 30 });
 
@@ -227,7 +259,9 @@ describe('the overlay', () => {
     await click('save');
     await poll(() => ui('.note')).toBe('Saved tapes/walk-2.json, 70 ticks.');
     expect(readFileSync(mine, 'utf8')).toBe('mine');
-    const { json } = await sametick(['replay', 'tapes/walk-2.json', '--game', 'src/game.ts', '--json'], { cwd: project.path });
+    const { json } = await sametick(['replay', 'tapes/walk-2.json', '--game', 'src/game.ts', '--json'], {
+      cwd: project.path,
+    });
     expect(json).toMatchObject({ ok: true, compared: 70 });
   });
 
@@ -238,7 +272,9 @@ describe('the overlay', () => {
         (name, text) => {
           const dataTransfer = new DataTransfer();
           dataTransfer.items.add(new File([text], name));
-          document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+          document.body.dispatchEvent(
+            new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }),
+          );
         },
         name,
         text,
@@ -246,7 +282,10 @@ describe('the overlay', () => {
     await drop('<b>notes</b>', '{ "sametick": 1, ');
     await poll(() => ui('.note')).toMatch(/^Cannot play <b>notes<\/b>: this is not valid JSON/);
     expect(await now()).toMatchObject({ tick: 60, walked: 30 });
-    await drop('short.json', `\uFEFF${JSON.stringify({ sametick: 1, game: 'walk', ticks: 12, inputs: [{ tick: 4, set: { go: true } }] })}`);
+    await drop(
+      'short.json',
+      `\uFEFF${JSON.stringify({ sametick: 1, game: 'walk', ticks: 12, inputs: [{ tick: 4, set: { go: true } }] })}`,
+    );
     await poll(now).toMatchObject({ tick: 12, walked: 8, coins: 0, paused: true });
   });
 });
@@ -257,11 +296,15 @@ test('only the page itself may save a tape, and saves made at once get their own
   const tape = { sametick: 1, game: 'walk', ticks: 1 };
   const post = (headers, body = tape) =>
     new Promise((done) =>
-      request(`${url}@sametick/tape`, { method: 'POST', headers }, (answer) => done(answer.resume().statusCode)).end(JSON.stringify(body)),
+      request(`${url}@sametick/tape`, { method: 'POST', headers }, (answer) =>
+        done(answer.resume().statusCode),
+      ).end(JSON.stringify(body)),
     );
   expect(await post({})).toBe(400);
   expect(await post({ origin: 'http://other.test' })).toBe(400);
-  expect(await post({ origin: `http://other.test:${port}`, host: `other.test:${port}` })).toBeGreaterThanOrEqual(400);
+  expect(
+    await post({ origin: `http://other.test:${port}`, host: `other.test:${port}` }),
+  ).toBeGreaterThanOrEqual(400);
   expect(await post({ origin }, { ...tape, game: 'another' })).toBe(400);
   expect(await Promise.all([post({ origin }), post({ origin }), post({ origin })])).toEqual([200, 200, 200]);
   expect(readdirSync(join(project.path, 'tapes'))).toHaveLength(3);
@@ -274,7 +317,10 @@ test('an edit to an asset reaches the worker', async () => {
     'charts:',
     "assets: { level: json('./level.json') }, charts:",
   );
-  project.write('src/game.ts', withAsset.replace('setup(world) {', '$& world.state.coins = world.assets.level.coins;'));
+  project.write(
+    'src/game.ts',
+    withAsset.replace('setup(world) {', '$& world.state.coins = world.assets.level.coins;'),
+  );
   await poll(now).toMatchObject({ tick: 60, coins: 107 });
   project.write('src/level.json', { coins: 200 });
   await poll(now).toMatchObject({ tick: 60, coins: 207 });
@@ -293,7 +339,11 @@ test('walks', async () => {
   expect(sim.tape().build.game).toBeTypeOf('string');
 });`,
   );
-  const { status, stdout, stderr } = await execute(process.execPath, ['node_modules/vitest/vitest.mjs', 'run'], { cwd: project.path });
+  const { status, stdout, stderr } = await execute(
+    process.execPath,
+    ['node_modules/vitest/vitest.mjs', 'run'],
+    { cwd: project.path },
+  );
   expect(status, stdout + stderr).toBe(0);
 });
 

@@ -22,7 +22,8 @@ export async function ballModel({ width = 256, height = 256, alpha = 255, flat =
   const buffer = document.createBuffer();
   const geometry = flat ? new SphereGeometry(1, 48, 24).toNonIndexed() : new SphereGeometry(1, 48, 24);
   if (flat) geometry.computeVertexNormals();
-  const accessor = (type, { array }) => document.createAccessor().setType(type).setArray(array).setBuffer(buffer);
+  const accessor = (type, { array }) =>
+    document.createAccessor().setType(type).setArray(array).setBuffer(buffer);
   const material = document.createMaterial('skin').setMetallicFactor(0);
   const primitive = document.createPrimitive().setMaterial(material);
   primitive.setAttribute('POSITION', accessor('VEC3', geometry.attributes.position));
@@ -33,10 +34,17 @@ export async function ballModel({ width = 256, height = 256, alpha = 255, flat =
         .createTexture(name)
         .setMimeType('image/png')
         .setImage(await picture(...size));
-    primitive.setIndices(accessor('SCALAR', geometry.index)).setAttribute('TEXCOORD_0', accessor('VEC2', geometry.attributes.uv));
-    material.setBaseColorTexture(await texture('colour', width, height, alpha)).setMetallicRoughnessTexture(await texture('rough', 32, 32));
+    primitive
+      .setIndices(accessor('SCALAR', geometry.index))
+      .setAttribute('TEXCOORD_0', accessor('VEC2', geometry.attributes.uv));
+    material
+      .setBaseColorTexture(await texture('colour', width, height, alpha))
+      .setMetallicRoughnessTexture(await texture('rough', 32, 32));
   }
-  const ball = document.createNode('ball').setTranslation([0.25, 0, 0]).setMesh(document.createMesh().addPrimitive(primitive));
+  const ball = document
+    .createNode('ball')
+    .setTranslation([0.25, 0, 0])
+    .setMesh(document.createMesh().addPrimitive(primitive));
   const spawn = document.createNode('spawn').setTranslation([1, 2, 3]).setExtras({ team: 'red' });
   document.createScene().addChild(ball).addChild(spawn);
   return document;

@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
-import { launchBrowser } from '../../dist/agents/harness/browser.js';
-import { findBrowser } from '../../dist/agents/harness/find-browser.js';
+import { launchBrowser } from '../../dist/agents/browser/browser.js';
+import { findBrowser } from '../../dist/agents/browser/find-browser.js';
 import { scratchFolder } from '../support/cli.js';
 
 export const GAME = `import { button, command, defineGame } from 'sametick';
@@ -51,12 +51,16 @@ window.run = run;
 /** A project with a copy of the package in its node_modules, where Vite treats it as it treats an installed one. */
 export function installedProject() {
   const { path, write } = scratchFolder();
-  for (const part of ['dist', 'generated', 'package.json']) cpSync(part, join(path, 'node_modules/sametick', part), { recursive: true });
+  for (const part of ['dist', 'generated', 'package.json'])
+    cpSync(part, join(path, 'node_modules/sametick', part), { recursive: true });
   for (const name of readdirSync('node_modules'))
     if (!name.startsWith('.') && name !== 'sametick')
       symlinkSync(resolve('node_modules', name), join(path, 'node_modules', name), 'junction');
   write('package.json', { type: 'module' });
-  write('index.html', '<!doctype html><link rel="icon" href="data:,"><script type="module" src="./src/main.js"></script>');
+  write(
+    'index.html',
+    '<!doctype html><link rel="icon" href="data:,"><script type="module" src="./src/main.js"></script>',
+  );
   write('src/game.ts', GAME);
   write('src/main.js', MAIN);
   write(

@@ -10,7 +10,10 @@ function fakeLoader() {
   async function loadAsync(url) {
     asked.push(url);
     if (url.startsWith('missing')) throw new Error('404');
-    const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(new Uint8Array(Number(url.split(':')[1])), 3));
+    const geometry = new BufferGeometry().setAttribute(
+      'position',
+      new BufferAttribute(new Uint8Array(Number(url.split(':')[1])), 3),
+    );
     alive.add(geometry);
     geometry.addEventListener('dispose', () => alive.delete(geometry));
     return { scene: Object.assign(new Mesh(geometry), { name: url }) };
@@ -66,25 +69,33 @@ test('bad levels and options are refused by name', () => {
 });
 
 test('on any walk the budget holds, and disposing frees all, even what is still on its way', async () => {
-  const places = fc.array(fc.tuple(fc.nat(100), fc.nat(5), fc.integer({ min: 1, max: 40 })), { maxLength: 20 });
-  const property = fc.asyncProperty(places, fc.array(fc.tuple(fc.nat(100), fc.boolean())), async (models, walk) => {
-    const loader = fakeLoader();
-    const stream = streamModels({ loader, budgetBytes: 100 });
-    for (const [x, name, size] of models)
-      stream
-        .add([
-          { url: `fine${name}:${size * 3}`, within: 15 },
-          { url: `coarse${name}:${size}`, within: 40 },
-        ])
-        .translateX(x);
-    for (const [x, waits] of walk) {
-      const settled = stream.settle(viewerAt(x));
-      if (waits) await settled;
-      expect([...loader.alive].reduce((sum, { attributes }) => sum + attributes.position.array.length, 0)).toBeLessThanOrEqual(100);
-    }
-    stream.dispose();
-    await stream.settle(viewerAt(0));
-    expect(loader.alive.size).toBe(0);
+  const places = fc.array(fc.tuple(fc.nat(100), fc.nat(5), fc.integer({ min: 1, max: 40 })), {
+    maxLength: 20,
   });
+  const property = fc.asyncProperty(
+    places,
+    fc.array(fc.tuple(fc.nat(100), fc.boolean())),
+    async (models, walk) => {
+      const loader = fakeLoader();
+      const stream = streamModels({ loader, budgetBytes: 100 });
+      for (const [x, name, size] of models)
+        stream
+          .add([
+            { url: `fine${name}:${size * 3}`, within: 15 },
+            { url: `coarse${name}:${size}`, within: 40 },
+          ])
+          .translateX(x);
+      for (const [x, waits] of walk) {
+        const settled = stream.settle(viewerAt(x));
+        if (waits) await settled;
+        expect(
+          [...loader.alive].reduce((sum, { attributes }) => sum + attributes.position.array.length, 0),
+        ).toBeLessThanOrEqual(100);
+      }
+      stream.dispose();
+      await stream.settle(viewerAt(0));
+      expect(loader.alive.size).toBe(0);
+    },
+  );
   await fc.assert(property, { seed: 5, numRuns: 100 });
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { buildPage } from '../../dist/agents/harness/build-page.js';
-import { serveFolder } from '../../dist/agents/harness/server.js';
+import { buildPage } from '../../dist/agents/project/build-page.js';
+import { serveFolder } from '../../dist/agents/project/server.js';
 import { gltfIO } from '../../dist/bindings/node/gltf.js';
 import { sametick, scratchFolder } from '../support/cli.js';
 import { ballModel } from './models.js';
@@ -22,8 +22,13 @@ let page: Awaited<ReturnType<typeof open>>;
 
 beforeAll(async () => {
   built = await buildPage('test/devtools/lab/game.ts', { page: 'test/devtools/lab/page.ts' });
-  const source = folder.write('ball.glb', await (await gltfIO()).writeBinary(await ballModel({ width: 64, height: 64 })));
-  expect((await sametick(['assets', source, '--out', join(built.folder, 'models'), '--lods', '1'])).status).toBe(0);
+  const source = folder.write(
+    'ball.glb',
+    await (await gltfIO()).writeBinary(await ballModel({ width: 64, height: 64 })),
+  );
+  expect(
+    (await sametick(['assets', source, '--out', join(built.folder, 'models'), '--lods', '1'])).status,
+  ).toBe(0);
   site = await serveFolder(built.folder, { base: '/deep/path/' });
 });
 afterAll(async () => {
@@ -47,7 +52,8 @@ describe.each(['webgl', 'webgpu'])('with %s', (kind) => {
       const run = await start({ paused: true });
       const scene = new three.Scene();
       const binding = bindScene(run, scene, {
-        hero: () => new three.Mesh(new three.BoxGeometry(0.8, 0.8), new three.MeshBasicMaterial({ color: 0xff0000 })),
+        hero: () =>
+          new three.Mesh(new three.BoxGeometry(0.8, 0.8), new three.MeshBasicMaterial({ color: 0xff0000 })),
         block: instanced(new three.BoxGeometry(0.8, 0.8), new three.MeshBasicMaterial(), {
           each: (instance, { view }) => view.color && instance.color(view.color),
         }),
@@ -72,14 +78,20 @@ describe.each(['webgl', 'webgpu'])('with %s', (kind) => {
       await look('first');
       await step(['block', { x: 0, color: 0x00ff00 }]);
       await look('painted');
-      await step(...Array.from({ length: 40 }, (_, index) => ['block', { x: index === 39 ? 2 : 50, color: 0x0000ff }]));
+      await step(
+        ...Array.from({ length: 40 }, (_, index) => ['block', { x: index === 39 ? 2 : 50, color: 0x0000ff }]),
+      );
       await look('grown');
       await step(['clear', { entity: run.entities('block')[0].entity }]);
       await look('cleared');
-      const [hit] = new three.Raycaster(new three.Vector3(2, -1, 5), new three.Vector3(0, 0, -1)).intersectObject(scene);
+      const [hit] = new three.Raycaster(
+        new three.Vector3(2, -1, 5),
+        new three.Vector3(0, 0, -1),
+      ).intersectObject(scene);
       seen.picked = run.entity(binding.entityAt(hit)).position().x;
 
-      const event = (type) => new Promise((done) => renderer.domElement.addEventListener(type, () => setTimeout(done)));
+      const event = (type) =>
+        new Promise((done) => renderer.domElement.addEventListener(type, () => setTimeout(done)));
       if (kind === 'webgl') {
         const lost = event('webglcontextlost');
         renderer.forceContextLoss();
@@ -166,7 +178,10 @@ test('a walk across a world of ten budgets keeps geometries and textures bounded
         prepare: (model) => model.traverse((part) => Object.assign(part, { frustumCulled: false })),
       });
       const scene = new three.Scene();
-      const binding = bindScene(run, scene, { hero: () => new three.Object3D(), statue: budgetBytes ? stream.view(levels) : null });
+      const binding = bindScene(run, scene, {
+        hero: () => new three.Object3D(),
+        statue: budgetBytes ? stream.view(levels) : null,
+      });
       const peak = { geometries: 0, textures: 0, budgets: 0, missed: 0 };
       for (const statue of run.entities('statue')) {
         await stream.settle(binding.object(run.entities('hero')[0].entity));
@@ -181,7 +196,11 @@ test('a walk across a world of ten budgets keeps geometries and textures bounded
       stream.dispose();
       return { ...peak, hashes, left: renderer.info.memory.geometries };
     }
-    return { bounded: await walk(worldBytes / 10), control: await walk(Infinity), unstreamed: await walk(undefined) };
+    return {
+      bounded: await walk(worldBytes / 10),
+      control: await walk(Infinity),
+      unstreamed: await walk(undefined),
+    };
   });
   // A statue has one geometry and two textures. The renderer has a texture of its own.
   expect(bounded).toMatchObject({ geometries: 4, budgets: 1, missed: 0, left: 0, hashes: unstreamed.hashes });

@@ -2,11 +2,11 @@
 import { join } from 'node:path';
 import { build } from 'vite';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { launchBrowser } from '#dist/agents/harness/browser.js';
-import { buildPage } from '#dist/agents/harness/build-page.js';
-import { DrivenPage } from '#dist/agents/harness/driven-page.js';
-import { findBrowser } from '#dist/agents/harness/find-browser.js';
-import { serveFolder } from '#dist/agents/harness/server.js';
+import { launchBrowser } from '#dist/agents/browser/browser.js';
+import { DrivenPage } from '#dist/agents/browser/driven-page.js';
+import { findBrowser } from '#dist/agents/browser/find-browser.js';
+import { buildPage } from '#dist/agents/project/build-page.js';
+import { serveFolder } from '#dist/agents/project/server.js';
 import { scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();
@@ -23,7 +23,8 @@ async function serve(folder) {
 const builds = new Map();
 async function open(template, viewport) {
   const outDir = join(scratch.path, template);
-  if (!builds.has(template)) builds.set(template, build({ root: `scaffold/${template}`, logLevel: 'silent', build: { outDir } }));
+  if (!builds.has(template))
+    builds.set(template, build({ root: `scaffold/${template}`, logLevel: 'silent', build: { outDir } }));
   await builds.get(template);
   const driven = await DrivenPage.open(launched, await serve(outDir), { options: {} }, viewport);
   const { page } = driven;
@@ -39,13 +40,24 @@ async function open(template, viewport) {
     }));
     navigator.getGamepads = () => pads;
     // These tests read no pixels, and a software renderer would take most of their time.
-    for (const draw of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'clear'])
+    for (const draw of [
+      'drawArrays',
+      'drawElements',
+      'drawArraysInstanced',
+      'drawElementsInstanced',
+      'clear',
+    ])
       WebGL2RenderingContext.prototype[draw] = () => {};
   });
   let nowMs = 0;
   const frames = (count = 3) => driven.frames(Array.from({ length: count }, () => (nowMs += 100)));
   const hold = (pad, button, value) =>
-    page.evaluate((...[pad, button, value]) => Object.assign(pads[pad].buttons[button], { value }), pad, button, value);
+    page.evaluate(
+      (...[pad, button, value]) => Object.assign(pads[pad].buttons[button], { value }),
+      pad,
+      button,
+      value,
+    );
   return {
     page,
     frames,
@@ -68,8 +80,14 @@ describe('the strategy template', () => {
 
   test('fingers pick lanterns, and Undo restores the state and the tape from before each order', async () => {
     const { page, frames, observed, tape } = await open('strategy', PHONE);
-    const state = () => page.evaluate(() => __SAMETICK_DRIVER__.run.dump().then(({ tick, hash }) => ({ tick, hash })));
-    const lantern = (site) => page.$$eval('.tally', (tallies, site) => [tallies[site].offsetLeft, tallies[site].offsetTop - 16], site);
+    const state = () =>
+      page.evaluate(() => __SAMETICK_DRIVER__.run.dump().then(({ tick, hash }) => ({ tick, hash })));
+    const lantern = (site) =>
+      page.$$eval(
+        '.tally',
+        (tallies, site) => [tallies[site].offsetLeft, tallies[site].offsetTop - 16],
+        site,
+      );
     const undo = () => page.tap('::-p-text(Undo)');
     await frames();
     const start = await state();
@@ -113,7 +131,9 @@ describe('the strategy template', () => {
   test('under StrictMode it makes one worker, and leaves no worker, listener or frame behind', async () => {
     // React runs effects twice only in its development build.
     vi.stubEnv('NODE_ENV', 'development');
-    const built = await buildPage('scaffold/strategy/src/game.ts', { page: 'test/games/strict-page.ts' }).finally(vi.unstubAllEnvs);
+    const built = await buildPage('scaffold/strategy/src/game.ts', {
+      page: 'test/games/strict-page.ts',
+    }).finally(vi.unstubAllEnvs);
     onTestFinished(built.remove);
     const page = await launched.newPage();
     onTestFinished(() => page.close());
@@ -132,10 +152,14 @@ describe('the strategy template', () => {
     const session = await page.createCDPSession();
     const listenersOf = async (expression) => {
       const { result } = await session.send('Runtime.evaluate', { expression });
-      return (await session.send('DOMDebugger.getEventListeners', { objectId: result.objectId })).listeners.map(({ type }) => type).sort();
+      return (await session.send('DOMDebugger.getEventListeners', { objectId: result.objectId })).listeners
+        .map(({ type }) => type)
+        .sort();
     };
     const alive = async () => ({
-      listeners: await Promise.all(['window', 'document', 'document.querySelector("canvas")'].map(listenersOf)),
+      listeners: await Promise.all(
+        ['window', 'document', 'document.querySelector("canvas")'].map(listenersOf),
+      ),
       workers: page.workers().length,
       frames: await page.evaluate('waitingFrames.size'),
     });
@@ -143,8 +167,14 @@ describe('the strategy template', () => {
 
     for (const round of [1, 2]) {
       await page.evaluate('mount()');
-      await expect.poll(() => page.evaluate('document.querySelectorAll(".tally").length'), PATIENTLY).toBe(11);
-      expect(await page.evaluate('counts')).toEqual({ effects: round * 2, workersMade: round, workersEnded: round - 1 });
+      await expect
+        .poll(() => page.evaluate('document.querySelectorAll(".tally").length'), PATIENTLY)
+        .toBe(11);
+      expect(await page.evaluate('counts')).toEqual({
+        effects: round * 2,
+        workersMade: round,
+        workersEnded: round - 1,
+      });
       expect(await alive()).toMatchObject({ workers: 1, frames: 1 });
       await page.evaluate('unmount()');
       await expect.poll(alive, PATIENTLY).toEqual(before);
@@ -153,7 +183,9 @@ describe('the strategy template', () => {
 
     // The control: the same measures catch a component with no clean-up.
     await page.evaluate('mount(true)');
-    await expect.poll(async () => (await alive()).listeners[0].length, PATIENTLY).toBeGreaterThan(before.listeners[0].length);
+    await expect
+      .poll(async () => (await alive()).listeners[0].length, PATIENTLY)
+      .toBeGreaterThan(before.listeners[0].length);
     await page.evaluate('unmount()');
     await expect.poll(async () => (await alive()).workers, PATIENTLY).toBe(2);
   });
@@ -174,7 +206,11 @@ test('in the racer, friends join by key and by gamepad, each gets a screen and d
 
   // On the page's own clock.
   await page.evaluate(() =>
-    dispatchEvent(Object.defineProperty(new KeyboardEvent('keydown', { code: 'ArrowUp' }), 'timeStamp', { value: performance.now() })),
+    dispatchEvent(
+      Object.defineProperty(new KeyboardEvent('keydown', { code: 'ArrowUp' }), 'timeStamp', {
+        value: performance.now(),
+      }),
+    ),
   );
   await hold(3, 7, 1);
   await frames(6);

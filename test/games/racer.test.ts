@@ -66,8 +66,12 @@ test.each([
 });
 
 test('a buggy on its roof drives on', async () => {
-  const flip = (world) => world.teleport(world.state.cars[0].entity, { position: [-9, 1, 43], rotation: [1, 0, 0, 0] });
-  const sim = await simOf({ ...game.rules, join: (world, player) => [game.rules.join(world, player), flip(world)] });
+  const flip = (world) =>
+    world.teleport(world.state.cars[0].entity, { position: [-9, 1, 43], rotation: [1, 0, 0, 0] });
+  const sim = await simOf({
+    ...game.rules,
+    join: (world, player) => [game.rules.join(world, player), flip(world)],
+  });
   play(sim, 260, [GAS]);
   expect(sim.observe().cars[0].speed).toBeGreaterThan(5);
 });

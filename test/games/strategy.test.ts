@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { run, simOf } from '../support/games.js';
 
 const game = await loadGame('scaffold/strategy/src/game.ts');
-const positions = (sim) => sim.read((world) => new Map(world.query('moth').map((moth) => [moth, world.pose(moth).position.join()])));
+const positions = (sim) =>
+  sim.read((world) => new Map(world.query('moth').map((moth) => [moth, world.pose(moth).position.join()])));
 
 test('2,000 moths live on every tick of a match, which an idle player loses', async () => {
   const sim = await simOf(game, { params: { rivalSeconds: 2 } });

@@ -30,6 +30,7 @@ document.body.innerHTML = '<canvas id="game-canvas"></canvas><div id="app"></div
 const root = createRoot(document.querySelector('#app'));
 Object.assign(globalThis, {
   counts,
-  mount: (leaky) => root.render(createElement(StrictMode, null, createElement(Probe), createElement(leaky ? Leaky : App))),
+  mount: (leaky) =>
+    root.render(createElement(StrictMode, null, createElement(Probe), createElement(leaky ? Leaky : App))),
   unmount: () => root.render(null),
 });

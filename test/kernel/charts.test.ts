@@ -36,7 +36,11 @@ function everyFeature([short, medium, long, raised], log) {
           legs: {
             initial: 'walk',
             states: {
-              walk: { entry: note('walk'), after: { [short]: { target: 'run', actions: count } }, on: { A: 'run' } },
+              walk: {
+                entry: note('walk'),
+                after: { [short]: { target: 'run', actions: count } },
+                on: { A: 'run' },
+              },
               run: {
                 initial: 'slow',
                 exit: note('stop running'),
@@ -53,7 +57,9 @@ function everyFeature([short, medium, long, raised], log) {
           arms: {
             initial: 'down',
             states: {
-              down: { on: { B: { target: 'up', actions: raise({ type: 'A' }, { delay: raised, id: 'nudge' }) } } },
+              down: {
+                on: { B: { target: 'up', actions: raise({ type: 'A' }, { delay: raised, id: 'nudge' }) } },
+              },
               up: {
                 always: { guard: ({ context }) => context.count % 3 === 2, target: 'folded' },
                 on: { C: { target: 'down', actions: cancel('nudge') } },
@@ -78,7 +84,10 @@ function everyFeature([short, medium, long, raised], log) {
 
 test('a chart behaves as an XState actor on a simulated clock does, through rollbacks and a checkpoint', async () => {
   const delays = fc.tuple(...[0, 1, 2, 3].map(() => fc.integer({ min: 1, max: 300 })));
-  const script = fc.array(fc.tuple(fc.option(fc.constantFrom(...EVENTS), { freq: 2 }), fc.boolean()), { minLength: 60, maxLength: 120 });
+  const script = fc.array(fc.tuple(fc.option(fc.constantFrom(...EVENTS), { freq: 2 }), fc.boolean()), {
+    minLength: 60,
+    maxLength: 120,
+  });
   const reached = new Set();
   await fc.assert(
     fc.asyncProperty(delays, script, async (delays, script) => {
@@ -137,7 +146,9 @@ const withChart = (config, more = {}) => ({
 });
 
 test.each([30, 60, 144])('after 3000 is three seconds of ticks at %i Hz', async (tickRate) => {
-  const sim = await simOf(withChart({ initial: 'lit', states: { lit: { after: { 3000: 'spent' } }, spent: {} } }, { tickRate }));
+  const sim = await simOf(
+    withChart({ initial: 'lit', states: { lit: { after: { 3000: 'spent' } }, spent: {} } }, { tickRate }),
+  );
   run(sim, 3 * tickRate - 1);
   expect(sim.observe()).toBe('lit');
   sim.step();
@@ -151,7 +162,10 @@ test('guards and actions reach the world and their entity, and may despawn it', 
       HIT: [
         {
           guard: ({ context }) => chartScope().world.get(chartScope().entity, 'life').hits >= context.limit,
-          actions: [emit({ type: 'fell', how: 'hard' }), () => chartScope().world.despawn(chartScope().entity)],
+          actions: [
+            emit({ type: 'fell', how: 'hard' }),
+            () => chartScope().world.despawn(chartScope().entity),
+          ],
         },
         { actions: () => chartScope().world.get(chartScope().entity, 'life').hits++ },
       ],
@@ -161,7 +175,10 @@ test('guards and actions reach the world and their entity, and may despawn it', 
     physics: false,
     charts: { guardian },
     components: { life: { hits: 'i32' } },
-    setup: (world) => [1, 3].map((chartInput) => world.spawn({ kind: 'guard', with: { life: {} }, chart: 'guardian', chartInput })),
+    setup: (world) =>
+      [1, 3].map((chartInput) =>
+        world.spawn({ kind: 'guard', with: { life: {} }, chart: 'guardian', chartInput }),
+      ),
     tick: (world) => world.query('life').map((guard) => world.chart(guard).send({ type: 'HIT' })),
   });
   run(sim, 2);
@@ -180,15 +197,34 @@ test.each([
 });
 
 test.each([
-  ['a spawn inside assign', { entry: assign({ child: ({ spawn }) => spawn(createMachine({})) }) }, /own entity and chart/],
+  [
+    'a spawn inside assign',
+    { entry: assign({ child: ({ spawn }) => spawn(createMachine({})) }) },
+    /own entity and chart/,
+  ],
   [
     'a push inside assign',
-    { context: { list: [] }, after: { 1: { actions: assign(({ context }) => ({ size: context.list.push(1) })) } } },
+    {
+      context: { list: [] },
+      after: { 1: { actions: assign(({ context }) => ({ size: context.list.push(1) })) } },
+    },
     /are frozen: build a new value/,
   ],
-  ['an eventless loop', { initial: 'a', states: { a: { always: 'b' }, b: { always: 'a' } } }, /Infinite loop/],
-  ['a loop of timers', { initial: 'a', states: { a: { after: { 0: 'b' } }, b: { after: { 0: 'a' } } } }, /timers of no delay/],
-  ['NaN in a context', { context: { hp: 1 }, after: { 1: { actions: assign({ hp: Number.NaN }) } } }, /chart it, context.hp is NaN/],
+  [
+    'an eventless loop',
+    { initial: 'a', states: { a: { always: 'b' }, b: { always: 'a' } } },
+    /Infinite loop/,
+  ],
+  [
+    'a loop of timers',
+    { initial: 'a', states: { a: { after: { 0: 'b' } }, b: { after: { 0: 'a' } } } },
+    /timers of no delay/,
+  ],
+  [
+    'NaN in a context',
+    { context: { hp: 1 }, after: { 1: { actions: assign({ hp: Number.NaN }) } } },
+    /chart it, context.hp is NaN/,
+  ],
 ])('%s is an error', async (_, config, message) => {
   await expect(async () => run(await simOf(withChart(config)), 2)).rejects.toThrow(message);
 });

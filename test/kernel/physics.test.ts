@@ -16,14 +16,28 @@ const scene = (act) => ({
   tick: (world) => void (world.tick === 5 && act(world, world.body(world.state.balls[0]), world.rapier)),
   observe: (world) => world.state.note,
 });
-const spawnShape = (world, shape, body = undefined) => world.spawn({ kind: 'thing', colliders: [shape], ...(body && { body }) });
+const spawnShape = (world, shape, body = undefined) =>
+  world.spawn({ kind: 'thing', colliders: [shape], ...(body && { body }) });
 const castDown = (world, predicate) =>
-  world.physics.castRay(new world.rapier.Ray({ x: 0, y: 5, z: 0 }, DOWN), 20, true, undefined, undefined, undefined, undefined, predicate);
+  world.physics.castRay(
+    new world.rapier.Ray({ x: 0, y: 5, z: 0 }, DOWN),
+    20,
+    true,
+    undefined,
+    undefined,
+    undefined,
+    undefined,
+    predicate,
+  );
 
 describe('a mistake names its tick and its mend, and a restore makes the world whole', () => {
   const foreign = createRequire(import.meta.url)('@dimforge/rapier3d-compat');
   test.each([
-    ['numbers for a vector', (_, body) => body.setTranslation(0, 15, 0), /ball 2, RigidBody.setTranslation: tra must be a vector/],
+    [
+      'numbers for a vector',
+      (_, body) => body.setTranslation(0, 15, 0),
+      /ball 2, RigidBody.setTranslation: tra must be a vector/,
+    ],
     [
       'a NaN impulse',
       (_, body) => body.applyImpulse({ x: Number.NaN, y: 0, z: 0 }, true),
@@ -32,7 +46,8 @@ describe('a mistake names its tick and its mend, and a restore makes the world w
     ['an infinite damping', (_, body) => body.setLinearDamping(Infinity), /factor must be a finite number/],
     [
       'a NaN in a descriptor',
-      (world, _, R) => spawnShape(world, R.ColliderDesc.ball(1), R.RigidBodyDesc.dynamic().setLinearDamping(Number.NaN)),
+      (world, _, R) =>
+        spawnShape(world, R.ColliderDesc.ball(1), R.RigidBodyDesc.dynamic().setLinearDamping(Number.NaN)),
       /spawning thing: body.linearDamping is NaN/,
     ],
     [
@@ -40,15 +55,21 @@ describe('a mistake names its tick and its mend, and a restore makes the world w
       (world, _, R) => world.physics.castRay(new R.Ray({ x: Number.NaN, y: 0, z: 0 }, DOWN), 1, true),
       /ray.origin must hold finite/,
     ],
-    ['a NaN gravity', (world) => Object.assign(world.physics.gravity, { y: Number.NaN }), /gravity must hold/],
+    [
+      'a NaN gravity',
+      (world) => Object.assign(world.physics.gravity, { y: Number.NaN }),
+      /gravity must hold/,
+    ],
     [
       'a short heightfield',
-      (world, _, R) => spawnShape(world, R.ColliderDesc.heightfield(2, 2, new Float32Array(4), { x: 1, y: 1, z: 1 })),
+      (world, _, R) =>
+        spawnShape(world, R.ColliderDesc.heightfield(2, 2, new Float32Array(4), { x: 1, y: 1, z: 1 })),
       /heightfield of 2 x 2 cells needs 9 heights, got 4/,
     ],
     [
       'a bad index',
-      (world, _, R) => spawnShape(world, R.ColliderDesc.trimesh(new Float32Array(9), Uint32Array.of(0, 1, 7))),
+      (world, _, R) =>
+        spawnShape(world, R.ColliderDesc.trimesh(new Float32Array(9), Uint32Array.of(0, 1, 7))),
       /3 vertices, but indices\[2\] is 7/,
     ],
     [
@@ -63,17 +84,31 @@ describe('a mistake names its tick and its mend, and a restore makes the world w
     ],
     ['a negative size', (world, _, R) => spawnShape(world, R.ColliderDesc.cuboid(1, -1, 1)), /at least 0/],
     ['a missing size', (world, _, R) => spawnShape(world, R.ColliderDesc.cuboid(1, 1)), /sizes of a cuboid/],
-    ['an imported descriptor', (world) => spawnShape(world, foreign.ColliderDesc.ball(1)), /must come from world.rapier/],
     [
-      'an imported joint',
-      (world, body) => world.physics.createImpulseJoint(foreign.JointData.spherical(ZERO, ZERO), body, body, true),
+      'an imported descriptor',
+      (world) => spawnShape(world, foreign.ColliderDesc.ball(1)),
       /must come from world.rapier/,
     ],
-    ['a removed body', (world, body) => [world.despawn(world.state.balls[0]), body.linvel()], /was removed, rolled back/],
-    ['a collider that is not there', (_, body) => body.collider(4), /Rapier could not carry out RigidBody.collider/],
+    [
+      'an imported joint',
+      (world, body) =>
+        world.physics.createImpulseJoint(foreign.JointData.spherical(ZERO, ZERO), body, body, true),
+      /must come from world.rapier/,
+    ],
+    [
+      'a removed body',
+      (world, body) => [world.despawn(world.state.balls[0]), body.linvel()],
+      /was removed, rolled back/,
+    ],
+    [
+      'a collider that is not there',
+      (_, body) => body.collider(4),
+      /Rapier could not carry out RigidBody.collider/,
+    ],
     [
       'a trap outside the guards',
-      (_, __, R) => new R.Heightfield(2, 2, new Float32Array(1), DOWN).containsPoint(ZERO, { ...ZERO, w: 1 }, ZERO),
+      (_, __, R) =>
+        new R.Heightfield(2, 2, new Float32Array(1), DOWN).containsPoint(ZERO, { ...ZERO, w: 1 }, ZERO),
       /could not carry out a call on a shape/,
     ],
     ['a swallowed trap', (_, body) => expect(() => body.collider(4)).toThrow(), /Rapier could not carry out/],
@@ -89,12 +124,18 @@ describe('a mistake names its tick and its mend, and a restore makes the world w
     ],
     ['a step of its own', (world) => world.physics.step(), /the kernel steps the world/],
     ['a loose controller', (world) => world.physics.createCharacterController(0.1), /use world.character/],
-    ['a force too great', (_, body) => [0, 1, 2].map(() => body.applyImpulse({ x: 3e38, y: 0, z: 0 }, true)), /ball 2.*not finite/],
+    [
+      'a force too great',
+      (_, body) => [0, 1, 2].map(() => body.applyImpulse({ x: 3e38, y: 0, z: 0 }, true)),
+      /ball 2.*not finite/,
+    ],
   ])('%s', async (_, act, message) => {
     let armed = true;
     const sim = await simOf(scene((...args) => armed && act(...args)));
     const snapshot = sim.save();
-    expect(() => run(sim, 9)).toThrow(expect.objectContaining({ tick: 5, message: expect.stringMatching(message) }));
+    expect(() => run(sim, 9)).toThrow(
+      expect.objectContaining({ tick: 5, message: expect.stringMatching(message) }),
+    );
     expect(() => sim.step()).toThrow(/restore a snapshot/);
     armed = false;
     sim.restore(snapshot);
@@ -132,7 +173,9 @@ test('filterContact decides what collides, and its throw is kept', async () => {
     setup(world) {
       spawnFloor(world);
       spawnBall(world, [0, 1, 0], {
-        colliders: [world.rapier.ColliderDesc.ball(0.5).setActiveHooks(world.rapier.ActiveHooks.FILTER_CONTACT_PAIRS)],
+        colliders: [
+          world.rapier.ColliderDesc.ball(0.5).setActiveHooks(world.rapier.ActiveHooks.FILTER_CONTACT_PAIRS),
+        ],
       });
     },
     observe: (world) => world.pose(2).position[1],
@@ -142,20 +185,29 @@ test('filterContact decides what collides, and its throw is kept', async () => {
     run(sim, 60);
     return sim.observe();
   };
-  expect(await heightWith((world, a, b) => world.pose(a).position[1] !== world.pose(b).position[1])).toBeCloseTo(0.5, 1);
+  expect(
+    await heightWith((world, a, b) => world.pose(a).position[1] !== world.pose(b).position[1]),
+  ).toBeCloseTo(0.5, 1);
   expect(await heightWith(() => false)).toBeLessThan(-2);
-  await expect(heightWith((world, a) => world.body(a).mass())).rejects.toThrow(/tick \d+: RigidBody.mass cannot run inside this callback/);
+  await expect(heightWith((world, a) => world.body(a).mass())).rejects.toThrow(
+    /tick \d+: RigidBody.mass cannot run inside this callback/,
+  );
 });
 
 test('bodies can be pushed and removed while they are listed', async () => {
   const sim = await simOf(
     scene((world, _, R) => {
       world.physics.forEachActiveRigidBody((body) => body.applyImpulse({ x: 0, y: 1, z: 0 }, true));
-      world.physics.intersectionsWithShape({ x: 2, y: 1, z: 0 }, { ...ZERO, w: 1 }, new R.Cuboid(9, 0.6, 9), () => {
-        world.state.note++;
-        for (const ball of world.state.balls) world.despawn(ball);
-        return true;
-      });
+      world.physics.intersectionsWithShape(
+        { x: 2, y: 1, z: 0 },
+        { ...ZERO, w: 1 },
+        new R.Cuboid(9, 0.6, 9),
+        () => {
+          world.state.note++;
+          for (const ball of world.state.balls) world.despawn(ball);
+          return true;
+        },
+      );
     }),
   );
   run(sim, 9);
@@ -178,7 +230,11 @@ test('ten thousand traps do not wear the instance out', async () => {
 test("Rapier's leaking calls leave the heap flat", async () => {
   const sim = await simOf({
     setup: (world) =>
-      void spawnShape(world, world.rapier.ColliderDesc.cuboid(1, 1, 1), world.rapier.RigidBodyDesc.kinematicPositionBased()),
+      void spawnShape(
+        world,
+        world.rapier.ColliderDesc.cuboid(1, 1, 1),
+        world.rapier.RigidBodyDesc.kinematicPositionBased(),
+      ),
     tick(world) {
       for (let call = 0; call < 50; call++) {
         world.body(1).collider(0).setHalfExtents({ x: 1, y: 2, z: 1 });
@@ -225,7 +281,9 @@ test('a collision has its point, its normal from a to b, and its impulse', async
   for (const floorFirst of [true, false]) {
     const sim = await simOf({
       setup: (world) =>
-        void (floorFirst ? [spawnFloor(world), spawnBall(world, [3, 2, 0])] : [spawnBall(world, [3, 2, 0]), spawnFloor(world)]),
+        void (floorFirst
+          ? [spawnFloor(world), spawnBall(world, [3, 2, 0])]
+          : [spawnBall(world, [3, 2, 0]), spawnFloor(world)]),
       observe: (world) => world.collisions,
     });
     while (sim.observe().length === 0 && sim.tick < 100) sim.step();
@@ -252,11 +310,17 @@ test.each(['kinematicPositionBased', 'kinematicVelocityBased'])(
         const [x, y, z] = place(world.tick + 1).map((to, axis) => (to - place(world.tick)[axis]) * 60);
         const half = (world.tick + 1) / 120;
         if (type === 'kinematicPositionBased')
-          world.move(1, { position: place(world.tick + 1), rotation: [0, Math.sin(half), 0, Math.cos(half)] });
+          world.move(1, {
+            position: place(world.tick + 1),
+            rotation: [0, Math.sin(half), 0, Math.cos(half)],
+          });
         world.body(1).setLinvel({ x, y, z }, true);
         world.body(1).setAngvel({ x: 0, y: 1, z: 0 }, true);
       },
-      observe: (world) => [world.character(2).grounded, ...world.pose(2).position.map((at, axis) => at - world.pose(1).position[axis])],
+      observe: (world) => [
+        world.character(2).grounded,
+        ...world.pose(2).position.map((at, axis) => at - world.pose(1).position[axis]),
+      ],
     });
     for (let tick = 1; tick <= 600; tick++) {
       sim.step();
@@ -275,7 +339,11 @@ test('a character that presses onto level ground never sticks', async () => {
       setup(world) {
         const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
         spawnShape(world, Shape.cylinder(0.25, 3).setTranslation(0, -0.25, 0));
-        spawnShape(world, Shape.capsule(0.25, 0.35), Body.kinematicPositionBased().setTranslation(0, 0.62, 0));
+        spawnShape(
+          world,
+          Shape.capsule(0.25, 0.35),
+          Body.kinematicPositionBased().setTranslation(0, 0.62, 0),
+        );
       },
       tick(world) {
         const way = { x: 0, y: -0.008, z: world.tick % 40 < 20 ? 0.1 : -0.1 };
@@ -299,7 +367,11 @@ test('a kinematic body sets off a fixed sensor', async () => {
   const seen = [];
   const sim = await simOf({
     setup(world) {
-      spawnShape(world, world.rapier.ColliderDesc.ball(0.5), world.rapier.RigidBodyDesc.kinematicPositionBased().setTranslation(-3, 0, 0));
+      spawnShape(
+        world,
+        world.rapier.ColliderDesc.ball(0.5),
+        world.rapier.RigidBodyDesc.kinematicPositionBased().setTranslation(-3, 0, 0),
+      );
       spawnShape(world, world.rapier.ColliderDesc.ball(0.5).setSensor(true));
     },
     tick(world) {
@@ -375,7 +447,9 @@ test('a soft body is hashed, rolled back and checkpointed', async () => {
   const game = {
     setup(world) {
       spawnFloor(world);
-      world.physics.createSoftBody(world.rapier.SoftBodyDesc.rope({ x: 0, y: 2, z: 0 }, { x: 2, y: 3, z: 0 }, 6));
+      world.physics.createSoftBody(
+        world.rapier.SoftBodyDesc.rope({ x: 0, y: 2, z: 0 }, { x: 2, y: 3, z: 0 }, 6),
+      );
     },
     observe: (world) => world.physics.softBodies.getAll()[0].particlePosition(0).y,
   };
@@ -394,7 +468,10 @@ test('the two builds give different hashes, and side by side each keeps its own'
   const game = (physics) => ({
     physics,
     setup: (world) =>
-      void [spawnFloor(world), ...Array.from({ length: 30 }, (_, i) => spawnBall(world, [world.random(), 1 + i, world.random()]))],
+      void [
+        spawnFloor(world),
+        ...Array.from({ length: 30 }, (_, i) => spawnBall(world, [world.random(), 1 + i, world.random()])),
+      ],
   });
   const sims = [await simOf(game('simd')), await simOf(game('scalar')), await simOf(game('simd'))];
   for (let tick = 0; tick < 200; tick++) for (const sim of sims) sim.step();

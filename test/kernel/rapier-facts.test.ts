@@ -26,7 +26,8 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
         const [first, second] = world.ofKind('box');
         if (world.tick === 200) spawnBall(world, [0.1, 6, 0]);
         if (world.tick === 210) world.body(second).setTranslation({ x: 20, y: 0.5, z: 3 }, false);
-        if (world.tick === 220) world.body(world.ofKind('floor')[0]).setTranslation({ x: 0.1, y: -0.5, z: 0 }, false);
+        if (world.tick === 220)
+          world.body(world.ofKind('floor')[0]).setTranslation({ x: 0.1, y: -0.5, z: 0 }, false);
         if (world.tick === 300) world.despawn(first);
       },
     });
@@ -43,7 +44,10 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
           expect(plain([position, rotation, linvel, angvel, sleeping]), `${name} at ${tick}`).toEqual(
             plain([body.translation(), body.rotation(), body.linvel(), body.angvel(), body.isSleeping()]),
           );
-          expect(world.pose(entity)).toEqual({ position: Object.values(body.translation()), rotation: Object.values(body.rotation()) });
+          expect(world.pose(entity)).toEqual({
+            position: Object.values(body.translation()),
+            rotation: Object.values(body.rotation()),
+          });
           if (body.isDynamic() && sleeping) asleep++;
         }
       });
@@ -52,7 +56,9 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
   });
 
   test('the patched binary steps as the published package does', async () => {
-    const stock = createRequire(import.meta.url)(`@dimforge/rapier3d-${physics === 'simd' ? 'simd-' : ''}compat`);
+    const stock = createRequire(import.meta.url)(
+      `@dimforge/rapier3d-${physics === 'simd' ? 'simd-' : ''}compat`,
+    );
     await stock.init();
     const build = ({ RigidBodyDesc, ColliderDesc }, world) => {
       world.createCollider(ColliderDesc.cuboid(9, 0.1, 9));
@@ -85,12 +91,21 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
         const { RigidBodyDesc: Body, ColliderDesc: Shape, JointData } = world.rapier;
         const draw = (count) => Math.floor(world.random() * count);
         const balls = [0, 1].map(() => world.body(spawnBall(world, [draw(4), 1, draw(4)])));
-        world.physics.createImpulseJoint(JointData.rope(2, { x: 0, y: 0, z: 0 }, { x: 0, y: 0, z: 0 }), ...balls, true);
+        world.physics.createImpulseJoint(
+          JointData.rope(2, { x: 0, y: 0, z: 0 }, { x: 0, y: 0, z: 0 }),
+          ...balls,
+          true,
+        );
         // These arrays are written into the heap by JavaScript.
         const heights = Float32Array.from({ length: 81 * 81 }, () => world.random() / 4);
         const cloud = Float32Array.from({ length: 60 }, () => world.random());
-        if (world.tick % 9 === 0) world.spawn({ kind: 'hill', colliders: [Shape.heightfield(80, 80, heights, { x: 90, y: 1, z: 90 })] });
-        if (world.tick % 7 === 0) world.spawn({ kind: 'hill', colliders: [Shape.trimesh(...terrain(10 + draw(10)))] });
+        if (world.tick % 9 === 0)
+          world.spawn({
+            kind: 'hill',
+            colliders: [Shape.heightfield(80, 80, heights, { x: 90, y: 1, z: 90 })],
+          });
+        if (world.tick % 7 === 0)
+          world.spawn({ kind: 'hill', colliders: [Shape.trimesh(...terrain(10 + draw(10)))] });
         world.spawn({
           kind: 'rock',
           body: Body.dynamic().setTranslation(draw(9), 2, 0).setCcdEnabled(true),
@@ -98,7 +113,11 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
         });
         // Rapier's arrays outgrow their room, and move by a bulk copy that no later store touches.
         for (let post = 0; post < 8; post++)
-          world.spawn({ kind: 'post', pose: { position: [99, world.tick, post] }, colliders: [Shape.ball(0.1)] });
+          world.spawn({
+            kind: 'post',
+            pose: { position: [99, world.tick, post] },
+            colliders: [Shape.ball(0.1)],
+          });
         for (const kind of ['hill', 'rock', 'ball'])
           for (const old of world.ofKind(kind).slice(0, kind === 'hill' ? -3 : -20)) world.despawn(old);
       },
@@ -153,7 +172,9 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
 });
 
 test("Rapier's own restore, which the binary lacks, is refused with the mend", () =>
-  expect(simOf({ setup: (world) => void world.rapier.World.restoreSnapshot(new Uint8Array(8)) })).rejects.toThrow(/use sim\.save\(\)/));
+  expect(
+    simOf({ setup: (world) => void world.rapier.World.restoreSnapshot(new Uint8Array(8)) }),
+  ).rejects.toThrow(/use sim\.save\(\)/));
 
 test("every field of Rapier's wrappers is classified as constant or saved", async () => {
   const CLASSIFIED = {
@@ -164,7 +185,8 @@ test("every field of Rapier's wrappers is classified as constant or saved", asyn
     collider: 'colliderSet handle _parent',
     joint: 'rawSet bodySet handle',
     link: 'rawSet handle',
-    character: 'params bodies colliders broadPhase narrowPhase raw rawCharacterCollision _applyImpulsesToDynamicBodies _characterMass',
+    character:
+      'params bodies colliders broadPhase narrowPhase raw rawCharacterCollision _applyImpulsesToDynamicBodies _characterMass',
     vehicle: 'raw broadPhase narrowPhase bodies colliders _chassis',
     pid: 'params bodies raw',
   };
@@ -172,7 +194,12 @@ test("every field of Rapier's wrappers is classified as constant or saved", asyn
   await simOf({
     setup(world) {
       const [a, b] = [spawnBall(world, [0, 0, 0]), spawnBall(world, [2, 0, 0])];
-      const joint = [world.rapier.JointData.spherical({ x: 0, y: 0, z: 0 }, { x: 2, y: 0, z: 0 }), world.body(a), world.body(b), true];
+      const joint = [
+        world.rapier.JointData.spherical({ x: 0, y: 0, z: 0 }, { x: 2, y: 0, z: 0 }),
+        world.body(a),
+        world.body(b),
+        true,
+      ];
       const { physics } = world;
       const wrappers = {
         world: physics,

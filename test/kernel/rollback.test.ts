@@ -3,7 +3,7 @@ import { button, createSim, defineGame, stick } from 'sametick';
 import { expect, test } from 'vitest';
 import { createMachine } from 'xstate';
 import { platform } from '../../dist/bindings/node/platform.js';
-import { load, startTimeline } from '../../dist/kernel/session.js';
+import { load, startTimeline } from '../../dist/kernel/timeline/session.js';
 import { run, simOf, spawnBall, spawnFloor } from '../support/games.js';
 
 const fuse = createMachine({ initial: 'lit', states: { lit: { after: { 250: 'spent' } }, spent: {} } });
@@ -27,7 +27,8 @@ const churn = (physics) =>
       // Enough at once to grow Rapier's memory.
       if (world.pressed(0, 'flood') && world.ofKind('spark').length === 0)
         for (let i = 0; i < 150; i++) add({ kind: 'spark', chart: 'fuse' });
-      for (const spark of world.ofKind('spark')) if (world.chart(spark).matches('spent')) world.despawn(spark);
+      for (const spark of world.ofKind('spark'))
+        if (world.chart(spark).matches('spent')) world.despawn(spark);
       const [first, second] = world.query('tag');
       if (second && input.join)
         world.physics.createImpulseJoint(
@@ -48,7 +49,10 @@ const anyInput = fc.record({
   flood: fc.integer({ min: 0, max: 9 }).map((n) => n === 0),
   push: fc.tuple(fc.double({ min: -1, max: 1, noNaN: true }), fc.constant(0.5)),
 });
-const anyTick = fc.record({ truth: anyInput, guesses: fc.option(fc.array(anyInput, { minLength: 1, maxLength: 10 }), { freq: 2 }) });
+const anyTick = fc.record({
+  truth: anyInput,
+  guesses: fc.option(fc.array(anyInput, { minLength: 1, maxLength: 10 }), { freq: 2 }),
+});
 
 test.each(['simd', 'scalar'])(
   '%s: rollbacks through mispredicted spawns, joints, timers and growth match the straight run',
@@ -70,7 +74,8 @@ test.each(['simd', 'scalar'])(
           const { heap } = timeline.engine.physics;
           for (const [tick, { truth, guesses }] of ticks.entries()) {
             const before = heap.end;
-            for (const [ahead, guess] of (guesses ?? []).entries()) timeline.set(tick + ahead, 0, game.codec.pack(guess));
+            for (const [ahead, guess] of (guesses ?? []).entries())
+              timeline.set(tick + ahead, 0, game.codec.pack(guess));
             timeline.advanceTo(tick + (guesses?.length ?? 0));
             if (heap.end > before) grewInBranch++;
             timeline.set(tick, 0, game.codec.pack(truth));
@@ -123,7 +128,8 @@ test('an event is announced once, whether it stays, moves by a tick or is cancel
     name: 'bell',
     physics: false,
     input: { ring: button() },
-    tick: (world) => void (world.pressed(0, 'ring') && world.emit('ring', { by: 0, loudness: 0.5 + world.tick / 64 })),
+    tick: (world) =>
+      void (world.pressed(0, 'ring') && world.emit('ring', { by: 0, loudness: 0.5 + world.tick / 64 })),
   });
   const noticesWhenTruly = async (tick) => {
     const timeline = await startTimeline(await load(game, platform), {}, { keep: 'unconfirmed' });
@@ -141,14 +147,20 @@ test('an event is announced once, whether it stays, moves by a tick or is cancel
   expect(await noticesWhenTruly(5)).toEqual(['1 predicted 5', '1 confirmed 5']);
   expect(await noticesWhenTruly(6)).toEqual(['1 predicted 5', '1 confirmed 6']);
   expect(await noticesWhenTruly(null)).toEqual(['1 predicted 5', '1 cancelled 5']);
-  expect(await noticesWhenTruly(20)).toEqual(['1 predicted 5', '1 cancelled 5', '2 predicted 20', '2 confirmed 20']);
+  expect(await noticesWhenTruly(20)).toEqual([
+    '1 predicted 5',
+    '1 cancelled 5',
+    '2 predicted 20',
+    '2 confirmed 20',
+  ]);
 });
 
 test('seeking reaches any tick within a byte budget', async () => {
   const game = churn('simd');
   const budgetBytes = 3e6;
   const timeline = await startTimeline(await load(game, platform), {}, { keep: 'keyframes', budgetBytes });
-  for (let tick = 0; tick < 2000; tick += 100) timeline.set(tick, 0, game.codec.pack({ spawn: tick % 200 === 0, despawn: true }));
+  for (let tick = 0; tick < 2000; tick += 100)
+    timeline.set(tick, 0, game.codec.pack({ spawn: tick % 200 === 0, despawn: true }));
   timeline.advanceTo(2000);
   const hashes = Array.from({ length: 2000 }, (_, tick) => timeline.hashOf(tick));
   const { steps } = timeline.counts;

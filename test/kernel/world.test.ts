@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { angle, axis, button, command, createSim, defineGame, delta, diffDumps, stick } from 'sametick';
 import { describe, expect, test } from 'vitest';
-import { decodeData, encodeData } from '../../dist/kernel/codec.js';
+import { decodeData, encodeData } from '../../dist/kernel/data/codec.js';
 import { run, simOf } from '../support/games.js';
 
 const bare = (definition, options) => simOf({ physics: false, ...definition }, options);
@@ -32,7 +32,8 @@ test('inputs are quantised, omitted ones are neutral, and edges last one tick', 
   expect(sim.observe()).toMatchObject({ move: [0, 0], edge: 0 });
   sim.step();
   expect(sim.observe().edge).toBe(-1);
-  for (const bad of [{ jmup: true }, { jump: 1 }, { gas: Number.NaN }, { move: [1] }]) expect(() => sim.step([bad])).toThrow(/input "/);
+  for (const bad of [{ jmup: true }, { jump: 1 }, { gas: Number.NaN }, { move: [1] }])
+    expect(() => sim.step([bad])).toThrow(/input "/);
   expect(sim.tick).toBe(3);
 });
 
@@ -40,9 +41,14 @@ test('quantising twice changes nothing', () => {
   const { codec } = defineGame({ name: 'x', input, tick() {} });
   const number = fc.double({ min: -1e7, max: 1e7, noNaN: true });
   fc.assert(
-    fc.property(fc.record({ move: fc.tuple(number, number), gas: number, aim: number, look: number }), (values) => {
-      expect(codec.pack(JSON.parse(JSON.stringify(codec.unpack(codec.pack(values)))), undefined, true)).toEqual(codec.pack(values));
-    }),
+    fc.property(
+      fc.record({ move: fc.tuple(number, number), gas: number, aim: number, look: number }),
+      (values) => {
+        expect(
+          codec.pack(JSON.parse(JSON.stringify(codec.unpack(codec.pack(values)))), undefined, true),
+        ).toEqual(codec.pack(values));
+      },
+    ),
     { seed: 1 },
   );
 });
@@ -52,7 +58,9 @@ test('commands, joins, leaves, params and set-ups run once, in order, in the nex
     params: { gain: 1 },
     state: () => ({ log: [], deep: { a: 1, b: 2 } }),
     commands: { say: command({ word: 'string' }) },
-    onCommand: { say: (world, { word }, player) => world.state.log.push(`${player} ${word} ${world.params.gain}`) },
+    onCommand: {
+      say: (world, { word }, player) => world.state.log.push(`${player} ${word} ${world.params.gain}`),
+    },
     join: (world, player) => world.state.log.push(`+${player}`),
     leave: (world, player) => world.state.log.push(`-${player}`),
     observe: (world) => ({ ...world.state, players: world.players }),
@@ -65,7 +73,11 @@ test('commands, joins, leaves, params and set-ups run once, in order, in the nex
   sim.setState({ deep: { b: 5 } });
   expect(sim.observe().log).toEqual(['+0']);
   run(sim, 2);
-  expect(sim.observe()).toEqual({ log: ['+0', '0 one 1', '+3', '3 two 2', '-0'], deep: { a: 1, b: 5 }, players: [3] });
+  expect(sim.observe()).toEqual({
+    log: ['+0', '0 one 1', '+3', '3 two 2', '-0'],
+    deep: { a: 1, b: 5 },
+    players: [3],
+  });
   expect(() => sim.send('say', { word: 1 })).toThrow(/say.word must be a string/);
   expect(() => sim.send('constructor')).toThrow(/unknown command/);
   expect(() => sim.setParams({ gain: 'high' })).toThrow(/of type number/);
@@ -78,10 +90,21 @@ describe('state', () => {
     ['an alias', () => new Array(2).fill({}), /state.x\[1\] is an alias/],
     ['a Map', () => new Map(), /state.x is a Map instance/],
     ['a function', () => ({ go() {} }), /state.x.go is a function/],
-    ['a component view', (world) => world.get(world.spawn({ kind: 'a', with: { life: {} } }), 'life'), /state.x is a ComponentView/],
-    ['endless nesting', () => Array.from({ length: 5000 }).reduce((inner) => [inner], []), /nested more than 100/],
+    [
+      'a component view',
+      (world) => world.get(world.spawn({ kind: 'a', with: { life: {} } }), 'life'),
+      /state.x is a ComponentView/,
+    ],
+    [
+      'endless nesting',
+      () => Array.from({ length: 5000 }).reduce((inner) => [inner], []),
+      /nested more than 100/,
+    ],
   ])('refuses %s by path', async (_, make, message) => {
-    const sim = await bare({ components: { life: { hp: 'i32' } }, tick: (world) => Object.assign(world.state, { x: make(world) }) });
+    const sim = await bare({
+      components: { life: { hp: 'i32' } },
+      tick: (world) => Object.assign(world.state, { x: make(world) }),
+    });
     expect(() => sim.step()).toThrow(message);
   });
 
@@ -139,7 +162,9 @@ describe('entities', () => {
 
   test('a query keeps its order and skips what is despawned inside it', () =>
     within((world) => {
-      const all = [1, 2, 3, 4].map((hp) => world.spawn({ kind: 'a', with: { life: { hp }, ...(hp % 2 && { mark: {} }) } }));
+      const all = [1, 2, 3, 4].map((hp) =>
+        world.spawn({ kind: 'a', with: { life: { hp }, ...(hp % 2 && { mark: {} }) } }),
+      );
       expect([...world.query('life', 'mark')]).toEqual([all[0], all[2]]);
       const visited = [];
       for (const entity of world.query('life'))
@@ -151,7 +176,9 @@ describe('entities', () => {
   test('columns and views are the same data, and columns never detach', () =>
     within((world) => {
       const { hp } = world.columns('life');
-      const entities = Array.from({ length: 20_000 }, (_, index) => world.spawn({ kind: 'a', with: { life: { hp: index } } }));
+      const entities = Array.from({ length: 20_000 }, (_, index) =>
+        world.spawn({ kind: 'a', with: { life: { hp: index } } }),
+      );
       const last = entities.at(-1);
       hp[world.slot(last)]++;
       world.get(last, 'life').heat = 0.5;
@@ -162,13 +189,15 @@ describe('entities', () => {
 
   test('NaN in a column is named', () =>
     expect(
-      within((world) => world.columns('life').heat.fill(Number.NaN, world.spawn({ kind: 'imp', with: { life: {} } }), 2)),
+      within((world) =>
+        world.columns('life').heat.fill(Number.NaN, world.spawn({ kind: 'imp', with: { life: {} } }), 2),
+      ),
     ).rejects.toThrow(/tick 0: imp 1, life.heat is NaN/));
 
   test('too many are refused, with the kind that piles up', () =>
-    expect(within((world) => [1, 2, 3, 4].map(() => world.spawn({ kind: 'spark' })), { maxEntities: 3 })).rejects.toThrow(
-      /3 of them of kind "spark"/,
-    ));
+    expect(
+      within((world) => [1, 2, 3, 4].map(() => world.spawn({ kind: 'spark' })), { maxEntities: 3 }),
+    ).rejects.toThrow(/3 of them of kind "spark"/));
 
   test('the hash follows every part of an entity', async () => {
     const spawns = [
@@ -179,7 +208,9 @@ describe('entities', () => {
       { with: { life: { hp: 1 } } },
       { pose: { position: [0, 1e-9, 0] } },
     ];
-    const sims = await Promise.all(spawns.map((spawn) => bare({ components, setup: (world) => world.spawn({ kind: 'a', ...spawn }) })));
+    const sims = await Promise.all(
+      spawns.map((spawn) => bare({ components, setup: (world) => world.spawn({ kind: 'a', ...spawn }) })),
+    );
     expect(new Set(sims.map((sim) => run(sim, 3).at(-1))).size).toBe(spawns.length);
   });
 });
@@ -202,7 +233,13 @@ describe('while game code runs', () => {
   test("Math.random is the world's seeded stream", async () => {
     const draws = async (seed, draw) =>
       (
-        await bare({ setup: (world) => void Object.assign(world.state, { x: Array.from({ length: 2000 }, () => draw(world)) }) }, { seed })
+        await bare(
+          {
+            setup: (world) =>
+              void Object.assign(world.state, { x: Array.from({ length: 2000 }, () => draw(world)) }),
+          },
+          { seed },
+        )
       ).dump().state.x;
     const first = await draws(7, () => Math.random());
     expect(await draws(7, (world) => world.random())).toEqual(first);
@@ -224,5 +261,7 @@ test('a damaged or foreign checkpoint is refused', async () => {
   await expect(createSim(game, { from: bytes.subarray(0, -1) })).rejects.toThrow(/cut short/);
   await expect(createSim(game, { from: new Uint8Array(99) })).rejects.toThrow(/not a checkpoint/);
   await expect(bare({ name: 'two' }, { from: bytes })).rejects.toThrow(/of the game "one"/);
-  await expect(bare({ name: 'one', tickRate: 30 }, { from: bytes })).rejects.toThrow(/one build, and the tick rate was 60/);
+  await expect(bare({ name: 'one', tickRate: 30 }, { from: bytes })).rejects.toThrow(
+    /one build, and the tick rate was 60/,
+  );
 });

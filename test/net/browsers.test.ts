@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { launchBrowser } from '#dist/agents/harness/browser.js';
-import { buildPage } from '#dist/agents/harness/build-page.js';
-import { findBrowser } from '#dist/agents/harness/find-browser.js';
+import { launchBrowser } from '#dist/agents/browser/browser.js';
+import { findBrowser } from '#dist/agents/browser/find-browser.js';
+import { buildPage } from '#dist/agents/project/build-page.js';
 import { sametick, scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';
 import { actionsOf, BUMP, ticksAlike, until } from './support.ts';
@@ -33,8 +33,10 @@ async function visit(browser, query) {
   return page;
 }
 
-const started = (page) => until(() => page.evaluate(() => globalThis.run !== undefined || globalThis.failures?.length > 0));
-const status = (page) => page.evaluate(() => ({ ...match.status, tick: run.tick, players: run.observed.players, failures }));
+const started = (page) =>
+  until(() => page.evaluate(() => globalThis.run !== undefined || globalThis.failures?.length > 0));
+const status = (page) =>
+  page.evaluate(() => ({ ...match.status, tick: run.tick, players: run.observed.players, failures }));
 const confirmed = (page) => page.evaluate(() => match.confirmed());
 const reach = (page) => page.evaluate(() => reached());
 
@@ -44,9 +46,13 @@ async function play(pages, ticks) {
   let turn = 0;
   await until(async () => {
     for (const [index, page] of pages.entries())
-      await page.keyboard[turn % 8 < 4 ? 'down' : 'up']('WASD'[(index + (turn >> 3)) % 4].replace(/^/, 'Key'));
+      await page.keyboard[turn % 8 < 4 ? 'down' : 'up'](
+        'WASD'[(index + (turn >> 3)) % 4].replace(/^/, 'Key'),
+      );
     turn++;
-    const states = await Promise.all(pages.map((page) => page.evaluate(async () => [await reached(), match.status.rollbacks])));
+    const states = await Promise.all(
+      pages.map((page) => page.evaluate(async () => [await reached(), match.status.rollbacks])),
+    );
     return states.every(([tick, rollbacks]) => tick >= goal && rollbacks > 0);
   });
 }
@@ -55,7 +61,9 @@ test('two browsers agree over WebRTC, and the guest is told when the host leaves
   const host = await visit(0, 'room=direct&via=webrtc&hz=60');
   const guest = await visit(1, 'room=direct&via=webrtc&hz=30');
   await play([host, guest], 180);
-  expect(ticksAlike(await confirmed(guest), await host.evaluate(() => run.tape()))).toBeGreaterThanOrEqual(180);
+  expect(ticksAlike(await confirmed(guest), await host.evaluate(() => run.tape()))).toBeGreaterThanOrEqual(
+    180,
+  );
   expect(await status(guest)).toMatchObject({ player: 1, players: [0, 1], desyncs: 0, failures: [] });
   const channel = await guest.evaluate(() =>
     channels.map(({ ordered, maxRetransmits, readyState }) => [ordered, maxRetransmits, readyState]).at(-1),
@@ -87,7 +95,11 @@ test('two browsers at different rates and a late joiner agree with the server, t
   for (const [player, page] of pages.entries())
     expect(await status(page)).toMatchObject({ player, players: [0, 1, 2], desyncs: 0, failures: [] });
   const misuse = await late.evaluate(() =>
-    Promise.all([async () => run.setState({}), () => run.restart(), () => run.tape()].map((call) => call().catch(String))),
+    Promise.all(
+      [async () => run.setState({}), () => run.restart(), () => run.tape()].map((call) =>
+        call().catch(String),
+      ),
+    ),
   );
   expect(misuse).toEqual([
     expect.stringContaining('only its inputs'),
@@ -99,14 +111,19 @@ test('two browsers at different rates and a late joiner agree with the server, t
   await late.evaluate(() => match.leave());
   await until(
     async () =>
-      (await status(slow)).players.length === 2 && (await slow.evaluate(() => run.tape())).inputs.some((entry) => entry.leave === 2),
+      (await status(slow)).players.length === 2 &&
+      (await slow.evaluate(() => run.tape())).inputs.some((entry) => entry.leave === 2),
   );
   await server.stop();
   const path = /saved (\S+pen\S+)/.exec(server.output)[1];
   const truth = JSON.parse(readFileSync(path, 'utf8'));
   // The reloaded page counts from its return.
-  for (const [index, least] of [240, 60, 150].entries()) expect(ticksAlike(seen[index], truth)).toBeGreaterThanOrEqual(least);
+  for (const [index, least] of [240, 60, 150].entries())
+    expect(ticksAlike(seen[index], truth)).toBeGreaterThanOrEqual(least);
   expect(['join', 'leave'].map((kind) => actionsOf(truth, kind).map(([who]) => who))).toEqual([[1, 2], [2]]);
   expect(new Set(truth.inputs.filter((entry) => entry.set).map((entry) => entry.player ?? 0)).size).toBe(3);
-  expect((await sametick(['replay', path, '--game', BUMP, '--json'])).json).toMatchObject({ ok: true, compared: truth.ticks });
+  expect((await sametick(['replay', path, '--game', BUMP, '--json'])).json).toMatchObject({
+    ok: true,
+    compared: truth.ticks,
+  });
 });

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { EventListeners } from '#dist/bindings/page/listeners.js';
 import { Mirror } from '#dist/bindings/page/mirror.js';
-import { FrameFeed } from '#dist/kernel/net/feed.js';
-import { Predictor } from '#dist/kernel/net/predictor.js';
-import { startTimeline } from '#dist/kernel/session.js';
+import { FrameFeed } from '#dist/kernel/net/client/feed.js';
+import { Predictor } from '#dist/kernel/net/client/predictor.js';
+import { startTimeline } from '#dist/kernel/timeline/session.js';
 import { scratchFolder } from '../support/cli.ts';
 
 const file = await GameFile.open(
@@ -60,7 +60,12 @@ async function page() {
     mirror.receive(frames);
     mirror.show(Infinity);
     const [puck] = mirror.views.filter(Boolean);
-    return { x: puck.position().x, turn: 2 * Math.asin(puck.rotation().y), age: puck.get('age.ticks'), frames };
+    return {
+      x: puck.position().x,
+      turn: 2 * Math.asin(puck.rotation().y),
+      age: puck.get('age.ticks'),
+      frames,
+    };
   };
   show(0);
   return { seal, show, listeners, predictor };
@@ -108,6 +113,11 @@ test('a hidden page is left a bounded backlog, and comes back to the present', a
   seal(12_000, [0, 0]);
   seal(10, [1000, 0]);
   const { frames, x, age } = show(12_010);
-  expect([frames.length, frames.at(-1).cut, frames.at(-1).events.length < 2100, age]).toEqual([31, 'jump', true, 12_010]);
+  expect([frames.length, frames.at(-1).cut, frames.at(-1).events.length < 2100, age]).toEqual([
+    31,
+    'jump',
+    true,
+    12_010,
+  ]);
   expect(x).toBeCloseTo(1);
 });

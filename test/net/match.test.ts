@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { randomMatch, randomPlayer } from '#dist/agents/online/random-match.js';
-import { simulateMatch } from '#dist/agents/online/simulate.js';
+import { randomMatch, randomPlayer } from '#dist/agents/checks/online/random-match.js';
+import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { scratchFolder } from '../support/cli.ts';
 import { actionsOf, BUMP, LEAKY, TAG, tagWith } from './support.ts';
@@ -8,9 +8,19 @@ import { actionsOf, BUMP, LEAKY, TAG, tagWith } from './support.ts';
 const scratch = scratchFolder();
 const [tag, bump] = await Promise.all([GameFile.open(TAG), GameFile.open(BUMP)]);
 let seeds = 0;
-const player = (more = {}) => ({ faults: { roundTripMs: 100 }, play: randomPlayer(tag.game, ++seeds), ...more });
+const player = (more = {}) => ({
+  faults: { roundTripMs: 100 },
+  play: randomPlayer(tag.game, ++seeds),
+  ...more,
+});
 const play = (peers, { file = tag, settings = {}, ...more } = {}) =>
-  simulateMatch(file, { seed: 1, ticks: 480, peers, setup: { settings: { players: 2, ...settings } }, ...more });
+  simulateMatch(file, {
+    seed: 1,
+    ticks: 480,
+    peers,
+    setup: { settings: { players: 2, ...settings } },
+    ...more,
+  });
 const set = (client, values, tick = 0) => client.queue.push([{ tick, player: 0, set: values }]);
 
 /** Plays, and keeps what `look` sees at each of the server's ticks. */
@@ -42,15 +52,27 @@ describe('seeded faults', () => {
   test("the racer's vehicles survive rollbacks and a late join", async () => {
     const file = await GameFile.open('scaffold/racer/src/game.ts');
     const driver = (seed, joinTick) => {
-      const steer = (client, tick) => tick % 20 === seed && set(client, { move: [Math.sin(tick * seed), -1], boost: tick % 40 === seed });
+      const steer = (client, tick) =>
+        tick % 20 === seed && set(client, { move: [Math.sin(tick * seed), -1], boost: tick % 40 === seed });
       return player({ faults: { roundTripMs: 120, loss: 0.1 }, play: steer, joinTick });
     };
-    const { problems, peers } = await play([driver(1, 0), driver(2, 0), driver(3, 200)], { file, ticks: 360 });
-    expect([problems, ...peers.map(({ client }) => client.counts.rollbacks > 5)]).toEqual([[], true, true, true]);
+    const { problems, peers } = await play([driver(1, 0), driver(2, 0), driver(3, 200)], {
+      file,
+      ticks: 360,
+    });
+    expect([problems, ...peers.map(({ client }) => client.counts.rollbacks > 5)]).toEqual([
+      [],
+      true,
+      true,
+      true,
+    ]);
   });
 
   test('a seed repeats exactly', async () => {
-    const [a, b] = [await simulateMatch(tag, randomMatch(tag.game, 3, 200)), await simulateMatch(tag, randomMatch(tag.game, 3, 200))];
+    const [a, b] = [
+      await simulateMatch(tag, randomMatch(tag.game, 3, 200)),
+      await simulateMatch(tag, randomMatch(tag.game, 3, 200)),
+    ];
     expect([a.tape, a.bytes, a.rollbacks]).toEqual([b.tape, b.bytes, b.rollbacks]);
   });
 
@@ -63,7 +85,8 @@ describe('seeded faults', () => {
 describe('prediction', () => {
   test('inputs land on the ticks that they were predicted for, so a lone player never rolls back', async () => {
     const script = (client, tick) =>
-      tick === 60 && [100, 130].map((at) => set(client, { fire: at === 100, turn: 2.5, move: [at / 200, -1] }, at));
+      tick === 60 &&
+      [100, 130].map((at) => set(client, { fire: at === 100, turn: 2.5, move: [at / 200, -1] }, at));
     const { tape, rollbacks } = await play([player({ play: script })], { settings: { players: 1 } });
     expect(tape.inputs).toEqual([
       { tick: 100, set: { move: [0.5, -1], fire: true, turn: 2.5 } },
@@ -75,37 +98,56 @@ describe('prediction', () => {
   });
 
   test.each([0, 5])('an input shows after a delay of %i ticks', async (delayTicks) => {
-    const { seen } = await watch([player(), player()], ([client]) => client && client.inputTick - client.timeline?.tick, {
-      settings: { delayTicks },
-    });
+    const { seen } = await watch(
+      [player(), player()],
+      ([client]) => client && client.inputTick - client.timeline?.tick,
+      {
+        settings: { delayTicks },
+      },
+    );
     expect(new Set(seen.slice(120))).toEqual(new Set([delayTicks]));
   });
 
   test('lockstep predicts nothing', async () => {
-    const { ok, rollbacks, peers, compared } = await play([player(), player()], { settings: { predictTicks: 0 } });
+    const { ok, rollbacks, peers, compared } = await play([player(), player()], {
+      settings: { predictTicks: 0 },
+    });
     expect([ok, rollbacks, ...peers.map((peer) => peer.deepest)]).toEqual([true, 0, 0, 0]);
     expect(compared).toBeGreaterThan(900);
   });
 
   test('a line too slow for the limit gets input delay, and then seldom stalls', async () => {
     const slow = player({ faults: { roundTripMs: 300, jitterMs: 20, loss: 0.05 } });
-    const { seen, peers } = await watch([slow, player()], ([client]) => client?.counts.stalledTicks, { settings: { predictTicks: 6 } });
+    const { seen, peers } = await watch([slow, player()], ([client]) => client?.counts.stalledTicks, {
+      settings: { predictTicks: 6 },
+    });
     expect(peers[0].client.delayTicks).toBeGreaterThan(12);
     expect(seen[479] - seen[179]).toBeLessThan(30);
   });
 
   test('commands are applied once, and never predicted', async () => {
     const send = (client, tick) =>
-      tick % 50 === 49 && tick < 400 && client.queue.push([{ tick: 0, action: { command: 'plant', args: {}, player: 0 } }]);
+      tick % 50 === 49 &&
+      tick < 400 &&
+      client.queue.push([{ tick: 0, action: { command: 'plant', args: {}, player: 0 } }]);
     const lossy = player({ faults: { roundTripMs: 200, loss: 0.2, duplication: 0.3 }, play: send });
     const planted = (timeline) => timeline?.engine.state.planted ?? 0;
-    const { tape, seen } = await watch([player(), lossy], ([, client], match) => planted(client?.timeline) - planted(match.timeline));
-    expect(tape.inputs.filter((entry) => entry.command).map((entry) => entry.player)).toEqual(Array(8).fill(1));
+    const { tape, seen } = await watch(
+      [player(), lossy],
+      ([, client], match) => planted(client?.timeline) - planted(match.timeline),
+    );
+    expect(tape.inputs.filter((entry) => entry.command).map((entry) => entry.player)).toEqual(
+      Array(8).fill(1),
+    );
     expect(Math.max(...seen)).toBe(0);
   });
 
   test('a hash exchanged while a rollback is pending is no desync', async () => {
-    const restless = (seed) => player({ faults: { roundTripMs: 200, jitterMs: 40, loss: 0.2 }, play: randomPlayer(tag.game, seed, 1) });
+    const restless = (seed) =>
+      player({
+        faults: { roundTripMs: 200, jitterMs: 40, loss: 0.2 },
+        play: randomPlayer(tag.game, seed, 1),
+      });
     const { ok, rollbacks, peers } = await play([restless(1), restless(2)]);
     expect([ok, ...peers.map((peer) => peer.client.counts.desyncs)]).toEqual([true, 0, 0]);
     expect(rollbacks).toBeGreaterThan(400);
@@ -122,38 +164,52 @@ describe('prediction', () => {
     expect([ok, seen[220][1]]).toEqual([true, true]);
   });
 
-  test.each([false, true])('several seconds of lag stall one player, who then recovers (reliable: %s)', async (reliable) => {
-    const lagging = player({ faults: { roundTripMs: 100, reliable }, partitions: [[60, 300]] });
-    const { ok, seen, tape } = await watch([lagging, player()], (clients, { tick }) =>
-      clients.map((c) => [c?.phase, tick - c?.timeline?.tick]),
-    );
-    expect(seen[290][0][0]).toBe('stalled');
-    expect(seen[290][0][1]).toBeGreaterThan(200);
-    expect(seen[290][1]).toEqual(['playing', expect.toSatisfy((behind) => behind <= 0)]);
-    expect(seen[420][0]).toEqual(['playing', expect.toSatisfy((behind) => behind <= 2)]);
-    expect([ok, actionsOf(tape, 'leave')]).toEqual([true, []]);
-  });
+  test.each([false, true])(
+    'several seconds of lag stall one player, who then recovers (reliable: %s)',
+    async (reliable) => {
+      const lagging = player({ faults: { roundTripMs: 100, reliable }, partitions: [[60, 300]] });
+      const { ok, seen, tape } = await watch([lagging, player()], (clients, { tick }) =>
+        clients.map((c) => [c?.phase, tick - c?.timeline?.tick]),
+      );
+      expect(seen[290][0][0]).toBe('stalled');
+      expect(seen[290][0][1]).toBeGreaterThan(200);
+      expect(seen[290][1]).toEqual(['playing', expect.toSatisfy((behind) => behind <= 0)]);
+      expect(seen[420][0]).toEqual(['playing', expect.toSatisfy((behind) => behind <= 2)]);
+      expect([ok, actionsOf(tape, 'leave')]).toEqual([true, []]);
+    },
+  );
 
   test('a tap that arrives late is kept', async () => {
     const tap = (client, tick) => tick === 110 && [true, false].map((fire) => set(client, { fire }));
-    const { tape } = await play([player({ play: tap, partitions: [[100, 130]] })], { settings: { players: 1 } });
+    const { tape } = await play([player({ play: tap, partitions: [[100, 130]] })], {
+      settings: { players: 1 },
+    });
     expect(tape.inputs.map((entry) => entry.set)).toEqual([{ fire: true }, { fire: false }]);
     expect(tape.inputs[0].tick).toBeGreaterThan(130);
   });
 
   test("when one peer's clock runs ahead, prediction depth evens out, gently", async () => {
     const peers = [player({ drift: 0.02 }), player()];
-    const { seen } = await watch(peers, (clients) => clients.map((c) => [c?.predictedTicks, c?.timeline?.tick]), { ticks: 1800 });
+    const { seen } = await watch(
+      peers,
+      (clients) => clients.map((c) => [c?.predictedTicks, c?.timeline?.tick]),
+      { ticks: 1800 },
+    );
     // Left alone, 2% would be 36 ticks by now.
     expect(Math.abs(seen[1799][0][0] - seen[1799][1][0])).toBeLessThanOrEqual(3);
-    for (let tick = 120; tick < 1780; tick++) expect(Math.abs(seen[tick + 20][0][1] - seen[tick][0][1] - 20)).toBeLessThanOrEqual(1);
+    for (let tick = 120; tick < 1780; tick++)
+      expect(Math.abs(seen[tick + 20][0][1] - seen[tick][0][1] - 20)).toBeLessThanOrEqual(1);
   });
 
   test('a throw on guessed inputs holds that client back, and ends nothing', async () => {
     const file = await GameFile.open(
-      scratch.write('fussy.ts', tagWith('', "if (world.tick === 203 && world.input(1).fire) throw new Error('held too long');")),
+      scratch.write(
+        'fussy.ts',
+        tagWith('', "if (world.tick === 203 && world.input(1).fire) throw new Error('held too long');"),
+      ),
     );
-    const hold = (client, tick) => tick === 100 && [150, 202].map((at) => set(client, { fire: at === 150 }, at));
+    const hold = (client, tick) =>
+      tick === 100 && [150, 202].map((at) => set(client, { fire: at === 150 }, at));
     const { problems, ticks, peers } = await play([player(), player({ play: hold })], { file });
     expect(problems).toEqual(['on guessed inputs, the game threw for peer 0: tick 203: held too long']);
     expect([ticks, peers[0].hashes.at(-3) > 460]).toEqual([480, true]);
@@ -162,12 +218,23 @@ describe('prediction', () => {
 
 describe('coming and going', () => {
   test('a player drops from a three-player match with a spectator, and all agree on the tick of the leave', async () => {
-    const peers = [player(), player(), player({ partitions: [[100, 480]], leaveTick: 110, seat: 2 }), player({ spectate: true })];
+    const peers = [
+      player(),
+      player(),
+      player({ partitions: [[100, 480]], leaveTick: 110, seat: 2 }),
+      player({ spectate: true }),
+    ];
     const leftAt = ({ timeline }) =>
-      Array.from({ length: timeline.finalTick }).findIndex((_, tick) => timeline.log.at(tick).actions[0]?.leave === 2);
-    const { ok, tape, seen } = await watch(peers, (clients, { tick }) => tick === 479 && [0, 1, 3].map((index) => leftAt(clients[index])), {
-      settings: { players: 3, graceSeconds: 2 },
-    });
+      Array.from({ length: timeline.finalTick }).findIndex(
+        (_, tick) => timeline.log.at(tick).actions[0]?.leave === 2,
+      );
+    const { ok, tape, seen } = await watch(
+      peers,
+      (clients, { tick }) => tick === 479 && [0, 1, 3].map((index) => leftAt(clients[index])),
+      {
+        settings: { players: 3, graceSeconds: 2 },
+      },
+    );
     const [[who, tick], ...others] = actionsOf(tape, 'leave');
     expect([ok, who, others, seen[479]]).toEqual([true, 2, [], [tick, tick, tick]]);
     expect(Math.abs(tick - 220)).toBeLessThan(10);
@@ -209,7 +276,9 @@ describe('coming and going', () => {
       };
       return { spectate: true, joinTick, tap, faults: { reliable: true } };
     };
-    expect((await play([player(), player(), joiner(0, 100), joiner(1, 3000)], { ticks: 3100 })).ok).toBe(true);
+    expect((await play([player(), player(), joiner(0, 100), joiner(1, 3000)], { ticks: 3100 })).ok).toBe(
+      true,
+    );
     expect(largest[1]).toBeLessThan(largest[0] * 1.5);
   });
 
@@ -217,27 +286,41 @@ describe('coming and going', () => {
     const hold = (client, tick) => tick === 50 && set(client, { move: [0, 1] });
     const { ok, tape, peers } = await play([player(), player({ drops: [100], play: hold, seat: 1 })]);
     expect([ok, peers[1].client.counts.reconnections, actionsOf(tape, 'leave')]).toEqual([true, 1, []]);
-    expect(tape.inputs.filter((entry) => entry.player === 1).map((entry) => entry.set.move[1])).toEqual([1, 0, 1]);
+    expect(tape.inputs.filter((entry) => entry.player === 1).map((entry) => entry.set.move[1])).toEqual([
+      1, 0, 1,
+    ]);
     expect(actionsOf(tape, 'away').map(([who]) => who)).toEqual([[1], []]);
   });
 
   test('after a long drop, the player leaves and joins again in the same seat', async () => {
     const peers = [player(), player({ partitions: [[60, 300]], seat: 1 }), player({ joinTick: 200 })];
     const { ok, tape } = await play(peers, { ticks: 900, settings: { graceSeconds: 1 } });
-    expect([ok, ...['leave', 'join'].map((kind) => actionsOf(tape, kind).map(([who]) => who))]).toEqual([true, [1], [2, 1]]);
+    expect([ok, ...['leave', 'join'].map((kind) => actionsOf(tape, kind).map(([who]) => who))]).toEqual([
+      true,
+      [1],
+      [2, 1],
+    ]);
   });
 
   test('a frozen page stalls nobody, and lets go of its controls', async () => {
     const hold = (client, tick) => tick === 50 && set(client, { fire: true });
-    const { ok, seen } = await watch([player(), player({ freeze: [100, 300], play: hold, seat: 1 })], ([client], { timeline, tick }) => [
-      client?.counts.stalledTicks,
-      timeline.log.input(tick, 1)[2],
+    const { ok, seen } = await watch(
+      [player(), player({ freeze: [100, 300], play: hold, seat: 1 })],
+      ([client], { timeline, tick }) => [client?.counts.stalledTicks, timeline.log.input(tick, 1)[2]],
+    );
+    expect([ok, seen[479][0] - seen[60][0], seen[90][1], seen[200][1], seen[400][1]]).toEqual([
+      true,
+      0,
+      1,
+      0,
+      1,
     ]);
-    expect([ok, seen[479][0] - seen[60][0], seen[90][1], seen[200][1], seen[400][1]]).toEqual([true, 0, 1, 0, 1]);
   });
 
   test('a full room and another build are refused with the reason', async () => {
-    const other = await GameFile.open(scratch.write('other.ts', tagWith('', '').replace('physics: false', 'physics: false, tickRate: 30')));
+    const other = await GameFile.open(
+      scratch.write('other.ts', tagWith('', '').replace('physics: false', 'physics: false, tickRate: 30')),
+    );
     const peers = [
       player(),
       player(),
@@ -254,17 +337,27 @@ describe('coming and going', () => {
   });
 
   test('a room ends when everyone has left', async () => {
-    const { problems } = await play([player({ leaveTick: 30 })], { settings: { players: 1, graceSeconds: 1 } });
+    const { problems } = await play([player({ leaveTick: 30 })], {
+      settings: { players: 1, graceSeconds: 1 },
+    });
     expect(problems).toEqual(['the match ended: everyone has left']);
   });
 });
 
 describe('desyncs', () => {
   test('a peer that cheats is found, reported by field, and recovered; the others never notice', async () => {
-    const cheat = (client, tick) => tick === 200 && Object.assign(client.timeline.engine.state.runners[1], { score: 9000 });
-    const { report, peers, problems } = await play([player({ play: undefined }), player({ play: cheat, seat: 1 })]);
+    const cheat = (client, tick) =>
+      tick === 200 && Object.assign(client.timeline.engine.state.runners[1], { score: 9000 });
+    const { report, peers, problems } = await play([
+      player({ play: undefined }),
+      player({ play: cheat, seat: 1 }),
+    ]);
     expect(report.summary).toMatch(/^player 1 diverged at tick 20\d: state.runners.1.score: 0 against 9000/);
-    expect([report.server.state.runners[1].score, report.client.state.runners[1].score, report.tape.ticks]).toEqual([0, 9000, 480]);
+    expect([
+      report.server.state.runners[1].score,
+      report.client.state.runners[1].score,
+      report.tape.ticks,
+    ]).toEqual([0, 9000, 480]);
     expect(peers.map((peer) => peer.client.counts.desyncs)).toEqual([0, 1]);
     expect(problems).toEqual([report.summary, expect.stringMatching(/peer 1 confirmed a state/)]);
     // The last that each confirmed is true again.
@@ -273,8 +366,14 @@ describe('desyncs', () => {
   });
 
   test('state outside the world diverges under rollback, again and again, and the match goes on', async () => {
-    const { report, peers, ticks } = await play([player(), player()], { file: await GameFile.open(scratch.write('leaky.ts', LEAKY)) });
+    const { report, peers, ticks } = await play([player(), player()], {
+      file: await GameFile.open(scratch.write('leaky.ts', LEAKY)),
+    });
     expect(report.differences[0].path).toBe('state.planted');
-    expect([ticks, peers[0].client.counts.desyncs > 1, peers[0].hashes.at(-3) > 450]).toEqual([480, true, true]);
+    expect([ticks, peers[0].client.counts.desyncs > 1, peers[0].hashes.at(-3) > 450]).toEqual([
+      480,
+      true,
+      true,
+    ]);
   });
 });

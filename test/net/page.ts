@@ -15,7 +15,10 @@ Object.assign(globalThis, { failures, channels, match, reached });
 start({ online: match }).then(
   (run) => {
     run.onError((error) => failures.push(error.message));
-    setInterval(() => hidden || run.frame(performance.now()), 1000 / Number(new URLSearchParams(location.search).get('hz')));
+    setInterval(
+      () => hidden || run.frame(performance.now()),
+      1000 / Number(new URLSearchParams(location.search).get('hz')),
+    );
     const hide = (value) => {
       hidden = value;
       return run.idle().then(() => run.tick);

@@ -24,7 +24,9 @@ export function processes() {
     for (const stream of [child.stdout, child.stderr])
       stream.on('data', (text) => Object.assign(running, { output: running.output + text }));
     const stopped = closed.then(() => Promise.reject(new Error(`${program} stopped: ${running.output}`)));
-    return Object.assign(running, { found: (await Promise.race([until(() => ready.exec(running.output)), stopped]))[0] });
+    return Object.assign(running, {
+      found: (await Promise.race([until(() => ready.exec(running.output)), stopped]))[0],
+    });
   }
 
   async function serve(game, args) {

@@ -14,8 +14,18 @@ const scratch = scratchFolder();
 const { serve } = processes();
 const tag = await GameFile.open(TAG);
 const [dist, out] = [dirname(scratch.write('dist/index.html', 'the page')), join(scratch.path, 'matches')];
-const server = await serve(TAG, ['--dist', dist, '--out', out, '--origins', 'https://friend.example/', '--grace-seconds', '60']);
-const socket = (room, options = {}, { url } = server, kind = 'match') => new WebSocket(socketUrl(url, kind, room), options);
+const server = await serve(TAG, [
+  '--dist',
+  dist,
+  '--out',
+  out,
+  '--origins',
+  'https://friend.example/',
+  '--grace-seconds',
+  '60',
+]);
+const socket = (room, options = {}, { url } = server, kind = 'match') =>
+  new WebSocket(socketUrl(url, kind, room), options);
 const enter = (room, at = server) => liveClient(tag, () => webSocketLink(socket(room, {}, at)));
 const send = (client, command) => client.queue.push([{ tick: 0, action: { command, args: {}, player: 0 } }]);
 const saved = (pattern) => until(() => new RegExp(`saved (\\S+${pattern})`).exec(server.output)?.[1]);
@@ -35,7 +45,10 @@ const bystander = await enter('calm');
 
 test('a visitor is sent to a new room, and gets the page there', async () => {
   const [first, second] = [await fetch(server.url), await fetch(`${server.url}?via=webrtc`)];
-  expect([first.url, second.url]).toEqual([expect.stringMatching(/\/\?room=\w{12}$/), expect.stringMatching(/\?via=webrtc&room=\w{12}$/)]);
+  expect([first.url, second.url]).toEqual([
+    expect.stringMatching(/\/\?room=\w{12}$/),
+    expect.stringMatching(/\?via=webrtc&room=\w{12}$/),
+  ]);
   expect(await first.text()).toBe('the page');
 });
 
@@ -67,9 +80,17 @@ test.each([
 test('a game that throws ends that room and no other, and its tape shows the throw', async () => {
   const client = await enter('doomed');
   send(client, 'crash');
-  expect((await until(() => client.ended)).reason).toMatch(/the game failed on the server: tick \d+: the rules broke/);
+  expect((await until(() => client.ended)).reason).toMatch(
+    /the game failed on the server: tick \d+: the rules broke/,
+  );
   await goesOn(bystander);
-  const { status, json } = await sametick(['replay', await saved('doomed-\\w+.json'), '--game', TAG, '--json']);
+  const { status, json } = await sametick([
+    'replay',
+    await saved('doomed-\\w+.json'),
+    '--game',
+    TAG,
+    '--json',
+  ]);
   expect([status, json.problems[0]]).toEqual([1, expect.stringContaining('the rules broke')]);
 });
 
@@ -78,7 +99,12 @@ test('a desync leaves a report with the tape and both states, and the client is 
   await goesOn(client);
   client.timeline.engine.state.planted = 77;
   const report = JSON.parse(readFileSync(await saved('cheat-\\w+.desync-1.json'), 'utf8'));
-  expect(report).toMatchObject({ player: 0, server: { state: { planted: 0 } }, client: { state: { planted: 77 } }, tape: { game: 'tag' } });
+  expect(report).toMatchObject({
+    player: 0,
+    server: { state: { planted: 0 } },
+    client: { state: { planted: 77 } },
+    tape: { game: 'tag' },
+  });
   expect(server.output).toMatch(/room cheat: player 0 diverged at tick \d+: state.planted: 0 against 77/);
   await until(() => observed(client).planted === 0);
   await goesOn(client);
@@ -91,8 +117,12 @@ test('rooms and connections are limited', async () => {
   await goesOn(first);
   const second = await enter('two', small);
   expect((await until(() => second.ended)).reason).toMatch(/the server is full/);
-  expect(JSON.parse((await once(socket('three', {}, small, 'signal'), 'message'))[0])).toMatchObject({ role: 'refused' });
-  const crowd = await Promise.allSettled(Array.from({ length: 5 }, () => once(socket('one', {}, small), 'open')));
+  expect(JSON.parse((await once(socket('three', {}, small, 'signal'), 'message'))[0])).toMatchObject({
+    role: 'refused',
+  });
+  const crowd = await Promise.allSettled(
+    Array.from({ length: 5 }, () => once(socket('one', {}, small), 'open')),
+  );
   expect(crowd.map(({ reason }) => reason?.message)).toContain('Unexpected server response: 429');
   expect(await small.stop()).toBe(0);
 });
@@ -112,7 +142,10 @@ test('stopping the server tells the players, and leaves tapes that replay', asyn
 
 test('a bad setting stops the server before it listens', async () => {
   const { status, stderr } = await sametick(['serve', '--game', TAG, '--dist', dist, '--max-players', '9']);
-  expect([status, stderr]).toEqual([2, expect.stringContaining('maxPlayers must be a whole number from 1 to 8')]);
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringContaining('maxPlayers must be a whole number from 1 to 8'),
+  ]);
 });
 
 test('verify with latency and loss catches what a straight run hides', async () => {
@@ -129,7 +162,8 @@ test('verify with latency and loss catches what a straight run hides', async () 
     { tick: 90, leave: 2 },
   ];
   const tape = scratch.write('duel.json', { sametick: 1, game: 'tag', players: 2, ticks: 100, inputs });
-  const verify = (game) => sametick(['verify', tape, '--game', game, '--hz', '30', '--latency', '150', '--loss', '10', '--json']);
+  const verify = (game) =>
+    sametick(['verify', tape, '--game', game, '--hz', '30', '--latency', '150', '--loss', '10', '--json']);
   const sound = await verify(TAG);
   expect([sound.status, sound.json.online.clients, sound.json.online.rollbacks > 5]).toEqual([0, 4, true]);
   const { status, json } = await verify(scratch.write('leaky.ts', LEAKY));

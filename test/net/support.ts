@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hashToHex } from '#dist/kernel/hasher.js';
-import { Client } from '#dist/kernel/net/client.js';
+import { hashToHex } from '#dist/kernel/data/hasher.js';
+import { Client } from '#dist/kernel/net/client/client.js';
 import { readHashes } from '#dist/kernel/tape/read.js';
 
 export const TAG = 'test/net/games/tag.ts';
@@ -17,7 +17,8 @@ export const LEAKY = tagWith(
   "for (const p of world.players) if (world.pressed(p, 'fire')) world.state.planted = ++shots;",
 );
 
-export const actionsOf = (tape, kind) => tape.inputs.filter((entry) => kind in entry).map((entry) => [entry[kind], entry.tick]);
+export const actionsOf = (tape, kind) =>
+  tape.inputs.filter((entry) => kind in entry).map((entry) => [entry[kind], entry.tick]);
 
 export async function until(holds, what = String(holds)) {
   for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(20)) {
@@ -48,5 +49,9 @@ export const observed = (client) => client.timeline?.engine.observe();
 export function ticksAlike({ firstTick, hashes }, tape) {
   const words = readHashes(tape.hashes, tape.ticks);
   const common = hashes.slice(0, tape.ticks - firstTick);
-  return common.every((hash, at) => hash === hashToHex(words[(firstTick + at) * 2], words[(firstTick + at) * 2 + 1])) ? common.length : -1;
+  return common.every(
+    (hash, at) => hash === hashToHex(words[(firstTick + at) * 2], words[(firstTick + at) * 2 + 1]),
+  )
+    ? common.length
+    : -1;
 }

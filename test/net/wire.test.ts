@@ -3,12 +3,12 @@ import { angle, axis, button, delta, stick } from 'sametick';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
-import { InputCodec } from '#dist/kernel/input.js';
-import { ByteQueue, ByteReader } from '#dist/kernel/net/bytes.js';
-import { Loopback } from '#dist/kernel/net/loopback.js';
-import { Match } from '#dist/kernel/net/match.js';
-import { Stream } from '#dist/kernel/net/stream.js';
-import * as wire from '#dist/kernel/net/wire.js';
+import { InputCodec } from '#dist/kernel/input/input.js';
+import { ByteQueue, ByteReader } from '#dist/kernel/net/protocol/bytes.js';
+import { Loopback } from '#dist/kernel/net/protocol/loopback.js';
+import { Stream } from '#dist/kernel/net/protocol/stream.js';
+import * as wire from '#dist/kernel/net/protocol/wire.js';
+import { Match } from '#dist/kernel/net/server/match.js';
 import { TAG } from './support.ts';
 
 const tag = await GameFile.open(TAG);
@@ -38,7 +38,10 @@ function carry(chunks, faults, seed, ticks) {
     if (chunks[tick]) wire.writeSized(from.out, 0, chunks[tick]);
     for (const stream of [from, to]) stream.flush();
     network.advance(1000 / 60);
-    to.read((reader) => reader.uint() === 0 && arrived.push({ tick, bytes: wire.readSized(reader, 1e6).slice() }) > 0);
+    to.read(
+      (reader) =>
+        reader.uint() === 0 && arrived.push({ tick, bytes: wire.readSized(reader, 1e6).slice() }) > 0,
+    );
   }
   return arrived;
 }
@@ -46,9 +49,18 @@ function carry(chunks, faults, seed, ticks) {
 test('a stream delivers every byte once and in order, whatever the line does', () => {
   const sizes = fc.array(fc.oneof(fc.nat(20), fc.nat(3000), fc.constant(200_000)), { maxLength: 6 });
   const property = fc.property(sizes, fc.nat(50), fc.nat(), (lengths, loss, seed) => {
-    const chunks = lengths.map((length, index) => Uint8Array.from({ length }, (_, at) => at * 31 + (at >> 8) + index));
-    const arrived = carry(chunks, { roundTripMs: 200, jitterMs: 50, loss: loss / 100, duplication: 0.2, reordering: 0.2 }, seed, 3000);
-    expect(arrived.map(({ bytes }, index) => Buffer.compare(bytes, chunks[index]))).toEqual(chunks.map(() => 0));
+    const chunks = lengths.map((length, index) =>
+      Uint8Array.from({ length }, (_, at) => at * 31 + (at >> 8) + index),
+    );
+    const arrived = carry(
+      chunks,
+      { roundTripMs: 200, jitterMs: 50, loss: loss / 100, duplication: 0.2, reordering: 0.2 },
+      seed,
+      3000,
+    );
+    expect(arrived.map(({ bytes }, index) => Buffer.compare(bytes, chunks[index]))).toEqual(
+      chunks.map(() => 0),
+    );
   });
   fc.assert(property, seeded(20));
 });
@@ -57,11 +69,19 @@ test('a stream delivers every byte once and in order, whatever the line does', (
 test.each([
   [2, 0.98],
   [5, 0.85],
-])('with a fifth of packets lost, redundancy spares most records of %i bytes a round trip', (bytes, share) => {
-  const arrived = carry(Array(2000).fill(new Uint8Array(bytes - 2)), { roundTripMs: 300, loss: 0.2 }, 1, 3000);
-  // One way is 9 ticks, and a repair takes 18 more.
-  expect(arrived.filter(({ tick }, sent) => tick - sent < 9 + 8).length / 2000).toBeGreaterThan(share);
-});
+])(
+  'with a fifth of packets lost, redundancy spares most records of %i bytes a round trip',
+  (bytes, share) => {
+    const arrived = carry(
+      Array(2000).fill(new Uint8Array(bytes - 2)),
+      { roundTripMs: 300, loss: 0.2 },
+      1,
+      3000,
+    );
+    // One way is 9 ticks, and a repair takes 18 more.
+    expect(arrived.filter(({ tick }, sent) => tick - sent < 9 + 8).length / 2000).toBeGreaterThan(share);
+  },
+);
 
 describe('a client that breaks the rules loses its connection, and nobody else does', () => {
   async function room(reliable = true) {
@@ -72,7 +92,8 @@ describe('a client that breaks the rules loses its connection, and nobody else d
     };
     const connect = (key, hello = {}, isReliable = true) => {
       const link = { reliable: isReliable, heard: '', closed: false };
-      link.send = (packet) => Object.assign(link, { heard: link.heard + Buffer.from(packet).toString('latin1') });
+      link.send = (packet) =>
+        Object.assign(link, { heard: link.heard + Buffer.from(packet).toString('latin1') });
       link.close = () => Object.assign(link, { closed: true });
       link.write = (fill) => {
         const out = new ByteQueue();
@@ -82,7 +103,14 @@ describe('a client that breaks the rules loses its connection, and nobody else d
       link.say = (message) => link.write((out) => wire.writeMessage(out, message));
       match.accept(link);
       if (!key) return link;
-      link.say({ type: 'hello', protocol: wire.PROTOCOL, game: 'tag', build: match.loaded.build, key, ...hello });
+      link.say({
+        type: 'hello',
+        protocol: wire.PROTOCOL,
+        game: 'tag',
+        build: match.loaded.build,
+        key,
+        ...hello,
+      });
       pass(300);
       link.say({ type: 'ready' });
       return link;
@@ -93,22 +121,51 @@ describe('a client that breaks the rules loses its connection, and nobody else d
   const command = (name, more = {}) => ({ type: 'command', tick: 0, command: name, args: {}, ...more });
 
   test.each([
-    ['an input far ahead', (link) => link.write((out) => out.uint(wire.FIRST_STEP + 2 * 4 + 1).uint(500)), /input's tick must be/],
-    ['an input out of range', (link) => link.write((out) => out.uint(wire.FIRST_STEP + 2).int(1001)), /out of range/],
+    [
+      'an input far ahead',
+      (link) => link.write((out) => out.uint(wire.FIRST_STEP + 2 * 4 + 1).uint(500)),
+      /input's tick must be/,
+    ],
+    [
+      'an input out of range',
+      (link) => link.write((out) => out.uint(wire.FIRST_STEP + 2).int(1001)),
+      /out of range/,
+    ],
     ['an unknown command', (link) => link.say(command('fly')), /unknown command/],
     ['a test command', (link) => link.say(command('test:win')), /sets a test up/],
-    ['a change of state', (link) => link.say({ type: 'action', action: { state: { planted: 9 } } }), /unknown or out of turn/],
-    ['text that is not JSON', (link) => link.write((out) => wire.writeSized(out, wire.MESSAGE, Buffer.from('{'))), /not a JSON object/],
+    [
+      'a change of state',
+      (link) => link.say({ type: 'action', action: { state: { planted: 9 } } }),
+      /unknown or out of turn/,
+    ],
+    [
+      'text that is not JSON',
+      (link) => link.write((out) => wire.writeSized(out, wire.MESSAGE, Buffer.from('{'))),
+      /not a JSON object/,
+    ],
     ['a huge record', (link) => link.write((out) => out.uint(wire.MESSAGE).uint(1e9)), /at most 65536 bytes/],
-    ['a flood of pings', (link) => link.onPacket(new Uint8Array(16_000).fill(wire.PING)), /more than 640 packets and records a second/],
-    ['a desync in the future', (link) => link.say({ type: 'desync', tick: 1, stateTick: 1e6 }), /stateTick must be/],
+    [
+      'a flood of pings',
+      (link) => link.onPacket(new Uint8Array(16_000).fill(wire.PING)),
+      /more than 640 packets and records a second/,
+    ],
+    [
+      'a desync in the future',
+      (link) => link.say({ type: 'desync', tick: 1, stateTick: 1e6 }),
+      /stateTick must be/,
+    ],
   ])('%s', async (_, misbehave, reason) => {
     const { match, pass, honest, connect } = await room();
     const link = connect('the other key');
     misbehave(link);
     pass(100);
     expect(link.heard).toMatch(reason);
-    expect([link.closed, honest.closed, match.ended, match.timeline.engine.observe().players]).toEqual([true, false, undefined, [0]]);
+    expect([link.closed, honest.closed, match.ended, match.timeline.engine.observe().players]).toEqual([
+      true,
+      false,
+      undefined,
+      [0],
+    ]);
     match.dispose();
   });
 
@@ -119,7 +176,9 @@ describe('a client that breaks the rules loses its connection, and nobody else d
     second.say(command('plant', { player: 0 }));
     pass(100);
     expect(spectator.heard).toMatch(/only a seated player/);
-    expect(match.tape().inputs.filter((entry) => entry.command)).toEqual([{ tick: expect.any(Number), player: 1, command: 'plant' }]);
+    expect(match.tape().inputs.filter((entry) => entry.command)).toEqual([
+      { tick: expect.any(Number), player: 1, command: 'plant' },
+    ]);
   });
 
   test('a connection that never says hello is closed', async () => {
@@ -134,14 +193,17 @@ describe('a client that breaks the rules loses its connection, and nobody else d
 
   test.each([true, false])('random bytes (reliable: %s)', async (reliable) => {
     const { match, pass, honest, connect } = await room(reliable);
-    const property = fc.property(fc.array(fc.uint8Array({ maxLength: 40, max: reliable ? 12 : 255 }), { maxLength: 6 }), (packets) => {
-      const link = connect(reliable ? 'the other key' : undefined);
-      for (const packet of packets) link.onPacket(packet);
-      honest.onPacket(Uint8Array.of(wire.PING));
-      pass(40);
-      link.onClose();
-      expect([honest.closed, match.ended]).toEqual([false, undefined]);
-    });
+    const property = fc.property(
+      fc.array(fc.uint8Array({ maxLength: 40, max: reliable ? 12 : 255 }), { maxLength: 6 }),
+      (packets) => {
+        const link = connect(reliable ? 'the other key' : undefined);
+        for (const packet of packets) link.onPacket(packet);
+        honest.onPacket(Uint8Array.of(wire.PING));
+        pass(40);
+        link.onClose();
+        expect([honest.closed, match.ended]).toEqual([false, undefined]);
+      },
+    );
     fc.assert(property, seeded(150));
   });
 });

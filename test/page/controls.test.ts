@@ -6,9 +6,14 @@ const tick = () => lab.page.evaluate(() => frames(1).then(() => run.latest.obser
 
 test('keys are ignored in a form field, and let go on blur', async () => {
   const { page } = lab;
-  await page.evaluate(() => open().then(() => document.body.appendChild(document.createElement('input')).focus()));
+  await page.evaluate(() =>
+    open().then(() => document.body.appendChild(document.createElement('input')).focus()),
+  );
   await page.keyboard.type('w d');
-  expect([await tick(), await page.$eval('input', ({ value }) => value)]).toMatchObject([{ move: [0, 0], jump: false }, 'w d']);
+  expect([await tick(), await page.$eval('input', ({ value }) => value)]).toMatchObject([
+    { move: [0, 0], jump: false },
+    'w d',
+  ]);
   await page.$eval('input', (input) => input.remove());
   await page.keyboard.down('KeyW');
   await page.keyboard.down('KeyD');
@@ -34,19 +39,26 @@ test('a stick follows the camera, and keys can be rebound', async () => {
   await page.evaluate(() => open().then(() => run.input.turn('move', Math.PI / 2)));
   await page.keyboard.down('KeyW');
   expect((await tick()).move).toEqual([-1, 0]);
-  await page.evaluate(() => void run.input.nextSource().then((source) => run.input.rebind({ jump: [source] })));
+  await page.evaluate(
+    () => void run.input.nextSource().then((source) => run.input.rebind({ jump: [source] })),
+  );
   await page.keyboard.press('KeyZ');
   await page.keyboard.press('Space');
   expect((await tick()).jumps).toBe(0);
   await page.keyboard.press('KeyZ');
   expect((await tick()).jumps).toBe(1);
-  await expect(page.evaluate(() => run.input.rebind({ move: ['KeyW'] }))).rejects.toThrow(/left, right, up, down/);
+  await expect(page.evaluate(() => run.input.rebind({ move: ['KeyW'] }))).rejects.toThrow(
+    /left, right, up, down/,
+  );
 });
 
 test('a gamepad has a dead zone, and lets go when unplugged', async () => {
   const plug = (axes) =>
     lab.page.evaluate(
-      (axes) => Object.assign(navigator, { getGamepads: () => [null, axes && { connected: true, axes, buttons: [{ value: 1 }] }] }) && 0,
+      (axes) =>
+        Object.assign(navigator, {
+          getGamepads: () => [null, axes && { connected: true, axes, buttons: [{ value: 1 }] }],
+        }) && 0,
       axes,
     );
   await lab.page.evaluate(() => open());

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '../../dist/agents/harness/browser.js';
-import { DrivenPage } from '../../dist/agents/harness/driven-page.js';
-import { findBrowser } from '../../dist/agents/harness/find-browser.js';
-import { frameTimes } from '../../dist/agents/harness/schedule.js';
+import { launchBrowser } from '../../dist/agents/browser/browser.js';
+import { DrivenPage } from '../../dist/agents/browser/driven-page.js';
+import { findBrowser } from '../../dist/agents/browser/find-browser.js';
+import { frameTimes } from '../../dist/agents/checks/verify/schedule.js';
 import { CLI, scratchFolder } from '../support/cli.js';
 import { GAME } from './lab.js';
 
@@ -46,7 +46,10 @@ test('under sametick play, the same real key presses record the same tape at 30 
   expect(tapes[1]).toEqual(tapes[0]);
   expect(tapes[0].inputs.map(({ tick }) => tick)).toEqual([4, 10, 11, 12, 13, 21, 33, 50]);
   expect(readdirSync(folder.path)).toEqual(['lab-1.json', 'lab-2.json']);
-  expect(await replay(`${folder.path}/lab-2.json`, GAME)).toMatchObject({ compared: 60, observed: { jumps: 2 } });
+  expect(await replay(`${folder.path}/lab-2.json`, GAME)).toMatchObject({
+    compared: 60,
+    observed: { jumps: 2 },
+  });
 
   const foreign = await fetch(`${url}tape`, {
     method: 'POST',

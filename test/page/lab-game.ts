@@ -1,7 +1,10 @@
 import { angle, axis, button, command, defineGame, delta, stick } from 'sametick';
 import { createMachine } from 'xstate';
 
-const lamp = createMachine({ initial: 'off', states: { off: { after: { 500: 'on' } }, on: { initial: 'dim', states: { dim: {} } } } });
+const lamp = createMachine({
+  initial: 'off',
+  states: { off: { after: { 500: 'on' } }, on: { initial: 'dim', states: { dim: {} } } },
+});
 
 export default defineGame({
   name: 'lab',
@@ -14,12 +17,22 @@ export default defineGame({
   setup(world) {
     const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
     const body = Body.dynamic().setGravityScale(0).setLinvel(6, 0, 0).setAngvel({ x: 1, y: 2, z: 0 });
-    const wing = Shape.cuboid(1, 0.1, 0.2).setTranslation(0, 1, 2).setRotation({ x: 0, y: 0.6, z: 0, w: 0.8 }).setDensity(0);
-    world.spawn({ kind: 'puck', body, colliders: [Shape.ball(0.5), wing], with: { tank: {} }, chart: 'lamp' });
+    const wing = Shape.cuboid(1, 0.1, 0.2)
+      .setTranslation(0, 1, 2)
+      .setRotation({ x: 0, y: 0.6, z: 0, w: 0.8 })
+      .setDensity(0);
+    world.spawn({
+      kind: 'puck',
+      body,
+      colliders: [Shape.ball(0.5), wing],
+      with: { tank: {} },
+      chart: 'lamp',
+    });
     world.emit('ready');
   },
   onCommand: {
-    make: (world, { kind }) => void world.state.made.push(world.spawn({ kind, pose: { position: [0, world.state.made.length, 0] } })),
+    make: (world, { kind }) =>
+      void world.state.made.push(world.spawn({ kind, pose: { position: [0, world.state.made.length, 0] } })),
     warp: (world) => world.teleport(1, { position: [0, 100, 0] }),
     fail() {
       throw new Error('planted');

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
-import { launchBrowser } from '../../dist/agents/harness/browser.js';
-import { findBrowser } from '../../dist/agents/harness/find-browser.js';
-import { serveFolder } from '../../dist/agents/harness/server.js';
+import { launchBrowser } from '../../dist/agents/browser/browser.js';
+import { findBrowser } from '../../dist/agents/browser/find-browser.js';
+import { serveFolder } from '../../dist/agents/project/server.js';
 import { scratchFolder } from '../support/cli.js';
 import { buildSite } from '../support/pages.js';
 
@@ -10,7 +10,10 @@ export const GAME = 'test/page/lab-game.ts';
 /** One browser for the file, and in `lab.page` a fresh lab page for each test. */
 export function useLab() {
   const folder = scratchFolder();
-  const lab = { page: undefined, load: () => lab.page.goto(site.url).then(() => lab.page.waitForFunction('window.ready')) };
+  const lab = {
+    page: undefined,
+    load: () => lab.page.goto(site.url).then(() => lab.page.waitForFunction('window.ready')),
+  };
   let [site, launched] = [];
   beforeAll(async () => {
     site = await serveFolder(await buildSite(folder, 'lab', GAME, 'test/page/lab-page.ts', { inline: true }));

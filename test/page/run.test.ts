@@ -34,7 +34,9 @@ test('instances and objects sit where three.js would put them, and a teleport do
       new THREE.Vector3(1, 0.1, 0.2),
     );
     const drawn = batched.children.find((mesh) => mesh.geometry.type === 'BoxGeometry').instanceMatrix.array;
-    const error = Math.max(...wing.premultiply(object.matrix).elements.map((value, index) => Math.abs(value - drawn[index])));
+    const error = Math.max(
+      ...wing.premultiply(object.matrix).elements.map((value, index) => Math.abs(value - drawn[index])),
+    );
     run.send('warp');
     const heights = new Set();
     await frames(30, 4, () => heights.add(Math.round(object.position.y)));
@@ -49,13 +51,24 @@ test('columns, chart states and events arrive with the tick on screen', async ()
     const seen = { events: [] };
     window.run = await start({ columns: ['tank.fuel', 'tank.shots'] });
     window.now = 0;
-    run.on('*', (data, { type, tick, status }) => seen.events.push([type, data?.count, run.tick - tick, status]));
+    run.on('*', (data, { type, tick, status }) =>
+      seen.events.push([type, data?.count, run.tick - tick, status]),
+    );
     await frames(41, 10);
     const puck = run.entity(1);
-    Object.assign(seen, { ticks: run.seconds * 60, fuel: puck.get('tank.fuel'), shots: puck.get('tank.shots'), before: puck.chart });
+    Object.assign(seen, {
+      ticks: run.seconds * 60,
+      fuel: puck.get('tank.fuel'),
+      shots: puck.get('tank.shots'),
+      before: puck.chart,
+    });
     run.input.set({ jump: true });
     await frames(35, 10);
-    return { ...seen, on: [puck.matches('on'), puck.matches('on.dim'), puck.matches('off')], seconds: puck.chartSeconds };
+    return {
+      ...seen,
+      on: [puck.matches('on'), puck.matches('on.dim'), puck.matches('off')],
+      seconds: puck.chartSeconds,
+    };
   });
   expect(seen).toMatchObject({
     ticks: expect.closeTo(22, 3),
@@ -133,7 +146,19 @@ test('a rewind brings back meshes, and the view follows a number that goes to an
     run.dispose();
     return [...seen, kinds, scene.children.length, freed];
   });
-  expect(seen).toEqual(['cat 2,cat 3', 'cat,cat', 'cat 3', 'cat', 'cat 2', 'cat', 'cat 2,dog 3', 'cat,dog', ['cat', 'dog'], 0, 4]);
+  expect(seen).toEqual([
+    'cat 2,cat 3',
+    'cat,cat',
+    'cat 3',
+    'cat',
+    'cat 2',
+    'cat',
+    'cat 2,dog 3',
+    'cat,dog',
+    ['cat', 'dog'],
+    0,
+    4,
+  ]);
 });
 
 test('a tape plays and seeks, inline as in the worker, and a checkpoint survives a reload', async () => {
@@ -157,7 +182,8 @@ test('a tape plays and seeks, inline as in the worker, and a checkpoint survives
     await run.seek(50).then(async () => seen.push([run.tick, (await run.dump()).hash]));
     run.dispose();
     await open({ tape, worker: false });
-    for (const tick of [100, 50]) await run.seek(tick).then(async () => seen.push([run.tick, (await run.dump()).hash]));
+    for (const tick of [100, 50])
+      await run.seek(tick).then(async () => seen.push([run.tick, (await run.dump()).hash]));
     await frames(200);
     return [...seen, [run.tick, (await run.dump()).hash], run.paused];
   }, recorded.tape);
@@ -176,7 +202,12 @@ test('an error carries its tick, a source-mapped stack and the tape that reprodu
     await run.restart();
     return { tick, stack, tape, paused, after: run.tick };
   });
-  expect(error).toMatchObject({ tick: 20, paused: true, after: 0, stack: expect.stringMatching(/tick 20: planted\n.*lab-game\.ts:\d\d:/) });
+  expect(error).toMatchObject({
+    tick: 20,
+    paused: true,
+    after: 0,
+    stack: expect.stringMatching(/tick 20: planted\n.*lab-game\.ts:\d\d:/),
+  });
   await expect(replay(error.tape, GAME)).rejects.toThrow('tick 20: planted');
 });
 

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { replay } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { checkContract } from '../../dist/agents/contract/contract.js';
-import { digestContract, requireLock } from '../../dist/agents/contract/lock.js';
+import { checkContract } from '../../dist/agents/checks/contract/contract.js';
+import { digestContract, requireLock } from '../../dist/agents/checks/contract/lock.js';
 import { sametick } from '../support/cli.js';
 import { yardProject } from './support.js';
 
@@ -54,7 +54,10 @@ test('an edited contract is refused, and one that was only saved differently is 
   const contract = { v: 1, keypoints: [walk] };
   const file = write('contract.json', contract);
   expect(await requireLock(file, digestContract(contract), {})).toBe('made');
-  write('contract.json', `\uFEFF${JSON.stringify({ keypoints: [walk], v: 1 }, null, 2).replaceAll('\n', '\r\n')}`);
+  write(
+    'contract.json',
+    `\uFEFF${JSON.stringify({ keypoints: [walk], v: 1 }, null, 2).replaceAll('\n', '\r\n')}`,
+  );
   expect(await checkContract(project, out)).toMatchObject({ ok: true, lock: 'held' });
 
   const edited = { v: 1, keypoints: [{ ...walk, expect: [{ ...right, value: 0 }] }] };
@@ -63,7 +66,9 @@ test('an edited contract is refused, and one that was only saved differently is 
     status: 2,
     stderr: expect.stringContaining('was edited after it was locked'),
   });
-  await expect(requireLock(file, digestContract(edited), { relock: true, sha256: digestContract(contract) })).rejects.toThrow('--sha256');
+  await expect(
+    requireLock(file, digestContract(edited), { relock: true, sha256: digestContract(contract) }),
+  ).rejects.toThrow('--sha256');
   expect(await requireLock(file, digestContract(edited), { relock: true })).toBe('made');
 });
 

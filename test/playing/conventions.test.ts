@@ -3,11 +3,11 @@
 import { readFileSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { afterAll, expect, test } from 'vitest';
-import { launchBrowser } from '../../dist/agents/harness/browser.js';
-import { findBrowser } from '../../dist/agents/harness/find-browser.js';
-import { serveFolder } from '../../dist/agents/harness/server.js';
-import { listFiles } from '../../dist/agents/playing/digests.js';
-import { withGamePage } from '../../dist/agents/playing/game-page.js';
+import { launchBrowser } from '../../dist/agents/browser/browser.js';
+import { findBrowser } from '../../dist/agents/browser/find-browser.js';
+import { withGamePage } from '../../dist/agents/browser/game-page.js';
+import { listFiles } from '../../dist/agents/project/digests.js';
+import { serveFolder } from '../../dist/agents/project/server.js';
 import { yardProject } from './support.js';
 
 const { project } = await yardProject();
@@ -47,7 +47,9 @@ async function open(query = '') {
   await page.setViewport({ width: 160, height: 100 });
   await page.evaluateOnNewDocument(installClock);
   await page.goto(site.url + query);
-  await expect.poll(() => page.evaluate('Boolean(window.__game && __clock.waiting())'), { timeout: 60_000 }).toBe(true);
+  await expect
+    .poll(() => page.evaluate('Boolean(window.__game && __clock.waiting())'), { timeout: 60_000 })
+    .toBe(true);
   return page;
 }
 
@@ -65,7 +67,11 @@ test('__game works under a paused clock, and its set-ups replay', async () => {
     return { staged, after, tape, description: __game.describe(), compiling: __clock.changes };
   });
   expect(seen.compiling).toEqual([1, -1]);
-  expect(seen.description).toMatchObject({ name: 'yard', controls: { jump: ['Space', 'Pad0'] }, units: expect.any(String) });
+  expect(seen.description).toMatchObject({
+    name: 'yard',
+    controls: { jump: ['Space', 'Pad0'] },
+    units: expect.any(String),
+  });
   expect(seen.staged).toMatchObject({ lives: 9, player: { x: -3, y: 4, z: 4 } });
   expect(seen.tape.ticks).toBe(60);
   expect(seen.after.player.x).toBeCloseTo(2, 1);
@@ -78,7 +84,9 @@ test('hooks queue in order when nobody awaits them, and the counts reset at once
   const seen = await page.evaluate(async () => {
     const hooks = __GAME_TEST_HOOKS__;
     const seeds = [(await __SAMETICK__.run.tape()).seed];
-    document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'a', code: 'KeyA', keyCode: 65, bubbles: true }));
+    document.body.dispatchEvent(
+      new KeyboardEvent('keydown', { key: 'a', code: 'KeyA', keyCode: 65, bubbles: true }),
+    );
     await __clock.run(20);
     const moving = __THREE_GAME_DIAGNOSTICS__;
     const answer = await hooks.setState('complete');
@@ -112,7 +120,12 @@ test('hooks queue in order when nobody awaits them, and the counts reset at once
   });
   expect(seen).toMatchObject({
     seeds: [42, 7],
-    moving: { frame: 19, entities: 31, renderer: { calls: 4 }, canvas: { width: 160, clientHeight: 100, dpr: 1 } },
+    moving: {
+      frame: 19,
+      entities: 31,
+      renderer: { calls: 4 },
+      canvas: { width: 160, clientHeight: 100, dpr: 1 },
+    },
     answer: { state: 'complete' },
     complete: { score: 1, complete: true },
     reset: { frame: 0, score: 0, complete: false },
@@ -140,7 +153,10 @@ test('an order plays on the page as it did in Node, with a key held and a set-up
     await page.step(10);
     await page.setState({ player: { x: 2, z: -2 } });
     await page.act({ key: 'Space' });
-    expect(await page.order({ order: 'chase', kind: 'gem' })).toMatchObject({ outcome: 'done', observed: { won: true } });
+    expect(await page.order({ order: 'chase', kind: 'gem' })).toMatchObject({
+      outcome: 'done',
+      observed: { won: true },
+    });
     const { player } = await page.observe();
     await page.step(5);
     expect((await page.observe()).player.x).toBeCloseTo(player.x, 3);

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { replay } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { explore } from '../../dist/agents/explore/explore.js';
-import { openProject } from '../../dist/agents/playing/project.js';
+import { explore } from '../../dist/agents/bots/explore/explore.js';
+import { openProject } from '../../dist/agents/project/project.js';
 import { sametick, scratchFolder } from '../support/cli.js';
 import { yardFile } from './support.js';
 
@@ -12,13 +12,19 @@ const folder = scratchFolder();
 
 async function search(fault, options, playing) {
   const file = yardFile(folder, fault, playing);
-  const result = await explore(await openProject(file), join(folder.path, fault), { ticks: 150_000, ...options });
+  const result = await explore(await openProject(file), join(folder.path, fault), {
+    ticks: 150_000,
+    ...options,
+  });
   const finding = result.findings.find(({ kind }) => kind === options.until) ?? result.findings[0];
   return { result, finding, replayed: finding && (await replay(finding.tape, file, { throws: false })) };
 }
 
 test('a sound game has a win and no fault, the same on every run, and a map', async () => {
-  const [{ result, replayed }, again] = [await search('none', { ticks: 20_000 }), await search('none', { ticks: 20_000 })];
+  const [{ result, replayed }, again] = [
+    await search('none', { ticks: 20_000 }),
+    await search('none', { ticks: 20_000 }),
+  ];
   expect(result).toMatchObject({ ok: true, won: true, findings: [{ kind: 'win' }] });
   expect(result.warnings).toEqual([expect.stringContaining('the policy "lean" was left out')]);
   expect(replayed).toMatchObject({ ok: true, compared: result.findings[0].ticks });
@@ -31,7 +37,10 @@ test('a crash on a rare input is found, and shrunk to a tape that throws', async
   const { result, finding, replayed } = await search('rare crash', { until: 'crash' });
   expect(result.ok).toBe(false);
   expect(finding.stack).toMatch(/yard\.ts:\d+/);
-  expect(replayed.error).toMatchObject({ tick: finding.ticks - 1, message: expect.stringContaining('the dash has no target') });
+  expect(replayed.error).toMatchObject({
+    tick: finding.ticks - 1,
+    message: expect.stringContaining('the dash has no target'),
+  });
   expect(finding.ticks).toBeLessThan(Math.min(150, finding.foundTicks));
   expect(JSON.parse(readFileSync(finding.tape, 'utf8')).inputs.length).toBeLessThanOrEqual(4);
 });
@@ -43,7 +52,11 @@ test('a hole in the floor is a fall, and its tape fails until the hole is mended
 });
 
 test('a hole behind a respawn is found where a floor is declared', async () => {
-  const { finding } = await search('hole, and a respawn', { until: 'hole' }, { floors: [{ x: [-9, 9], z: [-9, 9], y: 0 }] });
+  const { finding } = await search(
+    'hole, and a respawn',
+    { until: 'hole' },
+    { floors: [{ x: [-9, 9], z: [-9, 9], y: 0 }] },
+  );
   expect(finding.kind).toBe('hole');
   expect(Math.min(finding.at.x, finding.at.z)).toBeGreaterThan(6);
 });
@@ -60,14 +73,26 @@ test('a place with no way out is found', async () => {
 });
 
 test('a broken invariant is named, and hides no other finding', async () => {
-  expect((await search('lives run out', { until: 'invariant' })).finding.message).toContain('"lives are never negative"');
+  expect((await search('lives run out', { until: 'invariant' })).finding.message).toContain(
+    '"lives are never negative"',
+  );
   const { result } = await search('born in debt', { until: 'win' });
   expect(result.findings).toMatchObject([{ kind: 'invariant', ticks: 0 }, { kind: 'win' }]);
 });
 
 test('an unreachable goal exits 1, though a test command could win', async () => {
-  const { status, json } = await sametick(['explore', yardFile(folder, 'unreachable goal'), '--ticks', '20000', '--json']);
-  expect({ status, won: json.won, kinds: json.findings.map(({ kind }) => kind) }).toEqual({ status: 1, won: false, kinds: ['no-win'] });
+  const { status, json } = await sametick([
+    'explore',
+    yardFile(folder, 'unreachable goal'),
+    '--ticks',
+    '20000',
+    '--json',
+  ]);
+  expect({ status, won: json.won, kinds: json.findings.map(({ kind }) => kind) }).toEqual({
+    status: 1,
+    won: false,
+    kinds: ['no-win'],
+  });
 });
 
 test('commands are tried with arguments from their schema', async () => {
@@ -77,10 +102,15 @@ test('commands are tried with arguments from their schema', async () => {
      export default defineGame({ name: 'shop', physics: false, commands: { buy: command({ shelf: 'u8' }) }, tick() {},
        onCommand: { buy(_, { shelf }) { if (shelf === 255) throw new Error('no such shelf'); } } });`,
   );
-  const { findings, map } = await explore(await openProject(file), folder.path, { ticks: 50_000, until: 'crash' });
+  const { findings, map } = await explore(await openProject(file), folder.path, {
+    ticks: 50_000,
+    until: 'crash',
+  });
   expect({ findings, map }).toMatchObject({ findings: [{ kind: 'crash', ticks: 1 }], map: null });
 });
 
 test('a misspelt key in playing is refused', async () => {
-  await expect(search('slip', {}, { invariant: {} })).rejects.toThrow(/unknown key in the export `playing` "invariant"/);
+  await expect(search('slip', {}, { invariant: {} })).rejects.toThrow(
+    /unknown key in the export `playing` "invariant"/,
+  );
 });

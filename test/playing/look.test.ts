@@ -2,9 +2,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { checkBudget } from '../../dist/agents/budget/budget.js';
-import { comparePictures, decodePicture, isBlank, MAX_TILE_DIFFERENCE } from '../../dist/agents/look/compare.js';
-import { look } from '../../dist/agents/look/look.js';
+import { checkBudget } from '../../dist/agents/checks/budget/budget.js';
+import {
+  comparePictures,
+  decodePicture,
+  isBlank,
+  MAX_TILE_DIFFERENCE,
+} from '../../dist/agents/checks/look/compare.js';
+import { look } from '../../dist/agents/checks/look/look.js';
 import { yardProject } from './support.js';
 
 const { project, out, path, tapeWith } = await yardProject();
@@ -34,18 +39,25 @@ test('noise of one level in each channel passes, on any colour', () => {
   const picture = decodePicture(readFileSync(baseline));
   const noisy = {
     ...picture,
-    data: picture.data.map((value, at) => (at % 4 === 3 ? value : Math.max(0, Math.min(255, value + ((at * 2654435761) % 3) - 1)))),
+    data: picture.data.map((value, at) =>
+      at % 4 === 3 ? value : Math.max(0, Math.min(255, value + ((at * 2654435761) % 3) - 1)),
+    ),
   };
   expect(comparePictures(noisy, picture).worst).toBeGreaterThan(0);
   expect(comparePictures(noisy, picture).worst).toBeLessThan(MAX_TILE_DIFFERENCE);
-  const flat = (rgb) => ({ width: 8, height: 8, data: Uint8Array.from({ length: 256 }, (_, at) => rgb[at % 4] ?? 255) });
+  const flat = (rgb) => ({
+    width: 8,
+    height: 8,
+    data: Uint8Array.from({ length: 256 }, (_, at) => rgb[at % 4] ?? 255),
+  });
   const three = (item) => fc.tuple(item, item, item);
   // Greys are where one level shows most.
   const colors = fc.oneof(
     three(fc.integer({ min: 1, max: 254 })),
     fc.integer({ min: 1, max: 254 }).map((grey) => [grey, grey, grey]),
   );
-  const passes = (rgb, steps) => comparePictures(flat(rgb), flat(rgb.map((value, at) => value + steps[at]))).worst < MAX_TILE_DIFFERENCE;
+  const passes = (rgb, steps) =>
+    comparePictures(flat(rgb), flat(rgb.map((value, at) => value + steps[at]))).worst < MAX_TILE_DIFFERENCE;
   fc.assert(fc.property(colors, three(fc.constantFrom(-1, 1)), passes), { seed: 1, numRuns: 3000 });
   expect([isBlank(flat([9, 9, 9])), isBlank(picture)]).toEqual([true, false]);
 });
@@ -63,8 +75,14 @@ test('objects at the wrong scale fail, and each unseen object has its reason', a
 
 test('a blank canvas is refused, and never becomes a baseline', async () => {
   const before = readFileSync(baseline);
-  expect(await lookAt('blank', { update: true })).toMatchObject({ ok: false, captures: [{ outcome: 'blank' }] });
-  expect([readdirSync(join(baseline, '..')), readFileSync(baseline).equals(before)]).toEqual([['20.png'], true]);
+  expect(await lookAt('blank', { update: true })).toMatchObject({
+    ok: false,
+    captures: [{ outcome: 'blank' }],
+  });
+  expect([readdirSync(join(baseline, '..')), readFileSync(baseline).equals(before)]).toEqual([
+    ['20.png'],
+    true,
+  ]);
 });
 
 test('the WebGL and WebGPU paths are compared', async () => {
@@ -75,7 +93,10 @@ test('the WebGL and WebGPU paths are compared', async () => {
 
 test('sixty large textures are over budget, and named; a project sets its own limits', async () => {
   project.settings.budgets = { desktop: { tickMs: 1e6, calls: 3 } };
-  const { ok, problems, lines } = await checkBudget(project, out, { tape: tapeWith('textures'), profile: 'desktop' });
+  const { ok, problems, lines } = await checkBudget(project, out, {
+    tape: tapeWith('textures'),
+    profile: 'desktop',
+  });
   expect(ok).toBe(false);
   expect(problems).toEqual([
     expect.stringMatching(/draw calls 4 at tick 0 is over 3; the most: floor \(1\)/),

@@ -1,8 +1,8 @@
 import { replay } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { carryOut } from '../../dist/agents/orders/orders.js';
-import { startPlaying } from '../../dist/agents/playing/playing.js';
-import { openProject } from '../../dist/agents/playing/project.js';
+import { carryOut } from '../../dist/agents/bots/orders/orders.js';
+import { startPlaying } from '../../dist/agents/bots/playing.js';
+import { openProject } from '../../dist/agents/project/project.js';
 import { sametick, scratchFolder } from '../support/cli.js';
 import { yardFile } from './support.js';
 
@@ -55,13 +55,19 @@ test('an order that cannot be carried out fails or times out, and says why', asy
     { outcome: 'failed', reason: 'there is no such entity' },
     { outcome: 'failed', reason: 'no heart for it' },
   ]);
-  await expect(give(yard, { order: 'policy', name: 'fly' })).rejects.toThrow('unknown policy "fly"; use one of: hop, lean, quit');
+  await expect(give(yard, { order: 'policy', name: 'fly' })).rejects.toThrow(
+    'unknown policy "fly"; use one of: hop, lean, quit',
+  );
   await expect(give(yard, { order: 'goto', to: 'home' })).rejects.toThrow(/the order, at to/);
 });
 
 test('a policy gets its arguments, and `until` ends an order early', async () => {
   const until = [{ path: 'player.x', op: '>', value: 2 }];
-  const [hopped, went] = await give(yard, { order: 'policy', name: 'hop', args: { ticks: 12 } }, { order: 'goto', to: [9, 4], until });
+  const [hopped, went] = await give(
+    yard,
+    { order: 'policy', name: 'hop', args: { ticks: 12 } },
+    { order: 'goto', to: [9, 4], until },
+  );
   expect(hopped).toMatchObject({ outcome: 'done', ticks: 12 });
   expect(hopped.observed.player.y).toBeGreaterThan(0.7);
   expect(went.observed.player.x).toBeCloseTo(2.05, 0);
@@ -69,7 +75,15 @@ test('a policy gets its arguments, and `until` ends an order early', async () =>
 
 test('the command goes on from the tape of the last call', async () => {
   const first = await sametick(['order', yard, '--orders', '{"order":"goto","to":[5,0]}', '--json']);
-  const second = await sametick(['order', yard, '--tape', first.json.tape, '--orders', '[{"order":"chase","kind":"gem"}]', '--json']);
+  const second = await sametick([
+    'order',
+    yard,
+    '--tape',
+    first.json.tape,
+    '--orders',
+    '[{"order":"chase","kind":"gem"}]',
+    '--json',
+  ]);
   expect(second.json.ticks).toBe(first.json.ticks + second.json.reports[0].ticks);
   expect(await replay(second.json.tape, yard)).toMatchObject({ compared: second.json.ticks });
 });

@@ -1,13 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { afterAll, expect, test } from 'vitest';
-import { serveFolder } from '../../dist/agents/harness/server.js';
-import { playtest } from '../../dist/agents/playtest/playtest.js';
+import { playtest } from '../../dist/agents/bots/playtest/playtest.js';
+import { serveFolder } from '../../dist/agents/project/server.js';
 import { sametick } from '../support/cli.js';
 import { yardProject } from './support.js';
 
 const { project, out, write } = await yardProject();
-const [yard, plain] = [await serveFolder(await project.build('test')), await serveFolder('test/faults/playing')];
+const [yard, plain] = [
+  await serveFolder(await project.build('test')),
+  await serveFolder('test/faults/playing'),
+];
 afterAll(() => Promise.all([yard.close(), plain.close()]));
 
 const script = write(
@@ -26,7 +29,9 @@ test('several touches at once play on a phone, and the tape replays', async () =
 });
 
 test.each(['dead input', 'walled in'])('%s does not play', async (fault) => {
-  const { ok, problems } = await play(fault, { script: write('long.json', Array(4).fill({ keys: ['KeyD'], ms: 450 })) });
+  const { ok, problems } = await play(fault, {
+    script: write('long.json', Array(4).fill({ keys: ['KeyD'], ms: 450 })),
+  });
   expect(ok).toBe(false);
   expect(problems.join('\n')).toMatch(/moved at most 0\.\d.*stuck for [34] steps/s);
 });
@@ -38,7 +43,9 @@ test('a hero that moves by itself is not taken for one that is steered', async (
 });
 
 test('a game behind a loading screen that never goes does not play', async () => {
-  expect((await play('covered')).problems).toEqual(['the game cannot be seen: div#loading covers its canvas throughout']);
+  expect((await play('covered')).problems).toEqual([
+    'the game cannot be seen: div#loading covers its canvas throughout',
+  ]);
 });
 
 test('a retry that does nothing fails, with a tape that shows it', async () => {
@@ -59,7 +66,10 @@ test('a crash comes with its tape, and a page that breaks on load does not play'
   const { problems, tape } = await play('early crash');
   expect(problems.join()).toContain('left is not written yet');
   await expect(replay(tape, project.file.bundle.file)).rejects.toThrow('left is not written yet');
-  expect(await play('broken page')).toMatchObject({ ok: false, pageErrors: [expect.stringContaining('the menu is undefined')] });
+  expect(await play('broken page')).toMatchObject({
+    ok: false,
+    pageErrors: [expect.stringContaining('the menu is undefined')],
+  });
 });
 
 test('--url drives a page with no sametick in it, and exits 0, 1 or 2', async () => {
@@ -67,16 +77,34 @@ test('--url drives a page with no sametick in it, and exits 0, 1 or 2', async ()
     'pointer.json',
     `\uFEFF${JSON.stringify([{ pointer: { x: 0.9, y: 0.5, down: true }, ms: 2000, expectMotion: true }])}\r\n`,
   );
-  const run = (page) => sametick(['playtest', '--url', plain.url + page, '--script', pointer, '--out', out, '--json']);
+  const run = (page) =>
+    sametick(['playtest', '--url', plain.url + page, '--script', pointer, '--out', out, '--json']);
   const { status, json } = await run('plain-page.html');
-  expect(json).toMatchObject({ problems: [], framesAdvanced: 120, stepOfFirstScore: 0, loss: 'untested', retry: 'works', tape: null });
-  expect([status, Math.round(json.peakDisplacement), json.renderer]).toEqual([0, 20, expect.stringContaining('SwiftShader')]);
-  expect(await run('plain-page.html?frozen')).toMatchObject({ status: 1, stdout: expect.stringContaining('only 0 frames ran') });
-  expect(await run('missing.html')).toMatchObject({ status: 2, stderr: expect.stringContaining('answered 404') });
+  expect(json).toMatchObject({
+    problems: [],
+    framesAdvanced: 120,
+    stepOfFirstScore: 0,
+    loss: 'untested',
+    retry: 'works',
+    tape: null,
+  });
+  expect([status, Math.round(json.peakDisplacement), json.renderer]).toEqual([
+    0,
+    20,
+    expect.stringContaining('SwiftShader'),
+  ]);
+  expect(await run('plain-page.html?frozen')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('only 0 frames ran'),
+  });
+  expect(await run('missing.html')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('answered 404'),
+  });
 });
 
 test('a bad script is refused by its place', async () => {
-  await expect(play('none', { script: write('bad.json', [{ ms: 1 }, { pointer: { x: 2, y: 0 }, ms: 1 }]) })).rejects.toThrow(
-    /at \[1\]\.pointer\.x/,
-  );
+  await expect(
+    play('none', { script: write('bad.json', [{ ms: 1 }, { pointer: { x: 2, y: 0 }, ms: 1 }]) }),
+  ).rejects.toThrow(/at \[1\]\.pointer\.x/);
 });

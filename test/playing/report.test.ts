@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CheckError, explore } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { report } from '../../dist/agents/report/report.js';
+import { report } from '../../dist/agents/checks/report/report.js';
 import { yardFile, yardProject } from './support.js';
 
 const yard = await yardProject();
@@ -22,7 +22,9 @@ test('evidence shows as passed, stale or failed, and text stays text', async () 
 
   write('contract.json', {
     v: 1,
-    keypoints: [{ id: 'a', title: '<script>alert(1)</script>', frames: 1, expect: [{ path: 'score', op: 'exists' }] }],
+    keypoints: [
+      { id: 'a', title: '<script>alert(1)</script>', frames: 1, expect: [{ path: 'score', op: 'exists' }] },
+    ],
   });
   await explore(path, { until: 'win', ticks: 100_000 });
   const fresh = await collect(['contract']);
@@ -36,19 +38,38 @@ test('evidence shows as passed, stale or failed, and text stays text', async () 
   write('src/main.ts', main.replaceAll('\n', '\r\n'));
   expect(await collect()).toMatchObject({ ok: true });
   write('public/logo.png', 'new');
-  expect(await collect()).toMatchObject({ ok: false, explore: 'stale', page: expect.stringContaining('the assets changed') });
+  expect(await collect()).toMatchObject({
+    ok: false,
+    explore: 'stale',
+    page: expect.stringContaining('the assets changed'),
+  });
   rmSync(join(path, 'public'), { recursive: true });
   appendFileSync(join(path, 'src/main.ts'), '// more');
-  expect(await collect()).toMatchObject({ ok: false, contract: 'stale', page: expect.stringContaining('the code changed') });
+  expect(await collect()).toMatchObject({
+    ok: false,
+    contract: 'stale',
+    page: expect.stringContaining('the code changed'),
+  });
   write('src/main.ts', main);
 
   rmSync(join(path, '.sametick/explore/map.png'));
   write('.sametick/budget/result.json', '{"sametick":1}');
   const broken = await report(project, { only: ['look'], browser: join(path, 'no-such-browser') });
-  expect(broken.checks.map(({ status }) => status)).toEqual(['not run', 'not run', 'failed', 'passed', 'failed', 'failed']);
-  expect(readFileSync(broken.report, 'utf8')).toMatch(/capture failed.*it could not run: there is no browser/s);
+  expect(broken.checks.map(({ status }) => status)).toEqual([
+    'not run',
+    'not run',
+    'failed',
+    'passed',
+    'failed',
+    'failed',
+  ]);
+  expect(readFileSync(broken.report, 'utf8')).toMatch(
+    /capture failed.*it could not run: there is no browser/s,
+  );
 });
 
 test("in a game's own tests, a failed check rejects", async () => {
-  await expect(explore(yardFile(yard, 'walled in'), { until: 'stuck', ticks: 50_000 })).rejects.toThrow(CheckError);
+  await expect(explore(yardFile(yard, 'walled in'), { until: 'stuck', ticks: 50_000 })).rejects.toThrow(
+    CheckError,
+  );
 });

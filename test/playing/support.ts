@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
-import { openProject } from '../../dist/agents/playing/project.js';
+import { openProject } from '../../dist/agents/project/project.js';
 import { scratchFolder } from '../support/cli.js';
 
 const YARD = resolve('test/faults/playing/yard');
@@ -12,7 +12,8 @@ export async function yardProject() {
   cpSync(YARD, folder.path, { recursive: true });
   mkdirSync(join(folder.path, 'node_modules'));
   symlinkSync(resolve('.'), join(folder.path, 'node_modules/sametick'), 'junction');
-  for (const name of ['three', 'vite']) symlinkSync(resolve('node_modules', name), join(folder.path, 'node_modules', name), 'junction');
+  for (const name of ['three', 'vite'])
+    symlinkSync(resolve('node_modules', name), join(folder.path, 'node_modules', name), 'junction');
   process.env.SAMETICK_LOCKS = scratchFolder().path;
   const project = await openProject(folder.path);
   afterAll(() => project.close());

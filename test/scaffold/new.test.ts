@@ -15,7 +15,10 @@ test('makes the starter beside files that are in nobody’s way', async () => {
   expect(status).toBe(0);
   expect(stdout).toContain(`cd 'Ann'\\''s Game'`);
   expect(read("Ann's Game/notes.txt")).toBe('mine');
-  expect(JSON.parse(read("Ann's Game/package.json"))).toMatchObject({ name: 'ann-s-game', dependencies: { sametick: GIT_URL } });
+  expect(JSON.parse(read("Ann's Game/package.json"))).toMatchObject({
+    name: 'ann-s-game',
+    dependencies: { sametick: GIT_URL },
+  });
   expect(read("Ann's Game/src/main.ts")).toContain("from './kit/index.js'");
   expect(list("Ann's Game")).not.toContain('vendor');
   expect(list("Ann's Game")).not.toContain('template.json');
@@ -40,7 +43,9 @@ test('takes back what it wrote when it cannot finish', async () => {
 test('names a tarball from the project’s own folder', async () => {
   scratch.write('downloads/engine.tgz', '');
   expect((await create('games/one', '--sametick', 'downloads/engine.tgz')).status).toBe(0);
-  expect(JSON.parse(read('games/one/package.json')).dependencies.sametick).toBe('file:../../downloads/engine.tgz');
+  expect(JSON.parse(read('games/one/package.json')).dependencies.sametick).toBe(
+    'file:../../downloads/engine.tgz',
+  );
 });
 
 test.each([

@@ -9,7 +9,10 @@ const INSTALL = ['install', '--prefer-offline', '--no-audit', '--no-fund'];
 const [installer, projects] = [scratchFolder(), scratchFolder()];
 
 async function succeed(cwd, program, ...args) {
-  const { status, stdout, stderr } = await execute(program, args, { cwd, env: { NO_COLOR: '1', NODE_ENV: undefined } });
+  const { status, stdout, stderr } = await execute(program, args, {
+    cwd,
+    env: { NO_COLOR: '1', NODE_ENV: undefined },
+  });
   expect(status, `${program} ${args.join(' ')}\n${stdout}\n${stderr}`).toBe(0);
   return stdout;
 }
@@ -42,7 +45,18 @@ describe.each(TEMPLATES)('%s', (template) => {
     await inProject('npm', 'run', 'build');
     const tape = JSON.parse(readFileSync(join(folder, 'tapes/win.json'), 'utf8'));
     const sametick = async (...args) =>
-      JSON.parse(await inProject('npx', '--no', 'sametick', ...args, 'tapes/win.json', '--game', 'src/game.ts', '--json'));
+      JSON.parse(
+        await inProject(
+          'npx',
+          '--no',
+          'sametick',
+          ...args,
+          'tapes/win.json',
+          '--game',
+          'src/game.ts',
+          '--json',
+        ),
+      );
     // The tape wins in Node, and the page reaches the same state on every tick.
     expect(tape.expect).toContainEqual(expect.objectContaining({ path: 'won', op: '==', value: true }));
     const { hash } = await sametick('replay');

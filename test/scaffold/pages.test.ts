@@ -3,10 +3,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { launchBrowser } from '../../dist/agents/harness/browser.js';
-import { DrivenPage } from '../../dist/agents/harness/driven-page.js';
-import { findBrowser } from '../../dist/agents/harness/find-browser.js';
-import { serveFolder } from '../../dist/agents/harness/server.js';
+import { launchBrowser } from '../../dist/agents/browser/browser.js';
+import { DrivenPage } from '../../dist/agents/browser/driven-page.js';
+import { findBrowser } from '../../dist/agents/browser/find-browser.js';
+import { serveFolder } from '../../dist/agents/project/server.js';
 import { replay } from '../../dist/agents/test.js';
 import { formatTape } from '../../dist/kernel/tape/write.js';
 import { scratchFolder } from '../support/cli.js';
@@ -19,7 +19,12 @@ let site;
 let launched;
 
 beforeAll(async () => {
-  for (const name of GAMES) await build({ root: `scaffold/${name}`, logLevel: 'silent', build: { outDir: join(scratch.path, name) } });
+  for (const name of GAMES)
+    await build({
+      root: `scaffold/${name}`,
+      logLevel: 'silent',
+      build: { outDir: join(scratch.path, name) },
+    });
   site = await serveFolder(scratch.path);
   launched = await launchBrowser(await findBrowser(), { clock: 'injected' });
 });
@@ -75,18 +80,35 @@ test('the starter is won with real keys, and the tape of it replays', async ({ o
     const { x, z } = await game.page.evaluate(() => {
       const { run } = __SAMETICK_DRIVER__;
       const [{ player }, speed] = [run.observed, run.entities('ball')[0].velocity()];
-      const ways = run.entities('ember').map((ember) => ({ x: ember.position().x - player.x, z: ember.position().z - player.z }));
+      const ways = run
+        .entities('ember')
+        .map((ember) => ({ x: ember.position().x - player.x, z: ember.position().z - player.z }));
       const [way = speed] = ways.sort((a, b) => Math.hypot(a.x, a.z) - Math.hypot(b.x, b.z));
       return { x: way.x - speed.x * 0.3, z: way.z - speed.z * 0.3 };
     });
     const least = Math.hypot(x, z) * 0.38;
-    await hold({ KeyA: x < -least, KeyD: x > least, KeyW: z < -least, KeyS: z > least, Space: game.nowMs === 1300 });
+    await hold({
+      KeyA: x < -least,
+      KeyD: x > least,
+      KeyW: z < -least,
+      KeyS: z > least,
+      Space: game.nowMs === 1300,
+    });
   }
   await game.wait(200);
   expect(await textOf(game.page, '.banner h1')).toBe('The beacon is lit');
   const recorded = await game.page.evaluate(() => __SAMETICK_DRIVER__.run.tape());
-  const expected = Object.entries({ score: 5, won: true }).map(([path, value]) => ({ tick: recorded.ticks, path, op: '==', value }));
-  const tape = { ...recorded, note: 'Recorded in Chromium from key events: all five embers.', expect: expected };
+  const expected = Object.entries({ score: 5, won: true }).map(([path, value]) => ({
+    tick: recorded.ticks,
+    path,
+    op: '==',
+    value,
+  }));
+  const tape = {
+    ...recorded,
+    note: 'Recorded in Chromium from key events: all five embers.',
+    expect: expected,
+  };
   expect(await replay(tape, 'scaffold/starter/src/game.ts')).toMatchObject({ compared: tape.ticks });
   if (process.env.RECORD) writeFileSync('scaffold/starter/tapes/win.json', formatTape(tape));
 });
@@ -101,7 +123,10 @@ test.each(GAMES)('%s is played and retried with fingers', async (name) => {
   expect(await page.$('#loading')).toBeNull();
   const { player: from } = await wait(1100);
   const [x, y] = await centre('[data-touch=stick]');
-  const fingers = [await page.touchscreen.touchStart(x + 45, y), await page.touchscreen.touchStart(...(await centre('[data-touch=jump]')))];
+  const fingers = [
+    await page.touchscreen.touchStart(x + 45, y),
+    await page.touchscreen.touchStart(...(await centre('[data-touch=jump]'))),
+  ];
   const { player } = await wait(400);
   expect(player.x).toBeGreaterThan(from.x + 0.3);
   expect(player.y).toBeGreaterThan(from.y + 0.5);
@@ -138,7 +163,10 @@ test.each(GAMES)('%s is played and retried with a gamepad', async (name) => {
 test('in the platformer, forward is where the mouse has turned the camera', async () => {
   const { page, wait } = await open('platformer', { viewport: { width: 320, height: 100 } });
   // A captured mouse reports no true movement in a headless browser. When capture is refused, dragging turns.
-  await page.$eval('canvas', (canvas) => Object.assign(canvas, { requestPointerLock: () => Promise.reject() }) && undefined);
+  await page.$eval(
+    'canvas',
+    (canvas) => Object.assign(canvas, { requestPointerLock: () => Promise.reject() }) && undefined,
+  );
   await page.mouse.move(20, 80);
   await page.mouse.down();
   await page.mouse.move(280, 80, { steps: 4 });
@@ -153,7 +181,11 @@ test('the platformer goes on from its saved game, and starts afresh from a damag
   expect((await first.wait(1400)).score).toBe(2);
   const second = await open('platformer');
   expect((await second.wait(200)).score).toBe(2);
-  expect(await second.page.evaluate(async () => (await __SAMETICK_DRIVER__.run.tape()).params.saved.letters)).toHaveLength(2);
-  await second.page.evaluate(() => localStorage.setItem('skerry-post', '{"version":1,"level":1,"flag":0,"letters":7}'));
+  expect(
+    await second.page.evaluate(async () => (await __SAMETICK_DRIVER__.run.tape()).params.saved.letters),
+  ).toHaveLength(2);
+  await second.page.evaluate(() =>
+    localStorage.setItem('skerry-post', '{"version":1,"level":1,"flag":0,"letters":7}'),
+  );
   expect(await (await open('platformer')).wait(200)).toMatchObject({ level: 0, score: 0 });
 });

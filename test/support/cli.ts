@@ -8,13 +8,19 @@ export const CLI = resolve('dist/agents/cli/main.js');
 
 /** Runs a program to its end. */
 export function execute(program, args, { cwd = '.', env = {} } = {}) {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'])
     child[name].setEncoding('utf8').on('data', (text) => {
       output[name] += text;
     });
-  return new Promise((done, fail) => child.on('error', fail).on('close', (status) => done({ status, ...output })));
+  return new Promise((done, fail) =>
+    child.on('error', fail).on('close', (status) => done({ status, ...output })),
+  );
 }
 
 /** Runs the command line. With `--json`, the result has `json`. */
@@ -30,7 +36,10 @@ export function scratchFolder() {
   const write = (name, contents) => {
     const file = join(path, name);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, typeof contents === 'string' || contents instanceof Uint8Array ? contents : JSON.stringify(contents));
+    writeFileSync(
+      file,
+      typeof contents === 'string' || contents instanceof Uint8Array ? contents : JSON.stringify(contents),
+    );
     return file;
   };
   return { path, write };

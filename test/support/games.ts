@@ -3,7 +3,10 @@ import { onTestFinished } from 'vitest';
 
 /** A simulation that is disposed of when the test ends. */
 export async function simOf(definition, options = {}) {
-  const sim = await createSim('codec' in definition ? definition : defineGame({ name: 'test', tick() {}, ...definition }), options);
+  const sim = await createSim(
+    'codec' in definition ? definition : defineGame({ name: 'test', tick() {}, ...definition }),
+    options,
+  );
   onTestFinished(() => sim.dispose());
   return sim;
 }
@@ -17,12 +20,22 @@ export function run(sim, ticks, inputAt = (_tick) => ({})) {
 }
 
 export function spawnFloor(world, half = 30) {
-  return world.spawn({ kind: 'floor', pose: { position: [0, -0.5, 0] }, colliders: [world.rapier.ColliderDesc.cuboid(half, 0.5, half)] });
+  return world.spawn({
+    kind: 'floor',
+    pose: { position: [0, -0.5, 0] },
+    colliders: [world.rapier.ColliderDesc.cuboid(half, 0.5, half)],
+  });
 }
 
 export function spawnBall(world, position, more = {}) {
   const { RigidBodyDesc, ColliderDesc } = world.rapier;
-  return world.spawn({ kind: 'ball', pose: { position }, body: RigidBodyDesc.dynamic(), colliders: [ColliderDesc.ball(0.5)], ...more });
+  return world.spawn({
+    kind: 'ball',
+    pose: { position },
+    body: RigidBodyDesc.dynamic(),
+    colliders: [ColliderDesc.ball(0.5)],
+    ...more,
+  });
 }
 
 /** A bumpy square of 2 × cells² triangles. */

@@ -5,7 +5,19 @@ import { setup } from 'xstate';
 import { crab, moveCrabs } from './rules/crab.js';
 import { heroPosition, loseHeart, moveHero, placeHero, spawnHero } from './rules/hero.js';
 import { letterName, letterNames, loadLevel, moveRafts, returnToFlag } from './rules/level.js';
-import { assets, type Coast, components, HEARTS, input, LEVELS, newGame, type Parts, type Progress, params, state } from './rules/parts.js';
+import {
+  assets,
+  type Coast,
+  components,
+  HEARTS,
+  input,
+  LEVELS,
+  newGame,
+  type Parts,
+  type Progress,
+  params,
+  state,
+} from './rules/parts.js';
 import { deliver, invariants, stepOf } from './rules/playing.js';
 
 /** The page stores what this sends. */
@@ -14,7 +26,11 @@ const save = (world: Coast, progress = world.state.progress) => world.emit('save
 function begin(world: Coast, { level, flag, letters }: Progress): void {
   // A saved game may be older than the levels.
   const known = letterNames(world);
-  world.state.progress = { level: level in LEVELS ? level : 0, flag, letters: known.filter((name) => letters.includes(name)) };
+  world.state.progress = {
+    level: level in LEVELS ? level : 0,
+    flag,
+    letters: known.filter((name) => letters.includes(name)),
+  };
   world.state.letterCount = known.length;
   world.state.hearts = HEARTS;
   loadLevel(world);
@@ -113,13 +129,24 @@ const game = defineGame({
       hearts,
       hero: hero.entity,
       player: heroPosition(world),
-      motion: { x: hero.vx, y: hero.vy, z: hero.vz, grounded: hero.airTicks < 3, flapped: hero.flapped, hurt: hero.safeTicks > 0 },
+      motion: {
+        x: hero.vx,
+        y: hero.vy,
+        z: hero.vz,
+        grounded: hero.airTicks < 3,
+        flapped: hero.flapped,
+        hurt: hero.safeTicks > 0,
+      },
       crabs: world.query('crab').map((entity) => world.chart(entity).value),
     };
   },
 
   // Set-ups for tests. They go on the tape like any input.
-  commands: { 'test:complete': command(), 'test:lost': command(), 'test:player': command({ x: 'f64', y: 'f64', z: 'f64' }) },
+  commands: {
+    'test:complete': command(),
+    'test:lost': command(),
+    'test:player': command({ x: 'f64', y: 'f64', z: 'f64' }),
+  },
   onCommand: {
     'test:complete': (world) => world.chart().send({ type: 'WIN' }),
     'test:lost': (world) => world.chart().send({ type: 'LOSE' }),
@@ -128,4 +155,8 @@ const game = defineGame({
 });
 export default game;
 
-export const playing: Playing<typeof game> = { invariants, policies: { deliver }, floors: [{ x: [-3, 3], z: [-3, 3], y: 2 }] };
+export const playing: Playing<typeof game> = {
+  invariants,
+  policies: { deliver },
+  floors: [{ x: [-3, 3], z: [-3, 3], y: 2 }],
+};

@@ -1,7 +1,14 @@
 // The page: it starts the game in a worker, then draws and sounds what comes back.
 import { start, touchControls } from 'sametick/page';
 import { bindScene } from 'sametick/three';
-import { createHud, createSparks, createStage, melody, tap, withLoadingBar } from '../../common/src/kit/index.js';
+import {
+  createHud,
+  createSparks,
+  createStage,
+  melody,
+  tap,
+  withLoadingBar,
+} from '../../common/src/kit/index.js';
 import type game from './game.js';
 import type { Progress } from './rules/parts.js';
 import { loadProgress, saveProgress } from './save.js';
@@ -34,7 +41,8 @@ run.subscribe(({ playing, won, lost, score, targetScore, hearts, level }) => {
   const letters = `${score} of ${targetScore} letters`;
   hud.counters({ Hearts: '♥'.repeat(hearts).padEnd(3, '♡'), Letters: `${score} / ${targetScore}` });
   if (won) hud.banner({ title: 'The post got through', text: letters, action: again('Play again (R)') });
-  else if (lost) hud.banner({ title: 'Return to sender', text: 'You are out of hearts', action: again('Try again (R)') });
+  else if (lost)
+    hud.banner({ title: 'Return to sender', text: 'You are out of hearts', action: again('Try again (R)') });
   else hud.banner(playing ? undefined : { title: 'Delivered', text: letters });
 
   if (level !== before.level) hud.toast(`${ROUNDS[level].title}: reach the lighthouse`);

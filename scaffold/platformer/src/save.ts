@@ -9,7 +9,9 @@ export function loadProgress(): Progress | undefined {
   try {
     const { version, level, flag, letters } = JSON.parse(localStorage.getItem(KEY) ?? '{}');
     const whole =
-      version === VERSION && [level, flag].every(Number.isInteger) && letters.every((name: unknown) => typeof name === 'string');
+      version === VERSION &&
+      [level, flag].every(Number.isInteger) &&
+      letters.every((name: unknown) => typeof name === 'string');
     return whole ? { level, flag, letters } : undefined;
   } catch {
     return undefined;

@@ -15,8 +15,10 @@ async function open(saved: Partial<Progress> = {}) {
     for (let tick = 0; tick < ticks; tick++) sim.step([{}]);
     return sim.observe();
   };
-  const where = (kind: string, index = 0) => sim.read((world) => world.pose(world.ofKind(kind)[index]).position);
-  const drop = ([x, y, z]: readonly number[], height = 0.7) => sim.send('test:player', { x, y: y + height, z });
+  const where = (kind: string, index = 0) =>
+    sim.read((world) => world.pose(world.ofKind(kind)[index]).position);
+  const drop = ([x, y, z]: readonly number[], height = 0.7) =>
+    sim.send('test:player', { x, y: y + height, z });
   opened.push(sim);
   return { sim, wait, where, drop };
 }
@@ -63,7 +65,12 @@ test('a saved game keeps its level, flag and letters', async () => {
   first.drop(first.where('flag', 1));
   first.wait(5);
   const second = await open(first.sim.read((world) => structuredClone(world.state.progress)));
-  expect(second.wait(5)).toMatchObject({ level: 1, flag: 1, score: 1, player: { z: expect.closeTo(first.where('flag', 1)[2]) } });
+  expect(second.wait(5)).toMatchObject({
+    level: 1,
+    flag: 1,
+    score: 1,
+    player: { z: expect.closeTo(first.where('flag', 1)[2]) },
+  });
   expect(second.where('letter')).toEqual(first.where('letter'));
 });
 

@@ -8,7 +8,8 @@ import { LAYOUTS, type Ledge, type Point } from './layouts.js';
 import { COLORS, column, cottage, lighthouse, type Piece, raft, seaStack, tree } from './shapes.js';
 
 /** With no normals, glTF is shaded flat, and faces can share their corners. */
-const cornersOnly = (geometry: BufferGeometry) => mergeVertices(geometry.deleteAttribute('normal').deleteAttribute('uv'));
+const cornersOnly = (geometry: BufferGeometry) =>
+  mergeVertices(geometry.deleteAttribute('normal').deleteAttribute('uv'));
 
 function buildLevel(ledges: Ledge[]): Document {
   const document = new Document();
@@ -27,15 +28,25 @@ function buildLevel(ledges: Ledge[]): Document {
       const own = pieces.filter(([color]) => color === material.getName());
       if (own.length === 0) continue;
       const { attributes, index } = mergeGeometries(own.map(([, geometry]) => cornersOnly(geometry)));
-      const positions = document.createAccessor('', buffer).setType('VEC3').setArray(Float32Array.from(attributes.position.array));
+      const positions = document
+        .createAccessor('', buffer)
+        .setType('VEC3')
+        .setArray(Float32Array.from(attributes.position.array));
       const indices = document.createAccessor('', buffer).setArray(Uint16Array.from(index?.array ?? []));
-      mesh.addPrimitive(document.createPrimitive().setAttribute('POSITION', positions).setIndices(indices).setMaterial(material));
+      mesh.addPrimitive(
+        document
+          .createPrimitive()
+          .setAttribute('POSITION', positions)
+          .setIndices(indices)
+          .setMaterial(material),
+      );
     }
     return mesh;
   }
 
   const scenery: Piece[] = [];
-  const draw = (pieces: Piece[], at: Point) => scenery.push(...pieces.map(([color, shape]): Piece => [color, shape.translate(...at)]));
+  const draw = (pieces: Piece[], at: Point) =>
+    scenery.push(...pieces.map(([color, shape]): Piece => [color, shape.translate(...at)]));
   function mark(marker: Marker, at: Point, pieces?: Piece[]): void {
     const node = document.createNode(`${marker.role}-${scene.listChildren().length}`).setTranslation(at);
     scene.addChild(node.setExtras(marker).setMesh(pieces ? meshOf(pieces) : null));
@@ -55,7 +66,8 @@ function buildLevel(ledges: Ledge[]): Document {
       mark({ role: 'solid', ledge }, at, [['rock', column(0, -at[1] - 2, radius)]]);
     }
     for (const place of on.letters ?? []) mark({ role: 'letter' }, spot(place));
-    for (const place of on.crabs ?? []) mark({ role: 'crab', ground: { x: at[0], z: at[2], reach: radius - 1 } }, spot(place));
+    for (const place of on.crabs ?? [])
+      mark({ role: 'crab', ground: { x: at[0], z: at[2], reach: radius - 1 } }, spot(place));
     for (const place of on.trees ?? []) obstacle(tree(), spot(place), column(3, 0, 0.35, 0.35, 6));
     if (on.cottage) obstacle(cottage(), spot(on.cottage), column(3, 0, 1.98, 1.98, 4).rotateY(Math.PI / 4));
     if (on.lighthouse) obstacle(lighthouse(), spot(on.lighthouse), column(10, 0, 1, 1.6));
@@ -72,4 +84,5 @@ function buildLevel(ledges: Ledge[]): Document {
   return document;
 }
 
-for (const [name, ledges] of Object.entries(LAYOUTS)) await new NodeIO().write(`src/levels/${name}.glb`, buildLevel(ledges));
+for (const [name, ledges] of Object.entries(LAYOUTS))
+  await new NodeIO().write(`src/levels/${name}.glb`, buildLevel(ledges));

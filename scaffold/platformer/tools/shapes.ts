@@ -25,8 +25,13 @@ export const COLORS = {
 export type Piece = readonly [color: keyof typeof COLORS, geometry: BufferGeometry];
 
 /** A tapering column between two heights. */
-export const column = (top: number, bottom: number, topRadius: number, bottomRadius = topRadius, sides = 12) =>
-  new CylinderGeometry(topRadius, bottomRadius, top - bottom, sides).translate(0, (top + bottom) / 2, 0);
+export const column = (
+  top: number,
+  bottom: number,
+  topRadius: number,
+  bottomRadius = topRadius,
+  sides = 12,
+) => new CylinderGeometry(topRadius, bottomRadius, top - bottom, sides).translate(0, (top + bottom) / 2, 0);
 
 export function seaStack(radius: number, height: number, random: () => number, near = true): Piece[] {
   const pieces: Piece[] = [['grass', column(0, -0.4, radius, radius * 1.03, near ? 12 : 7)]];
@@ -34,22 +39,39 @@ export function seaStack(radius: number, height: number, random: () => number, n
   for (let layer = 0; layer < layers; layer++) {
     const [top, bottom] = [layer, layer + 1].map((edge) => -0.4 - (edge * (height + 0.4)) / layers);
     const spread = near ? radius : radius * (1 + layer * 0.16);
-    const band = column(top, bottom, spread * (0.9 + random() * 0.05), spread * (0.97 + random() * 0.07), near ? 9 : 7);
+    const band = column(
+      top,
+      bottom,
+      spread * (0.9 + random() * 0.05),
+      spread * (0.97 + random() * 0.07),
+      near ? 9 : 7,
+    );
     pieces.push([layer % 2 ? 'strata' : 'rock', band.rotateY(random() * 6)]);
   }
   if (!near) return pieces;
-  pieces.push(['white', new RingGeometry(radius * 0.8, radius + 0.7, 11).rotateX(-Math.PI / 2).translate(0, 0.06 - height, 0)]);
+  pieces.push([
+    'white',
+    new RingGeometry(radius * 0.8, radius + 0.7, 11).rotateX(-Math.PI / 2).translate(0, 0.06 - height, 0),
+  ]);
   for (let index = 0; index < radius * 1.5; index++) {
     const patch = new CircleGeometry(radius * (0.12 + random() * 0.16), 7).rotateX(-Math.PI / 2);
-    pieces.push(['meadow', patch.translate(Math.sqrt(random()) * radius * 0.68, 0.015, 0).rotateY(index * 2.4)]);
+    pieces.push([
+      'meadow',
+      patch.translate(Math.sqrt(random()) * radius * 0.68, 0.015, 0).rotateY(index * 2.4),
+    ]);
   }
   for (let index = 0; index < radius * radius; index++) {
     const [color, shape]: Piece =
-      index % 3 ? ['leaf', new ConeGeometry(0.09, 0.36, 3, 1, true)] : [index % 2 ? 'white' : 'gold', new ConeGeometry(0.12, 0.14, 4)];
+      index % 3
+        ? ['leaf', new ConeGeometry(0.09, 0.36, 3, 1, true)]
+        : [index % 2 ? 'white' : 'gold', new ConeGeometry(0.12, 0.14, 4)];
     pieces.push([color, shape.translate(Math.sqrt(random()) * radius * 0.92, 0.1, 0).rotateY(random() * 7)]);
   }
   for (let index = 0; index < radius; index++)
-    pieces.push(['strata', new IcosahedronGeometry(0.4 + random() * 0.4).translate(radius + 0.2, -height, 0).rotateY(random() * 7)]);
+    pieces.push([
+      'strata',
+      new IcosahedronGeometry(0.4 + random() * 0.4).translate(radius + 0.2, -height, 0).rotateY(random() * 7),
+    ]);
   return pieces;
 }
 
@@ -67,7 +89,9 @@ export function raft(radius: number): Piece[] {
 
 export const tree = (): Piece[] => [
   ['wood', column(1, 0, 0.18, 0.26, 5)],
-  ...[0, 1, 2].map((tier): Piece => ['leaf', new ConeGeometry(1.2 - tier * 0.3, 1.4, 7).translate(0, 1.6 + tier * 0.75, 0)]),
+  ...[0, 1, 2].map(
+    (tier): Piece => ['leaf', new ConeGeometry(1.2 - tier * 0.3, 1.4, 7).translate(0, 1.6 + tier * 0.75, 0)],
+  ),
 ];
 
 export const cottage = (): Piece[] => [
@@ -81,7 +105,10 @@ export const cottage = (): Piece[] => [
 
 export const lighthouse = (): Piece[] => [
   ...[0, 1, 2, 3, 4].map(
-    (band): Piece => [band % 2 ? 'red' : 'white', column(band * 1.6 + 1.6, band * 1.6, 1.48 - band * 0.12, 1.6 - band * 0.12)],
+    (band): Piece => [
+      band % 2 ? 'red' : 'white',
+      column(band * 1.6 + 1.6, band * 1.6, 1.48 - band * 0.12, 1.6 - band * 0.12),
+    ],
   ),
   ['slate', column(8.25, 8, 1.5, 1.3)],
   ['gold', column(9.3, 8.25, 0.75)],

@@ -64,7 +64,12 @@ export function spawnCar(world: World, seat: number, player: number): Car {
         .setFriction(0)
         .setRestitution(0.3)
         // The weight sits near the road, so that a hard turn does not roll it.
-        .setMassProperties(MASS, { x: 0, y: -0.6, z: 0 }, { x: 400, y: 110, z: 400 }, { x: 0, y: 0, z: 0, w: 1 }),
+        .setMassProperties(
+          MASS,
+          { x: 0, y: -0.6, z: 0 },
+          { x: 400, y: 110, z: 400 },
+          { x: 0, y: 0, z: 0, w: 1 },
+        ),
     ],
   });
   const vehicle = world.vehicle(entity);
@@ -76,7 +81,19 @@ export function spawnCar(world: World, seat: number, player: number): Car {
     vehicle.setWheelSuspensionRelaxation(wheel, 5);
     vehicle.setWheelFrictionSlip(wheel, wheel < 2 ? 2.6 : 3);
   });
-  return { entity, player, along, furthest: 0, speed: 0, steer: 0, charge: 0.4, boosting: false, stuckTicks: 0, score: 0, finishTicks: 0 };
+  return {
+    entity,
+    player,
+    along,
+    furthest: 0,
+    speed: 0,
+    steer: 0,
+    charge: 0.4,
+    boosting: false,
+    stuckTicks: 0,
+    score: 0,
+    finishTicks: 0,
+  };
 }
 
 function headingOf(world: World, car: Car): number {
@@ -89,11 +106,16 @@ export function aim(world: World, car: Car, target: { x: number; z: number }): P
   const { x, z } = world.body(car.entity).translation();
   const turn = headingOf(world, car) - Math.atan2(target.x - x, target.z - z);
   const error = Math.atan2(Math.sin(turn), Math.cos(turn));
-  return { steer: clamp(error * 2.6), gas: 1, boost: Math.abs(error) < 0.15 && car.charge > (car.boosting ? 0 : 0.6) };
+  return {
+    steer: clamp(error * 2.6),
+    gas: 1,
+    boost: Math.abs(error) < 0.15 && car.charge > (car.boosting ? 0 : 0.6),
+  };
 }
 
 /** Follows the road, this many metres to the right of its middle. */
-export const autopilot = (world: World, car: Car, lane: number) => aim(world, car, spot(car.along + 2.2 + car.speed * 0.07, lane));
+export const autopilot = (world: World, car: Car, lane: number) =>
+  aim(world, car, spot(car.along + 2.2 + car.speed * 0.07, lane));
 
 /** Past a lean that no hill explains, turns the car back. A crash should cost time, and not the race. */
 function keepUpright(body: Rapier.RigidBody): void {

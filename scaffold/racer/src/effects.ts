@@ -10,7 +10,11 @@ import { PAINTS } from './views.js';
 type CarEvent = { car: Entity; position: Vec3; strength: number; place: number };
 
 /** `seats` gives the seats that this page follows. Only their cars are heard. Call the result in every frame. */
-export function createEffects(run: RunOf<typeof game>, scene: Object3D, seats: () => readonly number[]): (seconds: number) => void {
+export function createEffects(
+  run: RunOf<typeof game>,
+  scene: Object3D,
+  seats: () => readonly number[],
+): (seconds: number) => void {
   const sparks = createSparks(scene, 500);
   const [engine, wind] = [drone('sawtooth'), drone('noise')];
   const [point, offset, turn] = [new Vector3(), new Vector3(), new Quaternion()];
@@ -21,12 +25,27 @@ export function createEffects(run: RunOf<typeof game>, scene: Object3D, seats: (
     if (heard(car)) tone({ hz: 880, toHz: 1760, seconds: 0.15, volume: 0.12 });
   });
   run.on<CarEvent>('bump', ({ car, position, strength }) => {
-    sparks.burst(position, { color: 0xffe08a, count: 6 + strength * 20, speed: 9, size: 0.12, seconds: 0.45 });
+    sparks.burst(position, {
+      color: 0xffe08a,
+      count: 6 + strength * 20,
+      speed: 9,
+      size: 0.12,
+      seconds: 0.45,
+    });
     if (heard(car)) tone({ wave: 'noise', hz: 900, toHz: 90, seconds: 0.25, volume: 0.2 + strength * 0.5 });
   });
-  run.on<CarEvent>('boost', ({ car }) => heard(car) && tone({ wave: 'noise', hz: 400, toHz: 3500, seconds: 0.6, volume: 0.3 }));
+  run.on<CarEvent>(
+    'boost',
+    ({ car }) => heard(car) && tone({ wave: 'noise', hz: 400, toHz: 3500, seconds: 0.6, volume: 0.3 }),
+  );
   run.on<CarEvent>('rescue', ({ car }) =>
-    sparks.burst(run.entity(car)?.position(point) ?? point, { color: 0xfff1d6, count: 30, speed: 6, size: 0.3, gravity: 0 }),
+    sparks.burst(run.entity(car)?.position(point) ?? point, {
+      color: 0xfff1d6,
+      count: 30,
+      speed: 6,
+      size: 0.3,
+      gravity: 0,
+    }),
   );
   run.on<CarEvent>('lap', ({ car }) => heard(car) && melody([7, 12], 0.09));
   run.on<CarEvent>(
@@ -37,7 +56,8 @@ export function createEffects(run: RunOf<typeof game>, scene: Object3D, seats: (
       if (place > 1) return;
       // Ahead of the buggy, which drives on through it.
       const { x, y, z } = spot(run.observed.laps * NODES + 3);
-      for (const color of PAINTS) sparks.burst([x, y + 5, z], { color, count: 70, speed: 9, size: 0.13, seconds: 2.4, gravity: 4 });
+      for (const color of PAINTS)
+        sparks.burst([x, y + 5, z], { color, count: 70, speed: 9, size: 0.13, seconds: 2.4, gravity: 4 });
     },
     // A win must not be cheered and then taken back.
     { confirmed: true },

@@ -8,7 +8,9 @@ const SEATS = 4;
 
 type Phase = 'three' | 'two' | 'one' | 'racing' | 'closing' | 'over';
 
-const race = setup({ types: { events: {} as { type: 'FIRST_HOME' | 'ALL_HOME' | 'RETRY' | 'CALL_OFF' } } }).createMachine({
+const race = setup({
+  types: { events: {} as { type: 'FIRST_HOME' | 'ALL_HOME' | 'RETRY' | 'CALL_OFF' } },
+}).createMachine({
   initial: 'three',
   states: {
     three: { after: { 600: 'two' } },
@@ -30,7 +32,12 @@ const input = { move: stick(), boost: button(), restart: button() };
 const params = { laps: 3, topSpeed: 27, rivalPace: 0.86 };
 const state = () => ({ cars: [] as Car[], raceTicks: 0, winner: NOBODY });
 const charts = { race, spark };
-type Race = World<{ input: typeof input; params: typeof params; state: ReturnType<typeof state>; charts: typeof charts }>;
+type Race = World<{
+  input: typeof input;
+  params: typeof params;
+  state: ReturnType<typeof state>;
+  charts: typeof charts;
+}>;
 
 function buildCircuit(world: Race): void {
   const { ColliderDesc: Shape } = world.rapier;
@@ -54,21 +61,33 @@ function buildCircuit(world: Race): void {
       );
     }
   }
-  world.spawn({ kind: 'road', events: false, colliders: [Shape.trimesh(new Float32Array(vertices), new Uint32Array(indices))] });
+  world.spawn({
+    kind: 'road',
+    events: false,
+    colliders: [Shape.trimesh(new Float32Array(vertices), new Uint32Array(indices))],
+  });
   world.spawn({ kind: 'walls', events: false, colliders: walls });
 }
 
 /** Lays out a new race. Whoever had a seat keeps it. */
 function lineUp(world: Race): void {
   const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
-  for (const kind of ['car', 'spark', 'barrel']) for (const entity of world.ofKind(kind)) world.despawn(entity);
-  const cars = Array.from({ length: SEATS }, (_, seat) => spawnCar(world, seat, world.state.cars[seat]?.player ?? NOBODY));
+  for (const kind of ['car', 'spark', 'barrel'])
+    for (const entity of world.ofKind(kind)) world.despawn(entity);
+  const cars = Array.from({ length: SEATS }, (_, seat) =>
+    spawnCar(world, seat, world.state.cars[seat]?.player ?? NOBODY),
+  );
   world.state = { ...state(), cars };
   for (let along = 8; along < NODES - 10; along += 19) {
     const side = world.random() < 0.5 ? -1 : 1;
     for (let step = 0; step < 3; step++) {
       const colliders = [Shape.ball(1.1).setSensor(true)];
-      world.spawn({ kind: 'spark', chart: 'spark', pose: poseAt(along + step * 1.3, side * (2.6 - step), 1), colliders });
+      world.spawn({
+        kind: 'spark',
+        chart: 'spark',
+        pose: poseAt(along + step * 1.3, side * (2.6 - step), 1),
+        colliders,
+      });
       world.spawn({
         kind: 'barrel',
         pose: poseAt(along + 8 + step * 0.4, side * (4.2 + (step % 2) * 1.1), 0.62),
@@ -92,7 +111,11 @@ function fillSeats({ players, state: { cars } }: Race, leaving = NOBODY): void {
 function pedalsOf(world: Race, player: number): Pedals {
   const { move, boost } = world.input(player);
   const [steer, back] = move;
-  return { steer: Math.max(-1, Math.min(1, steer * 1.4)), gas: back > 0.4 ? -back : Math.min(1, Math.hypot(steer, back)), boost };
+  return {
+    steer: Math.max(-1, Math.min(1, steer * 1.4)),
+    gas: back > 0.4 ? -back : Math.min(1, Math.hypot(steer, back)),
+    boost,
+  };
 }
 
 function collide(world: Race): void {
@@ -100,7 +123,8 @@ function collide(world: Race): void {
     const car = started && world.state.cars.find(({ entity }) => entity === a || entity === b);
     if (!car) continue;
     const other = car.entity === a ? b : a;
-    if (!sensor && point && impulse > 40) world.emit('bump', { car: car.entity, position: point, strength: Math.min(1, impulse / 900) });
+    if (!sensor && point && impulse > 40)
+      world.emit('bump', { car: car.entity, position: point, strength: Math.min(1, impulse / 900) });
     if (!sensor || !world.alive(other) || !world.chart(other).matches('lit')) continue;
     world.chart(other, 'spark').send({ type: 'TAKE' });
     world.emit('spark', { car: car.entity, position: world.pose(other).position });
@@ -131,7 +155,8 @@ function countLaps(world: Race, car: Car, before: number): void {
     if (place === 1) state.winner = car.player;
     world.chart(0, 'race').send({ type: 'FIRST_HOME' });
     world.emit('finish', { car: car.entity, place });
-  } else if (advanced && car.furthest % NODES === 0) world.emit('lap', { car: car.entity, lap: car.furthest / NODES + 1 });
+  } else if (advanced && car.furthest % NODES === 0)
+    world.emit('lap', { car: car.entity, lap: car.furthest / NODES + 1 });
 }
 
 /** For tests: ends the race at once, with the chosen car first. */
@@ -177,7 +202,10 @@ const game = defineGame({
   tick(world) {
     const race = world.chart(0, 'race');
     // In company, nobody can cut a race short.
-    if ((race.matches('over') || world.players.length === 1) && world.players.some((player) => world.pressed(player, 'restart'))) {
+    if (
+      (race.matches('over') || world.players.length === 1) &&
+      world.players.some((player) => world.pressed(player, 'restart'))
+    ) {
       lineUp(world);
       race.send({ type: 'RETRY' });
     }
@@ -189,16 +217,19 @@ const game = defineGame({
     cars.forEach((car, seat) => {
       const before = car.along;
       const lane = Math.sin(car.along * 0.13 + seat * 1.7) * 2.8;
-      if (car.finishTicks > 0) drive(world, car, { ...autopilot(world, car, lane), boost: false }, topSpeed / 2);
+      if (car.finishTicks > 0)
+        drive(world, car, { ...autopilot(world, car, lane), boost: false }, topSpeed / 2);
       else if (!green) drive(world, car, PARKED, topSpeed);
-      else if (car.player === NOBODY) drive(world, car, autopilot(world, car, lane), topSpeed * (rivalPace - (3 - seat) * 0.03));
+      else if (car.player === NOBODY)
+        drive(world, car, autopilot(world, car, lane), topSpeed * (rivalPace - (3 - seat) * 0.03));
       else drive(world, car, pedalsOf(world, car.player), topSpeed);
       if (green && car.finishTicks === 0) countLaps(world, car, before);
     });
     if (green) collide(world);
 
     const racing = cars.filter((car) => car.finishTicks === 0);
-    if (race.matches('closing') && (racing.length <= 1 || racing.every((car) => car.player === NOBODY))) race.send({ type: 'ALL_HOME' });
+    if (race.matches('closing') && (racing.length <= 1 || racing.every((car) => car.player === NOBODY)))
+      race.send({ type: 'ALL_HOME' });
   },
 
   observe(world) {

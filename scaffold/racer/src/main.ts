@@ -19,8 +19,12 @@ const stage = createStage({
 stage.scene.add(createScenery());
 
 // `sametick serve` sends each visitor to a room. Without one, none of the network code is downloaded.
-const match = new URLSearchParams(location.search).has('room') ? (await import('sametick/net')).online() : undefined;
-const run = await withLoadingBar((onProgress) => start<typeof game>({ controls: match ? SOLO : CONTROLS, online: match, onProgress }));
+const match = new URLSearchParams(location.search).has('room')
+  ? (await import('sametick/net')).online()
+  : undefined;
+const run = await withLoadingBar((onProgress) =>
+  start<typeof game>({ controls: match ? SOLO : CONTROLS, online: match, onProgress }),
+);
 if (!match) shareTheComputer(run);
 touchControls(run, { buttons: { boost: 'Boost' } });
 bindScene(run, stage.scene, createViews(run));
@@ -42,7 +46,8 @@ function banner({ phase, cars, seconds }: typeof run.observed): Banner | undefin
   const line = match?.status;
   if (line?.phase === 'ended') return { title: 'The match is over', text: line.reason };
   if (line?.phase === 'reconnecting') return { title: 'Reconnecting' };
-  if (line?.phase === 'waiting') return { title: 'Waiting for players', text: "Send a friend this page's address" };
+  if (line?.phase === 'waiting')
+    return { title: 'Waiting for players', text: "Send a friend this page's address" };
   if (phase !== 'over') {
     const title = { three: '3', two: '2', one: '1', racing: seconds < 0.6 ? 'Go!' : '', closing: '' }[phase];
     return title ? { title } : undefined;
@@ -53,13 +58,18 @@ function banner({ phase, cars, seconds }: typeof run.observed): Banner | undefin
   if (!best) return { title: winner };
   return {
     title: best.place > 1 ? `Beaten: ${ordinal(best.place)}` : others.length > 0 ? winner : 'You win!',
-    text: best.finishSeconds ? `${clock(best.finishSeconds)}  ·  ${best.score} points` : 'The flag fell without you',
+    text: best.finishSeconds
+      ? `${clock(best.finishSeconds)}  ·  ${best.score} points`
+      : 'The flag fell without you',
     action: { label: 'Race again', press: () => tap(run, 'restart') },
   };
 }
 
 run.on<{ player: number }>('joined', ({ player }) => {
-  if (match) hud.toast(player === match.player ? "Send a friend this page's address" : `Player ${player + 1} has joined`);
+  if (match)
+    hud.toast(
+      player === match.player ? "Send a friend this page's address" : `Player ${player + 1} has joined`,
+    );
   else if (player > 0) hud.toast(`Player ${player + 1} drives with ${KEY_NAMES[player]}`);
 });
 run.on<{ player: number }>('left', ({ player }) => hud.toast(`Player ${player + 1} has left`));

@@ -5,13 +5,15 @@ import { aim, autopilot, NOBODY, type Pedals } from './car.js';
 import type game from './game.js';
 import { HALF_WIDTH, spot } from './track.js';
 
-const carOf = ({ state: { cars }, players }: WorldOf<typeof game>) => cars.find((car) => car.player === players[0]) ?? cars[0];
+const carOf = ({ state: { cars }, players }: WorldOf<typeof game>) =>
+  cars.find((car) => car.player === players[0]) ?? cars[0];
 const inputOf = ({ steer, boost }: Pedals) => ({ move: [Math.round(steer * 7) / 10, -1] as const, boost });
 
 export const playing: Playing<typeof game> = {
   invariants: {
     'each player drives one car, while there are enough': ({ state, players }) =>
-      state.cars.filter((car) => car.player !== NOBODY).length === Math.min(players.length, state.cars.length),
+      state.cars.filter((car) => car.player !== NOBODY).length ===
+      Math.min(players.length, state.cars.length),
     'no car leaves the road': (world) =>
       world.state.cars.every(({ entity, along }) => {
         const [car, middle] = [world.body(entity).translation(), spot(along)];
@@ -20,6 +22,9 @@ export const playing: Playing<typeof game> = {
   },
   steer: (world, target) => inputOf(aim(world, carOf(world), target)),
   policies: {
-    race: (world) => ({ input: inputOf(autopilot(world, carOf(world), 0)), done: world.chart().matches('over') }),
+    race: (world) => ({
+      input: inputOf(autopilot(world, carOf(world), 0)),
+      done: world.chart().matches('over'),
+    }),
   },
 };

@@ -54,7 +54,10 @@ function sand(): BufferGeometry {
   }
   const faces = model([[grid, 0]]);
   for (let corner = 0; corner < faces.attributes.color.count; corner += 3) {
-    const { r, g, b } = new Color(0xe8a870).lerp(new Color(0xf8d096), between(0, 0.4) + faces.attributes.position.getY(corner) * 0.08);
+    const { r, g, b } = new Color(0xe8a870).lerp(
+      new Color(0xf8d096),
+      between(0, 0.4) + faces.attributes.position.getY(corner) * 0.08,
+    );
     for (let index = corner; index < corner + 3; index++) faces.attributes.color.setXYZ(index, r, g, b);
   }
   return faces;
@@ -102,13 +105,18 @@ function gantry(): ModelPart[] {
   const posts = [-8, 8].map((x): ModelPart => [new BoxGeometry(0.7, 10, 0.7).translate(x, 4, 0), CORAL]);
   const squares = Array.from({ length: 32 }, (_, index): ModelPart => {
     const [column, row] = [index >> 1, index % 2];
-    return [new BoxGeometry(1, 1, 0.3).translate(column - 7.5, 7 + row, 0), (column + row) % 2 ? PLUM : CREAM];
+    return [
+      new BoxGeometry(1, 1, 0.3).translate(column - 7.5, 7 + row, 0),
+      (column + row) % 2 ? PLUM : CREAM,
+    ];
   });
   return [...posts, ...squares];
 }
 
 function bunting(): ModelPart[] {
-  const poles = [-7.8, 7.8].map((x): ModelPart => [new CylinderGeometry(0.1, 0.14, 9, 5).translate(x, 3.5, 0), PLUM]);
+  const poles = [-7.8, 7.8].map(
+    (x): ModelPart => [new CylinderGeometry(0.1, 0.14, 9, 5).translate(x, 3.5, 0), PLUM],
+  );
   const flags = Array.from({ length: 15 }, (_, index): ModelPart => {
     const x = index - 7;
     return [
@@ -153,13 +161,18 @@ function cactus(size: number): ModelPart[] {
   return limbs.map((shape) => [shape.scale(size, size, size), 0x55a585]);
 }
 
-const boulder = (size: number): ModelPart[] => [[new DodecahedronGeometry(size).scale(1.3, 0.8, 1), STRATA[Math.floor(between(0, 3))]]];
+const boulder = (size: number): ModelPart[] => [
+  [new DodecahedronGeometry(size).scale(1.3, 0.8, 1), STRATA[Math.floor(between(0, 3))]],
+];
 
 function balloon(size: number): ModelPart[] {
   const [height, color] = [between(22, 48), between() < 0.5 ? TEAL : CORAL];
   const gores = Array.from(
     { length: 8 },
-    (_, gore): ModelPart => [new SphereGeometry(1, 1, 6, (gore * Math.PI) / 4, Math.PI / 4), gore % 2 ? CREAM : color],
+    (_, gore): ModelPart => [
+      new SphereGeometry(1, 1, 6, (gore * Math.PI) / 4, Math.PI / 4),
+      gore % 2 ? CREAM : color,
+    ],
   );
   const parts: ModelPart[] = [
     ...gores,
@@ -170,7 +183,12 @@ function balloon(size: number): ModelPart[] {
 }
 
 /** Tries this many places within `reach` of the centre, and keeps those that are clear of the road. */
-function scatter(tries: number, reach: [number, number], sizes: [number, number], make: (size: number) => ModelPart[]): ModelPart[] {
+function scatter(
+  tries: number,
+  reach: [number, number],
+  sizes: [number, number],
+  make: (size: number) => ModelPart[],
+): ModelPart[] {
   return Array.from({ length: tries }).flatMap(() => {
     const [turn, radius, size] = [between(0, 2 * Math.PI), between(...reach), between(...sizes)];
     const [x, z] = [Math.cos(turn) * radius, Math.sin(turn) * radius];

@@ -10,9 +10,12 @@ import { PAINTS } from './views.js';
 type Observed = ObservedOf<typeof game>;
 
 export const ordinal = (place: number) => ['1st', '2nd', '3rd', '4th'][place - 1];
-export const clock = (seconds: number) => `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(1).padStart(4, '0')}`;
+export const clock = (seconds: number) =>
+  `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(1).padStart(4, '0')}`;
 
-const outline = Array.from({ length: NODES }, (_, node) => spot(node)).map(({ x, z }) => `${x.toFixed(1)},${z.toFixed(1)}`);
+const outline = Array.from({ length: NODES }, (_, node) => spot(node)).map(
+  ({ x, z }) => `${x.toFixed(1)},${z.toFixed(1)}`,
+);
 const DASHBOARD = `
   <div class="counters">
     <div class="counter place">Place<b></b></div><div class="counter">Lap<b></b></div><div class="counter">Time<b></b></div>
@@ -60,7 +63,9 @@ function createScreen(run: RunOf<typeof game>, seat: number) {
     // After a new race or a jump in time, cut instead of swinging round.
     const ease = entity === followed && point.distanceTo(focus) < 12 ? 1 - Math.exp(-6 * seconds) : 1;
     followed = entity;
-    heading += (MathUtils.euclideanModulo(Math.atan2(ahead.x, ahead.z) - heading + Math.PI, 2 * Math.PI) - Math.PI) * ease;
+    heading +=
+      (MathUtils.euclideanModulo(Math.atan2(ahead.x, ahead.z) - heading + Math.PI, 2 * Math.PI) - Math.PI) *
+      ease;
     rush += (Math.max(0, speed) / 36 - rush) * ease;
     focus.set(point.x, MathUtils.lerp(focus.y, point.y, ease), point.z);
     ahead.set(Math.sin(heading), 0, Math.cos(heading));
@@ -72,7 +77,10 @@ function createScreen(run: RunOf<typeof game>, seat: number) {
         .addScaledVector(ahead, 9)
         .setY(focus.y + 0.9),
     );
-    Object.assign(camera, { aspect, fov: (52 + rush * 12 + upright * 17) * Math.min(1, 2.4 / aspect) }).updateProjectionMatrix();
+    Object.assign(camera, {
+      aspect,
+      fov: (52 + rush * 12 + upright * 17) * Math.min(1, 2.4 / aspect),
+    }).updateProjectionMatrix();
   }
 
   return { element, camera, focus, showNumbers, chase };
@@ -98,7 +106,12 @@ export function createScreens(run: RunOf<typeof game>, stage: Stage) {
       element.hidden = index < 0;
       if (index < 0) return;
       const [left, top] = [(index % columns) * width, Math.floor(index / columns) * height];
-      Object.assign(element.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+      Object.assign(element.style, {
+        left: `${left}px`,
+        top: `${top}px`,
+        width: `${width}px`,
+        height: `${height}px`,
+      });
       chase(seconds, width / height);
       showNumbers(run.observed);
       stage.centreShadows(camera.getWorldDirection(point).multiplyScalar(26).add(focus));

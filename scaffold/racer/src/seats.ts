@@ -33,7 +33,8 @@ export function shareTheComputer(run: RunOf<typeof game>): void {
   const present = (player: number) => run.latest.observed.cars.some((car) => car.player === player);
   addEventListener('keydown', ({ code, repeat, ctrlKey, metaKey, altKey }) => {
     const player = ['Digit2', 'Digit3', 'Digit4'].indexOf(code) + 1;
-    if (player > 0 && !(repeat || ctrlKey || metaKey || altKey)) run[present(player) ? 'leave' : 'join'](player);
+    if (player > 0 && !(repeat || ctrlKey || metaKey || altKey))
+      run[present(player) ? 'leave' : 'join'](player);
   });
   let arrowsTaken = false;
   run.subscribe(() => {

@@ -41,7 +41,10 @@ function middle(along: number, axis: 0 | 1 | 2): number {
 
 /** The point this far along the road, and this many metres to the right of its middle. */
 export function spot(along: number, across = 0): Spot {
-  const heading = Math.atan2(middle(along + 0.1, 0) - middle(along - 0.1, 0), middle(along + 0.1, 2) - middle(along - 0.1, 2));
+  const heading = Math.atan2(
+    middle(along + 0.1, 0) - middle(along - 0.1, 0),
+    middle(along + 0.1, 2) - middle(along - 0.1, 2),
+  );
   return {
     x: middle(along, 0) - Math.cos(heading) * across,
     y: middle(along, 1),
@@ -63,5 +66,8 @@ export function follow(along: number, { x, z }: { x: number; z: number }): numbe
 /** A pose that faces along the road, this high above it. */
 export function poseAt(along: number, across: number, height: number) {
   const { x, y, z, heading } = spot(along, across);
-  return { position: [x, y + height, z], rotation: [0, Math.sin(heading / 2), 0, Math.cos(heading / 2)] } as const;
+  return {
+    position: [x, y + height, z],
+    rotation: [0, Math.sin(heading / 2), 0, Math.cos(heading / 2)],
+  } as const;
 }

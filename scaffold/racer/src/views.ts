@@ -24,7 +24,8 @@ const [DARK, CREAM, STEEL] = [0x463a52, 0xfff1d6, 0xaaa2b8];
 
 const box = (wide: number, high: number, long: number, x: number, y: number, z: number, pitch = 0) =>
   new BoxGeometry(wide, high, long).rotateX(pitch).translate(x, y, z);
-const tube = (radius: number, length: number, sides = 8) => new CylinderGeometry(radius, radius, length, sides);
+const tube = (radius: number, length: number, sides = 8) =>
+  new CylinderGeometry(radius, radius, length, sides);
 
 function bodywork(paint: string) {
   return model([
@@ -62,7 +63,10 @@ const tyre = model([
   [tube(0.24, 0.45, 5).rotateZ(Math.PI / 2), CREAM],
 ]);
 const exhaust = model(
-  [-1, 1].map((side) => [new ConeGeometry(0.19, 1.3, 6).rotateX(-Math.PI / 2).translate(side * 0.24, 0, -0.65), 0x8ff7ff]),
+  [-1, 1].map((side) => [
+    new ConeGeometry(0.19, 1.3, 6).rotateX(-Math.PI / 2).translate(side * 0.24, 0, -0.65),
+    0x8ff7ff,
+  ]),
 );
 const barrel = model([
   [tube(0.45, 1.2, 10), 0xf0523f],

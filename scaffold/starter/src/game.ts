@@ -19,14 +19,26 @@ type Island = World<{ state: ReturnType<typeof state> }>;
 /** Clears the island and lays out a new round. */
 function deal(world: Island): void {
   const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
-  const around = (turn: number, radius: number) => ({ position: [Math.sin(turn) * radius, 0.6, Math.cos(turn) * radius] as const });
-  for (const kind of ['ball', 'ember', 'crate']) for (const entity of world.ofKind(kind)) world.despawn(entity);
+  const around = (turn: number, radius: number) => ({
+    position: [Math.sin(turn) * radius, 0.6, Math.cos(turn) * radius] as const,
+  });
+  for (const kind of ['ball', 'ember', 'crate'])
+    for (const entity of world.ofKind(kind)) world.despawn(entity);
   const body = Body.dynamic().setLinearDamping(1.2).setAngularDamping(1.2);
-  const ball = world.spawn({ kind: 'ball', pose: { position: START }, body, colliders: [Shape.ball(0.5).setMass(1)] });
+  const ball = world.spawn({
+    kind: 'ball',
+    pose: { position: START },
+    body,
+    colliders: [Shape.ball(0.5).setMass(1)],
+  });
   for (let index = 0; index < EMBERS; index++) {
     const turn = ((index + 0.5) / EMBERS) * 2 * Math.PI;
     const crate = Shape.cuboid(0.4, 0.4, 0.4).setMass(0.3);
-    world.spawn({ kind: 'ember', pose: around(turn, 3.5 + world.random() * 3), colliders: [Shape.ball(0.55).setSensor(true)] });
+    world.spawn({
+      kind: 'ember',
+      pose: around(turn, 3.5 + world.random() * 3),
+      colliders: [Shape.ball(0.55).setSensor(true)],
+    });
     world.spawn({ kind: 'crate', pose: around(turn + 0.4, 6.8), body: Body.dynamic(), colliders: [crate] });
   }
   world.state = { ball, score: 0, playedTicks: 0 };
@@ -50,7 +62,11 @@ const game = defineGame({
     const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
     const turning = Body.kinematicVelocityBased().setTranslation(0, 0.3, 0).setAngvel({ x: 0, y: 1.2, z: 0 });
     world.spawn({ kind: 'island', pose: { position: [0, -0.5, 0] }, colliders: [Shape.cylinder(0.5, 8)] });
-    world.spawn({ kind: 'sweeper', body: turning, colliders: [Shape.cuboid(4, 0.25, 0.2), Shape.cylinder(0.9, 0.7)] });
+    world.spawn({
+      kind: 'sweeper',
+      body: turning,
+      colliders: [Shape.cuboid(4, 0.25, 0.2), Shape.cylinder(0.9, 0.7)],
+    });
     deal(world);
   },
 
@@ -70,10 +86,23 @@ const game = defineGame({
     const [x, z] = world.input(0).move;
     const onGround = () => {
       const down = new rapier.Ray(ball.translation(), { x: 0, y: -1, z: 0 });
-      return world.physics.castRay(down, 0.6, true, rapier.QueryFilterFlags.EXCLUDE_SENSORS, undefined, undefined, ball) !== null;
+      return (
+        world.physics.castRay(
+          down,
+          0.6,
+          true,
+          rapier.QueryFilterFlags.EXCLUDE_SENSORS,
+          undefined,
+          undefined,
+          ball,
+        ) !== null
+      );
     };
     const jumps = world.pressed(0, 'jump') && onGround();
-    ball.applyImpulse({ x: x * params.push * world.dt, y: jumps ? params.jump : 0, z: z * params.push * world.dt }, true);
+    ball.applyImpulse(
+      { x: x * params.push * world.dt, y: jumps ? params.jump : 0, z: z * params.push * world.dt },
+      true,
+    );
     if (jumps) world.emit('jump');
 
     for (const { a, b, started, point, impulse } of world.collisions) {
@@ -101,7 +130,11 @@ const game = defineGame({
   }),
 
   // Set-ups for tests. They go on the tape like any input.
-  commands: { 'test:complete': command(), 'test:lost': command(), 'test:player': command({ x: 'f64', y: 'f64', z: 'f64' }) },
+  commands: {
+    'test:complete': command(),
+    'test:lost': command(),
+    'test:player': command({ x: 'f64', y: 'f64', z: 'f64' }),
+  },
   onCommand: {
     'test:complete': (world) => world.chart().send({ type: 'WIN' }),
     'test:lost': (world) => world.chart().send({ type: 'LOSE' }),
@@ -112,6 +145,9 @@ export default game;
 
 /** What `sametick explore` checks on every tick. */
 export const playing: Playing<typeof game> = {
-  invariants: { 'each ember is gathered or still there': (world) => world.state.score + world.ofKind('ember').length === EMBERS },
+  invariants: {
+    'each ember is gathered or still there': (world) =>
+      world.state.score + world.ofKind('ember').length === EMBERS,
+  },
   floors: [{ x: [-5, 5], z: [-5, 5], y: 0 }],
 };

@@ -2,7 +2,15 @@
 import { start, touchControls } from 'sametick/page';
 import { bindScene } from 'sametick/three';
 import { Vector3 } from 'three';
-import { createHud, createSparks, createStage, melody, tap, tone, withLoadingBar } from '../../common/src/kit/index.js';
+import {
+  createHud,
+  createSparks,
+  createStage,
+  melody,
+  tap,
+  tone,
+  withLoadingBar,
+} from '../../common/src/kit/index.js';
 import type game from './game.js';
 import { FIRE, models, scenery } from './models.js';
 
@@ -35,8 +43,14 @@ const again = { label: 'Play again', press: () => tap(run, 'restart') };
 let ended = false;
 run.subscribe(({ playing, won, lost, score, targetScore, secondsLeft }) => {
   hud.counters({ Embers: `${score} / ${targetScore}`, Time: secondsLeft.toFixed(1) });
-  if (won) hud.banner({ title: 'The beacon is lit', text: `${secondsLeft.toFixed(1)} seconds to spare`, action: again });
-  else if (lost) hud.banner({ title: 'Night has fallen', text: `${score} of ${targetScore} embers`, action: again });
+  if (won)
+    hud.banner({
+      title: 'The beacon is lit',
+      text: `${secondsLeft.toFixed(1)} seconds to spare`,
+      action: again,
+    });
+  else if (lost)
+    hud.banner({ title: 'Night has fallen', text: `${score} of ${targetScore} embers`, action: again });
   else hud.banner(playing ? undefined : { title: 'Emberroll', text: 'Gather the embers before nightfall' });
 
   if (won && !ended) sparks.burst([0, 2, 0], { color: FIRE, count: 200, speed: 11, size: 0.22, seconds: 2 });

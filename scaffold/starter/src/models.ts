@@ -16,7 +16,8 @@ import { glow, group, paint, part, seededRandom } from '../../common/src/kit/ind
 
 export const FIRE = 0xffa53a;
 const [rock, moss, brass, flame] = [paint(0x54467c), paint(0x2f8f8a), paint(0xf2c078), paint(FIRE, 1.1)];
-const many = (count: number, make: (index: number) => BufferGeometry) => mergeGeometries(Array.from({ length: count }, (_, i) => make(i)));
+const many = (count: number, make: (index: number) => BufferGeometry) =>
+  mergeGeometries(Array.from({ length: count }, (_, i) => make(i)));
 
 function island() {
   const random = seededRandom(3);
@@ -24,7 +25,14 @@ function island() {
     const stones = many(5 * 8, (index) => {
       const [ring, stone] = [Math.floor(index / 8), (index % 8) * 3 + shade];
       const turn = ((stone + ring * 1.5) * Math.PI) / 12;
-      return new RingGeometry(1.05 + ring * 1.28, 2.27 + ring * 1.28, 2, 1, turn, Math.PI / 12 - 0.05 / (1.6 + ring * 1.28));
+      return new RingGeometry(
+        1.05 + ring * 1.28,
+        2.27 + ring * 1.28,
+        2,
+        1,
+        turn,
+        Math.PI / 12 - 0.05 / (1.6 + ring * 1.28),
+      );
     });
     return Object.assign(part(stones.rotateX(-Math.PI / 2), paint(color), 0, 0.51, 0), { castShadow: false });
   });
@@ -35,8 +43,15 @@ function island() {
       .translate(radius, -0.5 - depth / 2, 0)
       .rotateY((index * Math.PI) / (index < 18 ? 9 : 4));
   });
-  const studs = many(24, (index) => new OctahedronGeometry(0.11).translate(7.72, 0.53, 0).rotateY((index * Math.PI) / 12));
-  return group(part(new CylinderGeometry(8, 7.9, 1, 48), paint(0x3b3566)), part(crags, rock), part(studs, paint(0x8ff5e0, 1)), ...paving);
+  const studs = many(24, (index) =>
+    new OctahedronGeometry(0.11).translate(7.72, 0.53, 0).rotateY((index * Math.PI) / 12),
+  );
+  return group(
+    part(new CylinderGeometry(8, 7.9, 1, 48), paint(0x3b3566)),
+    part(crags, rock),
+    part(studs, paint(0x8ff5e0, 1)),
+    ...paving,
+  );
 }
 
 /** Far islets, with pines. */
@@ -61,7 +76,11 @@ export function scenery() {
         );
     }
   }
-  const parts = [part(mergeGeometries(crags), rock), part(mergeGeometries(lawns), moss), part(mergeGeometries(pines), paint(0x1f6b78))];
+  const parts = [
+    part(mergeGeometries(crags), rock),
+    part(mergeGeometries(lawns), moss),
+    part(mergeGeometries(pines), paint(0x1f6b78)),
+  ];
   for (const mesh of parts) mesh.castShadow = mesh.receiveShadow = false;
   return Object.assign(group(...parts), { name: 'scenery' });
 }
@@ -75,7 +94,9 @@ export function models(run: { seconds: number; observed: { score: number } }): R
     sweeper() {
       const fire = group(part(new OctahedronGeometry(0.4).scale(1, 1.8, 1), flame, 0, 0.45), glow(FIRE, 4));
       const light = new PointLight(FIRE);
-      const bands = many(6, (index) => new BoxGeometry(0.25, 0.56, 0.46).translate((index - 2.5) * 1.55, 0, 0));
+      const bands = many(6, (index) =>
+        new BoxGeometry(0.25, 0.56, 0.46).translate((index - 2.5) * 1.55, 0, 0),
+      );
       const hub = [
         part(new CylinderGeometry(0.5, 0.7, 1.2, 8), rock, 0, 0.1),
         part(new CylinderGeometry(0.8, 0.45, 0.35, 8), brass, 0, 0.8),
@@ -83,7 +104,13 @@ export function models(run: { seconds: number; observed: { score: number } }): R
       fire.position.y = 1;
       light.position.y = 2.6;
       return {
-        object: group(part(new BoxGeometry(7.9, 0.5, 0.4), paint(0xe8476a, 0.15)), part(bands, brass), ...hub, fire, light),
+        object: group(
+          part(new BoxGeometry(7.9, 0.5, 0.4), paint(0xe8476a, 0.15)),
+          part(bands, brass),
+          ...hub,
+          fire,
+          light,
+        ),
         update() {
           const size = 0.6 + run.observed.score * 0.2 + Math.sin(run.seconds * 13) * 0.04;
           fire.scale.setScalar(size);
@@ -94,7 +121,10 @@ export function models(run: { seconds: number; observed: { score: number } }): R
 
     ball() {
       const hoops = many(2, (index) => new TorusGeometry(0.47, 0.06, 6, 20).rotateY((index * Math.PI) / 2));
-      return group(part(new IcosahedronGeometry(0.48, 2), paint(0xe6fffa, 0.35)), part(hoops, paint(0x19c2b0, 0.4)));
+      return group(
+        part(new IcosahedronGeometry(0.48, 2), paint(0xe6fffa, 0.35)),
+        part(hoops, paint(0x19c2b0, 0.4)),
+      );
     },
 
     crate() {

@@ -30,7 +30,10 @@ function frameTheMap(camera: PerspectiveCamera): Anchors {
     if (corners.every(fits)) break;
   }
   const front = back.clone().setY(0).setLength(3.3);
-  return SITES.map(({ x, z }) => new Vector3(x, 0, z).add(front).project(camera)).map(({ x, y }) => ({ x: (1 + x) / 2, y: (1 - y) / 2 }));
+  return SITES.map(({ x, z }) => new Vector3(x, 0, z).add(front).project(camera)).map(({ x, y }) => ({
+    x: (1 + x) / 2,
+    y: (1 - y) / 2,
+  }));
 }
 
 /** Everything made here ends with the run. */
@@ -55,9 +58,14 @@ export function createBoard(run: MereRun, commander: Commander) {
 
   const raycaster = new Raycaster();
   function pick({ clientX, clientY }: PointerEvent): number | undefined {
-    raycaster.setFromCamera(new Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight), stage.camera);
+    raycaster.setFromCamera(
+      new Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight),
+      stage.camera,
+    );
     const { lanterns } = run.observed;
-    const [hit] = raycaster.intersectObjects(lanterns.map(({ entity }) => binding.object(entity) as Object3D));
+    const [hit] = raycaster.intersectObjects(
+      lanterns.map(({ entity }) => binding.object(entity) as Object3D),
+    );
     return hit && lanterns.findIndex(({ entity }) => entity === binding.entityAt(hit));
   }
   listenToPointer(stage.canvas, commander, pick, signal);

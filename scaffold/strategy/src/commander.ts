@@ -21,7 +21,9 @@ export interface Desk {
 }
 
 export const brightenable = ({ observed: { lanterns, over }, selected }: Desk) =>
-  selected.filter((site) => !over && lanterns[site].level < TOP_LEVEL && lanterns[site].moths >= BRIGHTEN_COST);
+  selected.filter(
+    (site) => !over && lanterns[site].level < TOP_LEVEL && lanterns[site].moths >= BRIGHTEN_COST,
+  );
 
 export function createCommander(run: MereRun) {
   const listeners = new Set<() => void>();
@@ -36,7 +38,8 @@ export function createCommander(run: MereRun) {
   }
 
   /** Calls under way are rejected when the run ends, which is no fault. */
-  const settle = (work: Promise<unknown>) => void work.catch((error) => run.signal.aborted || reportError(error));
+  const settle = (work: Promise<unknown>) =>
+    void work.catch((error) => run.signal.aborted || reportError(error));
 
   function forget(count: number): void {
     for (const mark of marks.splice(0, count)) settle(mark.then((kept) => kept.release()));

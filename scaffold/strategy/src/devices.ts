@@ -12,8 +12,10 @@ export function listenToPointer(
   signal: AbortSignal,
 ): void {
   let press: { pointerId: number; site: number | undefined } | undefined;
-  const on = (type: 'pointerdown' | 'pointermove' | 'pointerup' | 'pointercancel', handle: (event: PointerEvent) => void) =>
-    canvas.addEventListener(type, handle, { signal });
+  const on = (
+    type: 'pointerdown' | 'pointermove' | 'pointerup' | 'pointercancel',
+    handle: (event: PointerEvent) => void,
+  ) => canvas.addEventListener(type, handle, { signal });
 
   // Otherwise Chrome takes a quick drag for a fling, and swallows the next tap on a button.
   canvas.addEventListener('touchmove', (event) => event.preventDefault(), { signal });
@@ -23,7 +25,8 @@ export function listenToPointer(
   on('pointermove', (event) => {
     const site = pick(event);
     const from = event.buttons && event.pointerId === press?.pointerId ? press.site : undefined;
-    if (from !== undefined && site !== from && !commander.desk().selected.includes(from)) commander.select([from]);
+    if (from !== undefined && site !== from && !commander.desk().selected.includes(from))
+      commander.select([from]);
     commander.point(site);
   });
   on('pointerup', (event) => {
@@ -78,7 +81,8 @@ export function listenToButtons(run: MereRun, commander: Commander, anchors: () 
     'keydown',
     (event) => {
       const [act] = actions.find(([, keys]) => keys.includes(event.code)) ?? [];
-      const within = (selector: string) => event.composedPath().some((target) => target instanceof Element && target.matches(selector));
+      const within = (selector: string) =>
+        event.composedPath().some((target) => target instanceof Element && target.matches(selector));
       const shortcut = (event.ctrlKey || event.metaKey || event.altKey) && act !== commander.undo;
       // A focused button answers Space and Enter itself.
       if (!act || event.repeat || shortcut || within(act === confirm ? 'button, input' : 'input')) return;

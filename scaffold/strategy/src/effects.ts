@@ -12,13 +12,21 @@ type LanternEvent = { site: number; side: number; from: number; level: number };
 export function createEffects(run: MereRun, scene: Object3D): (seconds: number) => void {
   const sparks = createSparks(scene, 600);
   const flare = ({ site, side }: LanternEvent) =>
-    sparks.burst({ ...SITES[site], y: 3.5 }, { color: COLORS[side], count: 70, speed: 9, size: 0.26, seconds: 1.1, gravity: 2 });
+    sparks.burst(
+      { ...SITES[site], y: 3.5 },
+      { color: COLORS[side], count: 70, speed: 9, size: 0.26, seconds: 1.1, gravity: 2 },
+    );
 
   run.on<{ position: Vec3; sides: number[] }>('clash', ({ position, sides }) => {
-    for (const color of ['#ffffff', COLORS[sides[0]]]) sparks.burst(position, { color, count: 3, speed: 6, size: 0.2, seconds: 0.6 });
-    if (run.tick % 2 && sides.includes(YOU)) tone({ hz: 1400 + (run.tick % 7) * 190, seconds: 0.06, wave: 'sine', volume: 0.05 });
+    for (const color of ['#ffffff', COLORS[sides[0]]])
+      sparks.burst(position, { color, count: 3, speed: 6, size: 0.2, seconds: 0.6 });
+    if (run.tick % 2 && sides.includes(YOU))
+      tone({ hz: 1400 + (run.tick % 7) * 190, seconds: 0.06, wave: 'sine', volume: 0.05 });
   });
-  run.on<LanternEvent>('sent', ({ side }) => side === YOU && tone({ wave: 'noise', hz: 500, toHz: 2600, seconds: 0.5, volume: 0.15 }));
+  run.on<LanternEvent>(
+    'sent',
+    ({ side }) => side === YOU && tone({ wave: 'noise', hz: 500, toHz: 2600, seconds: 0.5, volume: 0.15 }),
+  );
   run.on<LanternEvent>('taken', (event) => {
     flare(event);
     if (event.side === YOU) melody([7, 12, 16], 0.08, { wave: 'sine' });

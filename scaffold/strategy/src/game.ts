@@ -1,6 +1,20 @@
 // Wickmere: lanterns lure moths, and moths take lanterns. Take the rival's great lantern before it takes yours.
 import { command, defineGame } from 'sametick';
-import { components, HALF_DEPTH, HALF_LENGTH, isGreat, type Mere, outcome, params, RIVAL, SITES, STRAY, state, WILD, YOU } from './mere.js';
+import {
+  components,
+  HALF_DEPTH,
+  HALF_LENGTH,
+  isGreat,
+  type Mere,
+  outcome,
+  params,
+  RIVAL,
+  SITES,
+  STRAY,
+  state,
+  WILD,
+  YOU,
+} from './mere.js';
 import { fight, fly, hatch, lure, muster } from './moths.js';
 import { obey, plan } from './orders.js';
 
@@ -10,16 +24,32 @@ function deal(world: Mere): void {
   for (const entity of [...world.query('moth'), ...world.ofKind('lantern')]) world.despawn(entity);
   world.state = state();
   let left = moths;
-  const scatter = (side: number, site: number, count: number, x: number, z: number, wide: number, deep: number) => {
+  const scatter = (
+    side: number,
+    site: number,
+    count: number,
+    x: number,
+    z: number,
+    wide: number,
+    deep: number,
+  ) => {
     for (let made = 0; made < count && left > 0; made++, left--) {
       const [turn, far] = [world.random() * 2 * Math.PI, 0.8 + world.random() * 0.4];
       hatch(world, side, site, x + Math.cos(turn) * wide * far, z + Math.sin(turn) * deep * far);
     }
   };
   SITES.forEach(({ x, z, guards }, site) => {
-    const [side, count] = site === 0 ? [YOU, yourMoths] : isGreat(site) ? [RIVAL, rivalMoths] : [WILD, guards];
+    const [side, count] =
+      site === 0 ? [YOU, yourMoths] : isGreat(site) ? [RIVAL, rivalMoths] : [WILD, guards];
     const entity = world.spawn({ kind: 'lantern', pose: { position: [x, 0, z] }, view: { site } });
-    world.state.lanterns.push({ entity, side, level: isGreat(site) ? 2 : 1, moths: 0, attackers: 0, lure: 0 });
+    world.state.lanterns.push({
+      entity,
+      side,
+      level: isGreat(site) ? 2 : 1,
+      moths: 0,
+      attackers: 0,
+      lure: 0,
+    });
     scatter(side, site, count, x, z, 2, 2);
   });
   scatter(STRAY, 0, left, 0, 0, HALF_LENGTH, HALF_DEPTH);
@@ -65,7 +95,8 @@ const game = defineGame({
     if (outcome(world).over) return;
     arrivals.forEach((arrived, site) => fight(world, site, arrived));
     for (const site of SITES.keys()) lure(world, site);
-    if (++world.state.playedTicks % Math.max(1, Math.round(world.params.rivalSeconds / world.dt)) !== 0) return;
+    if (++world.state.playedTicks % Math.max(1, Math.round(world.params.rivalSeconds / world.dt)) !== 0)
+      return;
     const order = plan(world, RIVAL);
     if (order) obey(world, RIVAL, order);
   },
@@ -74,7 +105,13 @@ const game = defineGame({
     ...outcome(world),
     score: world.state.score,
     seconds: Math.floor(world.state.playedTicks * world.dt),
-    lanterns: world.state.lanterns.map(({ entity, side, level, moths, attackers }) => ({ entity, side, level, moths, attackers })),
+    lanterns: world.state.lanterns.map(({ entity, side, level, moths, attackers }) => ({
+      entity,
+      side,
+      level,
+      moths,
+      attackers,
+    })),
   }),
 });
 

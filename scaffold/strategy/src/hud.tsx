@@ -5,7 +5,17 @@ import { BRIGHTEN_COST, RIVAL, SITES, WILD, YOU } from './mere.js';
 import { COLORS } from './views.js';
 
 /** A click leaves the focus where it was, so that Space still works the map. */
-function Button({ press, keys, disabled, children }: { press(): void; keys: string; disabled?: boolean; children: ReactNode }) {
+function Button({
+  press,
+  keys,
+  disabled,
+  children,
+}: {
+  press(): void;
+  keys: string;
+  disabled?: boolean;
+  children: ReactNode;
+}) {
   return (
     <button type="button" onClick={press} onMouseDown={(event) => event.preventDefault()} disabled={disabled}>
       {children} <kbd>{keys}</kbd>
@@ -26,7 +36,8 @@ export function Hud({ commander, board }: { commander: Commander; board: Board }
   const anchors = useSyncExternalStore(onResize, board.anchors);
   const { observed, selected, cursor, share, undos } = desk;
   const { lanterns, over, won, score, seconds } = observed;
-  const mothsOf = (side: number) => lanterns.reduce((sum, lantern) => sum + (lantern.side === side ? lantern.moths : 0), 0);
+  const mothsOf = (side: number) =>
+    lanterns.reduce((sum, lantern) => sum + (lantern.side === side ? lantern.moths : 0), 0);
   const percent = (site: number) => ({ x: `${anchors[site].x * 100}%`, y: `${anchors[site].y * 100}%` });
   const hint = hintFor(desk);
 
@@ -35,11 +46,21 @@ export function Hud({ commander, board }: { commander: Commander; board: Board }
       <svg className="routes" aria-hidden="true">
         {cursor !== undefined &&
           selected.map((site) => (
-            <line key={site} x1={percent(site).x} y1={percent(site).y} x2={percent(cursor).x} y2={percent(cursor).y} />
+            <line
+              key={site}
+              x1={percent(site).x}
+              y1={percent(site).y}
+              x2={percent(cursor).x}
+              y2={percent(cursor).y}
+            />
           ))}
       </svg>
       {lanterns.map(({ entity, side, moths, attackers }, site) => (
-        <div key={entity} className="tally" style={{ left: percent(site).x, top: percent(site).y, color: COLORS[side] }}>
+        <div
+          key={entity}
+          className="tally"
+          style={{ left: percent(site).x, top: percent(site).y, color: COLORS[side] }}
+        >
           {moths}
           {attackers > 0 && <small> −{attackers}</small>}
         </div>
@@ -57,7 +78,9 @@ export function Hud({ commander, board }: { commander: Commander; board: Board }
           {[YOU, WILD, RIVAL].flatMap((side) =>
             lanterns
               .filter((lantern) => lantern.side === side)
-              .map(({ entity }) => <i key={entity} style={{ background: COLORS[side], opacity: side === WILD ? 0.3 : 1 }} />),
+              .map(({ entity }) => (
+                <i key={entity} style={{ background: COLORS[side], opacity: side === WILD ? 0.3 : 1 }} />
+              )),
           )}
         </div>
         <div className="counter">

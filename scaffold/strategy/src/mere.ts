@@ -21,11 +21,13 @@ const HALF = [
 ];
 
 /** Your great lantern is first, and the rival's is last. */
-export const SITES = [...HALF, [0, 0, 120], ...HALF.map(([x, z, guards]) => [-x, -z, guards]).reverse()].map(([x, z, guards]) => ({
-  x: x + 0,
-  z: z + 0,
-  guards,
-}));
+export const SITES = [...HALF, [0, 0, 120], ...HALF.map(([x, z, guards]) => [-x, -z, guards]).reverse()].map(
+  ([x, z, guards]) => ({
+    x: x + 0,
+    z: z + 0,
+    guards,
+  }),
+);
 export const isGreat = (site: number) => site === 0 || site === SITES.length - 1;
 
 /** A lantern stops luring strays once it has this many moths. */
@@ -50,7 +52,11 @@ export const components = {
 export const params = { moths: 2000, yourMoths: 110, rivalMoths: 110, rivalSeconds: 5, lureRate: 3 };
 export const state = () => ({ lanterns: [] as Lantern[], score: 0, playedTicks: 0 });
 
-export type Mere = World<{ components: typeof components; params: typeof params; state: ReturnType<typeof state> }>;
+export type Mere = World<{
+  components: typeof components;
+  params: typeof params;
+  state: ReturnType<typeof state>;
+}>;
 
 export function outcome({ state: { lanterns } }: Mere) {
   const lost = lanterns[0].side !== YOU;

@@ -1,6 +1,17 @@
 // The swarm. There are always `params.moths` of them: one that falls or is lured hatches again on another side.
 import type { Entity } from 'sametick';
-import { HALF_DEPTH, HALF_LENGTH, isGreat, type Mere, MOTH_KINDS, roomAt, SITES, STRAY, WILD, YOU } from './mere.js';
+import {
+  HALF_DEPTH,
+  HALF_LENGTH,
+  isGreat,
+  type Mere,
+  MOTH_KINDS,
+  roomAt,
+  SITES,
+  STRAY,
+  WILD,
+  YOU,
+} from './mere.js';
 
 /** Within this of its lantern, a moth has arrived. */
 const REACH = 3.6;
@@ -8,8 +19,21 @@ const SPEED = 6.5;
 /** How many pairs fall at one lantern in a tick, so that a battle takes a moment. */
 const DUELS_PER_TICK = 3;
 
-export function hatch(world: Mere, side: number, site: number, x: number, z: number, vx = 0, vz = 0, whim = world.random()): void {
-  world.spawn({ kind: MOTH_KINDS[side], pose: { position: [x, 2, z] }, with: { moth: { x, z, vx, vz, whim, side, site } } });
+export function hatch(
+  world: Mere,
+  side: number,
+  site: number,
+  x: number,
+  z: number,
+  vx = 0,
+  vz = 0,
+  whim = world.random(),
+): void {
+  world.spawn({
+    kind: MOTH_KINDS[side],
+    pose: { position: [x, 2, z] },
+    with: { moth: { x, z, vx, vz, whim, side, site } },
+  });
 }
 
 function changeSide(world: Mere, moth: Entity, side: number, site = 0): void {
@@ -23,7 +47,9 @@ function changeSide(world: Mere, moth: Entity, side: number, site = 0): void {
 /** The moths that a lantern commands. */
 function mothsOf(world: Mere, site: number): Entity[] {
   const sites = world.columns('moth').site;
-  return world.ofKind(MOTH_KINDS[world.state.lanterns[site].side]).filter((moth) => sites[world.slot(moth)] === site);
+  return world
+    .ofKind(MOTH_KINDS[world.state.lanterns[site].side])
+    .filter((moth) => sites[world.slot(moth)] === site);
 }
 
 export function sendMoths(world: Mere, from: number, to: number, share: number): number {
@@ -47,7 +73,10 @@ export function fly(world: Mere): void {
   const { x, z, vx, vz, whim, side, site } = world.columns('moth');
   const { dt } = world;
   const seconds = world.tick * dt;
-  const pose = { position: [0, 0, 0] as [number, number, number], rotation: [0, 0, 0, 1] as [number, number, number, number] };
+  const pose = {
+    position: [0, 0, 0] as [number, number, number],
+    rotation: [0, 0, 0, 1] as [number, number, number, number],
+  };
   for (const moth of world.query('moth')) {
     const slot = world.slot(moth);
     const own = whim[slot];
@@ -111,7 +140,8 @@ export function fight(world: Mere, site: number, arrived: Entity[][]): void {
   if (second !== undefined) {
     const duels = Math.min(DUELS_PER_TICK, arrived[first].length, arrived[second].length);
     world.emit('clash', { position: world.pose(arrived[first][0]).position, sides: [first, second] });
-    for (const side of [first, second]) for (const moth of arrived[side].slice(0, duels)) changeSide(world, moth, STRAY);
+    for (const side of [first, second])
+      for (const moth of arrived[side].slice(0, duels)) changeSide(world, moth, STRAY);
     if (first === YOU && lantern.side !== YOU) world.state.score += duels;
   } else if (first !== undefined && first !== lantern.side) {
     world.emit('taken', { site, side: first, from: lantern.side });

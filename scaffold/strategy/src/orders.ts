@@ -3,7 +3,8 @@ import { BRIGHTEN_COST, isGreat, type Mere, roomAt, SITES, TOP_LEVEL, WILD } fro
 import { sendMoths, spendMoths } from './moths.js';
 
 export type Order =
-  { command: 'send'; args: { from: readonly number[]; to: number; share: number } } | { command: 'brighten'; args: { lantern: number } };
+  | { command: 'send'; args: { from: readonly number[]; to: number; share: number } }
+  | { command: 'brighten'; args: { lantern: number } };
 
 /** An order may name a lantern that was lost a moment ago, or anything at all. That part of it is ignored. */
 export function obey(world: Mere, side: number, order: Order): void {
@@ -11,7 +12,12 @@ export function obey(world: Mere, side: number, order: Order): void {
   const siteOf = (entity: number) => lanterns.findIndex((lantern) => lantern.entity === entity);
   if (order.command === 'brighten') {
     const site = siteOf(order.args.lantern);
-    if (lanterns[site]?.side !== side || lanterns[site].level === TOP_LEVEL || !spendMoths(world, site, BRIGHTEN_COST)) return;
+    if (
+      lanterns[site]?.side !== side ||
+      lanterns[site].level === TOP_LEVEL ||
+      !spendMoths(world, site, BRIGHTEN_COST)
+    )
+      return;
     world.emit('brightened', { site, side, level: ++lanterns[site].level });
     return;
   }
@@ -32,10 +38,14 @@ export function plan(world: Mere, side: number): Order | undefined {
   const raids = lanterns.flatMap((target) => {
     const own = target.side === side;
     if (own ? target.attackers <= target.moths : target.attackers > target.moths * 1.2) return [];
-    const needed = own ? target.attackers - target.moths : target.moths + (target.side === WILD ? 8 : 20 + target.level * 10);
+    const needed = own
+      ? target.attackers - target.moths
+      : target.moths + (target.side === WILD ? 8 : 20 + target.level * 10);
     const from = [];
     let [gathered, furthest] = [0, 0];
-    for (const source of calm.toSorted((a, b) => distance(a.site, target.site) - distance(b.site, target.site))) {
+    for (const source of calm.toSorted(
+      (a, b) => distance(a.site, target.site) - distance(b.site, target.site),
+    )) {
       if (gathered >= needed) break;
       if (source.moths < (isGreat(source.site) ? 70 : 20)) continue;
       from.push(source.entity);

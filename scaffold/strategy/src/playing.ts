@@ -12,7 +12,14 @@ export const playing: Playing<typeof game> = {
     const own = lanterns.filter(({ side }) => side === YOU).map(({ entity }) => entity);
     const to = lanterns[Math.floor(random() * lanterns.length)].entity;
     if (random() < 0.2) return { commands: [{ command: 'brighten', args: { lantern: to } }] };
-    return { commands: [{ command: 'send', args: { from: own.filter(() => random() < 0.6), to, share: random() < 0.5 ? 0.5 : 1 } }] };
+    return {
+      commands: [
+        {
+          command: 'send',
+          args: { from: own.filter(() => random() < 0.6), to, share: random() < 0.5 ? 0.5 : 1 },
+        },
+      ],
+    };
   },
   policies: {
     /** Thinks as the rival does, but once a second. */

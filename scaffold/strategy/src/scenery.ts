@@ -25,7 +25,12 @@ function water(): BufferGeometry {
   const grid = new PlaneGeometry(150, 150, 44, 44).rotateX(-Math.PI / 2);
   const points = grid.attributes.position;
   for (let index = 0; index < points.count; index++)
-    points.setXYZ(index, points.getX(index) + between(-1, 1), between(-0.2, 0), points.getZ(index) + between(-1, 1));
+    points.setXYZ(
+      index,
+      points.getX(index) + between(-1, 1),
+      between(-0.2, 0),
+      points.getZ(index) + between(-1, 1),
+    );
   const faces = model([[grid, 0]]);
   const { position, color } = faces.attributes;
   for (let index = 0; index < color.count; index++) {
@@ -42,7 +47,10 @@ function reeds(count: number): ModelPart[] {
   return Array.from({ length: count }, () => {
     const height = between(1.2, 2.6);
     const blade = new ConeGeometry(0.11, height, 3, 1, true).translate(0, height / 2, 0);
-    return [blade.rotateZ(between(-0.3, 0.3)).translate(between(-0.6, 0.6), 0, between(-0.6, 0.6)), oneOf(0x4f9a78, 0x86b77a)];
+    return [
+      blade.rotateZ(between(-0.3, 0.3)).translate(between(-0.6, 0.6), 0, between(-0.6, 0.6)),
+      oneOf(0x4f9a78, 0x86b77a),
+    ];
   });
 }
 
@@ -51,17 +59,23 @@ function island(): ModelPart[] {
   return [
     [new CylinderGeometry(2.6, 3.2, 0.5, 9).translate(0, 0.05, 0), 0x59607f],
     [new CylinderGeometry(1.9, 2.5, 0.4, 7).translate(0, 0.45, 0), 0x3f6660],
-    ...[0.35, 0.5, 0.65].flatMap((size) => around([[new DodecahedronGeometry(size).translate(0, 0.3, 0), 0x7c81a3]])),
+    ...[0.35, 0.5, 0.65].flatMap((size) =>
+      around([[new DodecahedronGeometry(size).translate(0, 0.3, 0), 0x7c81a3]]),
+    ),
     ...around(reeds(5)),
   ];
 }
 
 function lily(): ModelPart[] {
   const pad: ModelPart = [
-    new CircleGeometry(between(0.4, 0.95), 8, 0.3, 5.7).rotateX(-Math.PI / 2).translate(0, between(0.03, 0.1), 0),
+    new CircleGeometry(between(0.4, 0.95), 8, 0.3, 5.7)
+      .rotateX(-Math.PI / 2)
+      .translate(0, between(0.03, 0.1), 0),
     oneOf(0x256b5c, 0x2f7f62),
   ];
-  return between() < 0.2 ? [pad, [new ConeGeometry(0.3, 0.3, 5).rotateX(Math.PI).translate(0, 0.3, 0), 0xffa6d2]] : [pad];
+  return between() < 0.2
+    ? [pad, [new ConeGeometry(0.3, 0.3, 5).rotateX(Math.PI).translate(0, 0.3, 0), 0xffa6d2]]
+    : [pad];
 }
 
 function tree(): ModelPart[] {

@@ -47,12 +47,17 @@ function wings(size: number): BufferGeometry {
     0,
     -0.8,
   ]);
-  return new BufferGeometry().setAttribute('position', new Float32BufferAttribute(corners, 3)).scale(size, size, size);
+  return new BufferGeometry()
+    .setAttribute('position', new Float32BufferAttribute(corners, 3))
+    .scale(size, size, size);
 }
 
 function tower() {
   const posts = [0, 1, 2, 3].map(
-    (corner): ModelPart => [new CylinderGeometry(0.07, 0.07, 1.3, 4).translate(0.72, 2.75, 0).rotateY((corner * Math.PI) / 2), 0x35284a],
+    (corner): ModelPart => [
+      new CylinderGeometry(0.07, 0.07, 1.3, 4).translate(0.72, 2.75, 0).rotateY((corner * Math.PI) / 2),
+      0x35284a,
+    ],
   );
   return model([
     [new CylinderGeometry(0.75, 1, 0.35, 6).translate(0, 0.8, 0), STONE],
@@ -69,12 +74,27 @@ function lantern(run: MereRun, commander: Commander, entity: EntityView): Object
   const halo = glow(0xffffff, 1);
   // One roof for each level.
   const roofs = Array.from({ length: TOP_LEVEL }, (_, tier) =>
-    part(model([[new ConeGeometry(0.95 - tier * 0.18, 0.55, 4).rotateY(0.5), ROOF]]), solid, 0, 3.65 + tier * 0.55),
+    part(
+      model([[new ConeGeometry(0.95 - tier * 0.18, 0.55, 4).rotateY(0.5), ROOF]]),
+      solid,
+      0,
+      3.65 + tier * 0.55,
+    ),
   );
-  const light = { transparent: true, blending: AdditiveBlending, depthWrite: false, toneMapped: false } as const;
-  const pool = new Mesh(new CircleGeometry(9, 12).rotateX(-Math.PI / 2), new MeshBasicMaterial({ ...light, map: halo.material.map }));
+  const light = {
+    transparent: true,
+    blending: AdditiveBlending,
+    depthWrite: false,
+    toneMapped: false,
+  } as const;
+  const pool = new Mesh(
+    new CircleGeometry(9, 12).rotateX(-Math.PI / 2),
+    new MeshBasicMaterial({ ...light, map: halo.material.map }),
+  );
   // The target for a finger. It is picked, and never drawn.
-  const target = Object.assign(new Mesh(new CircleGeometry(4.7, 12).rotateX(-Math.PI / 2)), { visible: false });
+  const target = Object.assign(new Mesh(new CircleGeometry(4.7, 12).rotateX(-Math.PI / 2)), {
+    visible: false,
+  });
   const ring = new Mesh(new RingGeometry(3.5, 3.7, 40).rotateX(-Math.PI / 2), new MeshBasicMaterial(light));
   const building = new Group().add(part(tower(), solid), flame, halo, ...roofs);
   building.scale.setScalar(isGreat(site) ? 1.6 : 1.05);
@@ -87,7 +107,8 @@ function lantern(run: MereRun, commander: Commander, entity: EntityView): Object
     update() {
       const { side, level } = run.observed.lanterns[site];
       const { selected, cursor } = commander.desk();
-      const flicker = 1 + Math.sin(run.seconds * 7 + site) * 0.04 + Math.sin(run.seconds * 17 + site * 3) * 0.03;
+      const flicker =
+        1 + Math.sin(run.seconds * 7 + site) * 0.04 + Math.sin(run.seconds * 17 + site * 3) * 0.03;
       const lit = side === WILD ? 0.12 : 1;
       for (const { material } of [flame, halo, pool, ring]) material.color.set(COLORS[side]);
       pool.material.color.multiply(pool.material.color);
@@ -111,17 +132,22 @@ export function createViews(run: MereRun, commander: Commander) {
   const shapes = MOTH_KINDS.map((_, side) => wings(side === STRAY ? 0.16 : 0.3));
   const views: Record<string, KindView> = { lantern: (entity) => lantern(run, commander, entity) };
   MOTH_KINDS.forEach((kind, side) => {
-    views[kind] = instanced(shapes[side], new MeshBasicMaterial({ color: COLORS[side], side: DoubleSide, toneMapped: false }), {
-      castShadow: false,
-      each: (instance, { slot }) => instance.color((175 + ((slot * 47) % 81)) * 0x010101),
-    });
+    views[kind] = instanced(
+      shapes[side],
+      new MeshBasicMaterial({ color: COLORS[side], side: DoubleSide, toneMapped: false }),
+      {
+        castShadow: false,
+        each: (instance, { slot }) => instance.color((175 + ((slot * 47) % 81)) * 0x010101),
+      },
+    );
   });
 
   /** Beats every wing by moving the few corners that they all share. */
   function flap(): void {
     shapes.forEach(({ attributes: { position } }, side) => {
       const lift = Math.sin(run.seconds * 19 + side * 2) * 0.8;
-      for (let corner = 0; corner < position.count; corner++) position.setY(corner, Math.abs(position.getX(corner)) * lift);
+      for (let corner = 0; corner < position.count; corner++)
+        position.setY(corner, Math.abs(position.getX(corner)) * lift);
       position.needsUpdate = true;
     });
   }

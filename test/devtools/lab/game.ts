@@ -13,7 +13,8 @@ export default defineGame({
       world.spawn({ kind: 'statue', pose: { position: [index * 4, 0, 0] }, view: { index } });
   },
   onCommand: {
-    block: (world, { x, color }) => void world.spawn({ kind: 'block', pose: { position: [x, -1, 0] }, view: { color } }),
+    block: (world, { x, color }) =>
+      void world.spawn({ kind: 'block', pose: { position: [x, -1, 0] }, view: { color } }),
     clear: (world, { entity }) => world.despawn(entity),
   },
   tick: (world) => world.teleport(world.state.hero, { position: [world.tick + 1, 1, 0] }),

@@ -9,7 +9,10 @@ import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 const SIDE = 64;
 
 async function makeRenderer(kind: string) {
-  const renderer = kind === 'webgl' ? new three.WebGLRenderer() : await new (await import('three/webgpu')).WebGPURenderer().init();
+  const renderer =
+    kind === 'webgl'
+      ? new three.WebGLRenderer()
+      : await new (await import('three/webgpu')).WebGPURenderer().init();
   renderer.setSize(SIDE, SIDE);
   return renderer;
 }

@@ -9,7 +9,11 @@ export const faulty = ({ setup = (_world) => {}, ...fault }) =>
     setup(world) {
       const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
       world.spawn({ kind: 'floor', colliders: [Shape.cuboid(9, 0.5, 9)] });
-      world.spawn({ kind: 'crate', body: Body.dynamic().setTranslation(0, 1, 0), colliders: [Shape.cuboid(0.5, 0.5, 0.5)] });
+      world.spawn({
+        kind: 'crate',
+        body: Body.dynamic().setTranslation(0, 1, 0),
+        colliders: [Shape.cuboid(0.5, 0.5, 0.5)],
+      });
       setup(world);
     },
     tick() {},

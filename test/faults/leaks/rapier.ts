@@ -3,6 +3,7 @@ import { faulty } from '../games/faulty.js';
 
 export default faulty({
   tick(world) {
-    for (let count = 0; count < 2; count++) world.rapier.VectorOps.intoRaw({ x: 0, y: 0, z: 0 }).__destroy_into_raw();
+    for (let count = 0; count < 2; count++)
+      world.rapier.VectorOps.intoRaw({ x: 0, y: 0, z: 0 }).__destroy_into_raw();
   },
 });

@@ -16,7 +16,11 @@ export default defineGame({
   },
   join(world, player) {
     const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
-    const body = Body.dynamic().setTranslation((player % 3) * 1.2 - 1.2, 1.5, Math.floor(player / 3) * 1.2 - 1.2);
+    const body = Body.dynamic().setTranslation(
+      (player % 3) * 1.2 - 1.2,
+      1.5,
+      Math.floor(player / 3) * 1.2 - 1.2,
+    );
     world.state.balls[player] = world.spawn({ kind: 'ball', body, colliders: [Shape.ball(0.5)] });
   },
   leave(world, player) {

@@ -41,7 +41,11 @@ export default defineGame({
       runner.aim += turn;
       if (!world.pressed(player, 'fire')) continue;
       runner.taps++;
-      world.spawn({ kind: 'pellet', pose: { position: [runner.x, 0, runner.z] }, with: { pellet: { expires: world.tick + 10 } } });
+      world.spawn({
+        kind: 'pellet',
+        pose: { position: [runner.x, 0, runner.z] },
+        with: { pellet: { expires: world.tick + 10 } },
+      });
       for (const other of world.players) {
         const { x, z } = world.state.runners[other] as Runner;
         if (other === player || Math.hypot(x - runner.x, z - runner.z) > 3) continue;
@@ -49,7 +53,13 @@ export default defineGame({
         world.emit('hit', { player, other });
       }
     }
-    for (const pellet of world.query('pellet')) if (world.get(pellet, 'pellet').expires <= world.tick) world.despawn(pellet);
+    for (const pellet of world.query('pellet'))
+      if (world.get(pellet, 'pellet').expires <= world.tick) world.despawn(pellet);
   },
-  observe: (world) => ({ players: [...world.players], away: [...world.away], spectators: world.spectators, ...world.state }),
+  observe: (world) => ({
+    players: [...world.players],
+    away: [...world.away],
+    spectators: world.spectators,
+    ...world.state,
+  }),
 });

@@ -33,11 +33,17 @@ const pixels = Uint8Array.from({ length: SIDE * SIDE * 4 }, (_, byte) => {
   const [x, y] = [(byte >> 2) % SIDE, (byte >> 2) / SIDE].map((at) => (2 * Math.floor(at) + 1) / SIDE - 1);
   return byte % 4 < 3 ? 255 : 255 * Math.max(0, 1 - Math.hypot(x, y)) ** 2.5;
 });
-const halo = Object.assign(new DataTexture(pixels, SIDE, SIDE), { magFilter: LinearFilter, minFilter: LinearFilter, needsUpdate: true });
+const halo = Object.assign(new DataTexture(pixels, SIDE, SIDE), {
+  magFilter: LinearFilter,
+  minFilter: LinearFilter,
+  needsUpdate: true,
+});
 
 /** A soft light around a thing, at far less cost than bloom. */
 export function glow(color: ColorRepresentation, size: number): Sprite {
-  const sprite = new Sprite(new SpriteMaterial({ map: halo, color, blending: AdditiveBlending, depthWrite: false, fog: false }));
+  const sprite = new Sprite(
+    new SpriteMaterial({ map: halo, color, blending: AdditiveBlending, depthWrite: false, fog: false }),
+  );
   sprite.scale.setScalar(size);
   return sprite;
 }

@@ -1,17 +1,27 @@
 // The loading bar, the counters and the banner, as plain DOM. kit.css styles them.
-function add<Tag extends keyof HTMLElementTagNameMap>(parent: Element, tag: Tag, className = '', textContent = '') {
+function add<Tag extends keyof HTMLElementTagNameMap>(
+  parent: Element,
+  tag: Tag,
+  className = '',
+  textContent = '',
+) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent }));
 }
 
 /** Shows progress in the page's `#loading` until the game has started, or the reason why it did not. */
-export async function withLoadingBar<Run>(begin: (onProgress: (fraction: number) => void) => Promise<Run>): Promise<Run> {
+export async function withLoadingBar<Run>(
+  begin: (onProgress: (fraction: number) => void) => Promise<Run>,
+): Promise<Run> {
   const screen = document.querySelector('#loading');
   try {
-    const run = await begin((fraction) => screen?.querySelector('progress')?.setAttribute('value', String(fraction)));
+    const run = await begin((fraction) =>
+      screen?.querySelector('progress')?.setAttribute('value', String(fraction)),
+    );
     screen?.remove();
     return run;
   } catch (error) {
-    if (screen) add(screen, 'p', '', `The game could not start: ${error instanceof Error ? error.message : error}`);
+    if (screen)
+      add(screen, 'p', '', `The game could not start: ${error instanceof Error ? error.message : error}`);
     throw error;
   }
 }
@@ -53,7 +63,8 @@ export function createHud(help: string) {
       if (!next) return;
       add(banner, 'h1', '', next.title);
       if (next.text) add(banner, 'p', '', next.text);
-      if (next.action) add(banner, 'button', '', next.action.label).addEventListener('click', next.action.press);
+      if (next.action)
+        add(banner, 'button', '', next.action.label).addEventListener('click', next.action.press);
     },
 
     /** A few words that fade. */
@@ -65,6 +76,9 @@ export function createHud(help: string) {
 }
 
 /** Presses and releases one of the game's buttons, so that a click goes on the tape as a key would. */
-export function tap<Name extends string>(run: { input: { set(values: Record<Name, boolean>): void } }, button: Name): void {
+export function tap<Name extends string>(
+  run: { input: { set(values: Record<Name, boolean>): void } },
+  button: Name,
+): void {
   for (const down of [true, false]) run.input.set({ [button]: down } as Record<Name, boolean>);
 }

@@ -9,7 +9,9 @@ export type ModelPart = readonly [shape: BufferGeometry, color: ColorRepresentat
 export function model(parts: readonly ModelPart[]): BufferGeometry {
   const merged = mergeGeometries(
     parts.map(([shape, color]) => {
-      const faces = (shape.index ? shape.toNonIndexed() : shape).deleteAttribute('uv').deleteAttribute('normal');
+      const faces = (shape.index ? shape.toNonIndexed() : shape)
+        .deleteAttribute('uv')
+        .deleteAttribute('normal');
       const rgb = new Color(color).toArray();
       const colors = Float32Array.from(faces.attributes.position.array, (_, index) => rgb[index % 3]);
       return faces.setAttribute('color', new Float32BufferAttribute(colors, 3));

@@ -29,10 +29,14 @@ function wake(event: Event): void {
   if (!event.isTrusted) return;
   output ??= open();
   void output.context.resume();
-  if (event instanceof KeyboardEvent && event.code === 'KeyM' && !event.repeat) output.master.gain.value = 1 - output.master.gain.value;
+  if (event instanceof KeyboardEvent && event.code === 'KeyM' && !event.repeat)
+    output.master.gain.value = 1 - output.master.gain.value;
 }
 for (const type of ['keydown', 'pointerup']) addEventListener(type, wake);
-document.addEventListener('visibilitychange', () => void output?.context[document.hidden ? 'suspend' : 'resume']());
+document.addEventListener(
+  'visibilitychange',
+  () => void output?.context[document.hidden ? 'suspend' : 'resume'](),
+);
 
 function voice({ context, master, noise }: NonNullable<typeof output>, wave: NonNullable<Tone['wave']>) {
   const gain = new GainNode(context, { gain: 0 });
@@ -48,7 +52,14 @@ function voice({ context, master, noise }: NonNullable<typeof output>, wave: Non
   return { source, pitch: filter.frequency, level: gain.gain };
 }
 
-export function tone({ hz, toHz = hz, seconds = 0.2, wave = 'triangle', volume = 0.2, delaySeconds = 0 }: Tone): void {
+export function tone({
+  hz,
+  toHz = hz,
+  seconds = 0.2,
+  wave = 'triangle',
+  volume = 0.2,
+  delaySeconds = 0,
+}: Tone): void {
   if (output?.context.state !== 'running') return;
   const { source, pitch, level } = voice(output, wave);
   const from = output.context.currentTime + delaySeconds;
@@ -64,7 +75,12 @@ export function tone({ hz, toHz = hz, seconds = 0.2, wave = 'triangle', volume =
 /** Notes one after another, in semitones from middle C. */
 export function melody(notes: readonly number[], stepSeconds = 0.1, style: Partial<Tone> = {}): void {
   for (const [index, note] of notes.entries())
-    tone({ seconds: stepSeconds * 4, ...style, hz: 261.63 * 2 ** (note / 12), delaySeconds: index * stepSeconds });
+    tone({
+      seconds: stepSeconds * 4,
+      ...style,
+      hz: 261.63 * 2 ** (note / 12),
+      delaySeconds: index * stepSeconds,
+    });
 }
 
 /** A sound that goes on, such as an engine. Call the result in every frame. */

@@ -23,19 +23,35 @@ export interface Burst {
 
 const preference = matchMedia('(prefers-reduced-motion: reduce)');
 /** Whether the player, or a tool that takes pictures, wants no shaking or sparks. */
-export const reducedMotion = () => preference.matches || document.documentElement.hasAttribute('data-reduced-motion');
+export const reducedMotion = () =>
+  preference.matches || document.documentElement.hasAttribute('data-reduced-motion');
 
 /** All sparks are one draw call. Past `capacity`, the oldest are reused. */
 export function createSparks(scene: Object3D, capacity = 400) {
-  const mesh = new InstancedMesh(new OctahedronGeometry(), new MeshBasicMaterial({ toneMapped: false }), capacity);
-  const live: { position: Vector3; velocity: Vector3; color: Color; left: number; seconds: number; size: number; gravity: number }[] = [];
+  const mesh = new InstancedMesh(
+    new OctahedronGeometry(),
+    new MeshBasicMaterial({ toneMapped: false }),
+    capacity,
+  );
+  const live: {
+    position: Vector3;
+    velocity: Vector3;
+    color: Color;
+    left: number;
+    seconds: number;
+    size: number;
+    gravity: number;
+  }[] = [];
   const random = seededRandom(1);
   const pose = new Object3D();
   mesh.setColorAt(0, new Color());
   scene.add(Object.assign(mesh, { name: 'sparks', frustumCulled: false, count: 0 }));
 
   return {
-    burst(at: Vector3Like | readonly number[], { color, count = 20, speed = 4, size = 0.1, seconds = 0.7, gravity = 6 }: Burst): void {
+    burst(
+      at: Vector3Like | readonly number[],
+      { color, count = 20, speed = 4, size = 0.1, seconds = 0.7, gravity = 6 }: Burst,
+    ): void {
       if (reducedMotion()) return;
       const from = 'x' in at ? new Vector3().copy(at) : new Vector3().fromArray(at);
       const shade = new Color(color);
@@ -45,7 +61,15 @@ export function createSparks(scene: Object3D, capacity = 400) {
           Math.acos(2 * random() - 1),
           random() * 2 * Math.PI,
         );
-        live.push({ position: from.clone(), velocity, color: shade, left: seconds * (0.6 + 0.4 * random()), seconds, size, gravity });
+        live.push({
+          position: from.clone(),
+          velocity,
+          color: shade,
+          left: seconds * (0.6 + 0.4 * random()),
+          seconds,
+          size,
+          gravity,
+        });
       }
       live.splice(0, live.length - capacity);
     },

@@ -38,7 +38,10 @@ function paintSky(geometry: SphereGeometry, { above, horizon, below }: Mood['sky
   const { position, color } = geometry.attributes;
   for (let index = 0; index < position.count; index++) {
     const height = position.getY(index) / geometry.parameters.radius;
-    const { r, g, b } = new Color(horizon).lerp(new Color(height > 0 ? above : below), 1 - (1 - Math.abs(height)) ** 4);
+    const { r, g, b } = new Color(horizon).lerp(
+      new Color(height > 0 ? above : below),
+      1 - (1 - Math.abs(height)) ** 4,
+    );
     color.setXYZ(index, r, g, b);
   }
   color.needsUpdate = true;
@@ -47,7 +50,13 @@ function paintSky(geometry: SphereGeometry, { above, horizon, below }: Mood['sky
 function skyDome() {
   const geometry = new SphereGeometry(10, 12, 48);
   geometry.setAttribute('color', geometry.attributes.position.clone());
-  const material = new MeshBasicMaterial({ vertexColors: true, side: BackSide, fog: false, depthWrite: false, toneMapped: false });
+  const material = new MeshBasicMaterial({
+    vertexColors: true,
+    side: BackSide,
+    fog: false,
+    depthWrite: false,
+    toneMapped: false,
+  });
   return Object.assign(new Mesh(geometry, material), { name: 'sky', renderOrder: -1 });
 }
 
@@ -83,7 +92,11 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
     paintSky(dome.geometry, sky);
     scene.fog = fog ? new Fog(fog[2] ?? sky.horizon, fog[0], fog[1]) : null;
     Object.assign(sun, { color: new Color(light.color), intensity: light.intensity });
-    Object.assign(ambientLight, { color: new Color(ambient.above), groundColor: new Color(ambient.below), intensity: ambient.intensity });
+    Object.assign(ambientLight, {
+      color: new Color(ambient.above),
+      groundColor: new Color(ambient.below),
+      intensity: ambient.intensity,
+    });
     sun.position.addVectors(sun.target.position, toSun.set(...light.from).setLength(shadowReach * 2));
     sun.shadow.camera.position.copy(toSun);
     sun.shadow.camera.lookAt(0, 0, 0);
@@ -95,7 +108,9 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
     renderer.setPixelRatio(Math.min(2, devicePixelRatio));
     renderer.setSize(innerWidth, innerHeight);
     camera.aspect = innerWidth / innerHeight;
-    camera.fov = MathUtils.radToDeg(2 * Math.atan(Math.tan(MathUtils.degToRad(fov / 2)) / Math.min(1, camera.aspect)));
+    camera.fov = MathUtils.radToDeg(
+      2 * Math.atan(Math.tan(MathUtils.degToRad(fov / 2)) / Math.min(1, camera.aspect)),
+    );
     camera.updateProjectionMatrix();
   }
   addEventListener('resize', resize);
@@ -112,12 +127,22 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
 
     /** Moves in whole texels, so that the edges of shadows do not crawl. */
     centreShadows(point: Vector3): void {
-      sun.target.position.copy(point).applyQuaternion(intoSun).divideScalar(texel).round().multiplyScalar(texel).applyQuaternion(fromSun);
+      sun.target.position
+        .copy(point)
+        .applyQuaternion(intoSun)
+        .divideScalar(texel)
+        .round()
+        .multiplyScalar(texel)
+        .applyQuaternion(fromSun);
       sun.position.addVectors(sun.target.position, toSun);
     },
 
     /** In every frame: advances the run, calls `update` with the seconds since the last frame, and draws. */
-    loop(run: { frame(nowMs: number): void }, update: (seconds: number) => void, draw: () => void = render): void {
+    loop(
+      run: { frame(nowMs: number): void },
+      update: (seconds: number) => void,
+      draw: () => void = render,
+    ): void {
       let lastMs: number | undefined;
       // For a page that does not use `withLoadingBar`.
       document.querySelector('body > #loading')?.remove();
@@ -134,7 +159,8 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
       removeEventListener('resize', resize);
       renderer.setAnimationLoop(null);
       scene.traverse((object) => {
-        if (object instanceof Mesh) for (const resource of [object.geometry, object.material].flat()) resource.dispose();
+        if (object instanceof Mesh)
+          for (const resource of [object.geometry, object.material].flat()) resource.dispose();
       });
       sun.dispose();
       renderer.dispose();

@@ -8,7 +8,11 @@ const SIGHT = 4.5;
 
 function toHero(world: Coast, crab: Entity) {
   const [hero, [x, y, z]] = [heroPosition(world), world.pose(crab).position];
-  return { heading: Math.atan2(hero.x - x, hero.z - z), distance: Math.hypot(hero.x - x, hero.z - z), above: hero.y - HALF_HEIGHT - y };
+  return {
+    heading: Math.atan2(hero.x - x, hero.z - z),
+    distance: Math.hypot(hero.x - x, hero.z - z),
+    above: hero.y - HALF_HEIGHT - y,
+  };
 }
 
 export const crab = setup({
@@ -43,7 +47,10 @@ export const crab = setup({
 function walk(world: Coast, entity: Entity, speed: number): boolean {
   const own = world.get(entity, 'crab');
   const [fromX, y, fromZ] = world.pose(entity).position;
-  const [x, z] = [fromX + Math.sin(own.heading) * speed * world.dt, fromZ + Math.cos(own.heading) * speed * world.dt];
+  const [x, z] = [
+    fromX + Math.sin(own.heading) * speed * world.dt,
+    fromZ + Math.cos(own.heading) * speed * world.dt,
+  ];
   const inside = Math.hypot(x - own.x, z - own.z) < own.reach;
   const rotation = [0, Math.sin(own.heading / 2), 0, Math.cos(own.heading / 2)] as const;
   world.move(entity, { position: inside ? [x, y, z] : [fromX, y, fromZ], rotation });
@@ -63,7 +70,8 @@ export function moveCrabs(world: Coast): void {
     } else if (chart.matches({ awake: 'alert' })) {
       own.heading = heading;
       walk(world, entity, 0);
-    } else if (chart.matches({ awake: 'charging' }) && !walk(world, entity, 7.5)) chart.send({ type: 'STOP' });
+    } else if (chart.matches({ awake: 'charging' }) && !walk(world, entity, 7.5))
+      chart.send({ type: 'STOP' });
 
     if (distance > 1 || above > 0.7 || above < -1) continue;
     if (hero.vy < 0 && above > 0.15) {

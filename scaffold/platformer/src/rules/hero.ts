@@ -8,7 +8,11 @@ const GRACE_TICKS = 6;
 
 export function spawnHero(world: Coast): void {
   const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
-  const entity = world.spawn({ kind: 'hero', body: Body.kinematicPositionBased(), colliders: [Shape.capsule(HALF_HEIGHT - 0.4, 0.4)] });
+  const entity = world.spawn({
+    kind: 'hero',
+    body: Body.kinematicPositionBased(),
+    colliders: [Shape.capsule(HALF_HEIGHT - 0.4, 0.4)],
+  });
   world.character(entity, { stepHeight: 0.3, snapToGround: 0.3 });
   world.state.hero.entity = entity;
 }
@@ -65,7 +69,8 @@ export function moveHero(world: Coast, steered: boolean): void {
     undefined,
     world.body(hero.entity),
   );
-  if (under && world.has(world.entityOf(under.collider), 'ledge')) hero.ledge = world.entityOf(under.collider);
+  if (under && world.has(world.entityOf(under.collider), 'ledge'))
+    hero.ledge = world.entityOf(under.collider);
 }
 
 export function loseHeart(world: Coast): void {

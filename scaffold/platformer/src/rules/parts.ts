@@ -34,7 +34,17 @@ export const state = () => ({
   hearts: HEARTS,
   letterCount: 0,
   levelTicks: 0,
-  hero: { entity: 0, ledge: 0, vx: 0, vy: 0, vz: 0, airTicks: 0, jumpWishTicks: 0, safeTicks: 0, flapped: false },
+  hero: {
+    entity: 0,
+    ledge: 0,
+    vx: 0,
+    vy: 0,
+    vz: 0,
+    airTicks: 0,
+    jumpWishTicks: 0,
+    safeTicks: 0,
+    flapped: false,
+  },
 });
 
 export const components = {

@@ -7,7 +7,8 @@ function wayTo(world: Coast, entity: number) {
   return { x: x - hero.x, y: y - hero.y, z: z - hero.z, distance: Math.hypot(x - hero.x, z - hero.z) };
 }
 
-export const stepOf = (world: Coast, ledge = world.state.hero.ledge) => (world.alive(ledge) ? world.get(ledge, 'ledge').step : 0);
+export const stepOf = (world: Coast, ledge = world.state.hero.ledge) =>
+  world.alive(ledge) ? world.get(ledge, 'ledge').step : 0;
 
 /** Runs from ledge to ledge, waits for rafts, and hops over crabs. */
 export function deliver(world: Coast) {
@@ -21,7 +22,9 @@ export function deliver(world: Coast) {
   const inReach = gap < (next && world.kind(next) === 'raft' ? 3.6 : 5) && way.y < 1.6;
   const atEdge = here.distance > radius - 1.1 && here.x * way.x + here.z * way.z < 0;
   const onGround = hero.airTicks === 0;
-  const crabNear = world.query('crab').some((crab) => world.chart(crab).matches('awake') && wayTo(world, crab).distance < 2.2);
+  const crabNear = world
+    .query('crab')
+    .some((crab) => world.chart(crab).matches('awake') && wayTo(world, crab).distance < 2.2);
   const pace = atEdge && !inReach && here.distance < radius + 0.2 ? 0 : 1 / Math.max(1, way.distance);
   const move = [way.x * pace, way.z * pace] as const;
   const flaps = !hero.flapped && way.y > -1.2 && here.distance > radius && way.distance > 1.5;
@@ -31,7 +34,8 @@ export function deliver(world: Coast) {
 
 export const invariants = {
   'hearts stay in range': ({ state }: Coast) => state.hearts >= 0 && state.hearts <= HEARTS,
-  'no letter counts twice': ({ state }: Coast) => new Set(state.progress.letters).size === state.progress.letters.length,
+  'no letter counts twice': ({ state }: Coast) =>
+    new Set(state.progress.letters).size === state.progress.letters.length,
   'the hero is never inside a rock': (world: Coast) =>
     world.ofKind('solid').every((rock) => {
       const { distance, y } = wayTo(world, rock);

@@ -1,5 +1,13 @@
 // The levels as the page draws them, from the same files that the rules read, with their sea and sky.
-import { Group, IcosahedronGeometry, Mesh, MeshPhongMaterial, type MeshStandardMaterial, type Object3D, PlaneGeometry } from 'three';
+import {
+  Group,
+  IcosahedronGeometry,
+  Mesh,
+  MeshPhongMaterial,
+  type MeshStandardMaterial,
+  type Object3D,
+  PlaneGeometry,
+} from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { type Mood, paint, type Stage, seededRandom } from '../../../common/src/kit/index.js';
@@ -34,7 +42,11 @@ export async function loadLevels() {
       scene.traverse((mesh) => {
         if (!(mesh instanceof Mesh)) return;
         const { color, name } = mesh.material as MeshStandardMaterial;
-        Object.assign(mesh, { material: paint(color, name === 'gold' ? 0.7 : 0), castShadow: true, receiveShadow: true });
+        Object.assign(mesh, {
+          material: paint(color, name === 'gold' ? 0.7 : 0),
+          castShadow: true,
+          receiveShadow: true,
+        });
       });
       scene.updateMatrixWorld();
       const withRole = (role?: string) => scene.children.filter(({ userData }) => userData.role === role);
@@ -57,10 +69,13 @@ function createSea(time: { value: number }) {
       vec3 transformed = position + vec3(sin(phase * 3.0) * 1.3, sin(time * 1.3 + phase) * 0.3 - 0.28, cos(phase * 5.0) * 1.3);`,
     );
   };
-  return Object.assign(new Mesh(new PlaneGeometry(CELL * 64, CELL * 64, 64, 64).rotateX(-Math.PI / 2), material), {
-    name: 'sea',
-    receiveShadow: true,
-  });
+  return Object.assign(
+    new Mesh(new PlaneGeometry(CELL * 64, CELL * 64, 64, 64).rotateX(-Math.PI / 2), material),
+    {
+      name: 'sea',
+      receiveShadow: true,
+    },
+  );
 }
 
 function createClouds() {
@@ -72,9 +87,12 @@ function createClouds() {
       .translate(along * 9, 16 + ((cloud * 13) % 30), 190)
       .rotateY((cloud * Math.PI) / 8);
   });
-  return Object.assign(new Mesh(mergeGeometries(puffs), Object.assign(paint(0x777777, 0.75), { fog: false, toneMapped: false })), {
-    name: 'clouds',
-  });
+  return Object.assign(
+    new Mesh(mergeGeometries(puffs), Object.assign(paint(0x777777, 0.75), { fog: false, toneMapped: false })),
+    {
+      name: 'clouds',
+    },
+  );
 }
 
 /** Returns what to call in every frame. */

@@ -14,9 +14,18 @@ const EFFECTS: Record<string, [sound: () => void, burst?: Burst]> = {
   flag: [() => melody([7, 12, 16, 19], 0.08), GOLD],
   alert: [() => melody([2, 2], 0.08, { wave: 'square', seconds: 0.07, volume: 0.08 })],
   stomp: [() => tone({ hz: 160, toHz: 720, wave: 'square', volume: 0.1 }), { ...GOLD, color: 0xf2683c }],
-  pinch: [() => tone({ hz: 420, toHz: 110, seconds: 0.35, wave: 'sawtooth', volume: 0.14 }), { ...GOLD, color: 0xe5483f }],
-  splash: [() => tone({ hz: 3000, toHz: 200, seconds: 0.8, wave: 'noise', volume: 0.4 }), { ...GOLD, color: 0xffffff, count: 40 }],
-  deliver: [() => melody([12, 16, 19, 24, 19, 24, 28], 0.11), { ...GOLD, count: 140, speed: 9, size: 0.2, seconds: 1.8 }],
+  pinch: [
+    () => tone({ hz: 420, toHz: 110, seconds: 0.35, wave: 'sawtooth', volume: 0.14 }),
+    { ...GOLD, color: 0xe5483f },
+  ],
+  splash: [
+    () => tone({ hz: 3000, toHz: 200, seconds: 0.8, wave: 'noise', volume: 0.4 }),
+    { ...GOLD, color: 0xffffff, count: 40 },
+  ],
+  deliver: [
+    () => melody([12, 16, 19, 24, 19, 24, 28], 0.11),
+    { ...GOLD, count: 140, speed: 9, size: 0.2, seconds: 1.8 },
+  ],
 };
 
 export function playEffects(run: RunOf<typeof game>, sparks: Sparks): void {

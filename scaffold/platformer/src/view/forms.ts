@@ -10,7 +10,8 @@ const BRIGHT = new MeshLambertMaterial({ vertexColors: true, color: new Color(1.
 /** Parts that never move against each other, as one mesh and so one draw call. */
 export function fuse(...parts: Mesh[]): Mesh {
   const placed = parts.map(
-    ({ geometry, position, material }) => [geometry.translate(...position.toArray()), (material as MeshLambertMaterial).color] as const,
+    ({ geometry, position, material }) =>
+      [geometry.translate(...position.toArray()), (material as MeshLambertMaterial).color] as const,
   );
   return part(model(placed), BRIGHT);
 }

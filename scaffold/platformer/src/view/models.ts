@@ -1,7 +1,15 @@
 // A model for each kind of entity.
 import type { RunOf } from 'sametick/page';
 import type { KindView, ObjectFactory } from 'sametick/three';
-import { BoxGeometry, CircleGeometry, ConeGeometry, CylinderGeometry, DoubleSide, MathUtils, Object3D } from 'three';
+import {
+  BoxGeometry,
+  CircleGeometry,
+  ConeGeometry,
+  CylinderGeometry,
+  DoubleSide,
+  MathUtils,
+  Object3D,
+} from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { glow, group, paint, part } from '../../../common/src/kit/index.js';
 import type game from '../game.js';
@@ -11,21 +19,31 @@ import { puffin } from './puffin.js';
 
 type Run = RunOf<typeof game>;
 
-const [white, red, ink, gold] = [paint(0xfff8ec, 0.45), paint(0xe5483f, 0.15), paint(0x22304a), paint(0xffd35c, 0.4)];
+const [white, red, ink, gold] = [
+  paint(0xfff8ec, 0.45),
+  paint(0xe5483f, 0.15),
+  paint(0x22304a),
+  paint(0xffd35c, 0.4),
+];
 const SIDES = [-1, 1];
 
 /** Its chart's state picks the pose, and the time in that state is the animation's clock. */
 const crab: ObjectFactory = () => {
   const shell = paint(0xf2683c);
   const legs = SIDES.map((side) => {
-    const leg = (index: number) => new ConeGeometry(0.07, 0.55, 4).rotateZ(-side * 2.2).translate(side * 0.65, 0, index * 0.2);
+    const leg = (index: number) =>
+      new ConeGeometry(0.07, 0.55, 4).rotateZ(-side * 2.2).translate(side * 0.65, 0, index * 0.2);
     return part(mergeGeometries([-1, 0, 1].map(leg)), shell, 0, 0.18);
   });
   const claws = SIDES.map((side) => {
-    const pincer = mergeGeometries([blob(0.17, 0.14, 0.3).translate(0, 0.08, 0.4), blob(0.12, 0.08, 0.24).translate(0, -0.12, 0.38)]);
+    const pincer = mergeGeometries([
+      blob(0.17, 0.14, 0.3).translate(0, 0.08, 0.4),
+      blob(0.12, 0.08, 0.24).translate(0, -0.12, 0.38),
+    ]);
     return part(pincer, shell, side * 0.48, 0.36, 0.2);
   });
-  const pair = (size: number, z: number) => mergeGeometries(SIDES.map((side) => blob(size).translate(side * 0.18, 0.68, z)));
+  const pair = (size: number, z: number) =>
+    mergeGeometries(SIDES.map((side) => blob(size).translate(side * 0.18, 0.68, z)));
   const model = group(
     part(blob(0.58, 0.3, 0.45), shell, 0, 0.36),
     fuse(part(pair(0.13, 0.24), white), part(pair(0.06, 0.34), ink)),
@@ -44,7 +62,8 @@ const crab: ObjectFactory = () => {
       shell.emissiveIntensity = alert || charging ? 0.6 : 0.1;
       for (const [index, side] of SIDES.entries()) {
         legs[index].rotation.y = Math.sin(time * pace) * 0.3;
-        claws[index].rotation.x = (alert ? -1.2 : pace ? -0.3 : 0.25) + Math.sin(time * pace * 0.5) * 0.2 * side;
+        claws[index].rotation.x =
+          (alert ? -1.2 : pace ? -0.3 : 0.25) + Math.sin(time * pace * 0.5) * 0.2 * side;
       }
     },
   };
@@ -79,8 +98,13 @@ export function models(run: Run, levels: Level[]): Record<string, KindView> {
 
     flag({ view }) {
       const cloth = part(new CircleGeometry(0.5, 3).translate(0.25, 0, 0).scale(1.5, 1, 1), white);
-      const pole = group(fuse(part(new CylinderGeometry(0.05, 0.07, 2.6, 6), white, 0, 1.3), part(blob(0.12), gold, 0, 2.65)), cloth);
-      const [raised, lowered] = [paint(0xffd35c, 0.4), paint(0x8fa5b5)].map((material) => Object.assign(material, { side: DoubleSide }));
+      const pole = group(
+        fuse(part(new CylinderGeometry(0.05, 0.07, 2.6, 6), white, 0, 1.3), part(blob(0.12), gold, 0, 2.65)),
+        cloth,
+      );
+      const [raised, lowered] = [paint(0xffd35c, 0.4), paint(0x8fa5b5)].map((material) =>
+        Object.assign(material, { side: DoubleSide }),
+      );
       pole.position.x = 1.6;
       return {
         object: group(pole),
@@ -94,9 +118,20 @@ export function models(run: Run, levels: Level[]): Record<string, KindView> {
     },
 
     postbox() {
-      const box = [part(new CylinderGeometry(0.45, 0.45, 1.5, 12), red, 0, 0.75), part(blob(0.54, 0.26, 0.54), red, 0, 1.52)];
-      const trim = [part(new BoxGeometry(0.5, 0.1, 0.2), ink, 0, 1.2, 0.37), part(new BoxGeometry(0.34, 0.3, 0.1), gold, 0, 0.75, 0.42)];
-      return hovering(group(part(new ConeGeometry(0.3, 0.55, 4).rotateX(Math.PI), gold), glow(0xb08a30, 3)), 2.6, 0, fuse(...box, ...trim));
+      const box = [
+        part(new CylinderGeometry(0.45, 0.45, 1.5, 12), red, 0, 0.75),
+        part(blob(0.54, 0.26, 0.54), red, 0, 1.52),
+      ];
+      const trim = [
+        part(new BoxGeometry(0.5, 0.1, 0.2), ink, 0, 1.2, 0.37),
+        part(new BoxGeometry(0.34, 0.3, 0.1), gold, 0, 0.75, 0.42),
+      ];
+      return hovering(
+        group(part(new ConeGeometry(0.3, 0.55, 4).rotateX(Math.PI), gold), glow(0xb08a30, 3)),
+        2.6,
+        0,
+        fuse(...box, ...trim),
+      );
     },
   };
 }

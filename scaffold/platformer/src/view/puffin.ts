@@ -7,10 +7,14 @@ import type game from '../game.js';
 import { blob, fuse } from './forms.js';
 
 export function puffin(run: RunOf<typeof game>): ObjectView {
-  const [black, white, orange, red, leather] = [0x2b3550, 0xffffff, 0xff8a2b, 0xe5483f, 0xb9793f].map((color) => paint(color, 0.12));
+  const [black, white, orange, red, leather] = [0x2b3550, 0xffffff, 0xff8a2b, 0xe5483f, 0xb9793f].map(
+    (color) => paint(color, 0.12),
+  );
   const sides = [-1, 1];
   const feet = sides.map((side) => part(blob(0.13, 0.06, 0.22), orange, side * 0.17));
-  const wings = sides.map((side) => part(blob(0.07, 0.33, 0.2).translate(0, -0.27, 0), black, side * 0.37, 0.85));
+  const wings = sides.map((side) =>
+    part(blob(0.07, 0.33, 0.2).translate(0, -0.27, 0), black, side * 0.37, 0.85),
+  );
   const body = fuse(
     part(blob(0.42, 0.48, 0.4), black, 0, 0.58),
     part(blob(0.33, 0.38, 0.3), white, 0, 0.53, 0.15),
@@ -40,22 +44,29 @@ export function puffin(run: RunOf<typeof game>): ObjectView {
       const [dt, speed] = [MathUtils.clamp(seconds - lastSeconds, 0, 0.1), Math.hypot(x, z)];
       const cheering = !observed.playing && !observed.lost;
       const running = grounded ? Math.min(1, speed / 6) : 0;
-      const turn = MathUtils.euclideanModulo((speed > 0.5 ? Math.atan2(x, z) : model.rotation.y) - model.rotation.y + Math.PI, 2 * Math.PI);
+      const turn = MathUtils.euclideanModulo(
+        (speed > 0.5 ? Math.atan2(x, z) : model.rotation.y) - model.rotation.y + Math.PI,
+        2 * Math.PI,
+      );
       model.rotation.y += (turn - Math.PI) * (1 - Math.exp(-16 * dt));
       stride += speed * dt * 2.8;
       spread = MathUtils.damp(spread, grounded && !cheering ? 0 : 1, 18, dt);
-      squash = grounded && !wasGrounded ? 0.3 : MathUtils.damp(squash, grounded ? 0 : -Math.abs(y) * 0.012, 12, dt);
+      squash =
+        grounded && !wasGrounded ? 0.3 : MathUtils.damp(squash, grounded ? 0 : -Math.abs(y) * 0.012, 12, dt);
       [lastSeconds, wasGrounded] = [seconds, grounded];
 
       model.scale.set(1 + squash / 2, 1 - squash + Math.sin(seconds * 3) * 0.015, 1 + squash / 2);
-      body.position.y = cheering ? Math.abs(Math.sin(seconds * 7)) * 0.3 : Math.abs(Math.sin(stride)) * 0.07 * running;
+      body.position.y = cheering
+        ? Math.abs(Math.sin(seconds * 7)) * 0.3
+        : Math.abs(Math.sin(stride)) * 0.07 * running;
       body.rotation.set(observed.lost ? 0.7 : speed * 0.03, 0, Math.sin(stride) * 0.13 * running);
       body.visible = !hurt || observed.lost || seconds % 0.3 > 0.08;
       for (const [index, side] of sides.entries()) {
         const beat = Math.sin(seconds * 32) * (flapped || cheering ? 0.7 : 0.1);
         wings[index].rotation.z = side * (0.2 + running * 0.35 + spread * (1.3 + beat));
         feet[index].position.z = 0.08 + side * Math.sin(stride) * 0.26 * running - spread * 0.15;
-        feet[index].position.y = 0.06 + body.position.y * spread + Math.max(0, side * Math.cos(stride)) * 0.14 * running;
+        feet[index].position.y =
+          0.06 + body.position.y * spread + Math.max(0, side * Math.cos(stride)) * 0.14 * running;
       }
     },
   };

@@ -1,6 +1,15 @@
 import { start, touchControls } from 'sametick/page';
 import { bindScene, colliders } from 'sametick/three';
-import { BoxGeometry, Color, DataTexture, Mesh, MeshBasicMaterial, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import {
+  BoxGeometry,
+  Color,
+  DataTexture,
+  Mesh,
+  MeshBasicMaterial,
+  PerspectiveCamera,
+  Scene,
+  WebGLRenderer,
+} from 'three';
 
 const asked = new URLSearchParams(location.search).get('fault');
 if (asked === 'broken page') throw new Error('the menu is undefined');
@@ -24,7 +33,8 @@ function box(name, material, size, [x, y, z] = [0, 0, 0]) {
   mesh.position.set(x, y, z);
   return mesh;
 }
-const isRecoloured = fault === 'recoloured' || (fault === 'webgpu differs' && renderer.backend.isWebGPUBackend);
+const isRecoloured =
+  fault === 'recoloured' || (fault === 'webgpu differs' && renderer.backend.isWebGPUBackend);
 bindScene(run, scene, {
   floor: colliders(paint(0x3a5a40)),
   wall: colliders(paint(0x8a817c)),
@@ -32,10 +42,17 @@ bindScene(run, scene, {
   gem: () => box('gem', paint(isRecoloured ? 0xff7a30 : 0xffd000), fault === 'wrong scale' ? 0.004 : 0.4),
 });
 if (fault === 'wrong scale')
-  scene.add(box('hut', paint(0x884422), 400), box('moon', paint(0xffffff), 1, [0, 60, 40]), box('barn', paint(0xaa2222), 1, [90, 0, 0]));
+  scene.add(
+    box('hut', paint(0x884422), 400),
+    box('moon', paint(0xffffff), 1, [0, 60, 40]),
+    box('barn', paint(0xaa2222), 1, [90, 0, 0]),
+  );
 if (fault === 'textures')
   for (let index = 0; index < 60; index++) {
-    const map = Object.assign(new DataTexture(new Uint8Array(4 << 20), 1024, 1024), { needsUpdate: true, generateMipmaps: true });
+    const map = Object.assign(new DataTexture(new Uint8Array(4 << 20), 1024, 1024), {
+      needsUpdate: true,
+      generateMipmaps: true,
+    });
     // Out of view, so that a test need not upload them.
     scene.add(box('poster', new MeshBasicMaterial({ map }), 1, [200 + index, 0, 0]));
   }
@@ -45,7 +62,10 @@ if (fault === 'noisy') {
 }
 if (fault === 'blank') for (const child of scene.children) child.visible = false;
 if (fault === 'covered')
-  document.body.insertAdjacentHTML('beforeend', '<div id="loading" style="position:fixed;inset:0;background:#123"></div>');
+  document.body.insertAdjacentHTML(
+    'beforeend',
+    '<div id="loading" style="position:fixed;inset:0;background:#123"></div>',
+  );
 touchControls(run);
 
 renderer.setAnimationLoop((now) => {

@@ -1,0 +1,69 @@
+import { distance } from '../../../bindings/test-hooks/status.js';
+import type { Reading } from './probes.js';
+import { expectsMotion, type Step } from './script.js';
+
+export interface Metrics {
+  /** Null on a page that counts no frames. */
+  readonly framesAdvanced: number | null;
+  readonly distanceTravelled: number;
+  /** The furthest that the player got, within one step, from where that step began. */
+  readonly peakDisplacement: number;
+  readonly longestStuckRun: number;
+  readonly scoreBefore: number;
+  readonly scoreAfter: number;
+  /** Counted from 0. */
+  readonly stepOfFirstScore: number | null;
+  readonly displacements: readonly number[];
+}
+
+const MIN_FRAMES = 100;
+export const MIN_DISPLACEMENT = 5;
+const STUCK_DISPLACEMENT = 0.2;
+const MAX_STUCK_RUN = 2;
+
+export function measure(script: readonly Step[], played: readonly Reading[][]): Metrics {
+  const all = played.flat();
+  const overPairs = (amount: (a: Reading, b: Reading) => number) =>
+    all.slice(1).reduce((sum, b, at) => sum + amount(all[at] as Reading, b), 0);
+  const displacements = played.map((readings) =>
+    readings.reduce((most, reading) => Math.max(most, distance(readings[0] as Reading, reading)), 0),
+  );
+  const scored = played.map((readings) =>
+    readings.some(({ score }) => score > (readings[0] as Reading).score),
+  );
+  let [run, longestStuckRun] = [0, 0];
+  for (const [index, displacement] of displacements.entries()) {
+    if (!expectsMotion(script[index] as Step)) continue;
+    run = displacement < STUCK_DISPLACEMENT && !scored[index] ? run + 1 : 0;
+    longestStuckRun = Math.max(longestStuckRun, run);
+  }
+  return {
+    framesAdvanced:
+      all[0]?.frame === null ? null : overPairs((a, b) => Math.max(0, Number(b.frame) - Number(a.frame))),
+    ...{
+      distanceTravelled: overPairs(distance),
+      peakDisplacement: Math.max(0, ...displacements),
+      longestStuckRun,
+      displacements,
+    },
+    scoreBefore: all[0]?.score ?? 0,
+    scoreAfter: all.at(-1)?.score ?? 0,
+    stepOfFirstScore: scored.includes(true) ? scored.indexOf(true) : null,
+  };
+}
+
+/** `moves` is whether the script asked for any motion. */
+export function shortfalls(
+  { framesAdvanced, peakDisplacement, longestStuckRun }: Metrics,
+  moves: boolean,
+): string[] {
+  return [
+    framesAdvanced !== null &&
+      framesAdvanced <= MIN_FRAMES &&
+      `only ${framesAdvanced} frames ran; more than ${MIN_FRAMES} must`,
+    moves &&
+      peakDisplacement <= MIN_DISPLACEMENT &&
+      `the player moved at most ${peakDisplacement.toFixed(1)} within a step; more than ${MIN_DISPLACEMENT} is needed`,
+    longestStuckRun > MAX_STUCK_RUN && `the player was stuck for ${longestStuckRun} steps in a row`,
+  ].filter((line) => line !== false);
+}

@@ -1,0 +1,94 @@
+// Functions that run in any page that follows one of the conventions. Each is sent as text, so it uses nothing from outside itself.
+import type { Spot } from './script.js';
+
+export interface Reading {
+  /** Null on a page that has only `__game`. */
+  readonly frame: number | null;
+  readonly score: number;
+  readonly complete: boolean;
+  readonly lost: boolean;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
+type Fields = Partial<Reading> & {
+  won?: boolean;
+  player?: Partial<Reading> & { position?: Partial<Reading> };
+};
+type Hooks = {
+  seed?(seed: number): unknown;
+  setState?(name: string): unknown;
+  hideDebugUi?(hidden: boolean): unknown;
+};
+interface Globals {
+  __GAME_DIAGNOSTICS__?: Fields;
+  __THREE_GAME_DIAGNOSTICS__?: Fields;
+  __GAME_TEST_HOOKS__?: Hooks;
+  __THREE_GAME_TEST_HOOKS__?: Hooks;
+  __game?: { observe(): Fields };
+  __SAMETICK_HOOK__?: 'waiting' | 'done' | 'refused';
+}
+
+export const followsAConvention = (): boolean =>
+  ['__GAME_DIAGNOSTICS__', '__THREE_GAME_DIAGNOSTICS__', '__game'].some((name) =>
+    Reflect.get(globalThis, name),
+  );
+
+export function read(): Reading {
+  const page = globalThis as Globals;
+  const {
+    frame = null,
+    score = 0,
+    complete,
+    won,
+    lost = false,
+    player,
+  } = page.__GAME_DIAGNOSTICS__ ?? page.__THREE_GAME_DIAGNOSTICS__ ?? page.__game?.observe() ?? {};
+  const { x = 0, y = 0, z = 0 } = player?.position ?? player ?? {};
+  return { frame, score, complete: Boolean(complete ?? (won || lost)), lost, x, y, z };
+}
+
+/** Not awaited, because a hook may need frames, and frames wait for the caller. */
+export function beginHook(name: keyof Hooks, argument: unknown): void {
+  const page = globalThis as Globals;
+  const hooks = page.__GAME_TEST_HOOKS__ ?? page.__THREE_GAME_TEST_HOOKS__;
+  page.__SAMETICK_HOOK__ = hooks?.[name] ? 'waiting' : 'refused';
+  if (hooks?.[name])
+    void (async () => hooks[name]?.(argument as never))().then(
+      () => Object.assign(page, { __SAMETICK_HOOK__: 'done' }),
+      () => Object.assign(page, { __SAMETICK_HOOK__: 'refused' }),
+    );
+}
+
+export const hookState = (): Globals['__SAMETICK_HOOK__'] => (globalThis as Globals).__SAMETICK_HOOK__;
+
+/** The middle of the first element that a finger would hit, of those that match and whose text does. */
+export function findSpot(selector: string, text = ''): Spot | undefined {
+  for (const element of document.querySelectorAll(selector)) {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    const [x, y] = [left + width / 2, top + height / 2];
+    const label = `${element.textContent} ${element.getAttribute('aria-label')} ${element.getAttribute('data-touch')}`;
+    if (new RegExp(text, 'i').test(label) && element.contains(document.elementFromPoint(x, y)))
+      return { x: x / innerWidth, y: y / innerHeight };
+  }
+  return undefined;
+}
+
+/** Names an opaque element that lies over the whole of the game's canvas, such as a loading screen that never went. */
+export function findCover(): string | undefined {
+  const area = ({ clientWidth, clientHeight }: Element) => clientWidth * clientHeight;
+  const [canvas] = [...document.querySelectorAll('canvas')].sort((a, b) => area(b) - area(a));
+  if (!canvas) return undefined;
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  const isOpaque = (element: Element) =>
+    getComputedStyle(element).backgroundColor.startsWith('rgb(') && getComputedStyle(element).opacity === '1';
+  const covers = [0.1, 0.5, 0.9].map((along) => {
+    const stack = document.elementsFromPoint(left + width * along, top + height * along);
+    return stack.slice(0, Math.max(0, stack.indexOf(canvas))).findLast(isOpaque);
+  });
+  const [cover] = covers;
+  return cover && covers.every((each) => each === cover)
+    ? cover.localName + (cover.id && `#${cover.id}`)
+    : undefined;
+}

@@ -1,0 +1,43 @@
+import type { Progress } from '../project/progress.js';
+import type { Project } from '../project/project.js';
+import type { TapeFile } from '../project/tapes.js';
+import { type GamePage, type GamePageOptions, PageGameError, withGamePage } from './game-page.js';
+import { LaunchError } from './stage.js';
+
+interface FollowOptions extends GamePageOptions {
+  /** `visit` is called at every multiple of this, at the tape's end and at each of `stops`. */
+  stride: number;
+  stops?: readonly number[];
+  progress?: Progress | undefined;
+}
+
+/** Plays a tape on the game's page, a frame for each tick. What goes wrong on the way comes back as problems. */
+export async function followTape(
+  project: Project,
+  { tape, ticks }: TapeFile,
+  { stride, stops = [], progress, ...options }: FollowOptions,
+  visit: (page: GamePage, tick: number) => Promise<void>,
+): Promise<{ problems: string[]; renderer: string }> {
+  const regular = Array.from({ length: Math.ceil(ticks / stride) }, (_, index) => index * stride);
+  try {
+    return await withGamePage(project, { ...options, tape }, async (page) => {
+      const problems: string[] = [];
+      let at = 0;
+      try {
+        for (const tick of [...new Set([...regular, ticks, ...stops])].sort((a, b) => a - b)) {
+          progress?.('following the tape', tick, ticks);
+          await page.step(tick - at);
+          at = tick;
+          await visit(page, tick);
+        }
+      } catch (error) {
+        if (!(error instanceof PageGameError)) throw error;
+        problems.push(`the game threw: ${error.message}`);
+      }
+      return { problems: [...problems, ...page.errors], renderer: await page.stage.rendererName() };
+    });
+  } catch (error) {
+    if (error instanceof LaunchError) return { problems: [error.message], renderer: 'unknown' };
+    throw error;
+  }
+}

@@ -1,0 +1,162 @@
+import { z } from 'zod';
+import { ACTIVE_PLAY, type PageAction } from '../../../bindings/test-hooks/controller.js';
+import { copyData, isPlainObject, type Tree } from '../../../kernel/data/data.js';
+import { messageOf, UsageError } from '../../../kernel/data/errors.js';
+import { type Expectation, readExpectation, unmet } from '../../../kernel/tape/expect.js';
+import { type GamePage, PageGameError, withGamePage } from '../../browser/game-page.js';
+import { LaunchError } from '../../browser/stage.js';
+import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js';
+import type { Progress } from '../../project/progress.js';
+import type { Project } from '../../project/project.js';
+import { inFile } from '../../project/tapes.js';
+import { digestContract, type LockOptions, requireLock } from './lock.js';
+
+const MAX_FRAMES = 600;
+const tree = z.record(z.string(), z.unknown());
+
+const keypointSchema = z.strictObject({
+  id: z.string().min(1).max(100),
+  title: z.string().default(''),
+  state: tree.default({}),
+  actions: z.array(tree).max(1000).default([]),
+  frames: z.int().min(0).max(MAX_FRAMES).default(60),
+  expect: z.array(tree).min(1),
+});
+
+const contractSchema = z.strictObject({
+  v: z.literal(1, 'this release reads "v": 1'),
+  keypoints: z
+    .array(keypointSchema)
+    .min(1)
+    .max(1000)
+    .refine(
+      (keypoints) => new Set(keypoints.map(({ id }) => id)).size === keypoints.length,
+      'two keypoints have the same id',
+    ),
+});
+const waitSchema = z.strictObject({ action: z.literal('wait'), frames: z.int().min(0).max(MAX_FRAMES) });
+
+type Keypoint = Omit<z.output<typeof keypointSchema>, 'expect'> & { expect: Expectation[] };
+type KeypointOutcome =
+  'passed' | 'launch_failed' | 'state_not_realized' | 'actions_incomplete' | 'outcome_mismatch';
+
+interface KeypointResult {
+  readonly id: string;
+  readonly title: string;
+  readonly outcome: KeypointOutcome;
+  readonly detail: string;
+  readonly tape: string | null;
+}
+
+export interface ContractOptions extends LockOptions {
+  /** Default: contract.json in the project. */
+  file?: string | undefined;
+  seed?: number | undefined;
+  browser?: string | undefined;
+  progress?: Progress | undefined;
+}
+
+export interface ContractResult {
+  readonly ok: boolean;
+  readonly problems: readonly string[];
+  readonly sha256: string;
+  readonly lock: 'held' | 'made';
+  readonly keypoints: readonly KeypointResult[];
+}
+
+/** That `observe` shows each value of a state. */
+function claimsOf(state: Tree, prefix = ''): Expectation[] {
+  return Object.entries(state).flatMap(([key, value]) =>
+    isPlainObject(value)
+      ? claimsOf(value, `${prefix}${key}.`)
+      : [{ path: prefix + key, op: '==', value } as const],
+  );
+}
+
+type Verdict = { outcome: KeypointOutcome; detail: string; claims?: Expectation[] };
+
+async function runKeypoint(
+  page: GamePage,
+  { state, actions, frames, expect }: Keypoint,
+  seed: number,
+): Promise<Verdict> {
+  let outcome: KeypointOutcome = 'launch_failed';
+  const judge = async (claims: Expectation[]) => {
+    const observed = await page.observe();
+    return { outcome, claims, detail: claims.flatMap((claim) => unmet(observed, claim) ?? []).join('; ') };
+  };
+  try {
+    await page.restart(seed);
+    await page.setState(ACTIVE_PLAY);
+    outcome = 'state_not_realized';
+    if (Object.keys(state).length > 0) await page.setState(state);
+    const realized = await judge(claimsOf(state));
+    // The set-up reaches the tape with its tick.
+    if (realized.detail) return await page.step(1).then(() => realized);
+    outcome = 'actions_incomplete';
+    for (const action of actions)
+      await page.act((action.action === 'wait' ? readAs(waitSchema, action, 'wait') : action) as PageAction);
+    await page.step(frames);
+    outcome = 'outcome_mismatch';
+    const result = await judge(expect);
+    return result.detail ? result : { ...result, outcome: 'passed' };
+  } catch (error) {
+    if (error instanceof UsageError || error instanceof PageGameError)
+      return { outcome, detail: error.message };
+    throw error;
+  }
+}
+
+/** Plays each keypoint on the game's own page, from a fresh run. */
+export async function checkContract(
+  project: Project,
+  folder: string,
+  options: ContractOptions = {},
+): Promise<ContractResult> {
+  const { file = project.path('contract.json'), seed = 1, browser, progress } = options;
+  const json = await readJson(file);
+  try {
+    copyData('the contract', json, { json: true });
+  } catch (error) {
+    throw new UsageError(`${file}: ${messageOf(error)}`);
+  }
+  const keypoints = readAs(contractSchema, json, file).keypoints.map((keypoint) => ({
+    ...keypoint,
+    expect: keypoint.expect.map((fields) =>
+      inFile(`${file}, keypoint ${keypoint.id}`, () => readExpectation(fields)),
+    ),
+  }));
+  const sha256 = digestContract(json);
+  const lock = await requireLock(file, sha256, options);
+  const results: KeypointResult[] = [];
+  try {
+    await withGamePage(project, { browser, viewport: { width: 480, height: 270 } }, async (page) => {
+      for (const [index, keypoint] of keypoints.entries()) {
+        progress?.('keypoints', index, keypoints.length);
+        const { claims, ...verdict } = await runKeypoint(page, keypoint, seed);
+        const { id, title } = keypoint;
+        const tape = await saveEvidence(
+          folder,
+          `${index + 1}-${id}.json`,
+          annotate(await page.tape(), title || id, claims),
+        );
+        results.push({ id, title, ...verdict, tape });
+      }
+    });
+  } catch (error) {
+    if (!(error instanceof LaunchError)) throw error;
+    results.push(
+      ...keypoints.map(({ id, title }) => ({
+        id,
+        title,
+        outcome: 'launch_failed' as const,
+        detail: error.message,
+        tape: null,
+      })),
+    );
+  }
+  const problems = results
+    .filter(({ outcome }) => outcome !== 'passed')
+    .map(({ id, detail, tape }) => `${id}: ${detail}${tape ? ` (${tape})` : ''}`);
+  return { ok: problems.length === 0, problems, sha256, lock, keypoints: results };
+}

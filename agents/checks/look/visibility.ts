@@ -1,0 +1,132 @@
+import type { BufferGeometry, InstancedMesh, Material, Matrix4, Mesh, Object3D } from 'three';
+import type { Controller } from '../../../bindings/test-hooks/controller.js';
+import type { GamePage } from '../../browser/game-page.js';
+
+/** From the furthest from being seen to the nearest. */
+const SIGHTS = [
+  'hidden',
+  'behind the camera',
+  'outside the view',
+  'surrounds the camera',
+  'too small',
+  'seen',
+] as const;
+type Sight = (typeof SIGHTS)[number];
+
+export interface Unseen {
+  readonly name: string;
+  readonly why: Sight;
+}
+
+/** Runs in the page. For each name, the best sight of any mesh under it, as an index into `SIGHTS`. */
+function survey(
+  { three: { scene, camera, renderer } }: Controller,
+  seen: readonly string[],
+): [string, number][] {
+  const [HIDDEN, BEHIND, OUTSIDE, AROUND, SMALL, SEEN] = [0, 1, 2, 3, 4, 5];
+  const [MIN_PIXELS, FRONT_SIDE, MAX_FACES] = [2, 0, 5000];
+  if (!scene || !camera || !renderer) return [];
+  const { width, height } = renderer.domElement;
+  const sights = new Map(seen.map((name) => [name, SEEN]));
+  const [a, b, c, eye] = [0, 0, 0, 0].map(() => camera.position.clone()) as [
+    typeof camera.position,
+    ...(typeof camera.position)[],
+  ] &
+    Record<1 | 2 | 3, typeof camera.position>;
+  const [placed, toView] = [camera.matrix.clone(), camera.matrix.clone()];
+
+  /** From inside a closed shape, every face is turned away, and none is drawn. */
+  function allFacesTurnAway({ index, attributes: { position } }: BufferGeometry): boolean {
+    const corners = index?.count ?? position?.count ?? 0;
+    if (!position || corners > MAX_FACES * 3) return false;
+    for (let at = 0; at < corners; at += 3) {
+      [a, b, c].forEach((corner, offset) =>
+        corner.fromBufferAttribute(position, index ? index.getX(at + offset) : at + offset),
+      );
+      if (b.sub(a).cross(c.sub(a)).dot(a.sub(eye)) < 0) return false;
+    }
+    return true;
+  }
+
+  function sightOf({ geometry, material }: Mesh, matrix: Matrix4): number {
+    if (!geometry.boundingBox) geometry.computeBoundingBox();
+    const box = geometry.boundingBox;
+    if (!camera || !box || box.isEmpty() || matrix.getMaxScaleOnAxis() === 0) return HIDDEN;
+    toView.multiplyMatrices(camera.matrixWorldInverse, matrix);
+    const e = camera.projectionMatrix.elements as number[] & Record<3 | 7 | 11 | 15, number>;
+    const corners = Array.from({ length: 8 }, (_, bits) => {
+      a.set(
+        box[bits & 1 ? 'max' : 'min'].x,
+        box[bits & 2 ? 'max' : 'min'].y,
+        box[bits & 4 ? 'max' : 'min'].z,
+      ).applyMatrix4(toView);
+      const [depth, w] = [-a.z, e[3] * a.x + e[7] * a.y + e[11] * a.z + e[15]];
+      const { x, y, z } = a.applyMatrix4(camera.projectionMatrix);
+      return { x, y, z, w, depth };
+    });
+    if (corners.every(({ depth }) => depth < 0) && e[15] === 0) return BEHIND;
+    const isBeyond = (axis: 'x' | 'y' | 'z', side: number) =>
+      corners.every((corner) => corner[axis] * corner.w * side > corner.w);
+    if (isBeyond('x', 1) || isBeyond('x', -1) || isBeyond('y', 1) || isBeyond('y', -1) || isBeyond('z', 1))
+      return OUTSIDE;
+    eye.set(0, 0, 0).applyMatrix4(toView.invert());
+    if ((material as Material).side === FRONT_SIDE && box.containsPoint(eye) && allFacesTurnAway(geometry))
+      return AROUND;
+    if (corners.some(({ w }) => w <= 0)) return SEEN;
+    const span = (axis: 'x' | 'y') =>
+      (Math.max(...corners.map((corner) => corner[axis])) -
+        Math.min(...corners.map((corner) => corner[axis]))) /
+      2;
+    return Math.max(span('x') * width, span('y') * height) < MIN_PIXELS ? SMALL : SEEN;
+  }
+
+  function visit(object: Object3D, inherited: string, shown: boolean): void {
+    const mesh = object as InstancedMesh;
+    const name = object.name || inherited || `unnamed ${mesh.geometry?.type ?? object.type}`;
+    const visible = shown && object.visible;
+    if (mesh.isMesh && sights.get(name) !== SEEN) {
+      const material = mesh.material as Material & { isShaderMaterial?: boolean; positionNode?: unknown };
+      // A shader may put its vertices anywhere.
+      const isUnknown =
+        material.isShaderMaterial ||
+        material.positionNode ||
+        'isBatchedMesh' in mesh ||
+        'isInstancedBufferGeometry' in mesh.geometry;
+      let best = Math.max(sights.get(name) ?? HIDDEN, visible && isUnknown ? SEEN : HIDDEN);
+      const count =
+        visible && material.visible !== false && camera?.layers.test(mesh.layers)
+          ? mesh.isInstancedMesh
+            ? mesh.count
+            : 1
+          : 0;
+      for (let instance = 0; instance < count && best < SEEN; instance++) {
+        if (mesh.isInstancedMesh) mesh.getMatrixAt(instance, placed);
+        best = Math.max(
+          best,
+          sightOf(mesh, mesh.isInstancedMesh ? placed.premultiply(mesh.matrixWorld) : mesh.matrixWorld),
+        );
+      }
+      sights.set(name, best);
+    }
+    for (const child of object.children) visit(child, name, visible);
+  }
+  for (const child of scene.children) visit(child, '', scene.visible);
+  return [...sights];
+}
+
+/** Gathers, over any number of moments, which of a scene's objects have never been in sight. Objects of one name count as one. */
+export class Sightings {
+  readonly #best = new Map<string, number>();
+
+  async add(page: GamePage): Promise<void> {
+    const seen = [...this.#best].filter(([, sight]) => SIGHTS[sight] === 'seen').map(([name]) => name);
+    for (const [name, sight] of await page.call(survey, seen))
+      this.#best.set(name, Math.max(sight, this.#best.get(name) ?? 0));
+  }
+
+  get unseen(): Unseen[] {
+    return [...this.#best]
+      .map(([name, sight]) => ({ name, why: SIGHTS[sight] as Sight }))
+      .filter(({ why }) => why !== 'seen');
+  }
+}

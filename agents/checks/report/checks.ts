@@ -1,0 +1,9 @@
+export const CHECKS = [
+  'playtest-desktop',
+  'playtest-phone',
+  'explore',
+  'contract',
+  'look',
+  'budget',
+] as const;
+export type CheckName = (typeof CHECKS)[number];

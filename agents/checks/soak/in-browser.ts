@@ -1,0 +1,183 @@
+import { fileURLToPath } from 'node:url';
+import type { CDPSession, Page } from 'puppeteer-core';
+import type { WebGLRenderer } from 'three';
+import type { GameFile } from '../../../bindings/node/game-file.js';
+import { UsageError } from '../../../kernel/data/errors.js';
+import type { OpenTape } from '../../../kernel/tape/read.js';
+import { type Launched, launchBrowser } from '../../browser/browser.js';
+import { DrivenPage } from '../../browser/driven-page.js';
+import { findBrowser } from '../../browser/find-browser.js';
+import { type BuiltPage, buildPage } from '../../project/build-page.js';
+import { serveFolder } from '../../project/server.js';
+import { census, type Phase, type Reading, watchPhase } from './growth.js';
+import { LAP_TICKS } from './in-node.js';
+import type { SoakPlan } from './soak.js';
+
+declare global {
+  var __SAMETICK_RENDERERS__: WebGLRenderer[];
+}
+
+/** A worker keeps each tick's hash and entry for the tape. */
+const TAPE_BYTES_PER_TICK = 48;
+
+/** Each cycle runs the page's code only a few times, so the compiler takes this many to settle. */
+const WARM_UP_CYCLES = 24;
+
+function watchRenderers(): void {
+  globalThis.__SAMETICK_RENDERERS__ = [];
+  globalThis.__THREE_DEVTOOLS__ ??= new EventTarget();
+  __THREE_DEVTOOLS__?.addEventListener('observe', (event) => {
+    const { detail } = event as CustomEvent;
+    if (detail?.isWebGLRenderer || detail?.isWebGPURenderer) __SAMETICK_RENDERERS__.push(detail);
+  });
+}
+
+async function readHeap(owner: string, session: CDPSession): Promise<Reading> {
+  await session.send('HeapProfiler.collectGarbage');
+  const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
+  return {
+    [`the ${owner}'s JS heap (bytes)`]: usedSize,
+    [`the ${owner}'s ArrayBuffers (bytes)`]: backingStorageSize,
+  };
+}
+
+async function readPage(page: Page, session: CDPSession): Promise<Reading> {
+  const { geometries, textures } = await page.evaluate(() => {
+    const total = (key: 'geometries' | 'textures') =>
+      __SAMETICK_RENDERERS__.reduce((sum, { info }) => sum + info.memory[key], 0);
+    return { geometries: total('geometries'), textures: total('textures') };
+  });
+  return {
+    ...(await readHeap('page', session)),
+    'three.js geometries': geometries,
+    'three.js textures': textures,
+    workers: page.workers().length,
+  };
+}
+
+async function soakRun(
+  launched: Launched,
+  url: string,
+  file: GameFile,
+  tape: OpenTape,
+  { minutes, rollbacks, restarts, progress }: SoakPlan,
+): Promise<Phase[]> {
+  const driven = await DrivenPage.open(
+    launched,
+    url,
+    { options: { tape: tape.tape, paused: true, controls: false } },
+    { width: 160, height: 100 },
+  );
+  const { page } = driven;
+  const session = await page.createCDPSession();
+  let frames = 0;
+  const draw = () => driven.frames([++frames * 16]);
+  const read = async (): Promise<Reading> => {
+    await draw();
+    const stats = await page.evaluate(() => __SAMETICK_DRIVER__.run?.stats());
+    const worker = page.workers().at(-1);
+    return {
+      ...(await readPage(page, session)),
+      ...(worker && (await readHeap('worker', worker.client))),
+      "Rapier's allocator (bytes)": stats?.heapBytes ?? 0,
+      'Wasm memory (bytes)': stats?.wasmBytes ?? 0,
+      ...census(stats?.entities ?? []),
+    };
+  };
+  const playFromStart = () => page.evaluate((json) => __SAMETICK_DRIVER__.run?.play(json), tape.tape);
+  const step = (ticks: number) =>
+    page.evaluate((count) => __SAMETICK_DRIVER__.run?.step(count), ticks).then(draw);
+
+  const lap = async (count: number) => {
+    for (let done = 0; done < count; done++)
+      await playFromStart().then(() => step(Math.min(tape.ticks, LAP_TICKS)));
+  };
+  const restarted = await watchPhase(
+    { name: 'restarts, in a browser', count: restarts, unit: 'restarts' },
+    lap,
+    read,
+    progress,
+  );
+
+  await playFromStart().then(() => step(tape.ticks));
+  await page.evaluate(() => __SAMETICK_DRIVER__.run?.restart());
+  const rollBack = (count: number) =>
+    page.evaluate(async (total) => {
+      const { run } = __SAMETICK_DRIVER__;
+      for (let done = 0; run && done < total; done++) {
+        const mark = await run.mark();
+        await run.step(8);
+        await run.rewind(mark);
+        mark.release();
+      }
+    }, count);
+  const rolled = await watchPhase(
+    { name: 'rollbacks, in a browser', count: rollbacks, unit: 'rollbacks' },
+    rollBack,
+    read,
+    progress,
+  );
+
+  const ticks = Math.round(minutes * 60 * file.game.tickRate);
+  const allowances = { "the worker's JS heap (bytes)": ticks * TAPE_BYTES_PER_TICK };
+  const run = async (count: number) => {
+    for (let left = count; left > 0; left -= 600) await step(Math.min(left, 600));
+  };
+  const long = await watchPhase(
+    { name: 'a long idle run, in a browser', count: ticks, unit: 'ticks', allowances },
+    run,
+    read,
+    progress,
+  );
+  await page.close();
+  return [long, rolled, restarted];
+}
+
+async function soakCycles(launched: Launched, url: string, { cycles, progress }: SoakPlan): Promise<Phase> {
+  const page = await launched.newPage();
+  await page.goto(url);
+  const session = await page.createCDPSession();
+  const cycle = async (count: number) => {
+    for (let done = 0; done < count; done++)
+      await page.evaluate((ticks) => __SAMETICK_CYCLE__(ticks), LAP_TICKS);
+  };
+  await cycle(WARM_UP_CYCLES);
+  return watchPhase(
+    { name: 'start and dispose, in a browser', count: cycles, unit: 'cycles' },
+    cycle,
+    () => readPage(page, session),
+    progress,
+  );
+}
+
+export async function soakInBrowser(file: GameFile, tape: OpenTape, plan: SoakPlan): Promise<Phase[]> {
+  const found = await findBrowser(plan.browser);
+  if (found.family !== 'chromium')
+    throw new UsageError('soak reads heaps through Chrome or Chromium; name one with --browser');
+  const plain = await launchBrowser(found, { clock: 'injected' });
+  const newPage = () =>
+    plain.newPage().then((page) => page.evaluateOnNewDocument(watchRenderers).then(() => page));
+  async function withSite<T>(
+    built: BuiltPage,
+    use: (launched: Launched, url: string) => Promise<T>,
+  ): Promise<T> {
+    const site = await serveFolder(built.folder);
+    try {
+      return await use({ ...plain, newPage }, site.url);
+    } finally {
+      await site.close();
+      built.remove();
+    }
+  }
+  try {
+    const game = file.bundle.file;
+    const own = plan.dist ? { folder: plan.dist, remove() {} } : await buildPage(game);
+    const phases = await withSite(own, (launched, url) => soakRun(launched, url, file, tape, plan));
+    const cyclePage = await buildPage(game, {
+      page: fileURLToPath(new URL('./cycle-page.js', import.meta.url)),
+    });
+    return [...phases, await withSite(cyclePage, (launched, url) => soakCycles(launched, url, plan))];
+  } finally {
+    await plain.browser.close();
+  }
+}

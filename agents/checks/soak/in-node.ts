@@ -1,0 +1,113 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import type { GameFile } from '../../../bindings/node/game-file.js';
+import type { Engine } from '../../../kernel/game/engine.js';
+import type { OpenTape } from '../../../kernel/tape/read.js';
+import { startTimeline } from '../../../kernel/timeline/session.js';
+import type { Timeline } from '../../../kernel/timeline/timeline.js';
+import { census, type Phase, type Reading, watchPhase } from './growth.js';
+import type { SoakPlan } from './soak.js';
+
+const ROLLBACK_TICKS = 8;
+/** How far each restarted run plays. */
+export const LAP_TICKS = 60;
+
+async function readProcess(): Promise<Reading> {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc') as () => void;
+  // Buffers are given back a task after the collection that found them.
+  for (let pass = 0; pass < 2; pass++) await nextTask(collect());
+  const { heapUsed, external } = process.memoryUsage();
+  return { 'JS heap (bytes)': heapUsed, 'ArrayBuffers and Wasm memory (bytes)': external };
+}
+
+function readEngine({ physics, store, entities, pool }: Engine): Reading {
+  return {
+    ...(physics && {
+      "Rapier's allocator (bytes)": physics.heap.usedBytes(),
+      "Rapier's memory (bytes)": physics.heap.bytes.length,
+    }),
+    "the core's columns (bytes)": store.imageBytes,
+    'snapshots (bytes)': pool.bytes,
+    ...census(entities.census()),
+  };
+}
+
+/** Runs the next ticks on the tape's inputs, which start over when they end. */
+function play(timeline: Timeline, { log, ticks }: OpenTape, count: number): void {
+  for (let { tick } = timeline, end = tick + count; tick < end; tick++) {
+    const { inputs, actions } = log.at(tick % ticks);
+    for (const player of new Set([...inputs.keys(), ...timeline.log.at(tick).inputs.keys()]))
+      timeline.set(tick, player, inputs[player] ?? log.neutral);
+    if (actions.length > 0) timeline.setActions(tick, actions);
+    timeline.advanceTo(tick + 1);
+    timeline.engine.observe();
+    timeline.events.take();
+  }
+}
+
+/** The tape grows by design, so it is dropped before each reading. */
+function forgetTape({ log, hashes }: Timeline): void {
+  log.restore({ entries: [], length: log.length });
+  hashes.restore([]);
+}
+
+export async function soakInNode(
+  file: GameFile,
+  tape: OpenTape,
+  { minutes, rollbacks, restarts, progress }: SoakPlan,
+): Promise<Phase[]> {
+  const begin = async () => startTimeline(await file.load(), tape.start);
+  let timeline = await begin();
+  const read = async () => {
+    forgetTape(timeline);
+    return { ...readEngine(timeline.engine), ...(await readProcess()) };
+  };
+  const restart = async () => {
+    timeline.engine.dispose();
+    timeline = await begin();
+  };
+  try {
+    // A restore would erase a leak in Rapier, so this phase has none.
+    const ticks = Math.round(minutes * 60 * file.game.tickRate);
+    const long = await watchPhase(
+      { name: 'a long run', count: ticks, unit: 'ticks' },
+      (count) => play(timeline, tape, count),
+      read,
+      progress,
+    );
+
+    await restart();
+    const start = timeline.mark();
+    const rollBack = (count: number) => {
+      for (let done = 0; done < count; done++) {
+        const mark = timeline.mark();
+        play(timeline, tape, ROLLBACK_TICKS);
+        timeline.rewind(mark);
+        timeline.engine.release(mark.image);
+        play(timeline, tape, 1);
+        if (timeline.tick >= tape.ticks) timeline.rewind(start);
+      }
+      // Back across every growth since setup, so that each reading is of the same state.
+      timeline.rewind(start);
+    };
+    const rolled = await watchPhase(
+      { name: 'rollbacks', count: rollbacks, unit: 'rollbacks' },
+      rollBack,
+      read,
+      progress,
+    );
+
+    const lap = async (count: number) => {
+      for (let done = 0; done < count; done++) await restart().then(() => play(timeline, tape, LAP_TICKS));
+    };
+    return [
+      long,
+      rolled,
+      await watchPhase({ name: 'restarts', count: restarts, unit: 'restarts' }, lap, read, progress),
+    ];
+  } finally {
+    timeline.engine.dispose();
+  }
+}

@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import { requireFile } from '../../../bindings/node/files.js';
+import { GameFile } from '../../../bindings/node/game-file.js';
+import { UsageError } from '../../../kernel/data/errors.js';
+import type { Progress } from '../../project/progress.js';
+import { openTape } from '../../project/tapes.js';
+import type { Phase } from './growth.js';
+import { soakInNode } from './in-node.js';
+
+export interface SoakPlan {
+  /** Of game time. */
+  readonly minutes: number;
+  readonly rollbacks: number;
+  readonly restarts: number;
+  readonly cycles: number;
+  readonly nodeOnly?: boolean | undefined;
+  readonly browser?: string | undefined;
+  readonly dist?: string | undefined;
+  readonly progress?: Progress | undefined;
+}
+
+export interface SoakResult {
+  readonly ok: boolean;
+  readonly phases: readonly Phase[];
+  readonly problems: readonly string[];
+}
+
+function describeGrowth({ name, count, unit, gauges }: Phase): string[] {
+  const growing = gauges.filter(({ grows }) => grows);
+  const piles = growing.filter((gauge) => gauge.name.startsWith('entities'));
+  // Entities that pile up explain every size that grows with them.
+  return (piles.length > 0 ? piles : growing).map((gauge) => {
+    const rate = Number(((gauge.to - gauge.from) / (count / 2)).toPrecision(2));
+    return `${name}: ${gauge.name} grew from ${gauge.from} to ${gauge.to}, about ${rate} per ${unit.slice(0, -1)}${piles.length > 0 ? '; despawn them' : ''}`;
+  });
+}
+
+export async function soak(tapeFile: string, gameFile: string, plan: SoakPlan): Promise<SoakResult> {
+  const file = await GameFile.open(gameFile);
+  const tape = await openTape(tapeFile, file.game);
+  if (tape.ticks === 0) throw new UsageError('soak needs a tape with at least one tick');
+  if (plan.dist) await requireFile(join(plan.dist, 'index.html'));
+  const phases = await soakInNode(file, tape, plan);
+  if (!plan.nodeOnly)
+    phases.push(...(await (await import('./in-browser.js')).soakInBrowser(file, tape, plan)));
+  const problems = phases.flatMap(describeGrowth);
+  return { ok: problems.length === 0, phases, problems };
+}

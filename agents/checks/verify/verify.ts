@@ -1,0 +1,223 @@
+import { join } from 'node:path';
+import { requireFile } from '../../../bindings/node/files.js';
+import type { GameFile } from '../../../bindings/node/game-file.js';
+import { type Build, compareBuilds } from '../../../kernel/data/build-info.js';
+import { describeDifference } from '../../../kernel/data/diff.js';
+import { UsageError } from '../../../kernel/data/errors.js';
+import { hashToHex } from '../../../kernel/data/hasher.js';
+import { type OpenTape, readHashes } from '../../../kernel/tape/read.js';
+import { type Clock, type Launched, launchBrowser } from '../../browser/browser.js';
+import { DrivenPage } from '../../browser/driven-page.js';
+import { findBrowser } from '../../browser/find-browser.js';
+import type { Progress } from '../../project/progress.js';
+import { serveFolder } from '../../project/server.js';
+import { compareEntries } from '../diff.js';
+import { type NetworkOptions, type OnlineRun, verifyOnline } from '../online/verify.js';
+import { errorField, type Outcome } from '../outcome.js';
+import { compareHashes, runStraight, type StraightRun } from '../straight-run.js';
+import { frameTimes, type Rate, readRate, timedChanges } from './schedule.js';
+
+export interface VerifyOptions extends NetworkOptions {
+  /** Default 30, 60 and 144. */
+  hz?: readonly (string | number)[] | undefined;
+  /** `chromium`, `firefox` or a path. */
+  browser?: string | undefined;
+  /** The game's own build folder. Default: a build of the default page. */
+  dist?: string | undefined;
+  base?: string | undefined;
+  progress?: Progress | undefined;
+}
+
+interface VerifyRun extends Omit<Outcome, 'ticks'> {
+  readonly hz: Rate;
+  readonly frames: number;
+}
+
+export interface VerifyResult extends Outcome {
+  readonly runs: readonly VerifyRun[];
+  readonly browser: string | null;
+  readonly clock: Clock | null;
+  readonly notes: readonly string[];
+  /** Present if `latency` or `loss` was given. */
+  readonly online?: OnlineRun;
+}
+
+/** Wider than the coarsening of timestamps and the pacer's tolerance together. */
+const TIME_SLACK_MS = 0.5;
+
+/** The first frame after which the page was not at the tick that its time calls for. */
+function findPacingFault(
+  frames: readonly [number, number][],
+  times: readonly number[],
+  tickRate: number,
+  ticks: number,
+): [number, string] | undefined {
+  const tickAt = (timeMs: number) => Math.max(0, Math.min(ticks, Math.floor((timeMs * tickRate) / 1000)));
+  for (const [index, timeMs] of [0, ...times].entries()) {
+    const [seenMs, tick] = frames[index] ?? [];
+    const [least, most] = [tickAt(timeMs - TIME_SLACK_MS), tickAt(timeMs + TIME_SLACK_MS)];
+    if (seenMs === undefined || tick === undefined)
+      return [frames.at(-1)?.[1] ?? 0, `the page asked for no frame after frame ${index - 1}`];
+    if (Math.abs(seenMs - timeMs) > TIME_SLACK_MS)
+      throw new UsageError(
+        `the browser ran frame ${index} at ${seenMs} ms, not ${timeMs}; name another with --browser`,
+      );
+    if (tick < least || tick > most)
+      return [
+        Math.min(tick, most),
+        `after ${timeMs.toFixed(1)} ms, ${tick} ticks had run instead of ${most}; pass run.frame the timestamp of each animation frame`,
+      ];
+  }
+  return undefined;
+}
+
+async function playAtRate(
+  launched: Launched,
+  url: string,
+  file: GameFile,
+  tape: OpenTape,
+  node: StraightRun,
+  hz: Rate,
+  progress?: Progress,
+): Promise<VerifyRun> {
+  const { codec, tickRate } = file.game;
+  const options = { ...tape.start, controls: false, paused: false } as const;
+  const driven = await DrivenPage.open(launched, url, {
+    options,
+    changes: timedChanges(tape, codec, tickRate),
+    stopAt: tape.ticks,
+  });
+  const times = frameTimes(hz, (tape.ticks * 1000) / tickRate);
+  await driven.frames(times, (done) =>
+    progress?.(`playing at ${hz}${typeof hz === 'number' ? ' Hz' : ''}`, done, times.length),
+  );
+  const { recorded, frames, frameCount, failure } = await driven.page.evaluate(async () => {
+    const { run, frames, failure } = __SAMETICK_DRIVER__;
+    return {
+      recorded: await run?.tape().catch(() => undefined),
+      frames,
+      frameCount: run?.frames ?? 0,
+      failure,
+    };
+  });
+  await driven.page.close();
+  if (!recorded)
+    throw new UsageError(`the page lost its run: ${failure ?? driven.errors[0] ?? 'it was disposed of'}`);
+  const [change] = compareBuilds(recorded.build ?? {}, node.recorded.build as Build);
+  if (change)
+    throw new UsageError(
+      `the page's build is not of this game file (in it, ${change.detail} now); build it again`,
+    );
+
+  const hashes = readHashes(recorded.hashes, recorded.ticks);
+  const { compared, firstMismatch } = compareHashes(hashes, node.hashes);
+  const input = compareEntries(node.recorded.inputs ?? [], recorded.inputs ?? []);
+  const pacing = findPacingFault(frames, times, tickRate, tape.ticks);
+  const faults = [
+    failure !== undefined && [compared, `the page failed: ${failure}`],
+    pacing,
+    input && [input.tick, `the page recorded another tape (${describeDifference(input)})`],
+    firstMismatch !== null && [
+      firstMismatch,
+      "the state differs from Node's on the same inputs; the game uses something that engines do differently (see docs/determinism.md)",
+    ],
+    (compared < tape.ticks || frameCount !== times.length + 1) && [
+      compared,
+      `the page ran ${recorded.ticks} ticks in ${frameCount} frames, not ${tape.ticks} in ${times.length + 1}`,
+    ],
+  ].filter(Boolean) as [number, string][];
+  // The earliest fault is the cause. At one tick, the order above goes from cause to effect.
+  const [first] = faults.sort((a, b) => a[0] - b[0]);
+  const problems = first
+    ? [
+        `${hz}${typeof hz === 'number' ? ' Hz' : ''}, tick ${first[0]}: ${first[1]}`,
+        ...driven.errors.slice(0, 3),
+      ]
+    : [];
+  const hash = hashes.length > 0 ? hashToHex(hashes.at(-2) as number, hashes.at(-1) as number) : '';
+  return { hz, frames: frameCount, hash, ok: !first, compared, firstMismatch: first?.[0] ?? null, problems };
+}
+
+/** Plays a tape through the real page and worker at each rate, against a fresh run in Node, and if asked as an online match. */
+export async function verifyTape(
+  file: GameFile,
+  tape: OpenTape,
+  options: VerifyOptions = {},
+): Promise<VerifyResult> {
+  if (options.latency === undefined && options.loss === undefined) return verifyRates(file, tape, options);
+  const online = await verifyOnline(file, tape, options, options.progress);
+  const rates = await verifyRates(file, tape, options);
+  const notes =
+    online.rollbacks > 0
+      ? []
+      : ['Online, nothing was mispredicted. Give a tape in which two players change their inputs.'];
+  return {
+    ...{
+      ...rates,
+      online,
+      ok: rates.ok && online.ok,
+      firstMismatch: rates.firstMismatch ?? online.firstMismatch,
+    },
+    problems: [...rates.problems, ...online.problems],
+    notes: [...rates.notes, ...notes],
+  };
+}
+
+async function verifyRates(file: GameFile, tape: OpenTape, options: VerifyOptions): Promise<VerifyResult> {
+  const { hz = [30, 60, 144], dist, base = dist ? '/' : '/any/subpath/', progress } = options;
+  const rates = hz.map(readRate);
+  if (tape.ticks === 0 || rates.length === 0)
+    throw new UsageError(
+      'there is nothing to verify: give a tape with at least one tick, and at least one rate',
+    );
+  if (dist) await requireFile(join(dist, 'index.html'));
+  const found = await findBrowser(options.browser);
+  const node = await runStraight(file, tape, { progress, label: 'running in Node' });
+  const { ticks, hash } = node;
+  if (node.error)
+    return {
+      ok: false,
+      ticks,
+      hash,
+      compared: 0,
+      firstMismatch: null,
+      runs: [],
+      browser: null,
+      clock: null,
+      notes: [],
+      problems: [node.error.message],
+      ...errorField(node.error),
+    };
+
+  const page = dist
+    ? { folder: dist, remove() {} }
+    : await (await import('../../project/build-page.js')).buildPage(file.bundle.file);
+  const site = await serveFolder(page.folder, { base });
+  let launched: Launched | undefined;
+  try {
+    launched = await launchBrowser(found);
+    const runs: VerifyRun[] = [];
+    for (const rate of rates)
+      runs.push(await playAtRate(launched, site.url, file, tape, node, rate, progress));
+    const mismatches = runs.flatMap((run) => run.firstMismatch ?? []);
+    const stale = tape.hashes ? compareHashes(tape.hashes, node.hashes).firstMismatch : null;
+    return {
+      ...{ ok: mismatches.length === 0, ticks, hash, compared: Math.min(...runs.map((run) => run.compared)) },
+      ...{
+        firstMismatch: mismatches.length > 0 ? Math.min(...mismatches) : null,
+        runs,
+        browser: launched.name,
+        clock: launched.clock,
+      },
+      problems: runs.flatMap((run) => run.problems),
+      notes:
+        stale === null
+          ? []
+          : [`The tape's stored hashes differ from Node's from tick ${stale}; sametick replay says why.`],
+    };
+  } finally {
+    await launched?.browser.close();
+    await site.close();
+    page.remove();
+  }
+}

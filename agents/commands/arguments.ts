@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+export const projectArgument = z.string().default('.').describe("a project's folder, or a bare game file");
+export const outArgument = z
+  .string()
+  .optional()
+  .describe('the folder for tapes and pictures (default: .sametick in the project)');
+export const seedArgument = z.number().int().default(1).describe('the seed');
+export const watchedTapeArgument = z
+  .string()
+  .optional()
+  .describe("the tape to follow (default: the project's tapes/win.json)");
+export const chromeArgument = z
+  .string()
+  .optional()
+  .describe('the path of Chrome or Chromium (default: SAMETICK_BROWSER, else an installed one)');

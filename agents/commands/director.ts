@@ -1,0 +1,177 @@
+import { z } from 'zod';
+import { UsageError } from '../../kernel/data/errors.js';
+import { VERDICTS } from '../director/results.js';
+import { scoresSchema } from '../director/score-parts.js';
+import { SPECIALISTS } from '../director/specialists.js';
+import { table } from './format.js';
+import { defineOperation } from './operation.js';
+
+const project = z.string().default('.').describe("the project's folder");
+const text = (what: string) => z.string().trim().min(1).max(4000).describe(what);
+const nextTask = async (project: string) => ({
+  ok: true,
+  ...(await (await import('../director/next.js')).nextTask(project)),
+});
+
+const start = defineOperation({
+  name: 'director start',
+  summary: 'begin a fresh build, or a patch to one file of a working game',
+  positional: ['request'],
+  args: z.object({
+    request: text('what to build or change'),
+    file: z.string().optional().describe('the file to patch (default: the first that the request names)'),
+    fresh: z.boolean().optional().describe('begin a build from the brief, whatever is under way'),
+    project,
+  }),
+  async run({ project, request, ...options }) {
+    await (await import('../director/start.js')).start(project, request, options);
+    return nextTask(project);
+  },
+  format: ({ text }) => text,
+});
+
+const next = defineOperation({
+  name: 'director next',
+  summary: 'print the present task, and the reference that it needs',
+  positional: [],
+  args: z.object({ project }),
+  run: ({ project }) => nextTask(project),
+  format: ({ text }) => text,
+});
+
+const report = defineOperation({
+  name: 'director report',
+  summary: "append a specialist's result, which the next gate weighs",
+  positional: ['specialist', 'note'],
+  args: z.object({
+    specialist: z.enum(SPECIALISTS).describe('who reports'),
+    note: text('what was done or found'),
+    verdict: z.enum(VERDICTS).default('APPROVE').describe('the verdict'),
+    project,
+  }),
+  async run({ project, specialist, note, verdict }) {
+    const [{ readProgress }, { appendResult }, { digestsOf }] = await Promise.all([
+      import('../director/progress.js'),
+      import('../director/results.js'),
+      import('../director/digests.js'),
+    ]);
+    const { entered, state } = await readProgress(project);
+    if (state === 'idle') throw new UsageError('nothing is under way; begin with sametick director start');
+    await appendResult(project, specialist, {
+      verdict,
+      note,
+      entered,
+      digest: (await digestsOf(project)).whole,
+    });
+    return { ok: true, specialist, verdict, state };
+  },
+  format: ({ specialist, verdict, state }) => `recorded for ${state}: ${specialist} says ${verdict}`,
+});
+
+const test = defineOperation({
+  name: 'director test',
+  summary: 'add a claim to the test plan, and print the plan',
+  positional: ['claim'],
+  args: z.object({
+    claim: text('what must hold of the game').optional(),
+    tape: z
+      .string()
+      .optional()
+      .describe('the tape in tapes/ whose expectations show it; gates fail while it is missing'),
+    project,
+  }),
+  async run({ project, claim, tape }) {
+    const [{ planTest, readTestPlan, testLines }, { projectPath, requireProject }] = await Promise.all([
+      import('../director/test-plan.js'),
+      import('../director/start.js'),
+    ]);
+    requireProject(project);
+    const path = tape && projectPath(project, tape);
+    if (path && !(claim && /^tapes\/.+\.json$/.test(path)))
+      throw new UsageError('--tape needs a claim, and a .json file in tapes/, where gates replay it');
+    if (claim) await planTest(project, { claim, tape: path });
+    const tests = await readTestPlan(project);
+    return { ok: true, tests, text: testLines(tests).join('\n') };
+  },
+  format: ({ text }) => text || 'The test plan is empty.',
+});
+
+const pictures = defineOperation({
+  name: 'director pictures',
+  summary: 'take the pictures that the scorecard is about',
+  positional: [],
+  args: z.object({ project }),
+  run: async ({ project }, context) =>
+    (await import('../director/scorecard.js')).takePictures(project, context),
+  format: ({ ok, pictures, report }) =>
+    ok ? ['Study these, then run sametick director score:', ...pictures].join('\n') : report,
+  pictures: ({ pictures }) => pictures,
+});
+
+const score = defineOperation({
+  name: 'director score',
+  summary:
+    'record ten model-labelled scores for the latest pictures; the pass mark is 2 in each and a mean of 2.3',
+  positional: [],
+  args: z.object({ model: text('the model that gives the scores'), ...scoresSchema.shape, project }),
+  async run({ project, model, ...scores }) {
+    const { recordScores, shortfalls } = await import('../director/scorecard.js');
+    await recordScores(project, model, scores);
+    const problems = shortfalls(scores);
+    return { ok: problems.length === 0, model, problems };
+  },
+  format: ({ ok, model, problems }) =>
+    [`${ok ? 'at or above' : 'BELOW'} the pass mark (model-labelled, by ${model})`, ...problems].join('\n'),
+});
+
+const gate = defineOperation({
+  name: 'director gate',
+  summary: "run the present phase's checks, print the verdict, and move on unless it is REJECT",
+  positional: [],
+  args: z.object({ project }),
+  run: async ({ project }, context) => (await import('../director/gate.js')).runGate(project, context),
+  format: ({ gate, verdict, findings, skipped, state }) =>
+    [
+      `[${gate}]: ${verdict}`,
+      ...findings.flatMap(({ source, verdict, notes }) => [
+        `${source === 'scorecard' ? 'scorecard (model-labelled)' : source}: ${verdict}`,
+        ...notes.map((note) => note.replace(/^/gm, '  ')),
+      ]),
+      ...(skipped.length > 0 ? [`not run: ${skipped.join(', ')}`] : []),
+      `Now: ${state}. See sametick director next.`,
+    ].join('\n'),
+});
+
+const run = defineOperation({
+  name: 'director run',
+  summary: 'take an idea through rounds of brief, scope, plan, execute and validate with a coding agent',
+  positional: [],
+  mcp: false,
+  args: z.object({
+    idea: z.string().describe('a text file: a description or a transcript'),
+    agent: z
+      .string()
+      .min(1)
+      .describe('a shell command that reads a prompt on standard input, works in the project and ends'),
+    rounds: z.number().int().min(1).max(1000).default(8).describe('stop after this many rounds'),
+    minutes: z.number().positive().max(1440).default(60).describe('the time allowed for one step'),
+    fresh: z.boolean().optional().describe('begin from the brief, whatever is under way'),
+    project,
+  }),
+  run: async (options, context) => (await import('../director/run.js')).runDirector(options, context),
+  format: ({ ok, state, rounds }) =>
+    [
+      ok ? 'released' : `not released: stopped in ${state}; the same command goes on from here`,
+      table([
+        ['round', 'tests', 'gates'],
+        ...rounds.map(({ gates, tests }, index) => [
+          index + 1,
+          tests,
+          gates.map(({ gate, verdict }) => `[${gate}]: ${verdict}`).join('  '),
+        ]),
+      ]),
+      ...(rounds.at(-1)?.gates.at(-1)?.problems ?? []),
+    ].join('\n'),
+});
+
+export const DIRECTOR = [start, next, report, test, pictures, score, gate, run];

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { defineOperation, gameArgument } from './operation.js';
+
+export const play = defineOperation({
+  name: 'play',
+  summary: 'play a bare game file, drawn from its colliders; T saves the tape',
+  positional: [],
+  mcp: false,
+  args: z.object({
+    game: gameArgument,
+    out: z.string().default('tapes').describe('the folder for saved tapes'),
+    tape: z.string().optional().describe('a tape to watch'),
+    seed: z.number().int().optional().describe('the seed (default: 1)'),
+    players: z.number().int().optional().describe('local players; those after the first use gamepads'),
+    port: z.number().int().min(0).max(65535).default(0).describe('the port; 0 takes a free one'),
+    host: z.string().default('127.0.0.1').describe('the address to listen on'),
+  }),
+  async run(options, { say }) {
+    return { ok: true, url: await (await import('../project/play.js')).servePlay(options, say) };
+  },
+  format: ({ url }) => `Open ${url} to play. T saves the tape, and Ctrl+C here stops.`,
+});

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { chromeArgument, outArgument, projectArgument, seedArgument } from './arguments.js';
+import { table } from './format.js';
+import { closingLines } from './lines.js';
+import { defineOperation } from './operation.js';
+
+export const playtest = defineOperation({
+  name: 'playtest',
+  summary: 'play a script of real key, pointer and touch input in a browser, then a loss and a retry',
+  positional: ['project'],
+  args: z.object({
+    project: projectArgument,
+    url: z
+      .url({ protocol: /^https?$/ })
+      .optional()
+      .describe('play this page instead, built on sametick or not'),
+    profile: z.enum(['desktop', 'phone']).default('desktop').describe('the device'),
+    script: z
+      .string()
+      .optional()
+      .describe('a script file (default: W, A, D, S, A and Space, or the same by touch)'),
+    seed: seedArgument,
+    expectProgress: z.boolean().optional().describe('fail unless the score rises'),
+    realtime: z.boolean().optional().describe('leave the page its own clock, for a game that runs on timers'),
+    browser: chromeArgument,
+    out: outArgument,
+  }),
+  async run({ project, url, out, ...options }, { progress }) {
+    const [{ checkProject }, { playtest }] = await Promise.all([
+      import('../checks/evidence.js'),
+      import('../bots/playtest/playtest.js'),
+    ]);
+    if (url)
+      return playtest(url, join(out ?? '.sametick', `playtest-url-${options.profile}`), {
+        ...options,
+        progress,
+      });
+    return checkProject(project, `playtest-${options.profile}`, out, (opened, folder) =>
+      playtest(opened, folder, { ...options, progress }),
+    );
+  },
+  format: (result) =>
+    [
+      table([
+        ['profile', `${result.profile}, ${result.clock} clock`],
+        ['renderer', result.renderer],
+        ['frames advanced', result.framesAdvanced ?? 'not counted'],
+        ['distance travelled', result.distanceTravelled.toFixed(1)],
+        ['peak displacement', result.peakDisplacement.toFixed(1)],
+        ['longest stuck run', result.longestStuckRun],
+        [
+          'score',
+          `${result.scoreBefore} to ${result.scoreAfter}${result.stepOfFirstScore === null ? '' : `, first in step ${result.stepOfFirstScore}`}`,
+        ],
+        ['loss', result.loss],
+        ['retry', result.retry],
+        ['tape', result.tape ?? 'none'],
+      ]),
+      ...closingLines(result),
+    ].join('\n'),
+  pictures: ({ pictures }) => pictures,
+});

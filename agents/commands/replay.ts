@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { UsageError } from '../../kernel/data/errors.js';
+import type { ReplayResult } from '../checks/replay.js';
+import { problemLines, table, verdict } from './format.js';
+import { defineOperation, gameArgument } from './operation.js';
+
+export const replay = defineOperation({
+  name: 'replay',
+  summary: 'replay tapes in Node against their stored hashes and expectations',
+  positional: ['tapes'],
+  args: z.object({
+    tapes: z.array(z.string()).min(1).describe('tape files'),
+    game: gameArgument,
+    update: z.boolean().optional().describe('record the hashes anew, if the expectations hold'),
+    until: z.number().int().min(0).optional().describe('stop once this many ticks have run'),
+    dump: z.boolean().optional().describe('print the last state as JSON'),
+  }),
+  async run({ tapes: paths, game, ...options }, { progress }) {
+    const [{ GameFile }, { openTape }, { replayTape }] = await Promise.all([
+      import('../../bindings/node/game-file.js'),
+      import('../project/tapes.js'),
+      import('../checks/replay.js'),
+    ]);
+    if (options.dump && paths.length > 1) throw new UsageError('--dump shows one tape; name only one');
+    const file = await GameFile.open(game);
+    // Every file is checked before any is run or rewritten.
+    const opened = [];
+    for (const path of paths) opened.push(await openTape(path, file.game, options.update));
+    const tapes: (ReplayResult & { tape: string })[] = [];
+    for (const tape of opened)
+      tapes.push({ tape: tape.path, ...(await replayTape(file, tape, { ...options, progress })) });
+    const sum = (key: 'ticks' | 'compared') => tapes.reduce((total, tape) => total + tape[key], 0);
+    const { tape: _, ...shown } = tapes.find((tape) => !tape.ok) ?? (tapes.at(-1) as (typeof tapes)[number]);
+    return {
+      ...shown,
+      ticks: sum('ticks'),
+      compared: sum('compared'),
+      tapes: tapes.map(({ dump: _, ...tape }) => tape),
+    };
+  },
+  format({ tapes, dump, ok }) {
+    if (dump && ok) return JSON.stringify(dump, null, 2);
+    const rows = tapes.map((tape) => [
+      tape.tape,
+      tape.ticks,
+      tape.compared,
+      tape.hash,
+      tape.updated ? 'updated' : verdict(tape),
+    ]);
+    const notes = tapes.flatMap((tape) => {
+      const lines =
+        tape.ok && !tape.updated && tape.compared === 0 && tape.ticks > 0
+          ? ['it has no hashes, so two fresh runs were compared; --update records them']
+          : problemLines(tape);
+      return lines.length > 0 ? ['', `${tape.tape}:`, ...lines.map((line) => `  ${line}`)] : [];
+    });
+    return [
+      table([['tape', 'ticks', 'compared', 'last hash', 'result'], ...rows]),
+      ...notes,
+      ...(dump ? ['', JSON.stringify(dump, null, 2)] : []),
+    ].join('\n');
+  },
+});

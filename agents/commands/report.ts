@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { CHECKS } from '../checks/report/checks.js';
+import { chromeArgument, outArgument, projectArgument } from './arguments.js';
+import { table } from './format.js';
+import { closingLines } from './lines.js';
+import { defineOperation } from './operation.js';
+
+export const report = defineOperation({
+  name: 'report',
+  summary: 'run playtest, explore, contract, look and budget, and write one HTML page of the evidence',
+  positional: ['project'],
+  args: z.object({
+    project: projectArgument,
+    only: z
+      .array(z.enum(CHECKS))
+      .optional()
+      .describe(`run only these, and show the last evidence of the rest (${CHECKS.join(', ')})`),
+    collect: z.boolean().optional().describe('run nothing: show the last evidence, and whether it is stale'),
+    browser: chromeArgument,
+    out: outArgument,
+  }),
+  async run({ project, only, collect, ...options }, { progress }) {
+    const [{ withProject }, { report }] = await Promise.all([
+      import('../project/project.js'),
+      import('../checks/report/report.js'),
+    ]);
+    return withProject(project, (opened) =>
+      report(opened, { ...options, only: collect ? [] : only, progress }),
+    );
+  },
+  format: (result) =>
+    [
+      table([['check', 'result'], ...result.checks.map(({ check, status }) => [check, status])]),
+      `report: ${result.report}`,
+      ...closingLines(result),
+    ].join('\n'),
+});

@@ -1,0 +1,50 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import sirv from 'sirv';
+import { messageOf, UsageError } from '../../kernel/data/errors.js';
+
+export interface Site {
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+export interface ServeOptions {
+  /** Such as `/games/mine/`. */
+  base?: string | undefined;
+  host?: string;
+  port?: number;
+  /** Returns true if it takes the request. */
+  handle?(request: IncomingMessage, response: ServerResponse): boolean;
+  upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+}
+
+/** A plain static host: no isolation headers, and no fallback page. */
+export async function serveFolder(
+  folder: string,
+  { base = '/', host = '127.0.0.1', port = 0, handle, upgrade }: ServeOptions = {},
+): Promise<Site> {
+  const prefix = encodeURI(`/${base}/`.replace(/\/+/g, '/'));
+  const files = sirv(folder, { dev: true });
+  const server = createServer((request, response) => {
+    if (handle?.(request, response)) return;
+    if (request.url?.startsWith(prefix))
+      files(Object.assign(request, { url: request.url.slice(prefix.length - 1) }), response);
+    else response.writeHead(404).end();
+  });
+  if (upgrade) server.on('upgrade', upgrade);
+  await new Promise<void>((resolve, reject) => {
+    server.once('error', (error) =>
+      reject(new UsageError(`cannot listen on ${host}:${port} (${messageOf(error)}); choose another --port`)),
+    );
+    server.listen(port, host, resolve);
+  });
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}${prefix}`,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}

@@ -1,0 +1,141 @@
+// Carries a run across the reload that follows an edit: its tape is kept in the tab, and replayed under the new code.
+import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
+import type { Tree } from '../../kernel/data/data.js';
+import type { GameDescription } from '../../kernel/game/game.js';
+import type { Tape } from '../../kernel/tape/format.js';
+import type { Parts } from '../../kernel/world/world.js';
+import { RunError } from '../page/failure.js';
+import type { Run } from '../page/run.js';
+import type { StartOptions } from '../page/start.js';
+import { type Fitted, fitTape, restoreUnfit } from './fit-tape.js';
+
+/** An edit may have left the worker in an endless loop, and the edit that mends it must still reload the page. */
+const PATIENCE_MS = 4000;
+
+interface Carried {
+  readonly tape: Tape;
+  readonly defaults: Readonly<Tree>;
+  readonly tick: number;
+  readonly paused: boolean;
+  readonly speed: number;
+}
+
+interface Stored {
+  readonly carried?: Carried;
+  readonly note?: string;
+}
+
+export class Carry {
+  readonly #key: string;
+  readonly #note: string | undefined;
+  #leaving = false;
+  /** Until a run has replayed it. */
+  #waiting: Carried | undefined;
+  /** What the latest start was given. */
+  #given: Carried | undefined;
+  #fitted: Fitted | undefined;
+  /** The fitted tape, as the new run writes it. */
+  #replayed: Tape | undefined;
+  /** Where a throw stopped the run, and what it was doing. */
+  #stopped: { readonly at: number; readonly tick: number; readonly paused: boolean } | undefined;
+
+  constructor(
+    project: string,
+    readonly game: GameDescription | undefined,
+  ) {
+    this.#key = `sametick run ${project} ${location.pathname}`;
+    const stored = sessionStorage.getItem(this.#key);
+    const { carried, note }: Stored = stored ? JSON.parse(strFromU8(inflateSync(strToU8(stored, true)))) : {};
+    this.#waiting = carried;
+    this.#note = note;
+  }
+
+  configure(options: StartOptions<Parts>): StartOptions<Parts> {
+    this.#given = this.#waiting;
+    if (!this.#waiting || !this.game) return options;
+    const { from: _, ...rest } = options;
+    this.#fitted = fitTape(this.#waiting.tape, this.#waiting.defaults, this.game);
+    return { ...rest, tape: this.#fitted.tape, paused: true };
+  }
+
+  /** Replays up to the old tick, and says what happened. */
+  async resume(run: Run, onError: (error: unknown) => void): Promise<string | undefined> {
+    const [carried, fitted] = [this.#given, this.#fitted];
+    if (!carried || !fitted) return this.#note;
+    const { tick, paused, speed } = carried;
+    const seeking = run.seek(tick).catch((error: unknown) => error);
+    const [error, replayed] = await Promise.all([seeking, run.script()]);
+    this.#replayed = replayed;
+    Object.assign(run, { speed, stopAt: Infinity });
+    const notes = [
+      fitted.newDefaults.length > 0 &&
+        `The new default of ${fitted.newDefaults.join(', ')} holds from the start.`,
+      fitted.leftOut.length > 0 &&
+        `The game no longer takes ${fitted.leftOut.join(', ')}: left out until an edit brings it back.`,
+    ].filter(Boolean);
+    if (error === undefined) {
+      this.#waiting = undefined;
+      if (!paused) run.resume();
+      return [`Replayed ${tick} ticks under the new code.`, ...notes].join(' ');
+    }
+    onError(error);
+    const at = (error instanceof RunError && error.tick) || 0;
+    await run.seek(at);
+    this.#stopped = { at, tick, paused };
+    this.#waiting = undefined;
+    return [
+      `The new code throws at tick ${at}. The tape is kept: mend the code to return to tick ${tick}.`,
+      ...notes,
+    ].join(' ');
+  }
+
+  /** A throw paused the run, so a mend should set it going again. */
+  threw({ latest: { tick } }: Run): void {
+    if (this.#stopped?.at !== tick) this.#stopped = { at: tick, tick, paused: false };
+  }
+
+  /** From here, a reload by hand starts afresh. */
+  unstore(): void {
+    if (!this.#leaving) sessionStorage.removeItem(this.#key);
+  }
+
+  forget(): void {
+    this.#waiting = this.#given = this.#fitted = this.#stopped = undefined;
+  }
+
+  /** Call it just before a reload. `save` takes a tape that the tab has no room for. */
+  async keep(run: Run | undefined, save: (tape: Tape) => Promise<string>): Promise<void> {
+    this.#leaving = true;
+    const carried =
+      this.#waiting ?? (run && !run.signal.aborted ? ((await this.#capture(run)) ?? this.#given) : undefined);
+    if (!carried) return;
+    try {
+      this.#store({ carried });
+    } catch {
+      this.#store({
+        note: `The run was too long to keep in the tab. Its tape is ${await save(carried.tape)}: drop that here to play it.`,
+      });
+    }
+  }
+
+  #store(stored: Stored): void {
+    sessionStorage.setItem(
+      this.#key,
+      strFromU8(deflateSync(strToU8(JSON.stringify(stored)), { level: 3 }), true),
+    );
+  }
+
+  /** Undefined if the worker is stuck or has died. */
+  async #capture(run: Run): Promise<Carried | undefined> {
+    const script = await Promise.race([
+      run.script().catch(() => {}),
+      new Promise<void>((resolve) => setTimeout(resolve, PATIENCE_MS)),
+    ]);
+    if (!script) return undefined;
+    const [fitted, replayed] = [this.#fitted, this.#replayed];
+    const present = { tick: Math.min(run.latest.tick, script.ticks), paused: run.paused };
+    const { tick, paused } = run.paused && this.#stopped?.at === run.latest.tick ? this.#stopped : present;
+    const tape = fitted && replayed ? restoreUnfit(script, replayed, fitted.unfit) : script;
+    return { tape, tick, paused, speed: run.speed, defaults: run.game.params };
+  }
+}

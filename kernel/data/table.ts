@@ -1,0 +1,67 @@
+const PAGE_BITS = 7;
+const PAGE_SIZE = 1 << PAGE_BITS;
+const IN_PAGE = PAGE_SIZE - 1;
+
+type Page<T> = (T | undefined)[];
+export type TableImage<T> = readonly (Readonly<Page<T>> | undefined)[];
+
+/** A sparse array of immutable values. Saving shares its pages, and a write copies the one that it touches. */
+export class Table<T> {
+  #pages: (Page<T> | undefined)[] = [];
+  #writable: boolean[] = [];
+  #image: TableImage<T> | undefined;
+
+  get(index: number): T | undefined {
+    return this.#pages[index >>> PAGE_BITS]?.[index & IN_PAGE];
+  }
+
+  set(index: number, value: T | undefined): void {
+    const number = index >>> PAGE_BITS;
+    if (!this.#writable[number]) {
+      if (this.#image) this.#pages = this.#pages.slice();
+      this.#image = undefined;
+      this.#pages[number] = this.#pages[number]?.slice() ?? new Array(PAGE_SIZE).fill(undefined);
+      this.#writable[number] = true;
+    }
+    (this.#pages[number] as Page<T>)[index & IN_PAGE] = value;
+  }
+
+  forEach(visit: (value: T, index: number) => void): void {
+    for (let index = 0; index < this.#pages.length * PAGE_SIZE; index++) {
+      const value = this.get(index);
+      if (value !== undefined) visit(value, index);
+    }
+  }
+
+  entries(): [number, T][] {
+    const entries: [number, T][] = [];
+    this.forEach((value, index) => entries.push([index, value]));
+    return entries;
+  }
+
+  save(): TableImage<T> {
+    if (!this.#image) this.restore(this.#pages);
+    return this.#pages;
+  }
+
+  restore(image: TableImage<T>): void {
+    this.#image = image;
+    this.#pages = image as Page<T>[];
+    this.#writable = [];
+  }
+}
+
+/** Visits each index whose value differs, at the cost of the pages that do. */
+export function compareImages<T>(
+  before: TableImage<T>,
+  after: TableImage<T>,
+  visit: (index: number, was: T | undefined, is: T | undefined) => void,
+): void {
+  if (before === after) return;
+  for (let number = 0; number < Math.max(before.length, after.length); number++) {
+    const [old, fresh] = [before[number], after[number]];
+    if (old === fresh) continue;
+    for (let at = 0; at < PAGE_SIZE; at++)
+      if (old?.[at] !== fresh?.[at]) visit(number * PAGE_SIZE + at, old?.[at], fresh?.[at]);
+  }
+}

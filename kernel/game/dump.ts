@@ -1,0 +1,73 @@
+import { chartData } from '../charts/charts.js';
+import { isTypedArray, type Tree } from '../data/data.js';
+import { show } from '../data/errors.js';
+import { hashToHex } from '../data/hasher.js';
+import { MOTION } from '../world/store.js';
+import type { Engine } from './engine.js';
+
+/** All that the tick hash covers, as JSON. Entities are keyed by kind and number, such as `crate 17`. */
+export interface Dump {
+  readonly tick: number;
+  readonly hash: string;
+  readonly inputs: Readonly<Tree>;
+  readonly params: Readonly<Tree>;
+  readonly state: unknown;
+  readonly entities: Readonly<Record<string, Readonly<Tree>>>;
+  readonly [part: string]: unknown;
+}
+
+/** What JSON would lose becomes text. */
+function toJson(value: unknown): unknown {
+  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0) ? value : show(value);
+  if (typeof value !== 'object' || value === null) return value === undefined ? 'undefined' : value;
+  if (Array.isArray(value) || isTypedArray(value)) return Array.from(value as unknown[], toJson);
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item)]));
+}
+
+/** `deep` adds the settings of bodies and colliders. */
+export function dump(engine: Engine, deep = false): Dump {
+  const { store, entities, components, charts, players, physics } = engine;
+  const { controllers = [], ...rest } = physics?.images.describe() ?? {};
+  const fields = (at: number, names: string) =>
+    Object.fromEntries([...names].map((name, index) => [name, store.motion[at + index]]));
+  const hex = (from: number, to: number) =>
+    Array.from(store.header.subarray(from, to), (word) => (word >>> 0).toString(16)).join(' ');
+  const chartOf = (slot: number) => {
+    const state = charts.states.get(slot);
+    return state && { chart: chartData(state) };
+  };
+  const described: Record<string, Tree> = {};
+  entities.looks.forEach(({ entity, bodyType }, slot) => {
+    const at = slot * MOTION.stride;
+    described[entities.name(entity)] = {
+      ...components.dump(slot),
+      ...chartOf(slot),
+      ...(deep && bodyType && physics?.images.describeDeep(entity)),
+      ...(bodyType && {
+        linvel: fields(at + MOTION.linvel, 'xyz'),
+        angvel: fields(at + MOTION.angvel, 'xyz'),
+        sleeping: store.motion[at + MOTION.sleeping] !== 0,
+      }),
+      position: fields(at + MOTION.position, 'xyz'),
+      rotation: fields(at + MOTION.rotation, 'xyzw'),
+      teleports: store.motion[at + MOTION.teleports],
+    };
+  });
+  for (const { entity, type, state } of controllers)
+    Object.assign(described[entities.name(entity)] ?? {}, { [type]: state });
+  // Causes come before their effects, so that the first difference is the most telling.
+  return toJson({
+    tick: engine.tick,
+    inputs: Object.fromEntries(players.seats.present.map((player) => [player, players.input(player)])),
+    away: players.seats.away,
+    spectators: players.seats.spectators,
+    params: engine.params,
+    random: hex(0, 4),
+    state: engine.state,
+    ...chartOf(0),
+    entities: described,
+    ...(physics && { ...rest, collisions: physics.collisions.last.list }),
+    allocator: hex(6, 10),
+    hash: hashToHex(...engine.hash),
+  }) as Dump;
+}

@@ -1,0 +1,224 @@
+import { type ChartDefinition, prepareChart } from '../charts/definition.js';
+import type { Tree } from '../data/data.js';
+import {
+  requireInteger,
+  requireKnownKeys,
+  requireObject,
+  show,
+  UsageError,
+  unknownName,
+} from '../data/errors.js';
+import { DEFAULT_ENTITIES, MAX_TICK_RATE, SLOT_MASK } from '../data/limits.js';
+import { type ArgsOf, type CommandSchema, readJson } from '../input/actions.js';
+import { InputCodec, type InputSchema } from '../input/input.js';
+import type { AssetSchema, Vec3 } from '../world/assets.js';
+import { type ComponentSchema, checkComponents } from '../world/components.js';
+import type { ChartSchema, Entity, Part, Parts, World } from '../world/world.js';
+
+export type PhysicsFlavour = 'simd' | 'scalar';
+
+export interface Rules<P extends Parts, Observed> {
+  name: string;
+  /** Ticks per second. Default 60. */
+  tickRate?: number;
+  /** Default 'simd'. The two builds give different hashes. `false` leaves Rapier out. */
+  physics?: PhysicsFlavour | boolean;
+  /** Default `[0, -9.81, 0]`. */
+  gravity?: Vec3 | { x: number; y: number; z: number };
+  /** How many entities may live at once. Default 65,535, at most 262,143. */
+  maxEntities?: number;
+  /** The one of `charts` that belongs to the whole game. It starts after `setup`. */
+  chart?: keyof Part<P, 'charts'> & string;
+  setup?(world: World<P>): void;
+  /** Runs after `setup` for each first player, and whenever another arrives. */
+  join?(world: World<P>, player: number): void;
+  leave?(world: World<P>, player: number): void;
+  onCommand?: {
+    [Name in keyof Part<P, 'commands'>]: (
+      world: World<P>,
+      args: ArgsOf<Part<P, 'commands'>[Name]>,
+      player: number,
+    ) => void;
+  };
+  tick(world: World<P>): void;
+  /** Whether two entities collide. Asked for colliders with `ActiveHooks.FILTER_CONTACT_PAIRS`. */
+  filterContact?(world: World<P>, a: Entity, b: Entity): boolean;
+  /** What the page, tests and tools see. It must change nothing. */
+  observe?(world: World<P>): Observed;
+}
+
+/** A game's declarations, as plain data that can be sent to the page. */
+export interface GameDescription {
+  readonly name: string;
+  readonly tickRate: number;
+  readonly physics: PhysicsFlavour | false;
+  readonly maxEntities: number;
+  readonly input: InputSchema;
+  readonly commands: CommandSchema;
+  readonly params: Readonly<Tree>;
+  readonly components: ComponentSchema;
+  readonly assets: AssetSchema;
+}
+
+/** Where a bundled game came from. */
+export interface GameSource {
+  readonly digest: string;
+  /** The asset of this name, as `encodeData` wrote it. */
+  readAsset(name: string): Promise<Uint8Array>;
+  /** Turns the bundle's lines into the author's. */
+  mapStack?(stack: string): string;
+}
+
+/** Parts with no knowledge of any one game, for tools. */
+export type AnyParts = Required<Parts> & { params: Tree; state: unknown };
+
+export interface Game<P extends Parts = AnyParts, Observed = unknown> extends GameDescription {
+  /** @internal */
+  readonly rules: Rules<AnyParts, unknown> & { state?(): unknown };
+  /** @internal */
+  readonly codec: InputCodec;
+  /** @internal */
+  readonly charts: ReadonlyMap<string, ChartDefinition>;
+  /** @internal */
+  readonly source?: GameSource;
+  /** Carries the types only. */
+  readonly types?: { parts: P; observed: Observed };
+}
+
+export type AnyGame = Game<Parts>;
+export type PartsOf<G extends AnyGame> = NonNullable<G['types']>['parts'];
+export type ObservedOf<G extends AnyGame> = NonNullable<G['types']>['observed'];
+export type WorldOf<G extends AnyGame> = World<PartsOf<G>>;
+
+const DATA_KEYS = [
+  'name',
+  'tickRate',
+  'physics',
+  'gravity',
+  'maxEntities',
+  'input',
+  'commands',
+  'params',
+  'components',
+  'charts',
+  'chart',
+  'assets',
+];
+const FUNCTION_KEYS = ['state', 'setup', 'join', 'leave', 'tick', 'filterContact', 'observe'];
+
+function checkFunction(name: string, value: unknown): void {
+  if (typeof value !== 'function') throw new UsageError(`${name} must be a function, got ${show(value)}`);
+  if (value.constructor.name !== 'Function')
+    throw new UsageError(
+      `${name} must not be async or a generator: a tick runs to its end at once. Load files with \`assets\`, and wait with a chart's \`after\``,
+    );
+}
+
+function build(definition: Tree): Game {
+  requireKnownKeys('key in defineGame', requireObject('a game', definition), [
+    ...DATA_KEYS,
+    ...FUNCTION_KEYS,
+    'onCommand',
+  ]);
+  const rules = definition as unknown as Game['rules'];
+  const { name, tickRate = 60, physics = true, maxEntities = DEFAULT_ENTITIES, onCommand = {} } = rules;
+  const {
+    input = {},
+    commands = {},
+    params = {},
+    components = {},
+    charts = {},
+    assets = {},
+  } = definition as Parts;
+  if (typeof name !== 'string' || name === '') throw new UsageError(`a game needs a name, got ${show(name)}`);
+  if (![true, false, 'simd', 'scalar'].includes(physics))
+    throw new UsageError(`physics must be 'simd', 'scalar' or false, got ${show(physics)}`);
+  for (const key of FUNCTION_KEYS)
+    if (key === 'tick' || definition[key] !== undefined) checkFunction(key, definition[key]);
+  requireKnownKeys('command in onCommand', onCommand, Object.keys(commands));
+  for (const [key, declared] of Object.entries(commands)) {
+    if (!declared?.args) throw new UsageError(`commands.${key} must be made by command()`);
+    checkFunction(`onCommand.${key}`, onCommand[key]);
+  }
+  for (const [key, asset] of Object.entries(assets))
+    if (!asset?.format) throw new UsageError(`assets.${key} must be made by gltf() or json()`);
+  if (rules.chart !== undefined && !Object.hasOwn(charts, rules.chart))
+    throw new UsageError(unknownName('chart', rules.chart, Object.keys(charts)));
+  checkComponents(components);
+  return {
+    ...{ name, input, commands, components, assets, rules },
+    tickRate: requireInteger('tickRate', tickRate, 1, MAX_TICK_RATE),
+    maxEntities: requireInteger('maxEntities', maxEntities, 1, SLOT_MASK),
+    physics: physics === true ? 'simd' : physics,
+    params: readJson('params', params),
+    codec: new InputCodec(input),
+    charts: new Map(Object.entries(charts).map(([key, machine]) => [key, prepareChart(key, machine)])),
+  };
+}
+
+type None = Record<never, never>;
+
+/** Checks a game's definition and infers its types. Only `name` and `tick` are required. */
+export function defineGame<
+  Input extends InputSchema = None,
+  Commands extends CommandSchema = None,
+  Params extends object = None,
+  State = None,
+  const Components extends ComponentSchema = None,
+  Charts extends ChartSchema = None,
+  Assets extends AssetSchema = None,
+  Observed = undefined,
+>(
+  definition: {
+    input?: Input;
+    commands?: Commands;
+    /** Defaults. The values used go on the tape. */
+    params?: Params;
+    state?: () => State;
+    components?: Components;
+    charts?: Charts;
+    assets?: Assets;
+  } & Rules<
+    NoInfer<{
+      input: Input;
+      commands: Commands;
+      params: Params;
+      state: State;
+      components: Components;
+      charts: Charts;
+      assets: Assets;
+    }>,
+    Observed
+  >,
+): Game<
+  {
+    input: Input;
+    commands: Commands;
+    params: Params;
+    state: State;
+    components: Components;
+    charts: Charts;
+    assets: Assets;
+  },
+  Observed
+> {
+  return build(definition as unknown as Tree) as never;
+}
+
+export function isGame(value: unknown): value is Game {
+  return typeof value === 'object' && value !== null && 'rules' in value && 'codec' in value;
+}
+
+export function describe({
+  name,
+  tickRate,
+  physics,
+  maxEntities,
+  input,
+  commands,
+  params,
+  components,
+  assets,
+}: AnyGame): GameDescription {
+  return { name, tickRate, physics, maxEntities, input, commands, params, components, assets };
+}

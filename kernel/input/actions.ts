@@ -1,0 +1,155 @@
+// The log's discrete entries: commands, who comes and goes, tuned params and test set-ups.
+import { copyData, type Tree } from '../data/data.js';
+import {
+  messageOf,
+  requireInteger,
+  requireKnownKeys,
+  requireObject,
+  show,
+  UsageError,
+  unknownName,
+} from '../data/errors.js';
+import { MAX_LIST_LENGTH, MAX_PLAYERS, MAX_TEXT_LENGTH } from '../data/limits.js';
+
+export const INTEGER_RANGES = {
+  i8: [-0x80, 0x7f],
+  u8: [0, 0xff],
+  i16: [-0x8000, 0x7fff],
+  u16: [0, 0xffff],
+  i32: [-0x80000000, 0x7fffffff],
+  u32: [0, 0xffffffff],
+  entity: [0, 0x7fffffff],
+} as const;
+
+export type NumberType = keyof typeof INTEGER_RANGES | 'f32' | 'f64';
+interface ArgumentValues extends Record<NumberType, number> {
+  bool: boolean;
+  string: string;
+  entities: readonly number[];
+}
+export type ArgumentType = keyof ArgumentValues;
+export interface Command<Args extends Record<string, ArgumentType> = Record<string, ArgumentType>> {
+  readonly args: Args;
+}
+export type CommandSchema = Readonly<Record<string, Command>>;
+export type ArgsOf<C> =
+  C extends Command<infer Args> ? { readonly [Name in keyof Args]: ArgumentValues[Args[Name]] } : never;
+
+const ARGUMENT_TYPES = [...Object.keys(INTEGER_RANGES), 'f32', 'f64', 'bool', 'string', 'entities'];
+
+/** A discrete order. It is applied once, in the order sent, before the tick's rules, and is never predicted. */
+export function command<const Args extends Record<string, ArgumentType> = Record<never, never>>(
+  args = {} as Args,
+): Command<NoInfer<Args>> {
+  for (const type of Object.values(args))
+    if (!ARGUMENT_TYPES.includes(type))
+      throw new UsageError(unknownName('argument type', type, ARGUMENT_TYPES));
+  return { args };
+}
+
+export type Action =
+  | { readonly command: string; readonly args: Readonly<Tree>; readonly player: number }
+  | { readonly join: number }
+  | { readonly leave: number }
+  | { readonly away: readonly number[] }
+  | { readonly spectators: number }
+  | { readonly params: Readonly<Tree> }
+  | { readonly state: Readonly<Tree> };
+
+/** The part of a game that actions are checked against. It is plain data, so the page has it too. */
+export interface ActionRules {
+  readonly commands: CommandSchema;
+  readonly params: Readonly<Tree>;
+}
+
+export function requirePlayer(player: unknown, name = 'player'): number {
+  return requireInteger(name, player, 0, MAX_PLAYERS - 1);
+}
+
+function readArgument(name: string, type: ArgumentType, value: unknown): unknown {
+  const refuse = (expected: string) => new UsageError(`${name} must be ${expected}, got ${show(value)}`);
+  if (type === 'bool') {
+    if (typeof value !== 'boolean') throw refuse('true or false');
+    return value;
+  }
+  if (type === 'string') {
+    if (typeof value !== 'string' || value.length > MAX_TEXT_LENGTH)
+      throw refuse(`a string of at most ${MAX_TEXT_LENGTH} characters`);
+    return value;
+  }
+  if (type === 'entities') {
+    if (!Array.isArray(value) || value.length > MAX_LIST_LENGTH)
+      throw refuse(`a list of at most ${MAX_LIST_LENGTH} entities`);
+    return Object.freeze(Array.from(value, (item) => readArgument(name, 'entity', item)));
+  }
+  if (type !== 'f32' && type !== 'f64')
+    return requireInteger(name, value, INTEGER_RANGES[type][0], INTEGER_RANGES[type][1]);
+  const stored = typeof value === 'number' && type === 'f32' ? Math.fround(value) : value;
+  if (!Number.isFinite(stored)) throw refuse('a finite number');
+  return (stored as number) + 0;
+}
+
+function readCommand({ commands }: ActionRules, { command: name, args = {}, player = 0 }: Tree): Action {
+  const schema = typeof name === 'string' && Object.hasOwn(commands, name) ? commands[name]?.args : undefined;
+  if (!schema) throw new UsageError(unknownName('command', name, Object.keys(commands)));
+  const given = requireObject(`the args of ${name}`, args);
+  requireKnownKeys(`argument of ${name}`, given, Object.keys(schema));
+  const read = Object.entries(schema).map(([key, type]) => [
+    key,
+    readArgument(`${name}.${key}`, type, given[key]),
+  ]);
+  return {
+    command: name as string,
+    args: Object.freeze(Object.fromEntries(read)),
+    player: requirePlayer(player),
+  };
+}
+
+export function readJson(name: string, value: unknown): Readonly<Tree> {
+  try {
+    return copyData(name, requireObject(name, value), { json: true, freeze: true });
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}
+
+/** Checks changes to params against the names and types of the defaults. */
+export function readParams(defaults: Readonly<Tree>, changes: unknown): Readonly<Tree> {
+  const params = readJson('params', changes);
+  requireKnownKeys('param', params, Object.keys(defaults));
+  const typeOf = (value: unknown) => (Array.isArray(value) ? 'list' : typeof value);
+  for (const [name, value] of Object.entries(params)) {
+    const usual = defaults[name];
+    if (usual !== null && typeOf(value) !== typeOf(usual))
+      throw new UsageError(
+        `param ${show(name)} must be of type ${typeOf(usual)}, like its default, got ${show(value)}`,
+      );
+  }
+  return params;
+}
+
+function readPlayers(name: string, list: unknown): readonly number[] {
+  if (!Array.isArray(list))
+    throw new UsageError(`${name} must be a list of players, such as [1], got ${show(list)}`);
+  return Object.freeze(
+    [...new Set(Array.from(list, (player) => requirePlayer(player, name)))].sort((a, b) => a - b),
+  );
+}
+
+const KINDS = ['command', 'join', 'leave', 'away', 'spectators', 'params', 'state'];
+
+/** Checks an action from a caller or a file, and gives its one canonical form. */
+export function readAction(rules: ActionRules, action: Tree): Action {
+  const kind = KINDS.find((key) => key in action);
+  if (!kind) throw new UsageError(`an entry needs one of: set, ${KINDS.join(', ')}`);
+  requireKnownKeys('key', action, kind === 'command' ? ['command', 'args', 'player'] : [kind]);
+  if (kind === 'command') return readCommand(rules, action);
+  if (kind === 'params') return { params: readParams(rules.params, action.params) };
+  if (kind === 'state') return { state: readJson('state', action.state) };
+  if (kind === 'away') return { away: readPlayers(kind, action.away) };
+  if (kind === 'spectators')
+    return { spectators: requireInteger(kind, action.spectators, 0, INTEGER_RANGES.i32[1]) };
+  return kind === 'join'
+    ? { join: requirePlayer(action.join, kind) }
+    : { leave: requirePlayer(action.leave, kind) };
+}

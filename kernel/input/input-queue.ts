@@ -1,0 +1,79 @@
+// Turns timed changes into one input per tick, the same way at any frame rate.
+import type { Action } from './actions.js';
+import { INPUT_RANGES, type InputCodec, type InputValues, type PackedInput } from './input.js';
+
+export type InputChange =
+  { readonly player: number; readonly set: InputValues } | { readonly action: Action };
+
+/** A change belongs to its tick or, if that has run, to the next that has not. */
+export type StampedChange = InputChange & { readonly tick: number };
+
+/** Taps made during a pause would otherwise play out long after it. */
+const MAX_WAITING_EDGES = 8;
+
+interface Seat {
+  held: number[];
+  /** By a button's offset: how many times it has yet to flip. */
+  readonly edges: Map<number, number>;
+}
+
+export class InputQueue {
+  #waiting: StampedChange[] = [];
+  readonly #seats = new Map<number, Seat>();
+
+  constructor(readonly codec: InputCodec) {}
+
+  push(changes: readonly StampedChange[]): void {
+    // The sort is stable, so changes within a tick keep their order.
+    if (changes.length > 0) this.#waiting = [...this.#waiting, ...changes].sort((a, b) => a.tick - b.tick);
+  }
+
+  /** After a jump in time, keys are still held, but commands sent before it belong to the past that was left. */
+  rebase(): void {
+    this.#waiting = this.#waiting
+      .filter((change) => 'set' in change)
+      .map((change) => ({ ...change, tick: 0 }));
+  }
+
+  #apply(player: number, set: InputValues): void {
+    const seat = this.#seats.get(player) ?? {
+      held: this.codec.neutral.slice(),
+      edges: new Map<number, number>(),
+    };
+    this.#seats.set(player, seat);
+    const packed = this.codec.pack(set, seat.held).slice();
+    for (const name in set) {
+      const { kind, offset } = this.codec.field(name);
+      const [held, wanted] = [seat.held[offset] as number, packed[offset] as number];
+      if (kind === 'delta')
+        packed[offset] = Math.max(-INPUT_RANGES.delta.most, Math.min(INPUT_RANGES.delta.most, held + wanted));
+      if (kind !== 'button') continue;
+      const flips = seat.edges.get(offset) ?? 0;
+      if ((held + flips) % 2 !== wanted)
+        seat.edges.set(offset, flips < MAX_WAITING_EDGES ? flips + 1 : flips - 1);
+      packed[offset] = held;
+    }
+    seat.held = packed;
+  }
+
+  /** What `tick` gets. Call it once for each tick, in order. */
+  take(tick: number): { inputs: [player: number, input: PackedInput][]; actions: Action[] } {
+    const actions: Action[] = [];
+    const later = this.#waiting.findIndex((change) => change.tick > tick);
+    for (const change of this.#waiting.splice(0, later < 0 ? Infinity : later)) {
+      if ('action' in change) actions.push(change.action);
+      else this.#apply(change.player, change.set);
+    }
+    const inputs = Array.from(this.#seats, ([player, { held, edges }]): [number, PackedInput] => {
+      // One edge a tick keeps a tap that was shorter than a tick.
+      for (const [offset, flips] of edges) {
+        if (flips > 0) held[offset] = 1 - (held[offset] as number);
+        edges.set(offset, Math.max(0, flips - 1));
+      }
+      const input = held.slice();
+      for (const { kind, offset } of this.codec.fields.values()) if (kind === 'delta') held[offset] = 0;
+      return [player, input];
+    });
+    return { inputs, actions };
+  }
+}

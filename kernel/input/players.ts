@@ -1,0 +1,93 @@
+import { copyData } from '../data/data.js';
+import { show } from '../data/errors.js';
+import type { Hasher } from '../data/hasher.js';
+import { MAX_PLAYERS } from '../data/limits.js';
+import type { InputCodec, InputValues, PackedInput } from './input.js';
+import type { TickEntry } from './log.js';
+
+/** Who is present, and what they hold. Replaced, never changed. */
+export interface Seats {
+  readonly present: readonly number[];
+  readonly away: readonly number[];
+  readonly spectators: number;
+  readonly inputs: TickEntry['inputs'];
+}
+
+/** Answers the game's questions about players. */
+export class Players {
+  seats: Seats = { present: Object.freeze([]), away: Object.freeze([]), spectators: 0, inputs: [] };
+  /** The tick before, for edges. */
+  #before = this.seats;
+  readonly #unpacked: { packed: PackedInput; values: InputValues }[] = [];
+
+  constructor(readonly codec: InputCodec) {}
+
+  beginTick(inputs: TickEntry['inputs']): void {
+    this.#before = this.seats;
+    if (inputs !== this.seats.inputs) this.seats = { ...this.seats, inputs };
+  }
+
+  restore(seats: Seats): void {
+    this.#before = this.seats = seats;
+  }
+
+  /** Returns false if nothing changes. */
+  seat(player: number, present: boolean): boolean {
+    if (this.seats.present.includes(player) === present) return false;
+    const others = this.seats.present.filter((other) => other !== player);
+    this.seats = {
+      ...this.seats,
+      present: Object.freeze(present ? [...others, player].sort((a, b) => a - b) : others),
+    };
+    this.setAway(this.seats.away);
+    return true;
+  }
+
+  /** Only those present can be away. */
+  setAway(players: readonly number[]): void {
+    this.seats = {
+      ...this.seats,
+      away: Object.freeze(players.filter((player) => this.seats.present.includes(player))),
+    };
+  }
+
+  setSpectators(spectators: number): void {
+    this.seats = { ...this.seats, spectators };
+  }
+
+  hash(hasher: Hasher): void {
+    const { present, away, spectators } = this.seats;
+    for (const player of present) {
+      hasher.tag(away.includes(player) ? 7 : 6, player);
+      for (const value of this.packed(player)) hasher.number(value);
+    }
+    if (spectators > 0) hasher.tag(8, spectators);
+  }
+
+  /** An absent player's input is neutral. */
+  packed(player: number, { present, inputs } = this.seats): PackedInput {
+    if (!Number.isInteger(player) || player < 0 || player >= MAX_PLAYERS)
+      throw new Error(
+        `expected a player from 0 to ${MAX_PLAYERS - 1}, got ${show(player)}; the first is world.input(0)`,
+      );
+    return (present.includes(player) && inputs[player]) || this.codec.neutral;
+  }
+
+  input(player: number): InputValues {
+    const packed = this.packed(player);
+    let cached = this.#unpacked[player];
+    if (cached?.packed !== packed) {
+      cached = { packed, values: copyData('input', this.codec.unpack(packed), { freeze: true }) };
+      this.#unpacked[player] = cached;
+    }
+    return cached.values;
+  }
+
+  /** 1 on the tick that a button goes down, -1 on the tick that it comes up, else 0. */
+  edge(player: number, name: string): number {
+    const { kind, offset } = this.codec.field(name);
+    if (kind !== 'button')
+      throw new Error(`input ${show(name)} is not a button; read world.input(player).${name}`);
+    return (this.packed(player)[offset] as number) - (this.packed(player, this.#before)[offset] as number);
+  }
+}

@@ -1,0 +1,80 @@
+// Turns a client's ticks and corrections into frames for a page, which may be hidden and not take them for hours.
+import type { GameEvent } from '../../timeline/events.js';
+import { type ColumnName, type Frame, Publisher } from '../../timeline/frames.js';
+import type { Timeline } from '../../timeline/timeline.js';
+import type { Watcher } from './predictor.js';
+import { Smoother } from './smoother.js';
+
+/** With this much waiting, the page is not drawing. It gets one frame for all the rest. */
+const MAX_WAITING_SECONDS = 0.5;
+/** Of the events that a hidden page misses, it gets this many of the newest. */
+const MAX_MISSED_EVENTS = 1024;
+
+export class FrameFeed implements Watcher {
+  #source:
+    | { readonly timeline: Timeline; readonly publisher: Publisher; readonly smoother: Smoother }
+    | undefined;
+  readonly #frames: Frame[] = [];
+  #events: GameEvent[] = [];
+  /** Predictions that the page has been told of. It must hear how each one ends. */
+  readonly #told = new Set<number>();
+  /** Event ids start again with each timeline. */
+  #firstId = 0;
+  #lastId = 0;
+  /** Set while frames are being skipped. */
+  #cut: Frame['cut'];
+
+  constructor(readonly columns: readonly ColumnName[]) {}
+
+  opened(timeline: Timeline): void {
+    const { engine } = timeline;
+    this.#source = {
+      timeline,
+      publisher: new Publisher(engine, this.columns),
+      smoother: new Smoother(engine, this.columns.length),
+    };
+    this.#firstId = this.#lastId;
+    this.#cut = 'start';
+  }
+
+  corrected(): void {
+    if (!this.#cut) this.#source?.smoother.corrected();
+  }
+
+  ticked(timeline: Timeline): void {
+    if (this.#frames.length >= MAX_WAITING_SECONDS * timeline.engine.game.tickRate) this.#cut ??= 'jump';
+    this.#collect(timeline);
+    if (!this.#cut) this.#publish();
+  }
+
+  closing(timeline: Timeline): void {
+    this.#collect(timeline);
+    this.#source = undefined;
+  }
+
+  #collect(timeline: Timeline): void {
+    for (const event of timeline.events.take()) {
+      const id = event.id + this.#firstId;
+      this.#lastId = Math.max(this.#lastId, id);
+      this.#events.push({ ...event, id });
+    }
+    if (this.#cut && this.#events.length > 2 * MAX_MISSED_EVENTS + this.#told.size)
+      this.#events = this.#events.filter(
+        ({ id }, index, all) => this.#told.has(id) || index >= all.length - MAX_MISSED_EVENTS,
+      );
+  }
+
+  #publish(): void {
+    if (!this.#source) return;
+    const events = this.#events.splice(0);
+    for (const { id, status } of events) status === 'predicted' ? this.#told.add(id) : this.#told.delete(id);
+    this.#frames.push(this.#source.smoother.apply(this.#source.publisher.publish(events, this.#cut)));
+    this.#cut = undefined;
+  }
+
+  take(spares: readonly ArrayBuffer[] = []): Frame[] {
+    this.#source?.publisher.recycle(spares);
+    if (this.#cut && !this.#source?.timeline.engine.failure) this.#publish();
+    return this.#frames.splice(0);
+  }
+}

@@ -1,0 +1,134 @@
+// A client's timeline: sealed ticks from the server, and past them its own inputs and a guess that the others hold theirs.
+
+import { GameError } from '../../data/errors.js';
+import type { Action } from '../../input/actions.js';
+import { type PackedInput, sameInput } from '../../input/input.js';
+import type { Timeline } from '../../timeline/timeline.js';
+
+export interface Watcher {
+  /** The timeline is a new one: the first, or one from a checkpoint after a reconnection or a desync. */
+  opened?(timeline: Timeline): void;
+  /** The present tick has been run again, with other inputs in its past. */
+  corrected?(timeline: Timeline): void;
+  /** A tick has run for the first time. */
+  ticked?(timeline: Timeline): void;
+  /** The timeline is about to go. Its predicted events have been cancelled. */
+  closing?(timeline: Timeline): void;
+}
+
+export class Predictor {
+  /** The tick of its checkpoint. It knows nothing of earlier ones. */
+  readonly firstTick: number;
+  /** How many ticks the server has sealed. */
+  sealed: number;
+  /** Each player's input in the last of them. */
+  readonly sealedInputs: (PackedInput | undefined)[];
+  /** The first tick whose hash is not the server's. */
+  divergedAt: number | undefined;
+  /** The last error that the game threw in a predicted tick. */
+  predictionFailure: GameError | undefined;
+  /** This player's inputs for ticks that are not sealed. */
+  readonly #own = new Map<number, PackedInput>();
+  /** The server's hash bytes, from tick `#checked` on. */
+  readonly #hashes: number[] = [];
+  #checked: number;
+  /** A guess made this tick throw, so it waits to be sealed. */
+  #blockedAt = -1;
+
+  constructor(
+    readonly timeline: Timeline,
+    readonly player: number | null,
+    readonly watcher: Watcher,
+  ) {
+    this.sealed = this.#checked = this.firstTick = timeline.tick;
+    this.sealedInputs = timeline.engine.players.seats.inputs.slice();
+    for (const [seat, input] of this.sealedInputs.entries())
+      if (input) timeline.set(timeline.tick, seat, input);
+  }
+
+  setOwn(tick: number, input: PackedInput): void {
+    this.#own.set(tick, input);
+    this.timeline.set(tick, this.player as number, input);
+  }
+
+  /** Takes the next sealed tick, once `sealedInputs` holds its inputs. */
+  seal(actions: readonly Action[], hashByte: number): void {
+    const { timeline, player, sealedInputs } = this;
+    const { log } = timeline;
+    const tick = this.sealed++;
+    const overruled =
+      player !== null && !sameInput(log.input(tick, player), sealedInputs[player] ?? log.neutral);
+    for (let seat = 0; seat < Math.max(sealedInputs.length, (player ?? 0) + 1); seat++)
+      timeline.set(tick, seat, sealedInputs[seat] ?? log.neutral);
+    this.#own.delete(tick);
+    // An input holds until the next change, so the server's has just overwritten the later ones too.
+    if (overruled) for (const [later, input] of this.#own) timeline.set(later, player, input);
+    if (actions.length > 0) timeline.setActions(tick, actions);
+    this.#hashes.push(hashByte);
+  }
+
+  /** Mends the past, then runs up to `target`. It stops on finding a hash that is not the server's. */
+  advance(target: number): void {
+    const { timeline, watcher } = this;
+    const { restores } = timeline.counts;
+    timeline.confirm(this.sealed);
+    this.#run(timeline.tick);
+    if (timeline.counts.restores > restores) watcher.corrected?.(timeline);
+    while (
+      this.#agrees() &&
+      timeline.tick < target &&
+      !(timeline.tick === this.#blockedAt && timeline.tick >= this.sealed)
+    )
+      if (this.#run(timeline.tick + 1)) watcher.ticked?.(timeline);
+  }
+
+  #run(target: number): boolean {
+    const { timeline } = this;
+    try {
+      timeline.advanceTo(target);
+      return true;
+    } catch (error) {
+      // Inputs that were only guessed must not end a match.
+      if (!(error instanceof GameError) || timeline.tick < this.sealed) throw error;
+      this.predictionFailure = error;
+      this.#blockedAt = timeline.tick;
+      timeline.advanceTo(timeline.tick);
+      return false;
+    }
+  }
+
+  /** Only final ticks are compared, so a rollback that is still to come is never taken for a desync. */
+  #agrees(): boolean {
+    const { timeline } = this;
+    if (this.divergedAt !== undefined) return true;
+    for (; this.#checked < timeline.finalTick; this.#checked++) {
+      if (((timeline.hashes.get(this.#checked * 2) as number) & 255) === this.#hashes.shift()) continue;
+      this.divergedAt = this.#checked;
+      return false;
+    }
+    return true;
+  }
+
+  /** Looks at the last final state, and comes back. */
+  atFinalTick<T>(look: (timeline: Timeline) => T): T {
+    const { timeline } = this;
+    const { tick } = timeline;
+    timeline.advanceTo(timeline.finalTick);
+    const seen = look(timeline);
+    this.#run(tick);
+    return seen;
+  }
+
+  /** The inputs that an earlier timeline was still predicting with. */
+  inherit(earlier: Predictor): void {
+    for (const [tick, input] of earlier.#own) if (tick >= this.sealed) this.setOwn(tick, input);
+  }
+
+  dispose(): void {
+    const { timeline } = this;
+    timeline.events.rollBack(0);
+    timeline.events.settle(Infinity);
+    this.watcher.closing?.(timeline);
+    timeline.engine.dispose();
+  }
+}

@@ -1,0 +1,128 @@
+// One connection, as a client sees it: records in and out, and the clock that its pings keep.
+
+import type { Game } from '../../game/game.js';
+import { type Action, readAction } from '../../input/actions.js';
+import { type PackedInput, sameInput } from '../../input/input.js';
+import type { ByteReader } from '../protocol/bytes.js';
+import { type Link, ProtocolError } from '../protocol/link.js';
+import { MAX_SEATS } from '../protocol/settings.js';
+import { Stream } from '../protocol/stream.js';
+import * as wire from '../protocol/wire.js';
+import { SyncedClock } from './clock.js';
+import type { Predictor } from './predictor.js';
+
+const PING_EVERY_MS = 100;
+const MAX_UNANSWERED_PINGS = 8;
+const STALLED_AFTER_MS = 400;
+
+type Arrival = Exclude<wire.ServerMessage, { type: 'action' }> | { type: 'checkpoint'; bytes: Uint8Array };
+
+export class Uplink {
+  readonly stream: Stream;
+  readonly clock: SyncedClock;
+  /** Set once this connection's checkpoint has been loaded. */
+  predictor: Predictor | undefined;
+  /** Time since the last packet, stalls of this host left out. */
+  silentMs = 0;
+  closed = false;
+  readonly #game: Game;
+  readonly #inputWire: wire.InputWire;
+  /** When each unanswered ping left. One that sat out a stall would only measure the stall, and has no time. */
+  readonly #pingsMs: (number | undefined)[] = [];
+  #pingedMs = -Infinity;
+  readonly #actions: Action[] = [];
+  /** What was sent for ticks that are not sealed. The server does not send it back. */
+  readonly #offered = new Map<number, PackedInput>();
+  #input: PackedInput;
+  #inputTick = -1;
+
+  constructor(link: Link, game: Game) {
+    this.stream = new Stream(link);
+    this.clock = new SyncedClock(game.tickRate);
+    this.#game = game;
+    this.#inputWire = new wire.InputWire(game.codec);
+    this.#input = game.codec.neutral;
+  }
+
+  get stalled(): boolean {
+    return this.silentMs > STALLED_AFTER_MS + 1000 / this.#game.tickRate;
+  }
+
+  say(message: wire.ClientMessage): void {
+    wire.writeMessage(this.stream.out, message);
+  }
+
+  ping(nowMs: number): void {
+    if (this.stalled) this.#pingsMs.fill(undefined);
+    const waiting = this.#pingsMs.length >= MAX_UNANSWERED_PINGS;
+    if (nowMs - this.#pingedMs < (waiting ? 5 : 1) * PING_EVERY_MS) return;
+    this.#pingedMs = nowMs;
+    this.#pingsMs.push(nowMs);
+    this.stream.out.uint(wire.PING);
+  }
+
+  /** An input that stays as it was costs nothing. */
+  sendInput(tick: number, input: PackedInput): void {
+    const before = this.#inputWire.rest(this.#input);
+    this.#input = input;
+    if (sameInput(input, before)) return;
+    const skipped = tick - this.#inputTick - 1;
+    const out = this.stream.out.uint(
+      wire.FIRST_STEP + 2 * this.#inputWire.changes(input, before) + Math.sign(skipped),
+    );
+    this.#inputWire.write(skipped > 0 ? out.uint(skipped) : out, input, before, true);
+    this.#inputTick = tick;
+    this.#offered.set(tick, input);
+  }
+
+  /** Takes in ticks and pongs, up to the next thing that the client must see to. */
+  next(nowMs: number): Arrival | undefined {
+    let arrival: Arrival | undefined;
+    this.stream.read((reader) => {
+      arrival = this.#readRecord(reader, nowMs);
+      return !arrival;
+    });
+    return arrival;
+  }
+
+  #readRecord(reader: ByteReader, nowMs: number): Arrival | undefined {
+    const { predictor } = this;
+    const kind = reader.uint();
+    if (kind === wire.BLOB)
+      return { type: 'checkpoint', bytes: wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES).slice() };
+    if (kind === wire.MESSAGE) {
+      const message = wire.parseObject(
+        wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES),
+      ) as wire.ServerMessage;
+      if (message.type !== 'action') return message;
+      this.#actions.push(readAction(this.#game, message.action));
+    } else if (!predictor) throw new ProtocolError('the server sent ticks before a checkpoint');
+    else if (kind === wire.PING) {
+      const [phase, sentMs] = [reader.byte(), this.#pingsMs.shift()];
+      if (phase > 0 && sentMs !== undefined)
+        this.clock.sample(sentMs, predictor.sealed + (phase - 1) / 254, nowMs);
+    } else this.#readTick(reader, kind - wire.FIRST_STEP, predictor);
+    return undefined;
+  }
+
+  #readTick(reader: ByteReader, head: number, predictor: Predictor): void {
+    const [listed, offered] = [Math.floor(head / 2), this.#offered.get(predictor.sealed)];
+    if (listed >= 1 << MAX_SEATS || (head % 2 === 1 && !offered))
+      throw new ProtocolError('the server sent an unknown record');
+    const inputs = predictor.sealedInputs.slice();
+    if (head % 2 === 1) inputs[predictor.player as number] = offered;
+    for (let player = 0; listed >> player > 0; player++)
+      if ((listed >> player) & 1)
+        inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.#game.codec.neutral);
+    const hashByte = reader.byte();
+    this.#offered.delete(predictor.sealed);
+    Object.assign(predictor.sealedInputs, inputs);
+    predictor.seal(this.#actions.splice(0), hashByte);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.stream.link.onPacket = this.stream.link.onClose = undefined;
+    this.stream.link.close();
+  }
+}

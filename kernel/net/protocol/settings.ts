@@ -1,0 +1,36 @@
+import { requireInteger, requireKnownKeys } from '../../data/errors.js';
+import type { Prediction } from './wire.js';
+
+export const MAX_SEATS = 8;
+
+export interface MatchSettings extends Prediction {
+  /** How many players the match waits for before its first tick. Default 1. */
+  readonly players: number;
+  /** Default 8. */
+  readonly maxPlayers: number;
+  /** Default 16. */
+  readonly maxSpectators: number;
+  /** How long a player who has lost their connection stays in the game, with neutral input. Default 10. */
+  readonly graceSeconds: number;
+  /** A match's log grows with its length, so it has an end. Default 240. */
+  readonly maxMinutes: number;
+}
+
+export type MatchOptions = { readonly [Name in keyof MatchSettings]?: MatchSettings[Name] | undefined };
+
+export function readSettings(tickRate: number, options: MatchOptions): MatchSettings {
+  const read = (name: keyof MatchSettings, usual: number, min: number, max: number) =>
+    requireInteger(name, options[name] ?? usual, min, max);
+  const maxPlayers = read('maxPlayers', MAX_SEATS, 1, MAX_SEATS);
+  const settings = {
+    maxPlayers,
+    players: read('players', 1, 1, maxPlayers),
+    maxSpectators: read('maxSpectators', 16, 0, 1000),
+    graceSeconds: read('graceSeconds', 10, 1, 3600),
+    maxMinutes: read('maxMinutes', 240, 1, 1440),
+    delayTicks: read('delayTicks', Math.round(tickRate / 60), 0, tickRate),
+    predictTicks: read('predictTicks', Math.ceil(tickRate / 4), 0, tickRate),
+  };
+  requireKnownKeys('match setting', options, Object.keys(settings));
+  return settings;
+}

@@ -1,0 +1,63 @@
+import { type Difference, describeDifference, diffDumps } from '../../data/diff.js';
+import { type Dump, dump } from '../../game/dump.js';
+import type { Tape } from '../../tape/format.js';
+import { readTape } from '../../tape/read.js';
+import { type LoadedGame, startTimeline } from '../../timeline/session.js';
+import type { ClaimedDesync } from './member.js';
+
+export interface Desync extends ClaimedDesync {
+  /** Null for a spectator. */
+  readonly player: number | null;
+}
+
+export interface DesyncReport {
+  readonly desync: 1;
+  /** One line that names the first field that differs. */
+  readonly summary: string;
+  readonly player: number | null;
+  /** The first tick whose hash differed. */
+  readonly tick: number;
+  /** `a` is the server's value and `b` the client's. */
+  readonly differences: readonly Difference[];
+  readonly server: Dump;
+  /** Null if it was too large to send. */
+  readonly client: object | null;
+  readonly tape: Tape;
+}
+
+const TICKS_PER_BREATH = 16;
+
+/**
+ * The server keeps no past states, so its side is replayed from the tape, in a fresh load of the game.
+ * `breathe` lets the host go on with its matches meanwhile.
+ */
+export async function reportDesync(
+  loaded: LoadedGame,
+  tape: Tape,
+  { player, tick, stateTick, state }: Desync,
+  breathe?: () => Promise<unknown>,
+): Promise<DesyncReport> {
+  const { start, log, hashes } = readTape(tape, loaded.game);
+  const timeline = await startTimeline(loaded, start);
+  try {
+    timeline.log.restore(log.save());
+    while (timeline.tick < stateTick) {
+      timeline.advanceTo(Math.min(stateTick, timeline.tick + TICKS_PER_BREATH));
+      timeline.events.take();
+      await breathe?.();
+    }
+    const server = dump(timeline.engine);
+    const differences = state ? diffDumps(server, state) : [];
+    const found = differences[0]
+      ? `${describeDifference(differences[0])} (the server's against the client's)`
+      : state
+        ? 'the states were alike again by the time of the dump'
+        : "the client's state was too large to send";
+    const replays = timeline.engine.hash[0] === hashes?.[(stateTick - 1) * 2];
+    const who = player === null ? 'a spectator' : `player ${player}`;
+    const summary = `${who} diverged at tick ${tick}: ${found}${replays ? '' : "; the server's own tape does not replay either"}`;
+    return { desync: 1, summary, player, tick, differences, server, client: state, tape };
+  } finally {
+    timeline.engine.dispose();
+  }
+}

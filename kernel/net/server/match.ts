@@ -1,0 +1,288 @@
+// The authority. It seals one tick after another by its own clock, with the inputs that have arrived, and waits for nobody.
+
+import { type Build, compareBuilds } from '../../data/build-info.js';
+import type { Tree } from '../../data/data.js';
+import { messageOf, requireObject, show } from '../../data/errors.js';
+import type { Game } from '../../game/game.js';
+import type { Action } from '../../input/actions.js';
+import { sameInput } from '../../input/input.js';
+import { writeCheckpoint } from '../../tape/checkpoint.js';
+import type { Tape } from '../../tape/format.js';
+import { recordTape } from '../../tape/write.js';
+import { MAX_CATCH_UP_SECONDS } from '../../timeline/pacer.js';
+import { type LoadedGame, type StartOptions, startTimeline } from '../../timeline/session.js';
+import type { Timeline } from '../../timeline/timeline.js';
+import { type Link, ProtocolError } from '../protocol/link.js';
+import { type MatchOptions, type MatchSettings, readSettings } from '../protocol/settings.js';
+import * as wire from '../protocol/wire.js';
+import type { Desync } from './desync.js';
+import { type ClaimedDesync, Member, type MemberHost } from './member.js';
+import { Seats } from './seats.js';
+
+/** A player who has been silent this long lets go of their controls. */
+const QUIET_MS = 750;
+const HELLO_TIMEOUT_MS = 10_000;
+const LOADING_TIMEOUT_MS = 60_000;
+/** Checkpoints are costly, so those who need one within this time share it. */
+const CHECKPOINT_EVERY_MS = 250;
+/** So that a game that keeps diverging is not recovered in a tight loop. */
+const RECOVERY_EVERY_MS = 2000;
+const MAX_UNGREETED = 16;
+
+export interface MatchSetup extends Omit<StartOptions, 'players'> {
+  readonly settings?: MatchOptions;
+}
+
+export class Match implements MemberHost {
+  readonly game: Game;
+  readonly inputWire: wire.InputWire;
+  /** The match's own time. A stall of the host is left out of it, so it times nobody out. */
+  nowMs = 0;
+  /** Why it is over. `error` is there if the game threw. */
+  ended: { readonly reason: string; readonly error?: unknown } | undefined;
+  onDesync: ((desync: Desync) => void) | undefined;
+  readonly #members = new Set<Member>();
+  readonly #seats: Seats;
+  readonly #recoveredMs = new WeakMap<Member, number>();
+  readonly #clock: () => number;
+  #clockMs: number;
+  #startMs: number | undefined;
+  #flushedMs = 0;
+  #checkpointMs = -Infinity;
+  #occupiedMs = 0;
+
+  private constructor(
+    readonly loaded: LoadedGame,
+    readonly timeline: Timeline,
+    readonly settings: MatchSettings,
+    clock: () => number,
+  ) {
+    this.game = loaded.game;
+    this.inputWire = new wire.InputWire(loaded.game.codec);
+    this.#seats = new Seats(settings.maxPlayers, settings.players);
+    this.#clock = clock;
+    this.#clockMs = clock();
+  }
+
+  /** `clock` gives milliseconds. Call `update` at least once a tick. */
+  static async open(
+    loaded: LoadedGame,
+    clock: () => number,
+    { settings: options = {}, ...start }: MatchSetup = {},
+  ): Promise<Match> {
+    const settings = readSettings(loaded.game.tickRate, options);
+    return new Match(
+      loaded,
+      await startTimeline(loaded, { ...start, players: settings.players }),
+      settings,
+      clock,
+    );
+  }
+
+  /** How many ticks are sealed. */
+  get tick(): number {
+    return this.timeline.tick;
+  }
+
+  get #position(): number {
+    return ((this.nowMs - (this.#startMs ?? this.nowMs)) * this.game.tickRate) / 1000;
+  }
+
+  get phase(): number | undefined {
+    return this.#startMs === undefined ? undefined : Math.max(0, Math.min(1, this.#position - this.tick));
+  }
+
+  /** It has ended, and its last connection has closed. */
+  get finished(): boolean {
+    return this.ended !== undefined && this.#members.size === 0;
+  }
+
+  tape(): Tape {
+    return recordTape(this.timeline, this.loaded.build);
+  }
+
+  accept(link: Link): void {
+    const member = new Member(link, this);
+    const waiting = [...this.#members].filter(({ stage }) => stage === 'new');
+    this.#members.add(member);
+    if (this.ended) member.end(this.ended.reason);
+    // The oldest goes, so that idle connections cannot keep players out.
+    else if (waiting.length >= MAX_UNGREETED) waiting[0]?.close();
+  }
+
+  /** Puts an action of the host's own into the next tick. */
+  act(action: Action): void {
+    this.#seats.actions.push(action);
+  }
+
+  #difference({ protocol, game, build }: Tree): string | undefined {
+    if (protocol !== wire.PROTOCOL) return `the protocol was ${show(protocol)} and is ${wire.PROTOCOL}`;
+    if (game !== this.game.name) return `the game was ${show(game)} and is ${show(this.game.name)}`;
+    const theirs = requireObject('build', build);
+    if (Object.keys(this.loaded.build).some((key) => theirs[key] === undefined))
+      throw new ProtocolError('hello lacks part of its build');
+    const changes = compareBuilds(theirs as Partial<Build>, this.loaded.build);
+    return changes.length > 0 ? changes.map(({ detail }) => detail).join('; ') : undefined;
+  }
+
+  greet(member: Member, hello: Tree): string | undefined {
+    const differs = this.#difference(hello);
+    if (differs)
+      return `this page's build is not the server's: ${differs} on the server. Reload the page, or build both again`;
+    const { key, spectate, seat } = hello;
+    if (typeof key !== 'string' || key.length < 8 || key.length > 128)
+      throw new ProtocolError('a key has 8 to 128 characters');
+    const { maxPlayers, maxSpectators, delayTicks, predictTicks } = this.settings;
+    if (spectate === true) {
+      const watching = [...this.#members].filter(
+        ({ player, stage, follows }) => player === null && (follows || stage === 'admitted'),
+      );
+      if (watching.length >= maxSpectators) return `this room is full: it takes ${maxSpectators} spectators`;
+    } else {
+      const player = this.#seats.choose(key, seat);
+      if (player === undefined)
+        return `this room is full: it takes ${maxPlayers} players. Join another, or spectate`;
+      this.#seats.take(player, key, member);
+      member.player = player;
+    }
+    member.stage = 'admitted';
+    member.checkpointDueMs = member.heardMs = this.nowMs;
+    wire.writeMessage(member.stream.out, {
+      type: 'welcome',
+      player: member.player,
+      delayTicks,
+      predictTicks,
+    });
+    return undefined;
+  }
+
+  ready(member: Member): void {
+    member.stage = 'ready';
+    if (member.player !== null) this.#seats.setPresent(member.player, true);
+    if (this.#seats.list.slice(0, this.settings.players).every((seat) => seat.member?.stage === 'ready'))
+      this.#startMs ??= this.nowMs;
+  }
+
+  desynced(member: Member, claimed: ClaimedDesync): void {
+    if (member.checkpointDueMs < Infinity) throw new ProtocolError('a recovery is already under way');
+    member.checkpointDueMs = Math.max(
+      this.nowMs,
+      (this.#recoveredMs.get(member) ?? -Infinity) + RECOVERY_EVERY_MS,
+    );
+    this.#recoveredMs.set(member, member.checkpointDueMs);
+    this.onDesync?.({ ...claimed, player: member.player });
+  }
+
+  lost(member: Member, forGood: boolean): void {
+    if (member.stage === 'gone') this.#members.delete(member);
+    const seat = this.#seats.of(member);
+    if (!seat) return;
+    seat.member = undefined;
+    // Before the start, the first seats stay in the game and wait for whoever comes.
+    const awaited = this.#startMs === undefined && (member.player as number) < this.settings.players;
+    if (forGood || awaited) seat.key = undefined;
+    if (awaited) return;
+    if (forGood) this.#seats.setPresent(member.player as number, false);
+    else seat.leavesMs = Math.min(seat.leavesMs, member.heardMs + this.settings.graceSeconds * 1000);
+  }
+
+  update(): void {
+    const clockMs = this.#clock();
+    const tickMs = 1000 / this.game.tickRate;
+    this.nowMs += Math.max(0, Math.min(clockMs - this.#clockMs, MAX_CATCH_UP_SECONDS * 1000 + tickMs));
+    this.#clockMs = clockMs;
+    const before = this.tick;
+    try {
+      while (!this.ended && this.tick + 1 <= this.#position) this.#seal();
+      if (this.tick === before && this.nowMs - this.#flushedMs < Math.min(50, 1.5 * tickMs)) return;
+      if (!this.ended) this.#attend();
+    } catch (error) {
+      this.end(`the game failed on the server: ${messageOf(error)}`, error);
+    }
+    this.#flushedMs = this.nowMs;
+    for (const member of this.#members) member.flush();
+  }
+
+  #isHeard(member: Member | undefined): boolean {
+    return member?.stage === 'ready' && this.nowMs - member.heardMs < QUIET_MS;
+  }
+
+  /** The entries that bring the game up to date on drops, returns and spectators. */
+  #comingsAndGoings(): Action[] {
+    const known = this.timeline.engine.players.seats;
+    const away = this.#seats.list.flatMap(({ present, member }, player) =>
+      present && !this.#isHeard(member) ? [player] : [],
+    );
+    let spectators = 0;
+    for (const { player, stage } of this.#members) if (player === null && stage === 'ready') spectators++;
+    return [
+      ...(String(away) === String(known.away) ? [] : [{ away }]),
+      ...(spectators === known.spectators ? [] : [{ spectators }]),
+    ];
+  }
+
+  #seal(): void {
+    const { timeline, tick, game } = this;
+    const before = timeline.log.at(tick).inputs;
+    const actions = [...this.#seats.actions.splice(0), ...this.#comingsAndGoings()];
+    let changed = 0;
+    for (const [player, { member }] of this.#seats.list.entries()) {
+      const taken = member?.take(tick);
+      const input = (this.#isHeard(member) && taken?.inputs[0]?.[1]) || game.codec.neutral;
+      if (taken) actions.push(...taken.actions);
+      if (sameInput(input, before[player] ?? game.codec.neutral)) continue;
+      changed |= 1 << player;
+      timeline.set(tick, player, input);
+    }
+    if (actions.length > 0) timeline.setActions(tick, actions);
+    timeline.advanceTo(tick + 1);
+    timeline.events.take();
+
+    const sealed = {
+      tick,
+      actions,
+      changed,
+      before,
+      inputs: timeline.log.at(tick).inputs,
+      hashByte: timeline.engine.hash[0] & 255,
+    };
+    for (const member of this.#members) if (member.follows) member.sendTick(sealed);
+  }
+
+  /** Timeouts, leaves and checkpoints. */
+  #attend(): void {
+    const { nowMs } = this;
+    const { graceSeconds, maxMinutes } = this.settings;
+    const mayCheckpoint = nowMs - this.#checkpointMs >= CHECKPOINT_EVERY_MS;
+    let checkpoint: Uint8Array | undefined;
+    for (const member of this.#members) {
+      const { stage, stream } = member;
+      const patienceMs =
+        stage === 'new' ? HELLO_TIMEOUT_MS : stage === 'loading' ? LOADING_TIMEOUT_MS : graceSeconds * 1000;
+      if (nowMs - member.heardMs > patienceMs || stream.out.length > 2 * wire.MAX_CHECKPOINT_BYTES)
+        member.close();
+      else if (stage !== 'ending' && mayCheckpoint && member.checkpointDueMs <= nowMs) {
+        checkpoint ??= writeCheckpoint(this.timeline, this.loaded, { past: false });
+        wire.writeSized(stream.out, wire.BLOB, checkpoint);
+        [this.#checkpointMs, member.checkpointDueMs] = [nowMs, Infinity];
+        if (stage === 'admitted') member.stage = 'loading';
+      }
+    }
+    for (const [player, { leavesMs }] of this.#seats.list.entries())
+      if (leavesMs <= nowMs) this.#seats.setPresent(player, false);
+    if (this.#members.size > 0) this.#occupiedMs = nowMs;
+    if (nowMs - this.#occupiedMs > graceSeconds * 1000) this.end('everyone has left');
+    else if (nowMs > maxMinutes * 60_000) this.end(`the match reached its limit of ${maxMinutes} minutes`);
+  }
+
+  /** Go on calling `update` until it has `finished`. */
+  end(reason: string, error?: unknown): void {
+    this.ended ??= { reason, ...(error !== undefined && { error }) };
+    for (const member of this.#members) member.end(this.ended.reason);
+  }
+
+  dispose(): void {
+    for (const member of this.#members) member.close();
+    this.timeline.engine.dispose();
+  }
+}

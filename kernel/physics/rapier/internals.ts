@@ -1,0 +1,28 @@
+// The private members of Rapier 0.21.0 that the kernel relies on. test/kernel/rapier-facts.test.ts holds it to them.
+import type { Rapier } from '../../world/world.js';
+
+/** A wasm-bindgen object: a pointer into the heap. */
+export interface Raw {
+  __wbg_ptr: number;
+  free(): void;
+}
+
+export interface Wrapper {
+  readonly handle: number;
+}
+
+export const pointerOf = (raw: unknown): number => (raw as Raw).__wbg_ptr >>> 0;
+
+export const SETS = ['bodies', 'colliders', 'impulseJoints', 'multibodyJoints', 'softBodies'] as const;
+export type SetName = (typeof SETS)[number];
+
+export type RapierNamespace = typeof Rapier;
+
+const handleFloat = new Float64Array(1);
+const handleWords = new Uint32Array(handleFloat.buffer);
+
+/** A handle is an index and a generation, packed into the bits of a float. */
+export function indexOfHandle(handle: number): number {
+  handleFloat[0] = handle;
+  return handleWords[0] as number;
+}

@@ -1,0 +1,147 @@
+// Reads bodies straight from Rapier's heap. Its getters call back into JavaScript for every float.
+// The offsets are those of 0.21.0, alike in both builds; test/kernel/rapier-facts.test.ts compares them with the getters.
+import { SLOT_MASK } from '../../data/limits.js';
+import type { Table } from '../../data/table.js';
+import { MOTION, type Store } from '../../world/store.js';
+import type { Entity, Pose, Rapier } from '../../world/world.js';
+import type { Heap } from '../snapshots/heap.js';
+import { indexOfHandle, pointerOf } from './internals.js';
+
+// All in 4-byte words.
+const BODY_SET = { entries: 122, stride: 116, body: 4 };
+const BODY = { rotation: 0, position: 4, sleeping: 28, linvel: 70, angvel: 73 };
+const ENABLED_BYTE = 438;
+const ISLANDS = { hasAwake: 2, awake: 3, entries: 79, stride: 3, handles: 1, count: 2 };
+
+export class MotionReader {
+  readonly #bodySet: number;
+  readonly #islands: number;
+  readonly #motion: Uint32Array;
+  readonly #touched: number[] = [];
+  /** By slot: the last pass that copied it. */
+  readonly #copiedIn: Uint32Array;
+  #pass = 0;
+  #before = new Uint32Array(0);
+  #floats: Float32Array;
+
+  constructor(
+    world: Rapier.World,
+    readonly heap: Heap,
+    readonly store: Store,
+    /** By body index. */
+    readonly owners: Table<Entity>,
+  ) {
+    this.#bodySet = pointerOf(world.bodies.raw) >>> 2;
+    this.#islands = pointerOf(world.islands.raw) >>> 2;
+    this.#motion = new Uint32Array(store.motion.buffer, store.motion.byteOffset, store.motion.length);
+    this.#copiedIn = new Uint32Array(store.capacity);
+    this.#floats = new Float32Array(heap.bytes.buffer);
+  }
+
+  #address(index: number): number {
+    return (
+      ((this.heap.words[this.#bodySet + BODY_SET.entries] as number) >>> 2) +
+      index * BODY_SET.stride +
+      BODY_SET.body
+    );
+  }
+
+  #isEnabled(index: number): boolean {
+    return this.heap.bytes[this.#address(index) * 4 + ENABLED_BYTE] !== 0;
+  }
+
+  /** A view of the awake bodies' handles: an index, then a generation. */
+  #awake(): Uint32Array {
+    const { words } = this.heap;
+    if (words[this.#islands + ISLANDS.hasAwake] !== 1) return words.subarray(0, 0);
+    const entries = (words[this.#islands + ISLANDS.entries] as number) >>> 2;
+    const island = entries + (words[this.#islands + ISLANDS.awake] as number) * ISLANDS.stride;
+    const first = (words[island + ISLANDS.handles] as number) >>> 2;
+    return words.subarray(first, first + (words[island + ISLANDS.count] as number) * 2);
+  }
+
+  /** The game has changed this body, which may be fixed or asleep. */
+  touch(index: number): void {
+    this.#touched.push(index);
+  }
+
+  forgetTouched(): void {
+    this.#touched.length = 0;
+  }
+
+  /**
+   * Runs a step, then copies each body that it or the game may have moved into the core.
+   * Returns an entity whose motion overflowed, which Rapier disables in silence, or 0.
+   */
+  around(step: () => void): Entity {
+    const touched = this.#touched;
+    const switchedOff = new Set(touched.filter((index) => !this.#isEnabled(index)));
+    // A body that falls asleep in this step is awake only before it.
+    const before = this.#awake();
+    const words = before.length;
+    if (this.#before.length < words) this.#before = new Uint32Array(words * 2);
+    this.#before.set(before);
+    step();
+    this.#pass = (this.#pass + 1) >>> 0 || 1;
+    const after = this.#awake();
+    const lost =
+      this.#copy(after, after.length, 2, switchedOff) ||
+      this.#copy(this.#before, words, 2, switchedOff) ||
+      this.#copy(Uint32Array.from(touched), touched.length, 1, switchedOff);
+    this.forgetTouched();
+    return lost;
+  }
+
+  #copy(indices: Uint32Array, length: number, stride: number, switchedOff: ReadonlySet<number>): Entity {
+    const { heap, store, owners } = this;
+    const { words } = heap;
+    const [motion, copiedIn, pass, base] = [this.#motion, this.#copiedIn, this.#pass, this.#address(0)];
+    for (let at = 0; at < length; at += stride) {
+      const index = indices[at] as number;
+      const entity = owners.get(index) ?? 0;
+      const slot = entity & SLOT_MASK;
+      if (slot === 0 || copiedIn[slot] === pass) continue;
+      copiedIn[slot] = pass;
+      if (!this.#isEnabled(index) && !switchedOff.has(index)) return entity;
+      const from = base + index * BODY_SET.stride;
+      const to = slot * MOTION.stride;
+      for (let axis = 0; axis < 3; axis++) {
+        motion[to + MOTION.position + axis] = words[from + BODY.position + axis] as number;
+        motion[to + MOTION.rotation + axis] = words[from + BODY.rotation + axis] as number;
+        motion[to + MOTION.linvel + axis] = words[from + BODY.linvel + axis] as number;
+        motion[to + MOTION.angvel + axis] = words[from + BODY.angvel + axis] as number;
+      }
+      motion[to + MOTION.rotation + 3] = words[from + BODY.rotation + 3] as number;
+      store.motion[to + MOTION.sleeping] = (words[from + BODY.sleeping] as number) & 0xff;
+      store.markMoved(slot);
+    }
+    return 0;
+  }
+
+  /** Runs `work` with these bodies' velocities at zero. Rapier has no setter for those of a position-based body. */
+  atRest(bodies: readonly Rapier.RigidBody[], work: () => void): void {
+    const starts = [...new Set(bodies)].map(
+      ({ handle }) => this.#address(indexOfHandle(handle)) + BODY.linvel,
+    );
+    const velocities = starts.map((start) => this.heap.words.slice(start, start + 6));
+    for (const start of starts) this.heap.words.fill(0, start, start + 6);
+    try {
+      work();
+    } finally {
+      // These writes mark no page, so no restore would undo them.
+      for (const [index, start] of starts.entries())
+        this.heap.words.set(velocities[index] as Uint32Array, start);
+    }
+  }
+
+  pose(index: number): Pose {
+    if (this.#floats.length === 0) this.#floats = new Float32Array(this.heap.bytes.buffer);
+    const floats = this.#floats;
+    const at = this.#address(index) + BODY.position;
+    const turn = this.#address(index) + BODY.rotation;
+    return {
+      position: [floats[at], floats[at + 1], floats[at + 2]],
+      rotation: [floats[turn], floats[turn + 1], floats[turn + 2], floats[turn + 3]],
+    } as unknown as Pose;
+  }
+}

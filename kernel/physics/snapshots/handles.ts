@@ -1,0 +1,60 @@
+import { Table, type TableImage } from '../../data/table.js';
+import { indexOfHandle, type Wrapper } from '../rapier/internals.js';
+
+export interface HandlesImage {
+  readonly wrappers: TableImage<Wrapper>;
+  readonly userData: TableImage<unknown>;
+  readonly size: number;
+}
+
+/** Takes the place of Rapier's table from handles to wrappers. This one can be saved, and it heeds generations. */
+export class Handles {
+  readonly userData = new Table<unknown>();
+  readonly #wrappers = new Table<Wrapper>();
+  #size = 0;
+
+  get(handle: number): Wrapper | null {
+    const wrapper = this.#wrappers.get(indexOfHandle(handle));
+    return wrapper !== undefined && wrapper.handle === handle ? wrapper : null;
+  }
+
+  set(handle: number, wrapper: Wrapper): void {
+    const index = indexOfHandle(handle);
+    if (!this.#wrappers.get(index)) this.#size++;
+    this.#wrappers.set(index, wrapper);
+  }
+
+  delete(handle: number): void {
+    if (!this.get(handle)) return;
+    const index = indexOfHandle(handle);
+    this.#size--;
+    this.#wrappers.set(index, undefined);
+    if (this.userData.get(index) !== undefined) this.userData.set(index, undefined);
+  }
+
+  len(): number {
+    return this.#size;
+  }
+
+  forEach(visit: (wrapper: Wrapper) => void): void {
+    this.#wrappers.forEach((wrapper) => visit(wrapper));
+  }
+
+  getAll(): Wrapper[] {
+    return this.#wrappers.entries().map(([, wrapper]) => wrapper);
+  }
+
+  clear(): void {
+    this.restore({ wrappers: [], userData: [], size: 0 });
+  }
+
+  save(): HandlesImage {
+    return { wrappers: this.#wrappers.save(), userData: this.userData.save(), size: this.#size };
+  }
+
+  restore({ wrappers, userData, size }: HandlesImage): void {
+    this.#wrappers.restore(wrappers);
+    this.userData.restore(userData);
+    this.#size = size;
+  }
+}

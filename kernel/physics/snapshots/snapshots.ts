@@ -1,0 +1,162 @@
+// Physics as data: snapshots, checkpoints, and what the hash and the dump say of it.
+import { copyData, hashData } from '../../data/data.js';
+import { UsageError } from '../../data/errors.js';
+import { digest, type Hasher } from '../../data/hasher.js';
+import type { TableImage } from '../../data/table.js';
+import type { Collision, Entity, Rapier } from '../../world/world.js';
+import type { CollisionsImage } from '../collisions.js';
+import type { ControllerImage, PortableController } from '../controllers/controllers.js';
+import type { Physics } from '../physics.js';
+import { SETS } from '../rapier/internals.js';
+import type { HandlesImage } from './handles.js';
+import type { Range } from './pages.js';
+
+/** What a snapshot keeps beside the heap. */
+export interface PhysicsImage {
+  readonly gravity: Rapier.Vector;
+  readonly handles: readonly HandlesImage[];
+  readonly parts: readonly TableImage<number>[];
+  readonly controllers: readonly ControllerImage[];
+  readonly collisions: CollisionsImage;
+}
+
+export interface PortablePhysics {
+  readonly gravity: Rapier.Vector;
+  readonly sealed: readonly Range[];
+  readonly userData: readonly [number, unknown][][];
+  readonly parts: readonly [number, number][][];
+  readonly controllers: readonly PortableController[];
+  readonly collisions: readonly Collision[];
+  readonly gone: readonly [Entity, string][];
+}
+
+export class PhysicsImages {
+  constructor(readonly physics: Physics) {}
+
+  #gravity(): Rapier.Vector {
+    const { x, y, z } = this.physics.world.gravity;
+    return { x, y, z };
+  }
+
+  save(bytes: Uint8Array): PhysicsImage {
+    const { instance, heap, handles, parts, controllers, collisions } = this.physics;
+    instance.sweep();
+    heap.save(bytes);
+    return {
+      gravity: this.#gravity(),
+      handles: SETS.map((name) => handles[name].save()),
+      parts: parts.tables.map((table) => table.save()),
+      controllers: controllers.save(),
+      collisions: collisions.last,
+    };
+  }
+
+  restore(bytes: Uint8Array, image: PhysicsImage): void {
+    const { heap, world, handles, parts, controllers, collisions } = this.physics;
+    this.physics.abandonTick();
+    heap.restore(bytes);
+    world.gravity = { ...image.gravity };
+    for (const [index, name] of SETS.entries()) handles[name].restore(image.handles[index] as HandlesImage);
+    for (const [index, table] of parts.tables.entries())
+      table.restore(image.parts[index] as TableImage<number>);
+    controllers.restore(image.controllers);
+    collisions.last = image.collisions;
+  }
+
+  export(): PortablePhysics {
+    const { heap, handles, parts, controllers, collisions } = this.physics;
+    return {
+      gravity: this.#gravity(),
+      sealed: heap.sealed,
+      userData: SETS.map((name) => handles[name].userData.entries()),
+      parts: parts.tables.map((table) => table.entries()),
+      controllers: controllers.save().map(({ entity, type, fields }) => ({ entity, type, fields })),
+      collisions: collisions.last.list,
+      gone: [...collisions.last.gone],
+    };
+  }
+
+  /** The same setup has run here, so the sealed pages and the world's own pointers are already in place. */
+  import(bytes: Uint8Array, data: PortablePhysics): void {
+    const { instance, rapier, heap, world, handles, parts, controllers, collisions } = this.physics;
+    if (String(heap.sealed) !== String(data.sealed))
+      throw new UsageError('this checkpoint is of another level: setup built different geometry');
+    this.physics.abandonTick();
+    heap.restore(bytes);
+    world.gravity = data.gravity;
+    for (const [index, table] of parts.tables.entries()) {
+      table.restore([]);
+      for (const [key, value] of data.parts[index] ?? []) table.set(key, value);
+    }
+    for (const name of SETS) handles[name].clear();
+    instance.trust(() => {
+      const { impulseJoints, multibodyJoints, bodies } = world;
+      world.mapNewSoftBodies();
+      const [impulse, multibody]: [number[], number[]] = [[], []];
+      impulseJoints.raw.forEachJointHandle((handle: number) => impulse.push(handle));
+      multibodyJoints.raw.forEachJointHandle((handle: number) => multibody.push(handle));
+      for (const handle of impulse)
+        handles.impulseJoints.set(handle, rapier.ImpulseJoint.newTyped(impulseJoints.raw, bodies, handle));
+      for (const handle of multibody)
+        handles.multibodyJoints.set(handle, rapier.MultibodyJoint.newTyped(multibodyJoints.raw, handle));
+    });
+    for (const [index, name] of SETS.entries())
+      for (const [key, value] of data.userData[index] ?? [])
+        handles[name].userData.set(key, copyData('userData', value, { freeze: true }));
+    controllers.restore(controllers.rebuild(data.controllers));
+    heap.restore(bytes);
+    collisions.last = {
+      list: copyData('collisions', data.collisions, { freeze: true }),
+      gone: new Map(data.gone),
+    };
+  }
+
+  /** What lives outside entities' motion. */
+  describe(): {
+    gravity: Rapier.Vector;
+    controllers: ReturnType<Physics['controllers']['describe']>;
+    softBodies: Float32Array[];
+  } {
+    const { instance, world, controllers, handles } = this.physics;
+    return instance.trust(() => ({
+      gravity: this.#gravity(),
+      controllers: controllers.describe(),
+      softBodies:
+        handles.softBodies.len() > 0 ? world.softBodies.getAll().map((body) => body.particlePositions()) : [],
+    }));
+  }
+
+  hash(hasher: Hasher): void {
+    hashData(hasher, 'physics', this.describe());
+    for (const { a, b, started } of this.physics.collisions.last.list) hasher.pair(started ? a : ~a, b);
+  }
+
+  /** Covers all that Rapier serialises. That grows the heap for good, so the caller saves before and restores after. */
+  deepDigest(): string {
+    const { instance, world, handles } = this.physics;
+    const userData = JSON.stringify(SETS.map((name) => handles[name].userData.entries()));
+    return digest([instance.trust(() => world.takeSnapshot()), userData]);
+  }
+
+  /** The settings of an entity's body and colliders, which the tick hash leaves out. */
+  describeDeep(entity: Entity): object {
+    const { instance, parts } = this.physics;
+    const read = (wrapper: object, getters: string) =>
+      Object.fromEntries(
+        getters.split(' ').map((name) => [name, (wrapper as Record<string, () => unknown>)[name]?.()]),
+      );
+    return instance.trust(() => {
+      const colliders = parts.collidersOf(entity);
+      const body = this.physics.pose(this.physics.host.entities.slot(entity)) && this.physics.body(entity);
+      return {
+        ...(body && { body: { ...read(body, BODY_GETTERS), userData: body.userData } }),
+        colliders: colliders.map((collider) => read(collider, COLLIDER_GETTERS)),
+      };
+    });
+  }
+}
+
+const BODY_GETTERS =
+  'bodyType mass gravityScale linearDamping angularDamping userForce userTorque isEnabled isCcdEnabled dominanceGroup';
+const COLLIDER_GETTERS =
+  'shapeType volume friction restitution density isSensor isEnabled collisionGroups solverGroups activeEvents translationWrtParent';

@@ -1,0 +1,192 @@
+// State is a function of the log, and snapshots are a cache of it. This is the only caller of step and restore.
+
+import { cloneData } from '../data/data.js';
+import { UsageError } from '../data/errors.js';
+import { hashToHex } from '../data/hasher.js';
+import { MAX_TICKS } from '../data/limits.js';
+import { Table, type TableImage } from '../data/table.js';
+import type { Engine, EngineImage } from '../game/engine.js';
+import type { Action } from '../input/actions.js';
+import type { PackedInput } from '../input/input.js';
+import { Log, type LogImage } from '../input/log.js';
+import { EventLedger } from './events.js';
+import { type History, Keyframes } from './keyframes.js';
+
+/** A point on a timeline, with the branch that led to it. */
+export interface Mark {
+  readonly image: EngineImage;
+  readonly log: LogImage;
+  readonly hashes: TableImage<number>;
+}
+
+export class Timeline {
+  readonly log: Log;
+  readonly events = new EventLedger();
+  /** Two words for each tick: the hash of the state that it left. */
+  readonly hashes = new Table<number>();
+  /** How often the past has been restored, and how many ticks have been stepped in all. */
+  readonly counts = { restores: 0, steps: 0 };
+  readonly keyframes: Keyframes;
+  /** The first tick whose entry changed after it ran. */
+  #stale = Infinity;
+  #confirmed = 0;
+  /** Events of ticks before this one have been confirmed, so running those ticks again stays silent. */
+  #announced = 0;
+
+  constructor(
+    readonly engine: Engine,
+    readonly history: History = { keep: 'nothing' },
+  ) {
+    this.log = new Log(engine.game.codec.neutral);
+    this.keyframes = new Keyframes(engine, history);
+    this.events.record(0, engine.events.splice(0), true);
+  }
+
+  /** How many ticks have run. */
+  get tick(): number {
+    return this.engine.tick;
+  }
+
+  /** Ticks before this one have their last inputs and have run with them: their hashes can be compared. */
+  get finalTick(): number {
+    return Math.min(this.tick, this.#stale, this.history.keep === 'unconfirmed' ? this.#confirmed : Infinity);
+  }
+
+  /** The hash of the state that `tick` left. */
+  hashOf(tick: number): string {
+    return hashToHex(this.hashes.get(tick * 2) ?? 0, this.hashes.get(tick * 2 + 1) ?? 0);
+  }
+
+  /** Holds from `tick` to the player's next change. Write each player's ticks in order. */
+  set(tick: number, player: number, input: PackedInput): void {
+    this.#requireOpen(tick);
+    if (this.log.set(tick, player, input)) this.#invalidate(tick);
+  }
+
+  add(tick: number, action: Action): void {
+    this.setActions(tick, [...this.log.at(tick).actions, action]);
+  }
+
+  setActions(tick: number, actions: readonly Action[]): void {
+    this.#requireOpen(tick);
+    this.log.setActions(tick, actions);
+    this.#invalidate(tick);
+  }
+
+  /** Forgets the log from the present on, to play on from here. */
+  dropFuture(): void {
+    this.log.truncate(this.tick);
+    this.keyframes.dropAfter(this.tick);
+  }
+
+  #requireOpen(tick: number): void {
+    const first = this.history.keep === 'nothing' ? this.tick : this.#confirmed;
+    if (tick < first || tick >= MAX_TICKS)
+      throw new UsageError(`tick ${tick} cannot be changed; ticks from ${first} to ${MAX_TICKS - 1} can`);
+  }
+
+  #invalidate(tick: number): void {
+    this.keyframes.dropAfter(tick);
+    if (tick < this.tick) this.#stale = Math.min(this.#stale, tick);
+  }
+
+  /** Promises that no tick before this one will change. Call it before `advanceTo`, which can then save less. */
+  confirm(tick: number): void {
+    this.#confirmed = Math.max(this.#confirmed, tick);
+    this.#finalise();
+  }
+
+  #finalise(): void {
+    if (this.history.keep !== 'unconfirmed') return;
+    this.#announced = Math.max(this.#announced, this.finalTick);
+    this.events.settle(this.finalTick);
+    this.keyframes.dropBefore(this.finalTick);
+  }
+
+  /** Makes the state that of `target`, going back first if it must. */
+  advanceTo(target: number): void {
+    const { engine } = this;
+    if (target > MAX_TICKS) throw new UsageError(`a run holds at most ${MAX_TICKS} ticks; restart it`);
+    const mustGoBack =
+      target < this.tick || this.#stale < this.tick || (engine.failure && this.history.keep !== 'nothing');
+    const keyframe = this.keyframes.latestAt(Math.min(target, this.#stale));
+    if (mustGoBack && !keyframe)
+      throw new UsageError(`cannot go back to tick ${target}: this run keeps no history that far`);
+    if (keyframe && (mustGoBack || keyframe.tick > this.tick)) {
+      this.#restore(keyframe);
+      this.events.rollBack(keyframe.tick);
+    }
+    while (this.tick < target) this.#step();
+    this.#finalise();
+  }
+
+  #restore(image: EngineImage): void {
+    this.engine.restore(image);
+    this.#stale = Infinity;
+    this.counts.restores++;
+  }
+
+  #step(): void {
+    const { engine, tick } = this;
+    engine.requireWhole();
+    this.keyframes.offer(this.#confirmed);
+    this.log.extendTo(tick + 1);
+    engine.step(this.log.at(tick));
+    this.counts.steps++;
+    this.hashes.set(tick * 2, engine.hash[0]);
+    this.hashes.set(tick * 2 + 1, engine.hash[1]);
+    if (engine.events.length === 0) return;
+    const events = engine.events.splice(0);
+    if (tick >= this.#announced) this.events.record(tick, events, this.history.keep !== 'unconfirmed');
+  }
+
+  mark(): Mark {
+    this.advanceTo(this.tick);
+    return { image: this.engine.save(), log: this.log.save(), hashes: this.hashes.save() };
+  }
+
+  /** Returns to a mark's state and to its log, whatever branch has run since. */
+  rewind({ image, log, hashes }: Mark): void {
+    this.#restore(image);
+    this.log.restore(log);
+    this.hashes.restore(hashes);
+    this.resumed();
+  }
+
+  /** The engine and the log have been replaced together. */
+  resumed(): void {
+    this.keyframes.dropBranch();
+    this.events.rollBack(0);
+    this.events.settle(Infinity);
+    this.#confirmed = this.#announced = this.history.keep === 'unconfirmed' ? this.tick : 0;
+  }
+
+  /** Runs `look`, then undoes whatever it did. */
+  #leavingNoTrace<T>(look: () => T): T {
+    const { engine } = this;
+    const [image, { state }] = [engine.save(), engine];
+    // The state keeps its own objects, as in a run that was never looked at.
+    engine.state = cloneData(state);
+    try {
+      return look();
+    } finally {
+      engine.restore(image);
+      engine.release(image);
+      engine.state = state;
+    }
+  }
+
+  /** What `observe` would return with these actions applied and no tick run. */
+  preview(actions: readonly Action[]): unknown {
+    return this.#leavingNoTrace(() => {
+      this.engine.rehearse(actions);
+      return this.engine.observe();
+    });
+  }
+
+  /** A digest of everything in Rapier, including what the tick hash leaves out. */
+  deepDigest(): string {
+    const { physics } = this.engine;
+    return physics ? this.#leavingNoTrace(() => physics.images.deepDigest()) : '';
+  }
+}

@@ -1,0 +1,125 @@
+import { type Core, createCore } from '../data/core.js';
+import { Hasher } from '../data/hasher.js';
+import { SLOT_MASK } from '../data/limits.js';
+
+const HEADER_BYTES = 64;
+const SLOTS_USED = 6;
+
+/** Floats per slot in `motion`, and where each part starts. See assembly/layout.ts. */
+export const MOTION = {
+  stride: 16,
+  position: 0,
+  teleports: 3,
+  rotation: 4,
+  linvel: 8,
+  sleeping: 11,
+  angvel: 12,
+} as const;
+
+/** The parts of an entity that are hashed when they change. The core fills in motion. */
+export const SHARE = { kind: 0, chart: 2 } as const;
+
+/** One simulation's core, with views of its memory. */
+export class Store {
+  readonly core: Core = createCore();
+  readonly hasher: Hasher;
+  /** Slots per column. */
+  readonly capacity: number;
+  readonly bytes: Uint8Array;
+  readonly header: Int32Array;
+  readonly ids: Int32Array;
+  readonly due: Uint32Array;
+  /** A non-zero hash of each entity's kind. */
+  readonly kindTags: Int32Array;
+  readonly motion: Float32Array;
+  /** Where the core lists entities, slots or poses. */
+  readonly results: Int32Array;
+  readonly #moved: Int32Array;
+  /** The columns that a snapshot copies. */
+  readonly #saved: { address: number; bytesPerSlot: number }[];
+  #nextColumn: number;
+
+  constructor(maxEntities: number, componentBytesPerSlot: number) {
+    const { core } = this;
+    this.capacity = Math.ceil((maxEntities + 1) / 128) * 128;
+    core.layout(this.capacity, this.capacity * componentBytesPerSlot);
+    const { buffer } = core.memory;
+    this.hasher = new Hasher(core);
+    this.bytes = new Uint8Array(buffer);
+    this.header = new Int32Array(buffer, core.header.value, HEADER_BYTES / 4);
+    this.ids = new Int32Array(buffer, core.slotColumn(0), this.capacity);
+    this.due = new Uint32Array(buffer, core.slotColumn(2), this.capacity);
+    this.motion = new Float32Array(buffer, core.slotColumn(4), this.capacity * MOTION.stride);
+    this.#moved = new Int32Array(buffer, core.slotColumn(6), this.capacity / 32);
+    this.kindTags = new Int32Array(buffer, core.slotColumn(5), this.capacity);
+    this.results = new Int32Array(buffer, core.resultsAt.value, this.capacity * 8);
+    this.#saved = [4, 4, 4, 24, MOTION.stride * 4, 4].map((bytesPerSlot, index) => ({
+      address: core.slotColumn(index),
+      bytesPerSlot,
+    }));
+    this.#nextColumn = core.columnsAt.value;
+  }
+
+  get slotsUsed(): number {
+    return this.header[SLOTS_USED] as number;
+  }
+
+  /** Hash and queries read whole blocks of 64 slots, so snapshots cover whole blocks too. */
+  get #slotsCovered(): number {
+    return (this.slotsUsed + 63) & ~63;
+  }
+
+  get imageBytes(): number {
+    return this.#saved.reduce(
+      (sum, { bytesPerSlot }) => sum + bytesPerSlot * this.#slotsCovered,
+      HEADER_BYTES,
+    );
+  }
+
+  /** Returns the address of a new column. */
+  addColumn(bytesPerSlot: number): number {
+    const address = this.#nextColumn;
+    this.#nextColumn += this.capacity * bytesPerSlot;
+    this.#saved.push({ address, bytesPerSlot });
+    return address;
+  }
+
+  alive(entity: number): boolean {
+    return entity > 0 && this.ids[entity & SLOT_MASK] === entity;
+  }
+
+  markMoved(slot: number): void {
+    this.#moved[slot >>> 5] = (this.#moved[slot >>> 5] as number) | (1 << slot);
+  }
+
+  /** Makes what the hasher holds one of the entity's shares of the tick hash. */
+  setShare(slot: number, part: number): void {
+    const { low, high } = this.hasher.flush();
+    this.core.setShare(slot, part, low, high);
+  }
+
+  save(image: Uint8Array): void {
+    const { byteOffset } = this.header;
+    image.set(this.bytes.subarray(byteOffset, byteOffset + HEADER_BYTES));
+    let at = HEADER_BYTES;
+    for (const { address, bytesPerSlot } of this.#saved) {
+      const length = bytesPerSlot * this.#slotsCovered;
+      image.set(this.bytes.subarray(address, address + length), at);
+      at += length;
+    }
+  }
+
+  restore(image: Uint8Array): void {
+    const coveredBefore = this.#slotsCovered;
+    this.#moved.fill(0, 0, coveredBefore / 32);
+    this.bytes.set(image.subarray(0, HEADER_BYTES), this.header.byteOffset);
+    let at = HEADER_BYTES;
+    for (const { address, bytesPerSlot } of this.#saved) {
+      const length = bytesPerSlot * this.#slotsCovered;
+      this.bytes.set(image.subarray(at, at + length), address);
+      this.bytes.fill(0, address + length, address + bytesPerSlot * coveredBefore);
+      at += length;
+    }
+    this.core.republish();
+  }
+}
