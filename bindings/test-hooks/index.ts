@@ -76,7 +76,7 @@ function publish(controller: Controller): void {
   });
 }
 
-export const conventions: PageExtension = {
+export const testHooks: PageExtension = {
   configure(options) {
     globalThis.__clock?.compiling?.(+1);
     const seed = new URLSearchParams(location.search).get('seed') ?? '';

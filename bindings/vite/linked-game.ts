@@ -68,11 +68,12 @@ export function extensionsModule({ devtools, conventions }: Extensions): string 
     devtools &&
     `{ hot: import.meta.hot, base: import.meta.env.BASE_URL, project: ${text(devtools.project)}, game: ${text(devtools.game && describe(devtools.game))} }`;
   const tools = [
-    ...(setup ? [['devtools', `devtools(${setup})`]] : []),
-    ...(conventions ? [['conventions', 'conventions']] : []),
+    ...(setup ? [{ name: 'devtools', folder: 'devtools', value: `devtools(${setup})` }] : []),
+    ...(conventions ? [{ name: 'testHooks', folder: 'test-hooks', value: 'testHooks' }] : []),
   ];
-  return `${tools.map(([name]) => `import { ${name} } from '../${name}/index.js';`).join('\n')}
-export const extensions = [${tools.map(([, value]) => value)}];`;
+  const imports = tools.map(({ name, folder }) => `import { ${name} } from '../${folder}/index.js';`);
+  return `${imports.join('\n')}
+export const extensions = [${tools.map(({ value }) => value)}];`;
 }
 
 /** For the game file itself under Vitest, so that a test's game is the one that ships. */

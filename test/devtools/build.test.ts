@@ -24,7 +24,7 @@ async function build(name, args = [], env = {}) {
       .map((file) => readFileSync(join(project.path, name, 'assets', file), 'utf8'));
   const sources = read('.map').flatMap((map) => JSON.parse(map).sources);
   return {
-    parts: new Set(sources.map((source) => /dist\/bindings\/(\w+)\//.exec(source)?.[1])),
+    parts: new Set(sources.map((source) => /dist\/bindings\/([\w-]+)\//.exec(source)?.[1])),
     code: read('.js').join('\n'),
   };
 }
@@ -68,6 +68,6 @@ test.each([
   ['when the plugin is told to', [], { CONVENTIONS: 'on' }],
 ])('a build holds the conventions %s, and still no devtools', async (_, args, env) => {
   const { parts, code } = await build('tested', args, env);
-  expect([parts.has('conventions'), parts.has('devtools')]).toEqual([true, false]);
+  expect([parts.has('test-hooks'), parts.has('devtools')]).toEqual([true, false]);
   expect(code).toMatch(/__GAME_TEST_HOOKS__/);
 });
