@@ -51,13 +51,11 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
   run.mirror.listeners.add({ ticked: noteTransition });
 
   function showList(): void {
-    const all = run
-      .entities()
-      .map(({ entity, kind, chart }) => ({
-        entity,
-        name: `${kind} ${entity}`,
-        state: chart ? stateName(chart) : '',
-      }));
+    const all = run.entities().map(({ entity, kind, chart }) => ({
+      entity,
+      name: `${kind} ${entity}`,
+      state: chart ? stateName(chart) : '',
+    }));
     const matching = all.filter(({ name, state }) => `${name} ${state}`.includes(filter.value.trim()));
     const shown = [{ entity: 0, name: 'game' }, ...matching.slice(0, MAX_LISTED)];
     // Buttons are kept, because a click on one that is replaced while it is down would be lost.

@@ -152,13 +152,11 @@ export class Charts {
   }
 
   export(): PortableChart[] {
-    return this.states
-      .entries()
-      .map(([, state]) => ({
-        ...chartData(state),
-        entity: state.entity,
-        nodes: state.snapshot._nodes.map(({ id }) => id),
-      }));
+    return this.states.entries().map(([, state]) => ({
+      ...chartData(state),
+      entity: state.entity,
+      nodes: state.snapshot._nodes.map(({ id }) => id),
+    }));
   }
 
   import(charts: readonly PortableChart[]): void {

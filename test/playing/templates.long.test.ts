@@ -1,4 +1,3 @@
-// `npm run bench:templates` runs every playing check on every template.
 import { explore } from 'sametick/test';
 import { expect, test } from 'vitest';
 import { HOLE, plantHole } from '../../bench/explore/plant.js';
