@@ -3,7 +3,7 @@ import type { Tree } from './data.js';
 import { show } from './errors.js';
 
 /** Raised whenever the kernel's TypeScript changes what any game hashes to. */
-const SIMULATION_VERSION = 1;
+const SIMULATION_VERSION = 2;
 
 /** What hashes and checkpoints hold for. */
 export interface Build {

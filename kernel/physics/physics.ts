@@ -27,6 +27,9 @@ export interface PhysicsHost {
   filterContact(a: Entity, b: Entity): boolean;
 }
 
+const ORIGIN = { x: 0, y: 0, z: 0 };
+const EVERYWHERE = { x: 1e38, y: 1e38, z: 1e38 };
+
 const CHANGES_LOOK = /^set(Shape|Radius|Round|Half|Voxel|Sensor|Translation|Rotation)/;
 
 /** One simulation's Rapier world, tied to its entities. */
@@ -72,6 +75,8 @@ export class Physics {
     );
     this.images = new PhysicsImages(this);
     this.motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
+    // Rapier renumbers its islands in its first step of some duration, and panics if a step in place came before.
+    this.#run('a step', () => this.#stepPipeline(false));
   }
 
   get hasSoftBodies(): boolean {
@@ -244,12 +249,24 @@ export class Physics {
     });
   }
 
+  /** A step of no duration takes in the game's changes and finds contacts, but moves nothing. */
   #stepInPlace(): void {
     const { raw } = this.world.integrationParameters;
     const { dt } = raw;
     raw.dt = 0;
     this.#stepPipeline(true);
+    // Such a step may take the search tree out to optimise it, and only the next one puts it back.
+    if (this.#searchTreeIsEmpty()) this.#stepPipeline(true);
     raw.dt = dt;
+  }
+
+  #searchTreeIsEmpty(): boolean {
+    let empty = true;
+    this.world.collidersWithAabbIntersectingAabb(ORIGIN, EVERYWHERE, () => {
+      empty = false;
+      return false;
+    });
+    return empty;
   }
 
   #stepPipeline(appendCollisions: boolean): void {

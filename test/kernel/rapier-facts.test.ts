@@ -70,6 +70,7 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
     };
     const poses = (world) => world.bodies.getAll().map((body) => ({ ...body.translation() }));
     const bare = new stock.World({ x: 0, y: -9.81, z: 0 });
+    bare.step();
     build(stock, bare);
     const before = poses(bare);
     const sim = await simOf({ physics, setup: (world) => build(world.rapier, world.physics) });
