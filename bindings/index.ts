@@ -15,6 +15,7 @@ export {
   type PartsOf,
   type WorldOf,
 } from '../kernel/game/game.js';
+export type { Chart, World } from '../kernel/game/world.js';
 export type { Character, CharacterOptions, PidOptions } from '../kernel/physics/controllers/controllers.js';
 export type { Sim, SimOptions, Snapshot } from '../kernel/sim.js';
 export type { Expectation } from '../kernel/tape/expect.js';
@@ -22,7 +23,7 @@ export type { Tape, TapeEntry } from '../kernel/tape/format.js';
 export { formatTape } from '../kernel/tape/write.js';
 export type { GameEvent } from '../kernel/timeline/events.js';
 export type { Gltf, GltfNode, Quat, Vec3 } from '../kernel/world/assets.js';
-export type { Chart, Collision, Entity, Parts, Pose, Rapier, Spawn, World } from '../kernel/world/world.js';
+export type { Collision, Entity, Parts, Pose, Rapier, Spawn } from '../kernel/world/world.js';
 
 /** Starts a simulation that the caller steps. Any number can run side by side. */
 export function createSim<P extends Parts, Observed>(

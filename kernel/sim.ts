@@ -2,18 +2,19 @@ import type { Tree } from './data/data.js';
 import { requireKnownKeys, show, UsageError } from './data/errors.js';
 import { hashToHex } from './data/hasher.js';
 import { MAX_PLAYERS } from './data/limits.js';
-import { type Dump, dump } from './game/dump.js';
+import { ActionSender } from './game/action-sender.js';
+import type { Dump } from './game/dump.js';
 import type { AnyGame, AnyParts, Game } from './game/game.js';
-import { ActionSender } from './input/action-sender.js';
+import type { World } from './game/world.js';
 import { readAction } from './input/actions.js';
 import type { InputOf } from './input/input.js';
 import { resumeTimeline, writeCheckpoint } from './tape/checkpoint.js';
 import type { Tape } from './tape/format.js';
 import { recordTape } from './tape/write.js';
 import type { GameEvent } from './timeline/events.js';
-import { type LoadedGame, load, type Platform, startTimeline } from './timeline/session.js';
+import { type LoadedGame, load, type Platform, startTimeline } from './timeline/start.js';
 import type { Mark, Timeline } from './timeline/timeline.js';
-import type { Part, Parts, World } from './world/world.js';
+import type { Part, Parts } from './world/world.js';
 
 export interface SimOptions<P extends Parts = AnyParts> {
   /** A whole number. Default 1. */
@@ -96,16 +97,16 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionS
     return this.timeline.engine.observe() as Observed;
   }
 
-  /** Looks at the world as `observe` does. */
-  read<T>(look: (world: World<P>) => T): T {
-    return this.timeline.engine.read(look as never);
+  /** Reads the world as `observe` does. */
+  read<T>(reader: (world: World<P>) => T): T {
+    return this.timeline.engine.read(reader as never);
   }
 
   /** `deep` adds the settings of bodies and colliders. */
   dump({ deep = false } = {}): Dump {
     const { engine } = this.timeline;
     engine.requireWhole();
-    return dump(engine, deep);
+    return engine.dump(deep);
   }
 
   /** The run so far. After a failed tick, it includes that tick. */
@@ -119,7 +120,7 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionS
       tick: this.tick,
       release: () => {
         const held = this.#marks.get(snapshot);
-        if (held && this.#marks.delete(snapshot)) this.#timeline?.engine.release(held.image);
+        if (held && this.#marks.delete(snapshot)) this.#timeline?.engine.release(held.snapshot);
       },
     };
     this.#marks.set(snapshot, mark);

@@ -9,8 +9,9 @@ import type { AnyGame, AnyParts, Game, PartsOf, WorldOf } from '../../kernel/gam
 import type { ArgsOf } from '../../kernel/input/actions.js';
 import type { InputOf } from '../../kernel/input/input.js';
 import { Sim } from '../../kernel/sim.js';
+import { timelineFromTape } from '../../kernel/tape/play.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
-import { load, type StartOptions, startTimeline } from '../../kernel/timeline/session.js';
+import { load, type StartOptions, startTimeline } from '../../kernel/timeline/start.js';
 import type { Vec3 } from '../../kernel/world/assets.js';
 import type { Part, Parts } from '../../kernel/world/world.js';
 
@@ -101,9 +102,8 @@ export async function startPlaying(
   const exports = file.evaluate();
   const playing = readPlaying(exports.playing);
   const loaded = await load(exports.default, platform);
-  const timeline = await startTimeline(loaded, 'log' in from ? from.start : from);
+  const timeline = await ('log' in from ? timelineFromTape(loaded, from) : startTimeline(loaded, from));
   if ('log' in from) {
-    timeline.log.restore(from.log.save());
     try {
       timeline.advanceTo(from.ticks);
     } catch (error) {

@@ -2,9 +2,8 @@ import type { GameFile } from '../../bindings/node/game-file.js';
 import { type Difference, describeDifference, diffDumps } from '../../kernel/data/diff.js';
 import { GameError } from '../../kernel/data/errors.js';
 import { hashToHex } from '../../kernel/data/hasher.js';
-import { dump } from '../../kernel/game/dump.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
-import { startTimeline } from '../../kernel/timeline/session.js';
+import { startTimeline } from '../../kernel/timeline/start.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Progress } from '../project/progress.js';
 import { mispredictOneTick, seededRandom } from './mispredict.js';
@@ -46,12 +45,12 @@ async function compareRuns(
     label: 'running straight',
     visit(timeline) {
       const { tick, engine } = timeline;
-      const heap = engine.physics?.heap;
+      const { heapBytes } = engine;
       if (
-        heap &&
-        (tick > deepFrom || tick === tape.ticks || tick % Math.ceil(heap.end / DEEP_BYTES_PER_TICK) === 0)
+        heapBytes > 0 &&
+        (tick > deepFrom || tick === tape.ticks || tick % Math.ceil(heapBytes / DEEP_BYTES_PER_TICK) === 0)
       )
-        digests.set(tick, timeline.deepDigest());
+        digests.set(tick, timeline.engine.deepDigest());
     },
   });
 
@@ -60,7 +59,7 @@ async function compareRuns(
     everyTicks: Infinity,
   });
   const { engine } = timeline;
-  const sealed = engine.physics?.heap.sealedDigest();
+  const staticDigest = engine.staticDigest();
   const random = seededRandom(tape.start.seed);
   let [compared, deepDigests, lastDeep] = [0, 0, 0];
   const result = (problems: string[], more: Partial<CheckResult> = {}): CheckResult => ({
@@ -90,15 +89,15 @@ async function compareRuns(
       const alike =
         hashToHex(...engine.hash) ===
         hashToHex(straight.hashes[tick * 2] as number, straight.hashes[tick * 2 + 1] as number);
-      if (alike && (deep === undefined || deep === timeline.deepDigest())) {
+      if (alike && (deep === undefined || deep === timeline.engine.deepDigest())) {
         if (deep !== undefined) [deepDigests, lastDeep] = [deepDigests + 1, tick + 1];
         progress?.('rolling back', tick, tape.ticks);
         continue;
       }
-      if (engine.physics && lastDeep < tick && deepFrom > lastDeep)
+      if (engine.game.physics && lastDeep < tick && deepFrom > lastDeep)
         return await compareRuns(file, { ...tape, ticks: tick + 1 }, { depth, progress }, lastDeep);
       const expected = (await runStraight(file, tape, { until: tick + 1, dump: 'deep' })).dump ?? {};
-      const differences = diffDumps(expected, dump(engine, true), 5);
+      const differences = diffDumps(expected, engine.dump(true), 5);
       const lines =
         differences.length > 0
           ? differences.map(describeDifference)
@@ -112,7 +111,7 @@ async function compareRuns(
       );
     }
     return result(
-      engine.physics?.heap.sealedDigest() === sealed
+      engine.staticDigest() === staticDigest
         ? []
         : [
             'the level geometry that snapshots leave out has changed since setup; this is a fault in sametick',

@@ -17,7 +17,7 @@ export function seededRandom(seed: number): () => number {
 export function mispredictOneTick(timeline: Timeline, truth: Log, depth: number, random: () => number): void {
   const { tick, engine } = timeline;
   const { codec } = engine.game;
-  const players = new Set([...engine.players.seats.present, ...truth.at(tick + depth).inputs.keys()]);
+  const players = new Set([...engine.roster.present, ...truth.at(tick + depth).inputs.keys()]);
   // Guesses that are nearly right reach what the tape reaches, too early. Wild ones reach what it never does.
   const wildness = tick % 2 === 0 ? 0.15 : 1;
   for (let ahead = tick; ahead < tick + depth; ahead++) {

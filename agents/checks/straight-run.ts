@@ -1,11 +1,11 @@
 import type { GameFile } from '../../bindings/node/game-file.js';
 import { GameError } from '../../kernel/data/errors.js';
 import { hashToHex } from '../../kernel/data/hasher.js';
-import { type Dump, dump } from '../../kernel/game/dump.js';
+import type { Dump } from '../../kernel/game/dump.js';
 import type { Tape } from '../../kernel/tape/format.js';
+import { timelineFromTape } from '../../kernel/tape/play.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
 import { recordTape } from '../../kernel/tape/write.js';
-import { startTimeline } from '../../kernel/timeline/session.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Progress } from '../project/progress.js';
 
@@ -37,11 +37,10 @@ export async function runStraight(
 ): Promise<StraightRun> {
   const { until = tape.ticks, visit, label = 'replaying', progress } = options;
   const loaded = await file.load();
-  const timeline = await startTimeline(loaded, tape.start);
+  const timeline = await timelineFromTape(loaded, tape);
   const { engine } = timeline;
   const hashes = new Int32Array(until * 2);
   let error: GameError | undefined;
-  timeline.log.restore(tape.log.save());
   try {
     try {
       visit?.(timeline);
@@ -62,7 +61,7 @@ export async function runStraight(
       hash: hashToHex(...engine.hash),
       hashes: hashes.subarray(0, timeline.tick * 2),
       recorded: recordTape(timeline, loaded.build),
-      dump: options.dump && !engine.failure ? dump(engine, options.dump === 'deep') : undefined,
+      dump: options.dump && !engine.failure ? engine.dump(options.dump === 'deep') : undefined,
     };
   } finally {
     engine.dispose();

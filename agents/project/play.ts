@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { GameFile } from '../../bindings/node/game-file.js';
 import { saveTape } from '../../bindings/vite/save-tape.js';
 import { messageOf } from '../../kernel/data/errors.js';
-import { readStart } from '../../kernel/timeline/session.js';
+import { readStart } from '../../kernel/timeline/start.js';
 import { buildPage } from './build-page.js';
 import { serveFolder } from './server.js';
 import { openTape } from './tapes.js';

@@ -2,7 +2,7 @@ import { button, createSim, defineGame, type Game, type Sim, type World } from '
 import { createMachine } from 'xstate';
 import { platform } from '#dist/bindings/node/platform.js';
 import { Host } from '#dist/bindings/worker/host.js';
-import { load } from '#dist/kernel/timeline/session.js';
+import { load } from '#dist/kernel/timeline/start.js';
 import { hop, type Point, ROLLBACK_TICKS, type Scene, SETTLE_TICKS } from '../scenes.js';
 import type { Entrant } from './rapier.js';
 

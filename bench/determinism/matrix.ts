@@ -1,7 +1,9 @@
 // Runs in every engine, so it uses nothing but the kernel.
+
 import { mispredictOneTick, seededRandom } from '#dist/agents/checks/mispredict.js';
+import { timelineFromTape } from '#dist/kernel/tape/play.js';
 import { readTape } from '#dist/kernel/tape/read.js';
-import { type LoadedGame, startTimeline } from '#dist/kernel/timeline/session.js';
+import { type LoadedGame, startTimeline } from '#dist/kernel/timeline/start.js';
 
 export const DEPTHS = [0, 1, 4, 8, 16];
 
@@ -11,9 +13,11 @@ export async function ticksAlike(load: () => Promise<LoadedGame>, json: unknown)
   for (const depth of DEPTHS) {
     const loaded = await load();
     const tape = readTape(json, loaded.game);
-    const timeline = await startTimeline(loaded, tape.start, depth > 0 ? { keep: 'unconfirmed' } : undefined);
+    const timeline =
+      depth === 0
+        ? await timelineFromTape(loaded, tape)
+        : await startTimeline(loaded, tape.start, { keep: 'unconfirmed' });
     const random = seededRandom(depth);
-    if (depth === 0) timeline.log.restore(tape.log.save());
     let tick = 0;
     for (; tick < tape.ticks; tick++) {
       if (depth === 0) timeline.advanceTo(tick + 1);

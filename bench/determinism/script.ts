@@ -21,7 +21,7 @@ export async function matrixScript(file: GameFile, tape: unknown): Promise<strin
 import { fromBase64 } from ${own('dist/kernel/data/base64.js')};
 import { evaluateGame } from ${own('dist/kernel/game/game-module.js')};
 import { PhysicsBuild } from ${own('dist/kernel/physics/build.js')};
-import { load } from ${own('dist/kernel/timeline/session.js')};
+import { load } from ${own('dist/kernel/timeline/start.js')};
 import { ticksAlike } from ${own('.build/bench/determinism/matrix.js')};
 function factory(${FACTORY_PARAMETERS}) {\n${file.bundle.code}\n}
 const assets = { ${assets} };

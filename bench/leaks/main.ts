@@ -15,7 +15,7 @@ const soak = (...args: string[]) =>
 // With a tape this short, every rollback starts before the first wave and ends after it.
 await writeAtomically(TAPE, JSON.stringify({ sametick: 1, game: 'tide', ticks: 2, inputs: [] }));
 const sim = await createSim(await loadGame(GAME));
-const pages = () => sim.timeline.engine.physics?.heap.end ?? 0;
+const pages = () => sim.timeline.engine.heapBytes;
 sim.step();
 const before = pages();
 while (sim.tick < 8) sim.step();

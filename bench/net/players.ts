@@ -7,7 +7,7 @@ import { GameFile } from '#dist/bindings/node/game-file.js';
 import type { Predictor } from '#dist/kernel/net/client/predictor.js';
 import { Uplink } from '#dist/kernel/net/client/uplink.js';
 import { PROTOCOL } from '#dist/kernel/net/protocol/wire.js';
-import type { Sealed } from './rooms.js';
+import type { Confirmed } from './rooms.js';
 
 const [path = '', url = '', count] = process.argv.slice(2);
 const { game, build } = await (await GameFile.open(path)).load();
@@ -16,7 +16,13 @@ const random = seededRandom(1);
 const players = Array.from({ length: 4 * Number(count) }, (_, index) => {
   const link = webSocketLink(new WebSocket(socketUrl(url, 'match', `room-${index >> 2}`)) as never);
   const uplink = new Uplink(link, game);
-  const counter = { sealed: 0, player: 0, sealedInputs: [], seal: () => void counter.sealed++, sent: 0 };
+  const counter = {
+    confirmed: 0,
+    player: 0,
+    confirmedInputs: [],
+    confirm: () => void counter.confirmed++,
+    sent: 0,
+  };
   uplink.say({
     type: 'hello',
     protocol: PROTOCOL,
@@ -41,8 +47,8 @@ const players = Array.from({ length: 4 * Number(count) }, (_, index) => {
 setInterval(() => {
   for (const { uplink, counter } of players) {
     // Each player changes their input about seven times a second.
-    if (counter.sealed > counter.sent && random() < 0.12) {
-      counter.sent = counter.sealed;
+    if (counter.confirmed > counter.sent && random() < 0.12) {
+      counter.sent = counter.confirmed;
       uplink.sendInput(counter.sent + 2, game.codec.sample(random));
     }
     if (uplink.predictor) uplink.ping(performance.now());
@@ -52,9 +58,9 @@ setInterval(() => {
 
 process.on('disconnect', () => process.exit());
 process.on('message', () => {
-  const sealed = players.map(({ counter }) => counter.sealed);
+  const confirmed = players.map(({ counter }) => counter.confirmed);
   process.send?.({
-    least: Math.min(...sealed),
-    mean: sealed.reduce((sum, ticks) => sum + ticks) / sealed.length,
-  } satisfies Sealed);
+    least: Math.min(...confirmed),
+    mean: confirmed.reduce((sum, ticks) => sum + ticks) / confirmed.length,
+  } satisfies Confirmed);
 });

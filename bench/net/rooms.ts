@@ -13,7 +13,7 @@ import { Rooms } from '#dist/bindings/server/rooms.js';
 const HEADROOM = 0.8;
 
 /** How many ticks the slowest and the average client has been sent. */
-export interface Sealed {
+export interface Confirmed {
   readonly least: number;
   readonly mean: number;
 }
@@ -32,16 +32,16 @@ export async function measureRooms(file: GameFile, count: number, seconds: numbe
   const site = await serveFolder(out, { upgrade: (...args) => rooms.upgrade(...args) });
   const players = fork(new URL('./players.js', import.meta.url), [file.bundle.file, site.url, String(count)]);
   const stopped = once(players, 'exit').then(() => Promise.reject(new Error('the players stopped')));
-  const sealed = async () => {
+  const confirmed = async () => {
     players.send('count');
-    return (await Promise.race([once(players, 'message'), stopped]))[0] as Sealed;
+    return (await Promise.race([once(players, 'message'), stopped]))[0] as Confirmed;
   };
   try {
-    while ((await sealed()).least < seconds * file.game.tickRate) await sleep(200);
-    const [before, beganMs, usage] = [await sealed(), performance.now(), process.cpuUsage()];
+    while ((await confirmed()).least < seconds * file.game.tickRate) await sleep(200);
+    const [before, beganMs, usage] = [await confirmed(), performance.now(), process.cpuUsage()];
     await sleep(seconds * 1000);
     const [after, elapsedMs, { user, system }] = [
-      await sealed(),
+      await confirmed(),
       performance.now() - beganMs,
       process.cpuUsage(usage),
     ];

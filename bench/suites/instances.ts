@@ -5,7 +5,7 @@ import { platform } from '#dist/bindings/node/platform.js';
 import { Mirror } from '#dist/bindings/page/mirror.js';
 import { Host } from '#dist/bindings/worker/host.js';
 import type { Frame } from '#dist/kernel/timeline/frames.js';
-import { load } from '#dist/kernel/timeline/session.js';
+import { load } from '#dist/kernel/timeline/start.js';
 import { type Contestant, medianOf, race } from '../measure.js';
 import { atLeast, atMost, type Suite } from '../result.js';
 import { swarm } from './logic.js';

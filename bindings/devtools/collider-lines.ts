@@ -10,7 +10,7 @@ import {
   Vector3,
   WireframeGeometry,
 } from 'three';
-import type { ShapeData } from '../../kernel/physics/shapes.js';
+import type { ShapeData } from '../../kernel/world/shapes.js';
 import type { Entity } from '../../kernel/world/world.js';
 import type { EntityView } from '../page/entity-view.js';
 import type { Run } from '../page/run.js';

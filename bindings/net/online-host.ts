@@ -1,7 +1,7 @@
 // Runs one online game for a page, in a worker and by its own clock: a hidden tab gets no frames, but its match goes on.
 
 import { GameError, UsageError } from '../../kernel/data/errors.js';
-import { type Dump, dump } from '../../kernel/game/dump.js';
+import type { Dump } from '../../kernel/game/dump.js';
 import { describe } from '../../kernel/game/game.js';
 import type { InputChange } from '../../kernel/input/input-queue.js';
 import { Client, type Confirmed, type Phase } from '../../kernel/net/client/client.js';
@@ -12,7 +12,7 @@ import { Match, type MatchSetup } from '../../kernel/net/server/match.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { recordTape } from '../../kernel/tape/write.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
-import type { LoadedGame } from '../../kernel/timeline/session.js';
+import type { LoadedGame } from '../../kernel/timeline/start.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Failure, HostStats, Opened, Update } from '../worker/host.js';
 import { portLink, webSocketLink } from './links.js';
@@ -98,10 +98,7 @@ export class OnlineHost {
         this.#busyMs += clock() - began;
         this.#tell(port);
         const { timeline, player, ended } = client;
-        if (
-          ended ||
-          (timeline && (player === null || timeline.engine.players.seats.present.includes(player)))
-        )
+        if (ended || (timeline && (player === null || timeline.engine.roster.present.includes(player))))
           arrived();
         if (ended && (this.#match?.finished ?? true)) clearInterval(timer);
       }, UPDATE_EVERY_MS);
@@ -214,15 +211,15 @@ export class OnlineHost {
   }
 
   dump(): Dump {
-    return dump(this.#timeline.engine);
+    return this.#timeline.engine.dump();
   }
 
   stats(): HostStats {
     const { engine } = this.#timeline;
     return {
       ...engine.memory(),
-      heapBytes: engine.physics?.heap.end ?? 0,
-      entities: engine.entities.census(),
+      heapBytes: engine.heapBytes,
+      entities: engine.census(),
     };
   }
 

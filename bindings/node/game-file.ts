@@ -5,7 +5,7 @@ import type { Tree } from '../../kernel/data/data.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import type { Game, GameSource } from '../../kernel/game/game.js';
 import { evaluateGame, type GameFactory } from '../../kernel/game/game-module.js';
-import { type LoadedGame, load } from '../../kernel/timeline/session.js';
+import { type LoadedGame, load } from '../../kernel/timeline/start.js';
 import type { Asset } from '../../kernel/world/assets.js';
 import { mapStack } from '../stack.js';
 import { bakeAsset } from './assets.js';

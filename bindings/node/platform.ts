@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { PhysicsFlavour } from '../../kernel/game/game.js';
 import type { PhysicsBuild } from '../../kernel/physics/build.js';
-import type { Platform } from '../../kernel/timeline/session.js';
+import type { Platform } from '../../kernel/timeline/start.js';
 
 const builds: Partial<Record<PhysicsFlavour, Promise<PhysicsBuild>>> = {};
 

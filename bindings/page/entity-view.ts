@@ -2,7 +2,7 @@ import type { StateValue } from 'xstate';
 import { UsageError } from '../../kernel/data/errors.js';
 import { SLOT_MASK } from '../../kernel/data/limits.js';
 import { POSE_WORDS } from '../../kernel/timeline/frames.js';
-import type { EntityLook } from '../../kernel/world/entities.js';
+import type { EntityAppearance } from '../../kernel/world/entities.js';
 import type { Mirror } from './mirror.js';
 
 interface XYZ {
@@ -36,29 +36,29 @@ export function inState(value: StateValue | undefined, state: string): boolean {
 }
 
 /** An entity as it is at the moment on screen. */
-export class EntityView implements EntityLook {
+export class EntityView implements EntityAppearance {
   readonly entity: number;
   readonly kind: string;
-  readonly bodyType: EntityLook['bodyType'];
-  readonly shapes: EntityLook['shapes'];
+  readonly bodyType: EntityAppearance['bodyType'];
+  readonly shapes: EntityAppearance['shapes'];
   /** The `view` data that it was spawned with. */
-  readonly view: NonNullable<EntityLook['view']>;
+  readonly view: NonNullable<EntityAppearance['view']>;
   readonly slot: number;
   readonly #mirror: Mirror;
 
   /** @internal */
-  constructor(mirror: Mirror, look: EntityLook) {
+  constructor(mirror: Mirror, appearance: EntityAppearance) {
     this.#mirror = mirror;
-    this.entity = look.entity;
-    this.kind = look.kind;
-    this.bodyType = look.bodyType;
-    this.shapes = look.shapes;
-    this.view = look.view ?? {};
-    this.slot = look.entity & SLOT_MASK;
+    this.entity = appearance.entity;
+    this.kind = appearance.kind;
+    this.bodyType = appearance.bodyType;
+    this.shapes = appearance.shapes;
+    this.view = appearance.view ?? {};
+    this.slot = appearance.entity & SLOT_MASK;
   }
 
   /** @internal */
-  looksLike({ entity, kind, bodyType, shapes, view = {} }: EntityLook): boolean {
+  looksLike({ entity, kind, bodyType, shapes, view = {} }: EntityAppearance): boolean {
     return (
       entity === this.entity &&
       kind === this.kind &&

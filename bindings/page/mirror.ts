@@ -3,7 +3,7 @@ import type { StateValue } from 'xstate';
 import type { GameDescription } from '../../kernel/game/game.js';
 import type { GameEvent } from '../../kernel/timeline/events.js';
 import { type ColumnName, type Frame, POSE_WORDS } from '../../kernel/timeline/frames.js';
-import type { EntityLook } from '../../kernel/world/entities.js';
+import type { EntityAppearance } from '../../kernel/world/entities.js';
 import { EntityView } from './entity-view.js';
 import { Poses } from './poses.js';
 
@@ -87,18 +87,18 @@ export class Mirror {
     }
   }
 
-  #replace(slot: number, look: EntityLook | undefined): void {
+  #replace(slot: number, appearance: EntityAppearance | undefined): void {
     const old = this.views[slot];
     // A resimulated spawn arrives as a new description of the same thing.
-    if (old && look && old.looksLike(look)) return;
+    if (old && appearance && old.looksLike(appearance)) return;
     this.views[slot] = undefined;
     if (old) for (const listener of this.listeners) listener.removed?.(old);
-    if (!look) return;
-    if (old?.entity !== look.entity || old.kind !== look.kind) {
+    if (!appearance) return;
+    if (old?.entity !== appearance.entity || old.kind !== appearance.kind) {
       this.poses.settle(slot);
       for (const { previous, current } of this.columns.values()) previous[slot] = current[slot] as number;
     }
-    const view = new EntityView(this, look);
+    const view = new EntityView(this, appearance);
     this.views[slot] = view;
     this.poses.touch(slot);
     for (const listener of this.listeners) listener.added?.(view);
@@ -116,7 +116,7 @@ export class Mirror {
     this.spares.push(frame.buffer);
     for (const [slot, value] of frame.charts)
       this.charts[slot] = value === undefined ? undefined : { value, sinceTick: frame.tick };
-    for (const [slot, look] of frame.looks) this.#replace(slot, look);
+    for (const [slot, appearance] of frame.appearances) this.#replace(slot, appearance);
     for (const listener of this.listeners) listener.ticked?.(frame.observed, frame.events);
   }
 }

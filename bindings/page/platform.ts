@@ -1,5 +1,5 @@
 import { UsageError } from '../../kernel/data/errors.js';
-import type { Platform } from '../../kernel/timeline/session.js';
+import type { Platform } from '../../kernel/timeline/start.js';
 import { flavours } from './flavours.js';
 
 /** For `createSim` in a browser. */

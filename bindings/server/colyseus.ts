@@ -2,7 +2,7 @@
 import { type Client, Room } from '@colyseus/core';
 import type { Link } from '../../kernel/net/protocol/link.js';
 import { type MatchOptions, readSettings } from '../../kernel/net/protocol/settings.js';
-import { readStart } from '../../kernel/timeline/session.js';
+import { readStart } from '../../kernel/timeline/start.js';
 import { COLYSEUS_MESSAGE } from '../net/links.js';
 import { GameFile } from '../node/game-file.js';
 import { HostedMatch } from './hosted-match.js';

@@ -14,8 +14,8 @@ import {
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { digest } from '../../kernel/data/hasher.js';
-import type { ShapeData, ShapeLook } from '../../kernel/physics/shapes.js';
 import type { Vec3 } from '../../kernel/world/assets.js';
+import type { ShapeAppearance, ShapeData } from '../../kernel/world/shapes.js';
 import type { Rapier } from '../../kernel/world/world.js';
 
 /** Shapes with one key share a geometry, which `scale` fits to each. */
@@ -126,22 +126,22 @@ export function modelOf(shape: ShapeData): ShapeModel | undefined {
 }
 
 /** A compound's parts, each placed on the entity. */
-export function flatten(look: ShapeLook): ShapeLook[] {
-  if (look.shape.type !== 'Compound') return [look];
-  const { shapes, positions, rotations } = look.shape as unknown as {
+export function flatten(appearance: ShapeAppearance): ShapeAppearance[] {
+  if (appearance.shape.type !== 'Compound') return [appearance];
+  const { shapes, positions, rotations } = appearance.shape as unknown as {
     shapes: ShapeData[];
     positions: Rapier.Vector[];
     rotations: Rapier.Rotation[];
   };
-  const turn = new Quaternion(...look.rotation);
+  const turn = new Quaternion(...appearance.rotation);
   return shapes.flatMap((shape, index) => {
     const { x, y, z, w } = rotations[index] as Rapier.Rotation;
     const position = toVector3(positions[index] as Rapier.Vector)
       .applyQuaternion(turn)
-      .add(new Vector3(...look.position));
+      .add(new Vector3(...appearance.position));
     return flatten({
       shape,
-      sensor: look.sensor,
+      sensor: appearance.sensor,
       position: position.toArray(),
       rotation: new Quaternion(x, y, z, w).premultiply(turn).toArray(),
     });

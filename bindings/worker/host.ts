@@ -1,16 +1,17 @@
 // Runs one game for a page, in a worker or inline.
 
 import { GameError, UsageError } from '../../kernel/data/errors.js';
-import { type Dump, dump } from '../../kernel/game/dump.js';
+import type { Dump } from '../../kernel/game/dump.js';
 import { describe, type GameDescription } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
 import { InputQueue, type StampedChange } from '../../kernel/input/input-queue.js';
 import { resumeTimeline, writeCheckpoint } from '../../kernel/tape/checkpoint.js';
 import type { Tape } from '../../kernel/tape/format.js';
+import { timelineFromTape } from '../../kernel/tape/play.js';
 import { readTape } from '../../kernel/tape/read.js';
 import { recordTape } from '../../kernel/tape/write.js';
 import { type ColumnName, type Frame, Publisher } from '../../kernel/timeline/frames.js';
-import { type LoadedGame, type StartOptions, startTimeline } from '../../kernel/timeline/session.js';
+import { type LoadedGame, type StartOptions, startTimeline } from '../../kernel/timeline/start.js';
 import type { Mark, Timeline } from '../../kernel/timeline/timeline.js';
 
 export interface OpenOptions extends StartOptions {
@@ -81,10 +82,9 @@ export class Host {
       const tape = options.tape === undefined ? undefined : readTape(options.tape, loaded.game);
       // Live play keeps only its start. The first seek raises the budget.
       const history = { keep: 'keyframes', ...(!tape && { budgetBytes: 0 }) } as const;
-      timeline = options.from
-        ? await resumeTimeline(loaded, options.from, history)
-        : await startTimeline(loaded, tape?.start ?? options, history);
-      if (tape) timeline.log.restore(tape.log.save());
+      if (options.from) timeline = await resumeTimeline(loaded, options.from, history);
+      else if (tape) timeline = await timelineFromTape(loaded, tape, history);
+      else timeline = await startTimeline(loaded, options, history);
       const publisher = new Publisher(timeline.engine, options.columns);
       const frames = [publisher.publish(timeline.events.take(), 'start')];
       this.dispose();
@@ -193,7 +193,7 @@ export class Host {
 
   release(id: number): void {
     const mark = this.#open?.marks.get(id);
-    if (mark && this.#open?.marks.delete(id)) this.#open.timeline.engine.release(mark.image);
+    if (mark && this.#open?.marks.delete(id)) this.#open.timeline.engine.release(mark.snapshot);
   }
 
   checkpoint(): Uint8Array {
@@ -216,19 +216,19 @@ export class Host {
   }
 
   preview(actions: readonly Action[]): unknown {
-    return this.#session.timeline.preview(actions);
+    return this.#session.timeline.engine.preview(actions);
   }
 
   dump(): Dump {
-    return dump(this.#session.timeline.engine);
+    return this.#session.timeline.engine.dump();
   }
 
   stats(): HostStats {
     const { engine } = this.#session.timeline;
     return {
       ...engine.memory(),
-      heapBytes: engine.physics?.heap.usedBytes() ?? 0,
-      entities: engine.entities.census(),
+      heapBytes: engine.report().allocatedBytes,
+      entities: engine.census(),
     };
   }
 

@@ -1,5 +1,5 @@
 import { evaluateGame } from '../../kernel/game/game-module.js';
-import { type LoadedGame, load, type Platform } from '../../kernel/timeline/session.js';
+import { type LoadedGame, load, type Platform } from '../../kernel/timeline/start.js';
 import { download, downloads } from '../page/download.js';
 import { linkedGame } from './game.js';
 

@@ -5,7 +5,7 @@ import { show, unknownName } from '../data/errors.js';
 import { MAX_CHART_STEPS, SLOT_MASK } from '../data/limits.js';
 import { Table } from '../data/table.js';
 import { SHARE, type Store } from '../world/store.js';
-import type { Entity, World } from '../world/world.js';
+import type { Entity } from '../world/world.js';
 import { type ChartDefinition, NO_ACTORS } from './definition.js';
 import { running } from './scope.js';
 
@@ -73,7 +73,7 @@ export function chartData({ definition, snapshot, timers }: ChartState): ChartDa
 }
 
 interface ChartsHost {
-  readonly world: World;
+  readonly world: { emit(type: string, data: unknown): void };
   readonly store: Store;
   readonly tick: number;
 }

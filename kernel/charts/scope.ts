@@ -1,15 +1,4 @@
-import type { Entity, Parts, World } from '../world/world.js';
+import type { Entity } from '../world/world.js';
 
-export interface ChartScope<P extends Parts = Parts> {
-  readonly world: World<P>;
-  /** 0 in the game's own chart. */
-  readonly entity: Entity;
-}
-
-export const running: { scope: ChartScope | undefined } = { scope: undefined };
-
-/** Inside a chart's guard, action or delay: the world, and the entity whose chart this is. */
-export function chartScope<P extends Parts = Parts>(): ChartScope<P> {
-  if (!running.scope) throw new Error("chartScope() works only inside a chart's guards, actions and delays");
-  return running.scope as unknown as ChartScope<P>;
-}
+/** Whose chart is in mid-transition, for `chartScope()`. */
+export const running: { scope: { world: object; entity: Entity } | undefined } = { scope: undefined };

@@ -3,13 +3,13 @@ const PAGE_SIZE = 1 << PAGE_BITS;
 const IN_PAGE = PAGE_SIZE - 1;
 
 type Page<T> = (T | undefined)[];
-export type TableImage<T> = readonly (Readonly<Page<T>> | undefined)[];
+export type TableSnapshot<T> = readonly (Readonly<Page<T>> | undefined)[];
 
 /** A sparse array of immutable values. Saving shares its pages, and a write copies the one that it touches. */
 export class Table<T> {
   #pages: (Page<T> | undefined)[] = [];
   #writable: boolean[] = [];
-  #image: TableImage<T> | undefined;
+  #snapshot: TableSnapshot<T> | undefined;
 
   get(index: number): T | undefined {
     return this.#pages[index >>> PAGE_BITS]?.[index & IN_PAGE];
@@ -18,8 +18,8 @@ export class Table<T> {
   set(index: number, value: T | undefined): void {
     const number = index >>> PAGE_BITS;
     if (!this.#writable[number]) {
-      if (this.#image) this.#pages = this.#pages.slice();
-      this.#image = undefined;
+      if (this.#snapshot) this.#pages = this.#pages.slice();
+      this.#snapshot = undefined;
       this.#pages[number] = this.#pages[number]?.slice() ?? new Array(PAGE_SIZE).fill(undefined);
       this.#writable[number] = true;
     }
@@ -39,22 +39,22 @@ export class Table<T> {
     return entries;
   }
 
-  save(): TableImage<T> {
-    if (!this.#image) this.restore(this.#pages);
+  save(): TableSnapshot<T> {
+    if (!this.#snapshot) this.restore(this.#pages);
     return this.#pages;
   }
 
-  restore(image: TableImage<T>): void {
-    this.#image = image;
-    this.#pages = image as Page<T>[];
+  restore(snapshot: TableSnapshot<T>): void {
+    this.#snapshot = snapshot;
+    this.#pages = snapshot as Page<T>[];
     this.#writable = [];
   }
 }
 
 /** Visits each index whose value differs, at the cost of the pages that do. */
-export function compareImages<T>(
-  before: TableImage<T>,
-  after: TableImage<T>,
+export function compareSnapshots<T>(
+  before: TableSnapshot<T>,
+  after: TableSnapshot<T>,
   visit: (index: number, was: T | undefined, is: T | undefined) => void,
 ): void {
   if (before === after) return;

@@ -6,20 +6,21 @@ import { SLOT_MASK } from '../data/limits.js';
 import type { Physics } from '../physics/physics.js';
 import { checkPose } from '../world/entities.js';
 import { Query } from '../world/query.js';
-import type { Chart, Entity, Pose, Spawn, World } from '../world/world.js';
-import type { Engine } from './engine.js';
+import type { Entity, Pose, Spawn } from '../world/world.js';
 import type { AnyParts } from './game.js';
+import type { Chart, World } from './world.js';
+import type { WorldState } from './world-state.js';
 
 const SPAWN_KEYS = ['kind', 'pose', 'body', 'colliders', 'events', 'with', 'chart', 'chartInput', 'view'];
 const NO_COLLISIONS = Object.freeze([]);
 
 /** Looks its chart up on each use, so it stays right across transitions and restores. */
 class ChartHandle implements Chart {
-  readonly #engine: Engine;
+  readonly #live: WorldState;
   readonly #entity: Entity;
 
-  constructor(engine: Engine, entity: Entity, name: string | undefined) {
-    this.#engine = engine;
+  constructor(live: WorldState, entity: Entity, name: string | undefined) {
+    this.#live = live;
     this.#entity = entity;
     const actual = this.#state.definition.name;
     if (name !== undefined && name !== actual)
@@ -27,7 +28,7 @@ class ChartHandle implements Chart {
   }
 
   get #state(): ChartState {
-    const { charts, entities } = this.#engine;
+    const { charts, entities } = this.#live;
     const state = charts.states.get(this.#entity === 0 ? 0 : entities.slot(this.#entity));
     if (state) return state;
     throw new Error(
@@ -38,8 +39,8 @@ class ChartHandle implements Chart {
   }
 
   send(event: AnyEventObject): void {
-    this.#engine.requireWritable('chart.send');
-    this.#engine.charts.send(this.#state, event);
+    this.#live.requireWritable('chart.send');
+    this.#live.charts.send(this.#state, event);
   }
   get value() {
     return this.#state.snapshot.value;
@@ -59,22 +60,22 @@ class ChartHandle implements Chart {
 }
 
 /** The object that a game's functions are given. */
-export function createWorld(engine: Engine): World<AnyParts> {
-  const { store, entities, components, players, charts } = engine;
+export function createWorld(live: WorldState): World<AnyParts> {
+  const { store, entities, components, players, charts } = live;
 
   function physics(): Physics {
-    if (!engine.physics)
+    if (!live.physics)
       throw new Error('this game has `physics: false`; remove that to use bodies and colliders');
-    return engine.physics;
+    return live.physics;
   }
 
   function writableSlot(call: string, entity: Entity): number {
-    engine.requireWritable(call);
+    live.requireWritable(call);
     return entities.slot(entity);
   }
 
   function spawn(options: Spawn<AnyParts>): Entity {
-    engine.requireWritable('world.spawn');
+    live.requireWritable('world.spawn');
     const { kind, pose, with: added, chart, view } = options ?? {};
     if (typeof kind !== 'string') throw new Error("world.spawn needs a kind, such as { kind: 'crate' }");
     const physical = options.body !== undefined || options.colliders !== undefined;
@@ -101,49 +102,50 @@ export function createWorld(engine: Engine): World<AnyParts> {
   function place(entity: Entity, pose: Partial<Pose>, teleport: boolean): void {
     const slot = writableSlot(teleport ? 'world.teleport' : 'world.move', entity);
     checkPose(pose);
-    if (!engine.physics?.place(entity, pose, teleport)) entities.place(slot, pose);
+    if (!live.physics?.place(entity, pose, teleport)) entities.place(slot, pose);
     if (teleport) entities.markTeleported(slot);
   }
 
   const world: World<AnyParts> = {
     get tick() {
-      return engine.tick;
+      return live.tick;
     },
-    dt: 1 / engine.game.tickRate,
-    random: engine.random,
+    dt: 1 / live.game.tickRate,
+    random: live.random,
     get state() {
-      return engine.state;
+      return live.state;
     },
     set state(state) {
-      engine.requireWritable('assigning world.state');
-      engine.state = state;
+      live.requireWritable('assigning world.state');
+      live.state = state;
     },
     get params() {
-      return engine.params;
+      return live.params;
     },
-    assets: engine.assets as never,
+    assets: live.assets as never,
 
     get players() {
-      return players.seats.present;
+      return players.roster.present;
     },
     get away() {
-      return players.seats.away;
+      return players.roster.away;
     },
     get spectators() {
-      return players.seats.spectators;
+      return players.roster.spectators;
     },
     input: (player) => players.input(player),
     pressed: (player, name) => players.edge(player, name) > 0,
     released: (player, name) => players.edge(player, name) < 0,
 
     spawn,
-    despawn: (entity) => engine.despawn(entity),
+    despawn: (entity) => live.despawn(entity),
     alive: (entity) => store.alive(entity),
     kind: (entity) =>
-      (!store.alive(entity) && engine.physics?.collisions.kindOfGone(entity)) || entities.look(entity).kind,
+      (!store.alive(entity) && live.physics?.collisions.kindOfGone(entity)) ||
+      entities.appearance(entity).kind,
     pose(entity) {
       const slot = entities.slot(entity);
-      return engine.physics?.pose(slot) ?? entities.pose(slot);
+      return live.physics?.pose(slot) ?? entities.pose(slot);
     },
     move: (entity, pose) => place(entity, pose, false),
     teleport: (entity, pose) => place(entity, pose, true),
@@ -177,15 +179,15 @@ export function createWorld(engine: Engine): World<AnyParts> {
     vehicle: (entity) => physics().controllers.get(entity, 'vehicle'),
     pid: (entity, options) => physics().controllers.get(entity, 'pid', options),
     get collisions() {
-      return engine.physics?.collisions.last.list ?? NO_COLLISIONS;
+      return live.physics?.collisions.last.list ?? NO_COLLISIONS;
     },
 
-    chart: (entity = 0, name?: string) => new ChartHandle(engine, entity, name),
+    chart: (entity = 0, name?: string) => new ChartHandle(live, entity, name),
     emit(type, data) {
-      engine.requireWritable('world.emit');
+      live.requireWritable('world.emit');
       if (typeof type !== 'string')
         throw new Error(`world.emit needs a type, such as 'bump', got ${show(type)}`);
-      engine.events.push({ type, data: copyData(`event ${type}, data`, data, { lenient: true }) });
+      live.events.push({ type, data: copyData(`event ${type}, data`, data, { lenient: true }) });
     },
   };
   // A field added to the world would be state that no snapshot holds.

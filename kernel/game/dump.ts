@@ -3,7 +3,7 @@ import { isTypedArray, type Tree } from '../data/data.js';
 import { show } from '../data/errors.js';
 import { hashToHex } from '../data/hasher.js';
 import { MOTION } from '../world/store.js';
-import type { Engine } from './engine.js';
+import type { WorldState } from './world-state.js';
 
 /** All that the tick hash covers, as JSON. Entities are keyed by kind and number, such as `crate 17`. */
 export interface Dump {
@@ -24,10 +24,9 @@ function toJson(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item)]));
 }
 
-/** `deep` adds the settings of bodies and colliders. */
-export function dump(engine: Engine, deep = false): Dump {
-  const { store, entities, components, charts, players, physics } = engine;
-  const { controllers = [], ...rest } = physics?.images.describe() ?? {};
+export function dump(live: WorldState, hash: readonly [number, number], deep: boolean): Dump {
+  const { store, entities, components, charts, players, physics } = live;
+  const { controllers = [], ...rest } = physics?.snapshots.describe() ?? {};
   const fields = (at: number, names: string) =>
     Object.fromEntries([...names].map((name, index) => [name, store.motion[at + index]]));
   const hex = (from: number, to: number) =>
@@ -37,12 +36,12 @@ export function dump(engine: Engine, deep = false): Dump {
     return state && { chart: chartData(state) };
   };
   const described: Record<string, Tree> = {};
-  entities.looks.forEach(({ entity, bodyType }, slot) => {
+  entities.appearances.forEach(({ entity, bodyType }, slot) => {
     const at = slot * MOTION.stride;
     described[entities.name(entity)] = {
       ...components.dump(slot),
       ...chartOf(slot),
-      ...(deep && bodyType && physics?.images.describeDeep(entity)),
+      ...(deep && bodyType && physics?.snapshots.describeDeep(entity)),
       ...(bodyType && {
         linvel: fields(at + MOTION.linvel, 'xyz'),
         angvel: fields(at + MOTION.angvel, 'xyz'),
@@ -57,17 +56,17 @@ export function dump(engine: Engine, deep = false): Dump {
     Object.assign(described[entities.name(entity)] ?? {}, { [type]: state });
   // Causes come before their effects, so that the first difference is the most telling.
   return toJson({
-    tick: engine.tick,
-    inputs: Object.fromEntries(players.seats.present.map((player) => [player, players.input(player)])),
-    away: players.seats.away,
-    spectators: players.seats.spectators,
-    params: engine.params,
+    tick: live.tick,
+    inputs: Object.fromEntries(players.roster.present.map((player) => [player, players.input(player)])),
+    away: players.roster.away,
+    spectators: players.roster.spectators,
+    params: live.params,
     random: hex(0, 4),
-    state: engine.state,
+    state: live.state,
     ...chartOf(0),
     entities: described,
     ...(physics && { ...rest, collisions: physics.collisions.last.list }),
     allocator: hex(6, 10),
-    hash: hashToHex(...engine.hash),
+    hash: hashToHex(...hash),
   }) as Dump;
 }

@@ -1,23 +1,21 @@
-// One simulation's state, and the function from one tick to the next. Only the timeline drives it.
+// One simulation, and the function from one tick to the next. Only the timeline steps and restores it.
 
-import { type ChartState, Charts } from '../charts/charts.js';
+import type { ChartState, PortableChart } from '../charts/charts.js';
 import { BufferPool } from '../data/buffer-pool.js';
 import { cloneData, copyData, hashData, mergeData, type Tree } from '../data/data.js';
 import { GameError, UsageError } from '../data/errors.js';
-import { SLOT_MASK } from '../data/limits.js';
-import type { TableImage } from '../data/table.js';
+import { compareSnapshots, type TableSnapshot } from '../data/table.js';
 import type { Action } from '../input/actions.js';
 import type { TickEntry } from '../input/log.js';
-import { Players, type Seats } from '../input/players.js';
-import type { Physics, PhysicsHost } from '../physics/physics.js';
-import type { PhysicsImage } from '../physics/snapshots/snapshots.js';
-import { Components, componentBytesPerSlot } from '../world/components.js';
-import { Entities, type EntityLook } from '../world/entities.js';
-import { Store } from '../world/store.js';
-import type { Entity, World } from '../world/world.js';
-import { createWorld } from './create-world.js';
+import type { Roster } from '../input/players.js';
+import type { PhysicsSnapshot, PortablePhysics } from '../physics/snapshots/snapshots.js';
+import type { EntityAppearance } from '../world/entities.js';
+import type { Entity, Pose } from '../world/world.js';
+import { type Dump, dump } from './dump.js';
 import type { AnyParts, Game } from './game.js';
 import { sandboxed } from './sandbox.js';
+import type { World } from './world.js';
+import { type CreatePhysics, type EmittedEvent, WorldState } from './world-state.js';
 
 /** What a run starts from. */
 export interface Start {
@@ -26,198 +24,188 @@ export interface Start {
   readonly params: Readonly<Tree>;
 }
 
-export interface EmittedEvent {
-  readonly type: string;
-  readonly data: unknown;
-}
-
-export interface EngineImage {
+export interface EngineSnapshot {
   readonly tick: number;
   readonly hash: readonly [low: number, high: number];
   readonly state: unknown;
   readonly params: Readonly<Tree>;
-  readonly seats: Seats;
-  readonly looks: TableImage<EntityLook>;
-  readonly charts: TableImage<ChartState>;
+  readonly roster: Roster;
+  readonly appearances: TableSnapshot<EntityAppearance>;
+  readonly charts: TableSnapshot<ChartState>;
   /** Rapier's heap, then from `storeAt` the core's columns, up to `length`. */
   readonly bytes: Uint8Array;
   readonly storeAt: number;
   readonly length: number;
-  readonly physics: PhysicsImage | undefined;
+  readonly physics: PhysicsSnapshot | undefined;
 }
 
-/** Wrappers and worlds that a game keeps from another simulation must not change this one. */
-let writing: Engine | undefined;
+/** A state as plain data, for another engine of the same build that has run the same setup. */
+export interface PortableEngine
+  extends Pick<EngineSnapshot, 'tick' | 'hash' | 'state' | 'roster' | 'bytes' | 'storeAt'> {
+  /** Null while they are the start's. */
+  readonly params: Readonly<Tree> | null;
+  /** The slots whose entity is not the one that setup left there. */
+  readonly appearances: readonly [slot: number, EntityAppearance | undefined][];
+  readonly charts: readonly PortableChart[];
+  readonly physics: PortablePhysics | undefined;
+}
 
-export class Engine implements PhysicsHost {
-  readonly store: Store;
-  readonly entities: Entities;
-  readonly components: Components;
-  readonly players: Players;
-  readonly charts: Charts;
-  readonly physics: Physics | undefined;
-  readonly world: World<AnyParts>;
-  readonly pool = new BufferPool();
-  /** The entities that setup made. A checkpoint refers to them, and leaves their meshes out. */
-  setupLooks: TableImage<EntityLook> = [];
-  tick = 0;
-  hash: EngineImage['hash'] = [0, 0];
-  state: unknown = {};
-  params: Readonly<Tree>;
-  /** Emitted since they were last taken. */
-  events: EmittedEvent[] = [];
-  settingUp = false;
-  /** Set by a failed tick, and cleared by a restore. */
-  failure: GameError | undefined;
+export interface EngineReport {
+  /** The part of the core's columns that is in use. */
+  readonly columnBytes: number;
+  /** Rapier's memory, and what is allocated in it. Both are 0 with no physics. */
+  readonly rapierBytes: number;
+  readonly allocatedBytes: number;
+}
+
+/** What the kernel reads to make the page's frames. */
+export type Scene = Pick<WorldState, 'store' | 'entities' | 'components' | 'charts'>;
+
+export class Engine {
+  readonly #live: WorldState;
+  readonly #pool = new BufferPool();
+  /** The entities that setup made. An export refers to them, and leaves their meshes out. */
+  #setupAppearances: TableSnapshot<EntityAppearance> = [];
+  #hash: EngineSnapshot['hash'] = [0, 0];
+  #failure: GameError | undefined;
 
   constructor(
     readonly game: Game,
     readonly start: Start,
-    readonly assets: Readonly<Tree>,
-    createPhysics: ((host: PhysicsHost) => Physics) | undefined,
+    assets: Readonly<Tree>,
+    createPhysics: CreatePhysics | undefined,
   ) {
-    this.store = new Store(game.maxEntities, componentBytesPerSlot(game.components));
-    this.entities = new Entities(this.store, game.maxEntities);
-    this.components = new Components(game.components, this.store, this.entities);
-    this.players = new Players(game.codec);
-    this.charts = new Charts(game.charts, game.tickRate, this as never);
-    this.physics = createPhysics?.(this);
-    this.params = start.params;
-    this.world = createWorld(this);
-    this.store.core.seedRandom(start.seed);
+    this.#live = new WorldState(game, start.params, assets, createPhysics);
+    this.#live.store.core.seedRandom(start.seed);
   }
 
-  readonly random = (): number => {
-    if (writing !== this) this.requireWritable('drawing a random number');
-    return this.store.core.nextRandom();
-  };
-
-  requireWritable(call: string): void {
-    if (writing === this) return;
-    throw new Error(
-      writing
-        ? `${call} was aimed at another simulation; a game must not keep a world or a Rapier object between calls`
-        : `${call} changes the world, which only setup, tick and commands may do; observe must only read, and tests send commands`,
-    );
+  get tick(): number {
+    return this.#live.tick;
   }
 
-  despawn(entity: Entity): void {
-    this.requireWritable('world.despawn');
-    if (Number.isInteger(entity) && !this.store.alive(entity)) return;
-    const { kind, bodyType } = this.entities.look(entity);
-    if (bodyType) this.physics?.detach(entity, kind);
-    this.charts.remove(entity & SLOT_MASK);
-    this.components.removeAll(entity & SLOT_MASK);
-    this.entities.destroy(entity);
+  get hash(): EngineSnapshot['hash'] {
+    return this.#hash;
   }
 
-  filterContact(a: Entity, b: Entity): boolean {
-    return this.game.rules.filterContact?.(this.world, a, b) ?? true;
+  /** Set by a failed tick, and cleared by a restore. */
+  get failure(): GameError | undefined {
+    return this.#failure;
   }
 
-  /** Shapes and descriptors call into Rapier with no guard before them. */
+  get roster(): Roster {
+    return this.#live.players.roster;
+  }
+
+  /** How much of Rapier's memory is heap. 0 with no physics. */
+  get heapBytes(): number {
+    return this.#live.physics?.heap.end ?? 0;
+  }
+
+  get scene(): Scene {
+    return this.#live;
+  }
+
+  takeEvents(): EmittedEvent[] {
+    return this.#live.events.splice(0);
+  }
+
+  /** A call on a shape or a descriptor has no guard before it, so Rapier's trap arrives unexplained. */
   #explained(error: unknown): unknown {
-    return this.physics?.fail(error, 'a call on a shape or a descriptor') ?? error;
+    return this.#live.physics?.fail(error, 'a call on a shape or a descriptor') ?? error;
   }
 
-  /** Runs game code that may change the world. */
   #write(work: () => void): void {
-    const outer = writing;
-    writing = this;
     try {
-      sandboxed(this.random, work);
+      this.#live.write(work);
     } catch (error) {
-      const [tick, place] = this.settingUp ? [null, 'setup'] : [this.tick, `tick ${this.tick}`];
-      this.failure = new GameError(tick, this.#explained(error), place, this.game.source);
-      throw this.failure;
-    } finally {
-      writing = outer;
+      const tick = this.#live.settingUp ? null : this.tick;
+      const place = tick === null ? 'setup' : `tick ${tick}`;
+      this.#failure = new GameError(tick, this.#explained(error), place, this.game.source);
+      throw this.#failure;
     }
   }
 
   setUp(): void {
+    const live = this.#live;
     const { rules } = this.game;
-    this.settingUp = true;
+    live.settingUp = true;
     this.#write(() => {
       if (rules.state) {
         const state = rules.state();
-        hashData(this.store.hasher.begin(), 'state', state, true);
+        hashData(live.store.hasher.begin(), 'state', state, true);
         // The function may hand out the same object every time.
-        this.state = cloneData(state);
+        live.state = cloneData(state);
       }
-      finished('setup', rules.setup?.(this.world));
-      if (rules.chart !== undefined) this.charts.start(0, this.charts.definition(rules.chart), undefined);
+      finished('setup', rules.setup?.(live.world));
+      if (rules.chart !== undefined) live.charts.start(0, live.charts.definition(rules.chart), undefined);
       for (let player = 0; player < this.start.players; player++) this.#apply({ join: player });
       this.#settle(0);
     });
-    this.settingUp = false;
-    this.setupLooks = this.entities.looks.save();
+    live.settingUp = false;
+    this.#setupAppearances = live.entities.appearances.save();
   }
 
   step({ inputs, actions }: TickEntry): void {
+    const { players, charts, world } = this.#live;
     this.requireWhole();
     this.#write(() => {
-      this.players.beginTick(inputs);
+      players.beginTick(inputs);
       for (const action of actions) this.#apply(action);
-      finished('tick', this.game.rules.tick(this.world));
-      this.charts.advance();
+      finished('tick', this.game.rules.tick(world));
+      charts.advance();
       this.#settle(this.tick + 1);
     });
   }
 
-  /** Applies actions with no tick. The caller restores afterwards. */
-  rehearse(actions: readonly Action[]): void {
-    this.#write(() => {
-      for (const action of actions) this.#apply(action);
-    });
-  }
-
   requireWhole(): void {
-    if (this.failure)
+    if (this.#failure)
       throw new UsageError(
-        `the simulation stopped in mid-tick (${this.failure.message}); restore a snapshot or start again`,
+        `the simulation stopped in mid-tick (${this.#failure.message}); restore a snapshot or start again`,
       );
   }
 
   #apply(action: Action): void {
+    const live = this.#live;
+    const { players, world } = live;
     const { rules } = this.game;
     if ('command' in action)
       finished(
         action.command,
-        rules.onCommand?.[action.command]?.(this.world, action.args as never, action.player),
+        rules.onCommand?.[action.command]?.(world, action.args as never, action.player),
       );
-    else if ('params' in action) this.params = Object.freeze({ ...this.params, ...action.params });
-    else if ('state' in action) mergeData(this.state as Tree, action.state);
-    else if ('away' in action) this.players.setAway(action.away);
-    else if ('spectators' in action) this.players.setSpectators(action.spectators);
+    else if ('params' in action) live.params = Object.freeze({ ...live.params, ...action.params });
+    else if ('state' in action) mergeData(live.state as Tree, action.state);
+    else if ('away' in action) players.setAway(action.away);
+    else if ('spectators' in action) players.setSpectators(action.spectators);
     else if ('join' in action) {
-      if (this.players.seat(action.join, true)) finished('join', rules.join?.(this.world, action.join));
-    } else if (this.players.seat(action.leave, false))
-      finished('leave', rules.leave?.(this.world, action.leave));
+      if (players.setPresent(action.join, true)) finished('join', rules.join?.(world, action.join));
+    } else if (players.setPresent(action.leave, false)) finished('leave', rules.leave?.(world, action.leave));
   }
 
   /** Steps the physics and hashes the result, which is the state at the start of `tick`. */
   #settle(tick: number): void {
-    const { core, hasher, header, ids } = this.store;
-    this.physics?.step();
+    const live = this.#live;
+    const { core, hasher, header, ids } = live.store;
+    live.physics?.step();
     const broken = core.settleMotion();
-    if (broken !== 0) throw this.entities.notFinite(ids[broken] as number);
+    if (broken !== 0) throw live.entities.notFinite(ids[broken] as number);
     hasher.begin();
     core.hashBytes(header.byteOffset, header.byteLength);
-    this.components.hash();
+    live.components.hash();
     hasher.number(tick);
-    this.players.hash(hasher);
-    hashData(hasher, 'state', this.state, true);
-    if (this.params !== this.start.params) hashData(hasher, 'params', this.params);
-    this.physics?.images.hash(hasher);
-    this.hash = [hasher.flush().low, hasher.high];
-    this.tick = tick;
+    live.players.hash(hasher);
+    hashData(hasher, 'state', live.state, true);
+    if (live.params !== this.start.params) hashData(hasher, 'params', live.params);
+    live.physics?.snapshots.hash(hasher);
+    this.#hash = [hasher.flush().low, hasher.high];
+    live.tick = tick;
   }
 
-  /** Runs game code that may only look. */
-  read<T>(look: (world: World<AnyParts>) => T): T {
+  /** Runs game code that may only read. */
+  read<T>(reader: (world: World<AnyParts>) => T): T {
+    const { random, world, physics } = this.#live;
     try {
-      return sandboxed(this.random, () => look(this.world));
+      return sandboxed(random, () => reader(world));
     } catch (error) {
       throw new GameError(
         this.tick,
@@ -226,7 +214,7 @@ export class Engine implements PhysicsHost {
         this.game.source,
       );
     } finally {
-      if (!this.failure) this.physics?.instance.sweep();
+      if (!this.#failure) physics?.instance.sweep();
     }
   }
 
@@ -235,57 +223,165 @@ export class Engine implements PhysicsHost {
     return observe && this.read((world) => copyData('observe()', observe(world), { lenient: true }));
   }
 
-  save(): EngineImage {
+  /** Runs `work`, then undoes whatever it did. */
+  #leavingNoTrace<T>(work: () => T): T {
+    const snapshot = this.save();
+    const { state } = this.#live;
+    // The state keeps its own objects, as in a run that was never interrupted.
+    this.#live.state = cloneData(state);
+    try {
+      return work();
+    } finally {
+      this.restore(snapshot);
+      this.release(snapshot);
+      this.#live.state = state;
+    }
+  }
+
+  /** What `observe` would return with these actions applied and no tick run. */
+  preview(actions: readonly Action[]): unknown {
+    return this.#leavingNoTrace(() => {
+      this.#write(() => {
+        for (const action of actions) this.#apply(action);
+      });
+      return this.observe();
+    });
+  }
+
+  /** A digest of everything in Rapier, including what the tick hash leaves out. */
+  deepDigest(): string {
+    const { physics } = this.#live;
+    return physics ? this.#leavingNoTrace(() => physics.snapshots.deepDigest()) : '';
+  }
+
+  /** A digest of the level geometry that snapshots leave out. */
+  staticDigest(): string {
+    return this.#live.physics?.heap.sealedDigest() ?? '';
+  }
+
+  /** `deep` adds the settings of bodies and colliders. */
+  dump(deep = false): Dump {
+    return dump(this.#live, this.#hash, deep);
+  }
+
+  save(): EngineSnapshot {
+    const { store, physics, tick, params, state, entities, charts } = this.#live;
     this.requireWhole();
-    const storeAt = this.physics?.heap.imageBytes ?? 0;
-    const length = storeAt + this.store.imageBytes;
-    const bytes = this.pool.take(length);
-    this.store.save(bytes.subarray(storeAt));
+    const storeAt = physics?.heap.snapshotBytes ?? 0;
+    const length = storeAt + store.snapshotBytes;
+    const bytes = this.#pool.take(length);
+    store.save(bytes.subarray(storeAt));
     return {
-      ...{
-        bytes,
-        storeAt,
-        length,
-        tick: this.tick,
-        hash: this.hash,
-        params: this.params,
-        seats: this.players.seats,
-      },
-      state: cloneData(this.state),
-      looks: this.entities.looks.save(),
-      charts: this.charts.states.save(),
-      physics: this.physics?.images.save(bytes),
+      bytes,
+      storeAt,
+      length,
+      tick,
+      params,
+      hash: this.#hash,
+      roster: this.roster,
+      state: cloneData(state),
+      appearances: entities.appearances.save(),
+      charts: charts.states.save(),
+      physics: physics?.snapshots.save(bytes),
     };
   }
 
-  restore(image: EngineImage): void {
-    this.store.restore(image.bytes.subarray(image.storeAt));
-    this.tick = image.tick;
-    this.hash = image.hash;
-    this.state = cloneData(image.state);
-    this.params = image.params;
-    this.players.restore(image.seats);
-    this.entities.looks.restore(image.looks);
-    this.charts.states.restore(image.charts);
-    if (image.physics) this.physics?.images.restore(image.bytes, image.physics);
-    this.events = [];
-    this.failure = undefined;
+  restore(snapshot: EngineSnapshot): void {
+    const live = this.#live;
+    live.store.restore(snapshot.bytes.subarray(snapshot.storeAt));
+    live.tick = snapshot.tick;
+    live.state = cloneData(snapshot.state);
+    live.params = snapshot.params;
+    live.players.restore(snapshot.roster);
+    live.entities.appearances.restore(snapshot.appearances);
+    live.charts.states.restore(snapshot.charts);
+    if (snapshot.physics) live.physics?.snapshots.restore(snapshot.bytes, snapshot.physics);
+    live.events = [];
+    this.#hash = snapshot.hash;
+    this.#failure = undefined;
   }
 
-  release(image: EngineImage): void {
-    this.pool.give(image.bytes);
+  release(snapshot: EngineSnapshot): void {
+    this.#pool.give(snapshot.bytes);
+  }
+
+  export(): PortableEngine {
+    const snapshot = this.save();
+    const { tick, hash, state, roster, storeAt, params } = snapshot;
+    const bytes = snapshot.bytes.slice(0, snapshot.length);
+    this.release(snapshot);
+    const appearances: [number, EntityAppearance | undefined][] = [];
+    compareSnapshots(this.#setupAppearances, snapshot.appearances, (slot, _, is) =>
+      appearances.push([slot, is]),
+    );
+    return {
+      tick,
+      hash,
+      state,
+      roster,
+      bytes,
+      storeAt,
+      appearances,
+      params: params === this.start.params ? null : params,
+      charts: this.#live.charts.export(),
+      physics: this.#live.physics?.snapshots.export(),
+    };
+  }
+
+  import(data: PortableEngine): void {
+    const live = this.#live;
+    live.store.restore(data.bytes.subarray(data.storeAt));
+    live.entities.appearances.restore(this.#setupAppearances);
+    for (const [slot, appearance] of data.appearances) live.entities.appearances.set(slot, appearance);
+    live.charts.import(data.charts);
+    if (data.physics) live.physics?.snapshots.import(data.bytes, data.physics);
+    live.players.restore(copyData('roster', data.roster, { freeze: true }));
+    live.params = data.params ? copyData('params', data.params, { freeze: true }) : this.start.params;
+    live.tick = data.tick;
+    live.state = data.state;
+    this.#hash = data.hash;
+  }
+
+  /** The living entities, in slot order. */
+  entities(): Entity[] {
+    return this.#live.entities.appearances.entries().map(([, { entity }]) => entity);
+  }
+
+  alive(entity: Entity): boolean {
+    return this.#live.store.alive(entity);
+  }
+
+  pose(entity: Entity): Pose {
+    const { entities } = this.#live;
+    return entities.pose(entities.slot(entity));
+  }
+
+  /** Kinds and their counts, the commonest first. */
+  census(): [kind: string, count: number][] {
+    return this.#live.entities.census();
   }
 
   memory(): { wasmBytes: number; snapshotBytes: number } {
+    const { store, physics } = this.#live;
     return {
-      wasmBytes: this.store.bytes.length + (this.physics?.heap.bytes.length ?? 0),
-      snapshotBytes: this.pool.bytes,
+      wasmBytes: store.bytes.length + (physics?.heap.bytes.length ?? 0),
+      snapshotBytes: this.#pool.bytes,
+    };
+  }
+
+  /** Walks all of Rapier's heap, so it is not for every tick. */
+  report(): EngineReport {
+    const { store, physics } = this.#live;
+    return {
+      columnBytes: store.snapshotBytes,
+      rapierBytes: physics?.heap.bytes.length ?? 0,
+      allocatedBytes: physics?.heap.usedBytes() ?? 0,
     };
   }
 
   dispose(): void {
-    this.pool.clear();
-    this.physics?.dispose();
+    this.#pool.clear();
+    this.#live.physics?.dispose();
   }
 }
 

@@ -13,7 +13,8 @@ import { type ArgsOf, type CommandSchema, readJson } from '../input/actions.js';
 import { InputCodec, type InputSchema } from '../input/input.js';
 import type { AssetSchema, Vec3 } from '../world/assets.js';
 import { type ComponentSchema, checkComponents } from '../world/components.js';
-import type { ChartSchema, Entity, Part, Parts, World } from '../world/world.js';
+import type { ChartSchema, Entity, Part, Parts } from '../world/world.js';
+import type { World } from './world.js';
 
 export type PhysicsFlavour = 'simd' | 'scalar';
 

@@ -11,7 +11,7 @@ export type StampedChange = InputChange & { readonly tick: number };
 /** Taps made during a pause would otherwise play out long after it. */
 const MAX_WAITING_EDGES = 8;
 
-interface Seat {
+interface PlayerInput {
   held: number[];
   /** By a button's offset: how many times it has yet to flip. */
   readonly edges: Map<number, number>;
@@ -19,7 +19,7 @@ interface Seat {
 
 export class InputQueue {
   #waiting: StampedChange[] = [];
-  readonly #seats = new Map<number, Seat>();
+  readonly #players = new Map<number, PlayerInput>();
 
   constructor(readonly codec: InputCodec) {}
 
@@ -36,24 +36,24 @@ export class InputQueue {
   }
 
   #apply(player: number, set: InputValues): void {
-    const seat = this.#seats.get(player) ?? {
+    const input = this.#players.get(player) ?? {
       held: this.codec.neutral.slice(),
       edges: new Map<number, number>(),
     };
-    this.#seats.set(player, seat);
-    const packed = this.codec.pack(set, seat.held).slice();
+    this.#players.set(player, input);
+    const packed = this.codec.pack(set, input.held).slice();
     for (const name in set) {
       const { kind, offset } = this.codec.field(name);
-      const [held, wanted] = [seat.held[offset] as number, packed[offset] as number];
+      const [held, wanted] = [input.held[offset] as number, packed[offset] as number];
       if (kind === 'delta')
         packed[offset] = Math.max(-INPUT_RANGES.delta.most, Math.min(INPUT_RANGES.delta.most, held + wanted));
       if (kind !== 'button') continue;
-      const flips = seat.edges.get(offset) ?? 0;
+      const flips = input.edges.get(offset) ?? 0;
       if ((held + flips) % 2 !== wanted)
-        seat.edges.set(offset, flips < MAX_WAITING_EDGES ? flips + 1 : flips - 1);
+        input.edges.set(offset, flips < MAX_WAITING_EDGES ? flips + 1 : flips - 1);
       packed[offset] = held;
     }
-    seat.held = packed;
+    input.held = packed;
   }
 
   /** What `tick` gets. Call it once for each tick, in order. */
@@ -64,7 +64,7 @@ export class InputQueue {
       if ('action' in change) actions.push(change.action);
       else this.#apply(change.player, change.set);
     }
-    const inputs = Array.from(this.#seats, ([player, { held, edges }]): [number, PackedInput] => {
+    const inputs = Array.from(this.#players, ([player, { held, edges }]): [number, PackedInput] => {
       // One edge a tick keeps a tap that was shorter than a tick.
       for (const [offset, flips] of edges) {
         if (flips > 0) held[offset] = 1 - (held[offset] as number);

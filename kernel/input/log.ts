@@ -1,4 +1,4 @@
-import { Table, type TableImage } from '../data/table.js';
+import { Table, type TableSnapshot } from '../data/table.js';
 import type { Action } from './actions.js';
 import { type PackedInput, sameInput } from './input.js';
 
@@ -9,8 +9,8 @@ export interface TickEntry {
   readonly actions: readonly Action[];
 }
 
-export interface LogImage {
-  readonly entries: TableImage<TickEntry>;
+export interface LogSnapshot {
+  readonly entries: TableSnapshot<TickEntry>;
   readonly length: number;
 }
 
@@ -70,11 +70,11 @@ export class Log {
     this.#length = Math.min(this.#length, length);
   }
 
-  save(): LogImage {
+  save(): LogSnapshot {
     return { entries: this.#entries.save(), length: this.#length };
   }
 
-  restore({ entries, length }: LogImage): void {
+  restore({ entries, length }: LogSnapshot): void {
     this.#entries.restore(entries);
     this.#length = length;
   }

@@ -6,7 +6,7 @@ import type { InputCodec, InputValues, PackedInput } from './input.js';
 import type { TickEntry } from './log.js';
 
 /** Who is present, and what they hold. Replaced, never changed. */
-export interface Seats {
+export interface Roster {
   readonly present: readonly number[];
   readonly away: readonly number[];
   readonly spectators: number;
@@ -15,48 +15,48 @@ export interface Seats {
 
 /** Answers the game's questions about players. */
 export class Players {
-  seats: Seats = { present: Object.freeze([]), away: Object.freeze([]), spectators: 0, inputs: [] };
+  roster: Roster = { present: Object.freeze([]), away: Object.freeze([]), spectators: 0, inputs: [] };
   /** The tick before, for edges. */
-  #before = this.seats;
+  #before = this.roster;
   readonly #unpacked: { packed: PackedInput; values: InputValues }[] = [];
 
   constructor(readonly codec: InputCodec) {}
 
   beginTick(inputs: TickEntry['inputs']): void {
-    this.#before = this.seats;
-    if (inputs !== this.seats.inputs) this.seats = { ...this.seats, inputs };
+    this.#before = this.roster;
+    if (inputs !== this.roster.inputs) this.roster = { ...this.roster, inputs };
   }
 
-  restore(seats: Seats): void {
-    this.#before = this.seats = seats;
+  restore(roster: Roster): void {
+    this.#before = this.roster = roster;
   }
 
   /** Returns false if nothing changes. */
-  seat(player: number, present: boolean): boolean {
-    if (this.seats.present.includes(player) === present) return false;
-    const others = this.seats.present.filter((other) => other !== player);
-    this.seats = {
-      ...this.seats,
+  setPresent(player: number, present: boolean): boolean {
+    if (this.roster.present.includes(player) === present) return false;
+    const others = this.roster.present.filter((other) => other !== player);
+    this.roster = {
+      ...this.roster,
       present: Object.freeze(present ? [...others, player].sort((a, b) => a - b) : others),
     };
-    this.setAway(this.seats.away);
+    this.setAway(this.roster.away);
     return true;
   }
 
   /** Only those present can be away. */
   setAway(players: readonly number[]): void {
-    this.seats = {
-      ...this.seats,
-      away: Object.freeze(players.filter((player) => this.seats.present.includes(player))),
+    this.roster = {
+      ...this.roster,
+      away: Object.freeze(players.filter((player) => this.roster.present.includes(player))),
     };
   }
 
   setSpectators(spectators: number): void {
-    this.seats = { ...this.seats, spectators };
+    this.roster = { ...this.roster, spectators };
   }
 
   hash(hasher: Hasher): void {
-    const { present, away, spectators } = this.seats;
+    const { present, away, spectators } = this.roster;
     for (const player of present) {
       hasher.tag(away.includes(player) ? 7 : 6, player);
       for (const value of this.packed(player)) hasher.number(value);
@@ -65,7 +65,7 @@ export class Players {
   }
 
   /** An absent player's input is neutral. */
-  packed(player: number, { present, inputs } = this.seats): PackedInput {
+  packed(player: number, { present, inputs } = this.roster): PackedInput {
     if (!Number.isInteger(player) || player < 0 || player >= MAX_PLAYERS)
       throw new Error(
         `expected a player from 0 to ${MAX_PLAYERS - 1}, got ${show(player)}; the first is world.input(0)`,

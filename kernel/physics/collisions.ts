@@ -6,13 +6,13 @@ interface Side {
   readonly sensor: boolean;
 }
 
-export interface CollisionsImage {
+export interface CollisionsSnapshot {
   readonly list: readonly Collision[];
   /** The kinds of the entities despawned before the step that made `list`. */
   readonly gone: ReadonlyMap<Entity, string>;
 }
 
-const NONE: CollisionsImage = { list: Object.freeze([]), gone: new Map() };
+const NONE: CollisionsSnapshot = { list: Object.freeze([]), gone: new Map() };
 
 /** Turns Rapier's events, which name colliders, into collisions between entities. */
 export class Collisions {

@@ -4,11 +4,12 @@ import { show } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { Table } from '../data/table.js';
 import type { Entities } from '../world/entities.js';
+import type { ShapeAppearance } from '../world/shapes.js';
 import type { Entity, Pose, Rapier } from '../world/world.js';
 import { checkDescriptor } from './rapier/arguments.js';
 import type { RapierInstance } from './rapier/instance.js';
 import { indexOfHandle, pointerOf, type Raw } from './rapier/internals.js';
-import { checkShape, FOREIGN, isHollow, isLarge, lookOf, type ShapeLook } from './shapes.js';
+import { appearanceOf, checkShape, FOREIGN, isHollow, isLarge } from './shapes.js';
 
 export const toVector = ([x, y, z]: Pose['position']): Rapier.Vector => ({ x, y, z });
 export const toRotation = ([x, y, z, w]: Pose['rotation']): Rapier.Rotation => ({ x, y, z, w });
@@ -149,12 +150,12 @@ export class Parts {
         : type === rapier.RigidBodyType.Fixed
           ? 'fixed'
           : 'kinematic';
-    const shapes: ShapeLook[] =
+    const shapes: ShapeAppearance[] =
       descriptors?.map(({ shape, translation, rotation, isSensor }) =>
-        lookOf(rapier, shape, translation, rotation, isSensor),
+        appearanceOf(rapier, shape, translation, rotation, isSensor),
       ) ??
       this.collidersOf(entity).map((collider) =>
-        lookOf(
+        appearanceOf(
           rapier,
           collider.shape,
           collider.translationWrtParent() ?? collider.translation(),
@@ -162,6 +163,10 @@ export class Parts {
           collider.isSensor(),
         ),
       );
-    this.entities.looks.set(entity & SLOT_MASK, { ...this.entities.look(entity), bodyType, shapes });
+    this.entities.appearances.set(entity & SLOT_MASK, {
+      ...this.entities.appearance(entity),
+      bodyType,
+      shapes,
+    });
   }
 }

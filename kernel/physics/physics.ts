@@ -1,6 +1,6 @@
 import { show, UsageError } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
-import type { Game } from '../game/game.js';
+import type { Vec3 } from '../world/assets.js';
 import type { Entities } from '../world/entities.js';
 import type { Store } from '../world/store.js';
 import type { Entity, Pose, Rapier, Spawn } from '../world/world.js';
@@ -15,10 +15,13 @@ import { MotionReader } from './rapier/motion.js';
 import { isHollow } from './shapes.js';
 import { Handles } from './snapshots/handles.js';
 import type { Heap } from './snapshots/heap.js';
-import { PhysicsImages } from './snapshots/snapshots.js';
+import { PhysicsSnapshots } from './snapshots/snapshots.js';
 
 export interface PhysicsHost {
-  readonly game: Game;
+  readonly game: {
+    readonly tickRate: number;
+    readonly rules: { readonly gravity?: Vec3 | Rapier.Vector; filterContact?(...args: never[]): boolean };
+  };
   readonly store: Store;
   readonly entities: Entities;
   readonly settingUp: boolean;
@@ -30,7 +33,7 @@ export interface PhysicsHost {
 const ORIGIN = { x: 0, y: 0, z: 0 };
 const EVERYWHERE = { x: 1e38, y: 1e38, z: 1e38 };
 
-const CHANGES_LOOK = /^set(Shape|Radius|Round|Half|Voxel|Sensor|Translation|Rotation)/;
+const CHANGES_APPEARANCE = /^set(Shape|Radius|Round|Half|Voxel|Sensor|Translation|Rotation)/;
 
 /** One simulation's Rapier world, tied to its entities. */
 export class Physics {
@@ -41,9 +44,9 @@ export class Physics {
   readonly parts: Parts;
   readonly controllers: Controllers;
   readonly collisions: Collisions;
-  readonly images: PhysicsImages;
+  readonly snapshots: PhysicsSnapshots;
   readonly motion: MotionReader;
-  readonly #changedLooks = new Set<Entity>();
+  readonly #changedAppearances = new Set<Entity>();
   /** In setup: something changed that scene queries do not know of yet. */
   #unseen = false;
   /** A trap leaves the heap half written, so the tick fails even if the game catches the error. */
@@ -73,7 +76,7 @@ export class Physics {
       queue,
       (handle) => this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0,
     );
-    this.images = new PhysicsImages(this);
+    this.snapshots = new PhysicsSnapshots(this);
     this.motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
     // Rapier renumbers its islands in its first step of some duration, and panics if a step in place came before.
     this.#run('a step', () => this.#stepPipeline(false));
@@ -161,9 +164,9 @@ export class Physics {
     this.#unseen = true;
     if (this.handles.bodies.get(handle) === wrapper) {
       this.motion.touch(indexOfHandle(handle));
-      if (method === 'setBodyType') this.#changedLooks.add(this.entityOf(wrapper));
-    } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_LOOK.test(method))
-      this.#changedLooks.add(this.entityOf(wrapper));
+      if (method === 'setBodyType') this.#changedAppearances.add(this.entityOf(wrapper));
+    } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_APPEARANCE.test(method))
+      this.#changedAppearances.add(this.entityOf(wrapper));
   }
 
   /** Only a step brings Rapier's search tree up to date. In setup, one of no duration does no harm. */
@@ -222,7 +225,7 @@ export class Physics {
   adoptCollider(descriptor: Rapier.ColliderDesc, parent: Rapier.RigidBody | undefined): Rapier.Collider {
     this.parts.checkCollider(descriptor, parent?.isDynamic() ?? false);
     const entity = parent ? this.entityOf(parent) : this.host.entities.create('collider');
-    this.#changedLooks.add(entity);
+    this.#changedAppearances.add(entity);
     return this.parts.addCollider(entity, descriptor, parent ?? undefined, true, this.host.settingUp);
   }
 
@@ -234,7 +237,7 @@ export class Physics {
     }
     this.collisions.noteRemoval(collider.handle);
     this.parts.removeCollider(collider, wakeUp);
-    this.#changedLooks.add(entity);
+    this.#changedAppearances.add(entity);
   }
 
   detach(entity: Entity, kind: string): void {
@@ -320,7 +323,8 @@ export class Physics {
   step(): void {
     if (this.#trap) throw this.#trap;
     this.#run('a step', () => {
-      for (const entity of this.#changedLooks) if (this.host.store.alive(entity)) this.#refreshLook(entity);
+      for (const entity of this.#changedAppearances)
+        if (this.host.store.alive(entity)) this.#refreshAppearance(entity);
       if (this.host.settingUp) {
         this.controllers.rides.clear();
         this.#stepInPlace();
@@ -328,17 +332,17 @@ export class Physics {
         this.controllers.beforeStep(this.world.timestep);
         this.#stepPipeline(false);
       }
-      if (this.#changedLooks.size > 0) this.#changedLooks.clear();
+      if (this.#changedAppearances.size > 0) this.#changedAppearances.clear();
       this.instance.sweep();
     });
   }
 
-  #refreshLook(entity: Entity): void {
+  #refreshAppearance(entity: Entity): void {
     this.parts.describe(entity);
     const isSolidSurface = (collider: Rapier.Collider) =>
       !collider.isSensor() && isHollow(this.rapier, collider.shapeType());
     if (
-      this.host.entities.look(entity).bodyType === 'dynamic' &&
+      this.host.entities.appearance(entity).bodyType === 'dynamic' &&
       this.parts.collidersOf(entity).some(isSolidSurface)
     )
       throw new Error(`${this.host.entities.name(entity)}: ${HOLLOW}`);
@@ -347,7 +351,7 @@ export class Physics {
   /** Drops whatever a failed or abandoned tick left half done. */
   abandonTick(): void {
     this.motion.forgetTouched();
-    this.#changedLooks.clear();
+    this.#changedAppearances.clear();
     this.#trap = undefined;
     this.collisions.discardPending();
     this.instance.forgetTemporaries();

@@ -1,28 +1,8 @@
 import type { Tree } from '../data/data.js';
 import { show } from '../data/errors.js';
-import type { Quat, Vec3 } from '../world/assets.js';
+import type { ShapeAppearance, ShapeData } from '../world/shapes.js';
 import type { Rapier } from '../world/world.js';
 import type { RapierNamespace } from './rapier/internals.js';
-
-/** A Rapier shape's own fields, such as `radius` or `halfExtents`, with the name of its `ShapeType`. */
-export interface ShapeData {
-  readonly type: string;
-  readonly radius?: number;
-  readonly halfHeight?: number;
-  readonly borderRadius?: number;
-  readonly halfExtents?: Rapier.Vector;
-  readonly vertices?: Float32Array;
-  readonly indices?: Uint32Array | null;
-  readonly [field: string]: unknown;
-}
-
-/** A collider as the page draws it, placed on its entity. */
-export interface ShapeLook {
-  readonly shape: ShapeData;
-  readonly position: Vec3;
-  readonly rotation: Quat;
-  readonly sensor: boolean;
-}
 
 export const FOREIGN = "must come from world.rapier, this simulation's own Rapier, and not from an import";
 
@@ -88,13 +68,13 @@ function copyField(rapier: RapierNamespace, value: unknown): unknown {
   return copy;
 }
 
-export function lookOf(
+export function appearanceOf(
   rapier: RapierNamespace,
   shape: Rapier.Shape,
   at: Rapier.Vector,
   turn: Rapier.Rotation,
   sensor: boolean,
-): ShapeLook {
+): ShapeAppearance {
   return {
     shape: copyField(rapier, shape) as ShapeData,
     position: [at.x, at.y, at.z],

@@ -14,7 +14,7 @@ import type { GameDescription } from '../game/game.js';
 import { readAction, requirePlayer } from '../input/actions.js';
 import { InputCodec } from '../input/input.js';
 import { Log } from '../input/log.js';
-import { readStart } from '../timeline/session.js';
+import { readStart } from '../timeline/start.js';
 import { type Expectation, readExpectation } from './expect.js';
 import { TAPE_VERSION, type Tape } from './format.js';
 

@@ -1,5 +1,5 @@
 // Events across rollbacks: each is announced once, then confirmed or cancelled.
-import type { EmittedEvent } from '../game/engine.js';
+import type { EmittedEvent } from '../game/world-state.js';
 
 export interface GameEvent<Data = unknown> {
   /** The same in every notice about one event. */

@@ -2,10 +2,10 @@
 import type { StateValue } from 'xstate';
 import type { ChartState } from '../charts/charts.js';
 import { UsageError, unknownName } from '../data/errors.js';
-import { compareImages, type TableImage } from '../data/table.js';
+import { compareSnapshots, type TableSnapshot } from '../data/table.js';
 import type { Engine } from '../game/engine.js';
 import type { Column } from '../world/components.js';
-import type { EntityLook } from '../world/entities.js';
+import type { EntityAppearance } from '../world/entities.js';
 import type { GameEvent } from './events.js';
 
 /** Words in a pose: position, the slot with `TELEPORTED` as its sign bit, rotation. */
@@ -20,7 +20,7 @@ export interface Frame {
   readonly buffer: ArrayBuffer;
   readonly poses: number;
   readonly slots: number;
-  readonly looks: readonly (readonly [slot: number, look: EntityLook | undefined])[];
+  readonly appearances: readonly (readonly [slot: number, appearance: EntityAppearance | undefined])[];
   readonly charts: readonly (readonly [slot: number, value: StateValue | undefined])[];
   readonly events: readonly GameEvent[];
   readonly observed: unknown;
@@ -39,8 +39,8 @@ function sameValue(a: StateValue | undefined, b: StateValue | undefined): boolea
 export class Publisher {
   readonly #columns: Column[];
   #spares: ArrayBuffer[] = [];
-  #looks: TableImage<EntityLook> = [];
-  #charts: TableImage<ChartState> = [];
+  #appearances: TableSnapshot<EntityAppearance> = [];
+  #charts: TableSnapshot<ChartState> = [];
 
   constructor(
     readonly engine: Engine,
@@ -50,14 +50,14 @@ export class Publisher {
     this.#columns = columns.map(([component, field]) => {
       if (!components[component])
         throw new UsageError(unknownName('component in columns', component, Object.keys(components)));
-      const column = engine.components.columns(component)[field];
+      const column = engine.scene.components.columns(component)[field];
       if (!column)
         throw new UsageError(
           unknownName(`field of ${component} in columns`, field, Object.keys(components[component])),
         );
       return column;
     });
-    engine.store.core.republish();
+    engine.scene.store.core.republish();
   }
 
   recycle(buffers: readonly ArrayBuffer[]): void {
@@ -66,7 +66,7 @@ export class Publisher {
 
   publish(events: readonly GameEvent[], cut?: Frame['cut']): Frame {
     const { engine } = this;
-    const { store } = engine;
+    const { store } = engine.scene;
     const observed = engine.observe();
     const poses = store.core.collectPoses();
     const slots = store.slotsUsed;
@@ -79,15 +79,30 @@ export class Publisher {
     for (const [index, column] of this.#columns.entries())
       new Float64Array(buffer, poseBytes + index * slots * 8, slots).set(column.subarray(0, slots));
 
-    const looks: [number, EntityLook | undefined][] = [];
+    const appearances: [number, EntityAppearance | undefined][] = [];
     const charts: [number, StateValue | undefined][] = [];
-    const [nextLooks, nextCharts] = [engine.entities.looks.save(), engine.charts.states.save()];
-    compareImages(this.#looks, nextLooks, (slot, _, look) => looks.push([slot, look]));
-    compareImages(this.#charts, nextCharts, (slot, was, is) => {
+    const [nextAppearances, nextCharts] = [
+      engine.scene.entities.appearances.save(),
+      engine.scene.charts.states.save(),
+    ];
+    compareSnapshots(this.#appearances, nextAppearances, (slot, _, appearance) =>
+      appearances.push([slot, appearance]),
+    );
+    compareSnapshots(this.#charts, nextCharts, (slot, was, is) => {
       if (was?.entity !== is?.entity || !sameValue(was?.snapshot.value, is?.snapshot.value))
         charts.push([slot, is?.snapshot.value]);
     });
-    [this.#looks, this.#charts] = [nextLooks, nextCharts];
-    return { tick: engine.tick, buffer, poses, slots, looks, charts, events, observed, ...(cut && { cut }) };
+    [this.#appearances, this.#charts] = [nextAppearances, nextCharts];
+    return {
+      tick: engine.tick,
+      buffer,
+      poses,
+      slots,
+      appearances,
+      charts,
+      events,
+      observed,
+      ...(cut && { cut }),
+    };
   }
 }

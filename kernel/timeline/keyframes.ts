@@ -1,4 +1,4 @@
-import type { Engine, EngineImage } from '../game/engine.js';
+import type { Engine, EngineSnapshot } from '../game/engine.js';
 
 /** Which snapshots a timeline keeps, and so how it can go back. */
 export type History =
@@ -13,7 +13,7 @@ const DEFAULT_BUDGET_BYTES = 192 * 1024 * 1024;
 
 /** The timeline's cache of states, oldest first. */
 export class Keyframes {
-  #images: EngineImage[] = [];
+  #snapshots: EngineSnapshot[] = [];
   #everyTicks = 0;
   #budgetBytes = 0;
 
@@ -32,15 +32,15 @@ export class Keyframes {
     this.#everyTicks = bytes > 0 ? 32 : Infinity;
   }
 
-  latestAt(tick: number): EngineImage | undefined {
-    return this.#images.findLast((image) => image.tick <= tick);
+  latestAt(tick: number): EngineSnapshot | undefined {
+    return this.#snapshots.findLast((snapshot) => snapshot.tick <= tick);
   }
 
   /** Called before each step. */
   offer(confirmed: number): void {
     const { history, engine } = this;
     if (history.keep === 'nothing') return;
-    const last = this.#images.at(-1);
+    const last = this.#snapshots.at(-1);
     if (last && last.tick >= engine.tick) return;
     // A snapshot at the confirmed tick is never invalidated, so a rollback that passes it saves there and nowhere else.
     const due =
@@ -49,34 +49,34 @@ export class Keyframes {
         : engine.tick === confirmed ||
           (engine.tick > confirmed && engine.tick - (last?.tick ?? 0) >= this.#everyTicks);
     if (last && !due) return;
-    this.#images.push(engine.save());
+    this.#snapshots.push(engine.save());
     if (history.keep === 'unconfirmed') return;
-    const bytes = () => this.#images.reduce((sum, image) => sum + image.bytes.length, 0);
-    while (this.#images.length > 1 && bytes() > this.#budgetBytes) {
+    const bytes = () => this.#snapshots.reduce((sum, snapshot) => sum + snapshot.bytes.length, 0);
+    while (this.#snapshots.length > 1 && bytes() > this.#budgetBytes) {
       this.#everyTicks *= 2;
-      this.#retain((image, index) => index === 0 || image.tick % this.#everyTicks === 0);
+      this.#retain((snapshot, index) => index === 0 || snapshot.tick % this.#everyTicks === 0);
     }
   }
 
   dropAfter(tick: number): void {
-    if ((this.#images.at(-1)?.tick ?? 0) > tick) this.#retain((image) => image.tick <= tick);
+    if ((this.#snapshots.at(-1)?.tick ?? 0) > tick) this.#retain((snapshot) => snapshot.tick <= tick);
   }
 
   /** Keeps what is needed to reach `tick` and later. */
   dropBefore(tick: number): void {
     const oldest = this.latestAt(tick);
-    if (oldest && oldest !== this.#images[0]) this.#retain((image) => image.tick >= oldest.tick);
+    if (oldest && oldest !== this.#snapshots[0]) this.#retain((snapshot) => snapshot.tick >= oldest.tick);
   }
 
   /** Keeps only the start, which every branch shares. */
   dropBranch(): void {
-    this.#retain((image) => image.tick === 0);
+    this.#retain((snapshot) => snapshot.tick === 0);
   }
 
-  #retain(keep: (image: EngineImage, index: number) => boolean): void {
-    this.#images = this.#images.filter((image, index) => {
-      if (!keep(image, index)) this.engine.release(image);
-      return keep(image, index);
+  #retain(keep: (snapshot: EngineSnapshot, index: number) => boolean): void {
+    this.#snapshots = this.#snapshots.filter((snapshot, index) => {
+      if (!keep(snapshot, index)) this.engine.release(snapshot);
+      return keep(snapshot, index);
     });
   }
 }

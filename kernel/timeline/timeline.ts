@@ -1,22 +1,21 @@
 // State is a function of the log, and snapshots are a cache of it. This is the only caller of step and restore.
 
-import { cloneData } from '../data/data.js';
 import { UsageError } from '../data/errors.js';
 import { hashToHex } from '../data/hasher.js';
 import { MAX_TICKS } from '../data/limits.js';
-import { Table, type TableImage } from '../data/table.js';
-import type { Engine, EngineImage } from '../game/engine.js';
+import { Table, type TableSnapshot } from '../data/table.js';
+import type { Engine, EngineSnapshot, PortableEngine } from '../game/engine.js';
 import type { Action } from '../input/actions.js';
 import type { PackedInput } from '../input/input.js';
-import { Log, type LogImage } from '../input/log.js';
+import { Log, type LogSnapshot } from '../input/log.js';
 import { EventLedger } from './events.js';
 import { type History, Keyframes } from './keyframes.js';
 
 /** A point on a timeline, with the branch that led to it. */
 export interface Mark {
-  readonly image: EngineImage;
-  readonly log: LogImage;
-  readonly hashes: TableImage<number>;
+  readonly snapshot: EngineSnapshot;
+  readonly log: LogSnapshot;
+  readonly hashes: TableSnapshot<number>;
 }
 
 export class Timeline {
@@ -39,7 +38,7 @@ export class Timeline {
   ) {
     this.log = new Log(engine.game.codec.neutral);
     this.keyframes = new Keyframes(engine, history);
-    this.events.record(0, engine.events.splice(0), true);
+    this.events.record(0, engine.takeEvents(), true);
   }
 
   /** How many ticks have run. */
@@ -120,8 +119,8 @@ export class Timeline {
     this.#finalise();
   }
 
-  #restore(image: EngineImage): void {
-    this.engine.restore(image);
+  #restore(snapshot: EngineSnapshot): void {
+    this.engine.restore(snapshot);
     this.#stale = Infinity;
     this.counts.restores++;
   }
@@ -135,58 +134,44 @@ export class Timeline {
     this.counts.steps++;
     this.hashes.set(tick * 2, engine.hash[0]);
     this.hashes.set(tick * 2 + 1, engine.hash[1]);
-    if (engine.events.length === 0) return;
-    const events = engine.events.splice(0);
+    const events = engine.takeEvents();
     if (tick >= this.#announced) this.events.record(tick, events, this.history.keep !== 'unconfirmed');
   }
 
   mark(): Mark {
     this.advanceTo(this.tick);
-    return { image: this.engine.save(), log: this.log.save(), hashes: this.hashes.save() };
+    return { snapshot: this.engine.save(), log: this.log.save(), hashes: this.hashes.save() };
   }
 
   /** Returns to a mark's state and to its log, whatever branch has run since. */
-  rewind({ image, log, hashes }: Mark): void {
-    this.#restore(image);
+  rewind({ snapshot, log, hashes }: Mark): void {
+    this.#restore(snapshot);
     this.log.restore(log);
     this.hashes.restore(hashes);
-    this.resumed();
+    this.#resumed();
   }
 
   /** The engine and the log have been replaced together. */
-  resumed(): void {
+  #resumed(): void {
     this.keyframes.dropBranch();
     this.events.rollBack(0);
     this.events.settle(Infinity);
     this.#confirmed = this.#announced = this.history.keep === 'unconfirmed' ? this.tick : 0;
   }
 
-  /** Runs `look`, then undoes whatever it did. */
-  #leavingNoTrace<T>(look: () => T): T {
-    const { engine } = this;
-    const [image, { state }] = [engine.save(), engine];
-    // The state keeps its own objects, as in a run that was never looked at.
-    engine.state = cloneData(state);
-    try {
-      return look();
-    } finally {
-      engine.restore(image);
-      engine.release(image);
-      engine.state = state;
-    }
+  export(): PortableEngine {
+    this.advanceTo(this.tick);
+    return this.engine.export();
   }
 
-  /** What `observe` would return with these actions applied and no tick run. */
-  preview(actions: readonly Action[]): unknown {
-    return this.#leavingNoTrace(() => {
-      this.engine.rehearse(actions);
-      return this.engine.observe();
-    });
-  }
-
-  /** A digest of everything in Rapier, including what the tick hash leaves out. */
-  deepDigest(): string {
-    const { physics } = this.engine;
-    return physics ? this.#leavingNoTrace(() => physics.images.deepDigest()) : '';
+  /** Goes on from another timeline's export. `log` and `hashes` are the past that led to it. */
+  import(data: PortableEngine, log: Log, hashes: Int32Array | undefined): void {
+    // A run that can seek needs a keyframe of its start.
+    if (this.history.keep === 'keyframes' && data.tick > 0) this.advanceTo(1);
+    this.events.take();
+    this.engine.import(data);
+    this.log.restore(log.save());
+    hashes?.forEach((word, index) => this.hashes.set(index, word));
+    this.#resumed();
   }
 }

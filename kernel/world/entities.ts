@@ -1,21 +1,21 @@
 import { show } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { Table } from '../data/table.js';
-import type { ShapeLook } from '../physics/shapes.js';
 import type { Quat, Vec3 } from './assets.js';
+import type { ShapeAppearance } from './shapes.js';
 import { MOTION, SHARE, type Store } from './store.js';
 import type { Entity, Pose } from './world.js';
 
 /** What the page is told about an entity. */
-export interface EntityLook {
+export interface EntityAppearance {
   readonly entity: Entity;
   readonly kind: string;
   readonly bodyType: 'dynamic' | 'fixed' | 'kinematic' | null;
-  readonly shapes: readonly ShapeLook[];
+  readonly shapes: readonly ShapeAppearance[];
   readonly view: Readonly<Record<string, unknown>> | undefined;
 }
 
-const NO_SHAPES: readonly ShapeLook[] = [];
+const NO_SHAPES: readonly ShapeAppearance[] = [];
 
 function checkNumbers(name: string, value: unknown, length: number): void {
   const list = value as ArrayLike<number>;
@@ -38,7 +38,7 @@ export function checkPose(pose: Partial<Pose>): void {
 
 /** Entities' identities, kinds and poses. */
 export class Entities {
-  readonly looks = new Table<EntityLook>();
+  readonly appearances = new Table<EntityAppearance>();
   readonly #store: Store;
   readonly #limit: number;
 
@@ -47,7 +47,7 @@ export class Entities {
     this.#limit = limit;
   }
 
-  create(kind: string, view?: EntityLook['view']): Entity {
+  create(kind: string, view?: EntityAppearance['view']): Entity {
     const store = this.#store;
     const entity = store.core.allocateEntity(this.#limit);
     if (entity === 0) {
@@ -57,7 +57,7 @@ export class Entities {
       );
     }
     const slot = entity & SLOT_MASK;
-    this.looks.set(slot, { entity, kind, bodyType: null, shapes: NO_SHAPES, view });
+    this.appearances.set(slot, { entity, kind, bodyType: null, shapes: NO_SHAPES, view });
     store.hasher.begin().text(kind);
     store.setShare(slot, SHARE.kind);
     store.kindTags[slot] = store.hasher.low | 1;
@@ -67,7 +67,7 @@ export class Entities {
   }
 
   destroy(entity: Entity): void {
-    this.looks.set(entity & SLOT_MASK, undefined);
+    this.appearances.set(entity & SLOT_MASK, undefined);
     this.#store.kindTags[entity & SLOT_MASK] = 0;
     this.#store.core.freeEntity(entity & SLOT_MASK);
   }
@@ -80,8 +80,8 @@ export class Entities {
     let count = 0;
     // Two kinds can share a tag.
     for (let at = 0; at < tagged; at++) {
-      const look = this.looks.get(results[at] as number);
-      if (look?.kind === kind) results[count++] = look.entity;
+      const appearance = this.appearances.get(results[at] as number);
+      if (appearance?.kind === kind) results[count++] = appearance.entity;
     }
     return count;
   }
@@ -96,13 +96,13 @@ export class Entities {
     );
   }
 
-  look(entity: Entity): EntityLook {
-    return this.looks.get(this.slot(entity)) as EntityLook;
+  appearance(entity: Entity): EntityAppearance {
+    return this.appearances.get(this.slot(entity)) as EntityAppearance;
   }
 
   /** Such as `crate 17`. */
   name(entity: Entity): string {
-    return `${this.#store.alive(entity) ? this.look(entity).kind : 'entity'} ${entity}`;
+    return `${this.#store.alive(entity) ? this.appearance(entity).kind : 'entity'} ${entity}`;
   }
 
   notFinite(entity: Entity): Error {
@@ -114,7 +114,7 @@ export class Entities {
   /** Kinds and their counts, the commonest first. */
   census(): [kind: string, count: number][] {
     const counts = new Map<string, number>();
-    this.looks.forEach(({ kind }) => counts.set(kind, (counts.get(kind) ?? 0) + 1));
+    this.appearances.forEach(({ kind }) => counts.set(kind, (counts.get(kind) ?? 0) + 1));
     return [...counts].sort((a, b) => b[1] - a[1]);
   }
 

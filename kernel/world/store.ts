@@ -69,7 +69,7 @@ export class Store {
     return (this.slotsUsed + 63) & ~63;
   }
 
-  get imageBytes(): number {
+  get snapshotBytes(): number {
     return this.#saved.reduce(
       (sum, { bytesPerSlot }) => sum + bytesPerSlot * this.#slotsCovered,
       HEADER_BYTES,
@@ -98,25 +98,25 @@ export class Store {
     this.core.setShare(slot, part, low, high);
   }
 
-  save(image: Uint8Array): void {
+  save(snapshot: Uint8Array): void {
     const { byteOffset } = this.header;
-    image.set(this.bytes.subarray(byteOffset, byteOffset + HEADER_BYTES));
+    snapshot.set(this.bytes.subarray(byteOffset, byteOffset + HEADER_BYTES));
     let at = HEADER_BYTES;
     for (const { address, bytesPerSlot } of this.#saved) {
       const length = bytesPerSlot * this.#slotsCovered;
-      image.set(this.bytes.subarray(address, address + length), at);
+      snapshot.set(this.bytes.subarray(address, address + length), at);
       at += length;
     }
   }
 
-  restore(image: Uint8Array): void {
+  restore(snapshot: Uint8Array): void {
     const coveredBefore = this.#slotsCovered;
     this.#moved.fill(0, 0, coveredBefore / 32);
-    this.bytes.set(image.subarray(0, HEADER_BYTES), this.header.byteOffset);
+    this.bytes.set(snapshot.subarray(0, HEADER_BYTES), this.header.byteOffset);
     let at = HEADER_BYTES;
     for (const { address, bytesPerSlot } of this.#saved) {
       const length = bytesPerSlot * this.#slotsCovered;
-      this.bytes.set(image.subarray(at, at + length), address);
+      this.bytes.set(snapshot.subarray(at, at + length), address);
       this.bytes.fill(0, address + length, address + bytesPerSlot * coveredBefore);
       at += length;
     }

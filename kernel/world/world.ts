@@ -1,11 +1,10 @@
-// The types of what a game sees.
-import type { AnyStateMachine, ContextFrom, EventFromLogic, InputFrom, StateValue } from 'xstate';
+// The types that a game shares with every part of the kernel.
+import type { AnyStateMachine, InputFrom } from 'xstate';
 import type * as Rapier from '#generated/rapier/exports.js';
 import type { CommandSchema } from '../input/actions.js';
-import type { InputOf, InputSchema } from '../input/input.js';
-import type { Character, CharacterOptions, PidOptions } from '../physics/controllers/controllers.js';
-import type { AssetSchema, AssetsOf, Quat, Vec3 } from './assets.js';
-import type { ColumnsOf, ComponentSchema, FieldsOf } from './components.js';
+import type { InputSchema } from '../input/input.js';
+import type { AssetSchema, Quat, Vec3 } from './assets.js';
+import type { ComponentSchema, FieldsOf } from './components.js';
 
 export type { Rapier };
 
@@ -34,9 +33,8 @@ export type Part<P extends Parts, Key extends keyof Parts> =
       ? unknown
       : Record<never, never>;
 
-type ComponentName<P extends Parts> = keyof Part<P, 'components'> & string;
-type ChartName<P extends Parts> = keyof Part<P, 'charts'> & string;
-type ButtonName<P extends Parts> = keyof Part<P, 'input'> & string;
+export type ComponentName<P extends Parts> = keyof Part<P, 'components'> & string;
+export type ChartName<P extends Parts> = keyof Part<P, 'charts'> & string;
 
 export interface Pose {
   readonly position: Vec3;
@@ -72,90 +70,4 @@ export interface Collision {
   readonly point: Vec3 | null;
   readonly normal: Vec3 | null;
   readonly impulse: number;
-}
-
-export interface Chart<Machine = AnyStateMachine> {
-  /** The transition happens at once. */
-  send(event: EventFromLogic<Extract<Machine, AnyStateMachine>>): void;
-  readonly value: StateValue;
-  readonly context: Readonly<ContextFrom<Machine>>;
-  /** True once a top-level final state is reached. */
-  readonly done: boolean;
-  matches(value: StateValue): boolean;
-  hasTag(tag: string): boolean;
-}
-
-type AnyChart<P extends Parts> = Chart<
-  ChartName<P> extends never ? AnyStateMachine : Part<P, 'charts'>[ChartName<P>]
->;
-
-export interface World<P extends Parts = Parts> {
-  /** 0 in the first tick. */
-  readonly tick: number;
-  /** Seconds per tick. */
-  readonly dt: number;
-  /** In [0, 1), from the seed. `Math.random` is the same stream. */
-  random(): number;
-
-  state: Part<P, 'state'>;
-  readonly params: Readonly<Part<P, 'params'>>;
-  readonly assets: AssetsOf<Part<P, 'assets'>>;
-
-  /** The players present, in rising order. */
-  readonly players: readonly number[];
-  /** Those of them whose connection is down, and who may still come back. */
-  readonly away: readonly number[];
-  /** How many are watching an online match. */
-  readonly spectators: number;
-  input(player: number): InputOf<Part<P, 'input'>>;
-  pressed(player: number, button: ButtonName<P>): boolean;
-  released(player: number, button: ButtonName<P>): boolean;
-
-  spawn(spawn: Spawn<P>): Entity;
-  /** Does nothing to an entity that is already gone. */
-  despawn(entity: Entity): void;
-  alive(entity: Entity): boolean;
-  /** Also answers for an entity that `collisions` names and that is gone. */
-  kind(entity: Entity): string;
-  pose(entity: Entity): Pose;
-  /** Moves an entity that has no body or a kinematic one. The page draws the way there. */
-  move(entity: Entity, pose: Partial<Pose>): void;
-  /** Puts any entity somewhere else, with no streak on the page. Velocity is kept. */
-  teleport(entity: Entity, pose: Partial<Pose>): void;
-
-  /** A live view: assigning to a field changes the entity. */
-  get<Name extends ComponentName<P>>(entity: Entity, component: Name): FieldsOf<Part<P, 'components'>[Name]>;
-  has(entity: Entity, component: ComponentName<P>): boolean;
-  add<Name extends ComponentName<P>>(
-    entity: Entity,
-    component: Name,
-    fields?: Partial<FieldsOf<Part<P, 'components'>[Name]>>,
-  ): void;
-  remove(entity: Entity, component: ComponentName<P>): void;
-  /** The entities with all these components, in slot order. `for...of` skips one that is despawned meanwhile. */
-  query(...components: ComponentName<P>[]): readonly Entity[];
-  /** Like `query`, by kind. */
-  ofKind(kind: string): readonly Entity[];
-  /** A component's fields as typed arrays, indexed by `slot(entity)`. They stay valid for the simulation's life. */
-  columns<Name extends ComponentName<P>>(component: Name): ColumnsOf<Part<P, 'components'>[Name]>;
-  slot(entity: Entity): number;
-
-  /** This simulation's own Rapier. Build every descriptor from it. */
-  readonly rapier: typeof Rapier;
-  readonly physics: Rapier.World;
-  body(entity: Entity): Rapier.RigidBody;
-  entityOf(part: Rapier.Collider | Rapier.RigidBody): Entity;
-  /** The entity's controller, made on first use. `options` count only then. */
-  character(entity: Entity, options?: CharacterOptions): Character;
-  vehicle(entity: Entity): Rapier.DynamicRayCastVehicleController;
-  pid(entity: Entity, options?: PidOptions): Rapier.PidController;
-  /** What started or stopped touching in the last step. */
-  readonly collisions: readonly Collision[];
-
-  /** An entity's chart or, with no argument, the game's. */
-  chart(entity?: Entity): AnyChart<P>;
-  /** With the chart's name, `send` and `context` have that machine's types. 0 is the game. */
-  chart<Name extends ChartName<P>>(entity: Entity, name: Name): Chart<Part<P, 'charts'>[Name]>;
-  /** Tells the page that something happened. */
-  emit(type: string, data?: unknown): void;
 }

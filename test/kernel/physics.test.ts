@@ -4,7 +4,7 @@ import { run, simOf, spawnBall, spawnFloor, terrain } from '../support/games.js'
 
 const ZERO = { x: 0, y: 0, z: 0 };
 const DOWN = { x: 0, y: -1, z: 0 };
-const heapOf = (sim) => sim.timeline.engine.physics.heap.end;
+const heapOf = (sim) => sim.timeline.engine.heapBytes;
 
 /** A floor and three balls; `act` runs in tick 5. */
 const scene = (act) => ({

@@ -123,7 +123,7 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
           for (const old of world.ofKind(kind).slice(0, kind === 'hill' ? -3 : -20)) world.despawn(old);
       },
     });
-    const { heap } = sim.timeline.engine.physics;
+    const { heap } = sim.timeline.engine.scene.physics;
     const whole = () => Buffer.from(heap.bytes.subarray(0x100000, heap.end));
     const saved = [];
     for (let round = 0; round < 150; round++) {
@@ -156,7 +156,7 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
     // This one takes the spare instance, whose memory an earlier test has grown.
     await simOf(level(4));
     const [small, large] = [await simOf(level(4)), await simOf(level(150))];
-    const { heap } = large.timeline.engine.physics;
+    const { heap } = large.timeline.engine.scene.physics;
     const sealed = heap.sealedDigest();
     const [, snapshot] = [small.save(), large.save()];
     expect(large.memory().wasmBytes - small.memory().wasmBytes).toBeGreaterThan(5e6);

@@ -3,7 +3,7 @@ import { button, createSim, defineGame, stick } from 'sametick';
 import { expect, test } from 'vitest';
 import { createMachine } from 'xstate';
 import { platform } from '../../dist/bindings/node/platform.js';
-import { load, startTimeline } from '../../dist/kernel/timeline/session.js';
+import { load, startTimeline } from '../../dist/kernel/timeline/start.js';
 import { run, simOf, spawnBall, spawnFloor } from '../support/games.js';
 
 const fuse = createMachine({ initial: 'lit', states: { lit: { after: { 250: 'spent' } }, spent: {} } });
@@ -68,10 +68,10 @@ test.each(['simd', 'scalar'])(
         async (ticks, seed, everyTicks) => {
           const straight = await createSim(game, { seed });
           const hashes = run(straight, ticks.length, (tick) => ticks[tick].truth);
-          const heapBytes = straight.timeline.engine.physics.heap.end;
+          const heapBytes = straight.timeline.engine.heapBytes;
           straight.dispose();
           const timeline = await startTimeline(loaded, { seed }, { keep: 'unconfirmed', everyTicks });
-          const { heap } = timeline.engine.physics;
+          const { heap } = timeline.engine.scene.physics;
           for (const [tick, { truth, guesses }] of ticks.entries()) {
             const before = heap.end;
             for (const [ahead, guess] of (guesses ?? []).entries())
@@ -96,11 +96,11 @@ test.each(['simd', 'scalar'])(
 
 test('memory stays flat over rollbacks that each cross a growth', async () => {
   const sim = await simOf(churn('simd'));
-  const start = sim.timeline.engine.physics.heap.end;
+  const start = sim.timeline.engine.heapBytes;
   const cycle = () => {
     const snapshot = sim.save();
     run(sim, 2, () => ({ flood: true }));
-    expect(sim.timeline.engine.physics.heap.end).toBeGreaterThan(start);
+    expect(sim.timeline.engine.heapBytes).toBeGreaterThan(start);
     sim.restore(snapshot);
     snapshot.release();
     return sim.memory();

@@ -4,7 +4,7 @@ import { EventListeners } from '#dist/bindings/page/listeners.js';
 import { Mirror } from '#dist/bindings/page/mirror.js';
 import { FrameFeed } from '#dist/kernel/net/client/feed.js';
 import { Predictor } from '#dist/kernel/net/client/predictor.js';
-import { startTimeline } from '#dist/kernel/timeline/session.js';
+import { startTimeline } from '#dist/kernel/timeline/start.js';
 import { scratchFolder } from '../support/cli.ts';
 
 const file = await GameFile.open(
@@ -46,12 +46,12 @@ async function page() {
   const predictor = new Predictor(timeline, null, feed);
   feed.opened(timeline);
   mirror.listeners.add({ ticked: (_, events) => events.forEach((event) => listeners.dispatch(event)) });
-  const seal = (ticks, input) => {
+  const confirm = (ticks, input) => {
     for (let count = 0; count < ticks; count++) {
       server.set(server.tick, 0, input);
       server.advanceTo(server.tick + 1);
-      predictor.sealedInputs[0] = input;
-      predictor.seal([], server.engine.hash[0] & 255);
+      predictor.confirmedInputs[0] = input;
+      predictor.confirm([], server.engine.hash[0] & 255);
     }
   };
   const show = (tick) => {
@@ -68,14 +68,14 @@ async function page() {
     };
   };
   show(0);
-  return { seal, show, listeners, predictor };
+  return { confirm, show, listeners, predictor };
 }
 
 test('a correction is eased in, and ends exactly at the true pose', async () => {
-  const { seal, show, predictor } = await page();
+  const { confirm, show, predictor } = await page();
   expect(show(12).x).toBe(0);
-  seal(10, [1000, 0]);
-  seal(1, [0, 0]);
+  confirm(10, [1000, 0]);
+  confirm(1, [0, 0]);
   const drawn = Array.from({ length: 60 }, (_, index) => show(13 + index));
   // The truth jumped by 1, in place and in angle.
   for (const key of ['x', 'turn']) {
@@ -88,30 +88,30 @@ test('a correction is eased in, and ends exactly at the true pose', async () => 
 });
 
 test('a teleport in the corrected past is not eased', async () => {
-  const { seal, show } = await page();
+  const { confirm, show } = await page();
   show(12);
-  seal(1, [0, 1]);
-  seal(1, [0, 0]);
+  confirm(1, [0, 1]);
+  confirm(1, [0, 0]);
   expect(show(13).x).toBe(50);
 });
 
 test('a cancelled event is undone, and one that stands is not', async () => {
-  const { seal, show, listeners } = await page();
+  const { confirm, show, listeners } = await page();
   const standing = new Set();
   const handler = ({ tick }) => standing.add(tick) && (() => standing.delete(tick));
   listeners.add({ type: 'idle', handler, confirmedOnly: false });
   show(12);
   expect([...standing]).toEqual([4, 9]);
-  seal(6, [0, 0]);
-  seal(14, [1000, 0]);
+  confirm(6, [0, 0]);
+  confirm(14, [1000, 0]);
   show(20);
   expect([...standing]).toEqual([4]);
 });
 
 test('a hidden page is left a bounded backlog, and comes back to the present', async () => {
-  const { seal, show } = await page();
-  seal(12_000, [0, 0]);
-  seal(10, [1000, 0]);
+  const { confirm, show } = await page();
+  confirm(12_000, [0, 0]);
+  confirm(10, [1000, 0]);
   const { frames, x, age } = show(12_010);
   expect([frames.length, frames.at(-1).cut, frames.at(-1).events.length < 2100, age]).toEqual([
     31,

@@ -131,7 +131,7 @@ describe('prediction', () => {
       tick < 400 &&
       client.queue.push([{ tick: 0, action: { command: 'plant', args: {}, player: 0 } }]);
     const lossy = player({ faults: { roundTripMs: 200, loss: 0.2, duplication: 0.3 }, play: send });
-    const planted = (timeline) => timeline?.engine.state.planted ?? 0;
+    const planted = (timeline) => timeline?.engine.read((world) => world.state).planted ?? 0;
     const { tape, seen } = await watch(
       [player(), lossy],
       ([, client], match) => planted(client?.timeline) - planted(match.timeline),
@@ -157,7 +157,10 @@ describe('prediction', () => {
     const turn = (client, tick) => tick === 100 && set(client, { move: [1, 0] }, 125);
     const { ok, seen } = await watch(
       [player({ play: undefined, partitions: [[120, 160]] }), player({ play: turn })],
-      ([client]) => [client?.predictedTicks, client?.timeline?.engine.state.runners[1].x === 3],
+      ([client]) => [
+        client?.predictedTicks,
+        client?.timeline?.engine.read((world) => world.state).runners[1].x === 3,
+      ],
       { settings: { predictTicks: 8 } },
     );
     expect(seen[158]).toEqual([8, false]);
@@ -347,7 +350,8 @@ describe('coming and going', () => {
 describe('desyncs', () => {
   test('a peer that cheats is found, reported by field, and recovered; the others never notice', async () => {
     const cheat = (client, tick) =>
-      tick === 200 && Object.assign(client.timeline.engine.state.runners[1], { score: 9000 });
+      tick === 200 &&
+      Object.assign(client.timeline.engine.read((world) => world.state).runners[1], { score: 9000 });
     const { report, peers, problems } = await play([
       player({ play: undefined }),
       player({ play: cheat, seat: 1 }),

@@ -97,7 +97,7 @@ test('a game that throws ends that room and no other, and its tape shows the thr
 test('a desync leaves a report with the tape and both states, and the client is recovered', async () => {
   const client = await enter('cheat');
   await goesOn(client);
-  client.timeline.engine.state.planted = 77;
+  client.timeline.engine.read((world) => world.state).planted = 77;
   const report = JSON.parse(readFileSync(await saved('cheat-\\w+.desync-1.json'), 'utf8'));
   expect(report).toMatchObject({
     player: 0,

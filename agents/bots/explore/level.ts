@@ -14,14 +14,11 @@ export interface Level {
 const CELLS_ACROSS = 48;
 
 export function entitiesIn(sim: Sim): Entity[] {
-  const entities: Entity[] = [];
-  sim.timeline.engine.entities.looks.forEach(({ entity }) => entities.push(entity));
-  return entities;
+  return sim.timeline.engine.entities();
 }
 
 export function positionIn(sim: Sim, entity: Entity): Point {
-  const { entities } = sim.timeline.engine;
-  const [x, y, z] = entities.pose(entities.slot(entity)).position;
+  const [x, y, z] = sim.timeline.engine.pose(entity).position;
   return { x, y, z };
 }
 
@@ -41,7 +38,7 @@ export function measureLevel(sim: Sim): Level {
 
 /** Whether nothing fixed and solid lies between a point and one this much higher, or lower. */
 export function isClear(sim: Sim, from: Point, rise: number): boolean {
-  if (!sim.timeline.engine.physics) return true;
+  if (!sim.timeline.engine.game.physics) return true;
   return sim.read(({ physics, rapier: { Ray, QueryFilterFlags: Only } }) => {
     const ray = new Ray(from, { x: 0, y: Math.sign(rise), z: 0 });
     return physics.castRay(ray, Math.abs(rise), true, Only.EXCLUDE_SENSORS | Only.ONLY_FIXED) === null;

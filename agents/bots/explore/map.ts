@@ -49,7 +49,7 @@ export function drawMap(sim: Sim, level: Level, { visited, route, faults }: MapL
     );
 
   fill(0, 0, SIZE + 1, VOID);
-  if (sim.timeline.engine.physics)
+  if (sim.timeline.engine.game.physics)
     sim.read(({ physics, rapier: { Ray, QueryFilterFlags: Only } }) => {
       const [low, sky] = [level.min.y - 1, max.y + 20];
       for (let top = 0; top < height; top += GROUND_STEP)

@@ -84,7 +84,7 @@ export class Moves {
   /** Somewhere that an entity is. Each kind is as likely as another, so that one goal is not lost among a thousand tiles. */
   place(): Point | undefined {
     const { sim, random } = this;
-    const [kind] = pick(sim.timeline.engine.entities.census(), random) ?? [];
+    const [kind] = pick(sim.timeline.engine.census(), random) ?? [];
     return kind === undefined
       ? undefined
       : positionIn(

@@ -31,7 +31,7 @@ type Moving = Exclude<Order, { order: 'policy' }>;
 
 const toPoint = ([x = 0, y = 0, z = 0]: readonly number[]): Point => ({ x, y, z });
 
-const isAlive = (sim: Sim, entity: Entity) => sim.timeline.engine.store.alive(entity);
+const isAlive = (sim: Sim, entity: Entity) => sim.timeline.engine.alive(entity);
 
 function nearest(
   sim: Sim,
@@ -53,7 +53,7 @@ function nearest(
 function touches(sim: Sim, quarry: Entity, player: Point): boolean {
   const isAt = (entity: Entity) =>
     isAlive(sim, entity) && distance(positionIn(sim, entity), player) < CONTACT;
-  const collisions = sim.timeline.engine.physics ? sim.read((world) => world.collisions) : [];
+  const collisions = sim.timeline.engine.game.physics ? sim.read((world) => world.collisions) : [];
   return (
     isAt(quarry) ||
     collisions.some(({ a, b, started }) => started && (a === quarry ? isAt(b) : b === quarry && isAt(a)))

@@ -36,7 +36,7 @@ export class Peer {
   /** For each tick as it became final: the tick, and the two words of its hash. */
   readonly hashes: number[] = [];
   readonly events = { predicted: 0, confirmed: 0, cancelled: 0 };
-  /** The most ticks that it ever ran past the last sealed one. */
+  /** The most ticks that it ever ran past the last confirmed one. */
   deepest = 0;
   readonly #faults: Faults;
   readonly #problems: [number, string][] = [];

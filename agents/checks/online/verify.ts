@@ -26,7 +26,7 @@ export interface OnlineRun extends Outcome {
   readonly cancelledEvents: number;
 }
 
-/** Time for the last inputs to be sealed, and for the spectator of a short tape to arrive. */
+/** Time for the last inputs to be confirmed, and for the spectator of a short tape to arrive. */
 const TAIL_SECONDS = 3;
 
 /** A tape's changes by tick, with a client's plan for each stretch of a player's presence. The rest is the server's to do. */

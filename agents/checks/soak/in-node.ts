@@ -4,7 +4,7 @@ import { runInNewContext } from 'node:vm';
 import type { GameFile } from '../../../bindings/node/game-file.js';
 import type { Engine } from '../../../kernel/game/engine.js';
 import type { OpenTape } from '../../../kernel/tape/read.js';
-import { startTimeline } from '../../../kernel/timeline/session.js';
+import { startTimeline } from '../../../kernel/timeline/start.js';
 import type { Timeline } from '../../../kernel/timeline/timeline.js';
 import { census, type Phase, type Reading, watchPhase } from './growth.js';
 import type { SoakPlan } from './soak.js';
@@ -22,15 +22,16 @@ async function readProcess(): Promise<Reading> {
   return { 'JS heap (bytes)': heapUsed, 'ArrayBuffers and Wasm memory (bytes)': external };
 }
 
-function readEngine({ physics, store, entities, pool }: Engine): Reading {
+function readEngine(engine: Engine): Reading {
+  const { allocatedBytes, rapierBytes, columnBytes } = engine.report();
   return {
-    ...(physics && {
-      "Rapier's allocator (bytes)": physics.heap.usedBytes(),
-      "Rapier's memory (bytes)": physics.heap.bytes.length,
+    ...(engine.game.physics && {
+      "Rapier's allocator (bytes)": allocatedBytes,
+      "Rapier's memory (bytes)": rapierBytes,
     }),
-    "the core's columns (bytes)": store.imageBytes,
-    'snapshots (bytes)': pool.bytes,
-    ...census(entities.census()),
+    "the core's columns (bytes)": columnBytes,
+    'snapshots (bytes)': engine.memory().snapshotBytes,
+    ...census(engine.census()),
   };
 }
 
@@ -85,7 +86,7 @@ export async function soakInNode(
         const mark = timeline.mark();
         play(timeline, tape, ROLLBACK_TICKS);
         timeline.rewind(mark);
-        timeline.engine.release(mark.image);
+        timeline.engine.release(mark.snapshot);
         play(timeline, tape, 1);
         if (timeline.tick >= tape.ticks) timeline.rewind(start);
       }

@@ -1,11 +1,10 @@
 // A player or spectator: it connects, loads the server's checkpoint, runs ahead of the server, and comes back after a drop.
 import { strToU8 } from 'fflate';
 import { type GameError, messageOf, requireInteger } from '../../data/errors.js';
-import { dump } from '../../game/dump.js';
 import { requirePlayer } from '../../input/actions.js';
 import { InputQueue } from '../../input/input-queue.js';
 import { resumeTimeline } from '../../tape/checkpoint.js';
-import type { LoadedGame } from '../../timeline/session.js';
+import type { LoadedGame } from '../../timeline/start.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import type { Link } from '../protocol/link.js';
 import * as wire from '../protocol/wire.js';
@@ -96,9 +95,9 @@ export class Client {
     return this.#predictor?.firstTick === 0;
   }
 
-  /** How many ticks have run past the last sealed one. */
+  /** How many ticks have run past the last confirmed one. */
   get predictedTicks(): number {
-    return this.#predictor ? Math.max(0, this.#predictor.timeline.tick - this.#predictor.sealed) : 0;
+    return this.#predictor ? Math.max(0, this.#predictor.timeline.tick - this.#predictor.confirmed) : 0;
   }
 
   get roundTripMs(): number {
@@ -109,7 +108,7 @@ export class Client {
     const { predictor, closed, clock, stalled } = this.#uplink;
     if (this.ended) return 'ended';
     if (closed || !predictor) return this.#predictor ? 'reconnecting' : 'connecting';
-    if (clock.position === undefined && predictor.sealed === 0) return 'waiting';
+    if (clock.position === undefined && predictor.confirmed === 0) return 'waiting';
     return stalled ? 'stalled' : 'playing';
   }
 
@@ -237,9 +236,9 @@ export class Client {
 
   #sendInputs(predictor: Predictor, position: number): void {
     const { codec, tickRate } = this.loaded.game;
-    const end = Math.min(Math.floor(position), predictor.sealed + wire.windowTicks(tickRate));
+    const end = Math.min(Math.floor(position), predictor.confirmed + wire.windowTicks(tickRate));
     for (
-      this.inputTick = Math.max(this.inputTick, predictor.sealed);
+      this.inputTick = Math.max(this.inputTick, predictor.confirmed);
       this.inputTick < end;
       this.inputTick++
     ) {
@@ -260,8 +259,8 @@ export class Client {
     const { clock, silentMs } = this.#uplink;
     const { tickRate } = this.loaded.game;
     const { delayTicks, predictTicks } = this.#prediction;
-    if (clock.position === undefined) return predictor.sealed;
-    const limit = predictor.sealed + predictTicks;
+    if (clock.position === undefined) return predictor.confirmed;
+    const limit = predictor.confirmed + predictTicks;
     const least = Math.max(
       delayTicks,
       Math.min(tickRate, (clock.roundTripMs * tickRate) / 1000) - predictTicks,
@@ -288,7 +287,7 @@ export class Client {
     if (predictor.divergedAt === undefined || this.#reported === predictor) return;
     this.#reported = predictor;
     this.counts.desyncs++;
-    const state = predictor.atFinalTick(({ engine }) => dump(engine));
+    const state = predictor.atFinalTick(({ engine }) => engine.dump());
     const bytes = strToU8(JSON.stringify(state));
     // A game that keeps diverging would otherwise spend this connection's allowance on dumps.
     if (bytes.length <= wire.MAX_DUMP_BYTES && (this.counts.desyncs === 1 || bytes.length < 32_768))

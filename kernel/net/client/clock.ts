@@ -1,4 +1,4 @@
-// A client's clock. It runs just far enough ahead of the server's for an input to arrive before its tick is sealed.
+// A client's clock. It runs just far enough ahead of the server's for an input to arrive before its tick is confirmed.
 
 const SAMPLES = 24;
 /** The share of recent packets that would have been in time, before the margin. */

@@ -1,4 +1,4 @@
-// A client's timeline: sealed ticks from the server, and past them its own inputs and a guess that the others hold theirs.
+// A client's timeline: confirmed ticks from the server, and past them its own inputs and a guess that the others hold theirs.
 
 import { GameError } from '../../data/errors.js';
 import type { Action } from '../../input/actions.js';
@@ -19,20 +19,20 @@ export interface Watcher {
 export class Predictor {
   /** The tick of its checkpoint. It knows nothing of earlier ones. */
   readonly firstTick: number;
-  /** How many ticks the server has sealed. */
-  sealed: number;
+  /** How many ticks the server has confirmed. */
+  confirmed: number;
   /** Each player's input in the last of them. */
-  readonly sealedInputs: (PackedInput | undefined)[];
+  readonly confirmedInputs: (PackedInput | undefined)[];
   /** The first tick whose hash is not the server's. */
   divergedAt: number | undefined;
   /** The last error that the game threw in a predicted tick. */
   predictionFailure: GameError | undefined;
-  /** This player's inputs for ticks that are not sealed. */
+  /** This player's inputs for ticks that are not confirmed. */
   readonly #own = new Map<number, PackedInput>();
   /** The server's hash bytes, from tick `#checked` on. */
   readonly #hashes: number[] = [];
   #checked: number;
-  /** A guess made this tick throw, so it waits to be sealed. */
+  /** A guess made this tick throw, so it waits to be confirmed. */
   #blockedAt = -1;
 
   constructor(
@@ -40,9 +40,9 @@ export class Predictor {
     readonly player: number | null,
     readonly watcher: Watcher,
   ) {
-    this.sealed = this.#checked = this.firstTick = timeline.tick;
-    this.sealedInputs = timeline.engine.players.seats.inputs.slice();
-    for (const [seat, input] of this.sealedInputs.entries())
+    this.confirmed = this.#checked = this.firstTick = timeline.tick;
+    this.confirmedInputs = timeline.engine.roster.inputs.slice();
+    for (const [seat, input] of this.confirmedInputs.entries())
       if (input) timeline.set(timeline.tick, seat, input);
   }
 
@@ -51,15 +51,15 @@ export class Predictor {
     this.timeline.set(tick, this.player as number, input);
   }
 
-  /** Takes the next sealed tick, once `sealedInputs` holds its inputs. */
-  seal(actions: readonly Action[], hashByte: number): void {
-    const { timeline, player, sealedInputs } = this;
+  /** Takes the next confirmed tick, once `confirmedInputs` holds its inputs. */
+  confirm(actions: readonly Action[], hashByte: number): void {
+    const { timeline, player, confirmedInputs } = this;
     const { log } = timeline;
-    const tick = this.sealed++;
+    const tick = this.confirmed++;
     const overruled =
-      player !== null && !sameInput(log.input(tick, player), sealedInputs[player] ?? log.neutral);
-    for (let seat = 0; seat < Math.max(sealedInputs.length, (player ?? 0) + 1); seat++)
-      timeline.set(tick, seat, sealedInputs[seat] ?? log.neutral);
+      player !== null && !sameInput(log.input(tick, player), confirmedInputs[player] ?? log.neutral);
+    for (let seat = 0; seat < Math.max(confirmedInputs.length, (player ?? 0) + 1); seat++)
+      timeline.set(tick, seat, confirmedInputs[seat] ?? log.neutral);
     this.#own.delete(tick);
     // An input holds until the next change, so the server's has just overwritten the later ones too.
     if (overruled) for (const [later, input] of this.#own) timeline.set(later, player, input);
@@ -71,13 +71,13 @@ export class Predictor {
   advance(target: number): void {
     const { timeline, watcher } = this;
     const { restores } = timeline.counts;
-    timeline.confirm(this.sealed);
+    timeline.confirm(this.confirmed);
     this.#run(timeline.tick);
     if (timeline.counts.restores > restores) watcher.corrected?.(timeline);
     while (
       this.#agrees() &&
       timeline.tick < target &&
-      !(timeline.tick === this.#blockedAt && timeline.tick >= this.sealed)
+      !(timeline.tick === this.#blockedAt && timeline.tick >= this.confirmed)
     )
       if (this.#run(timeline.tick + 1)) watcher.ticked?.(timeline);
   }
@@ -89,7 +89,7 @@ export class Predictor {
       return true;
     } catch (error) {
       // Inputs that were only guessed must not end a match.
-      if (!(error instanceof GameError) || timeline.tick < this.sealed) throw error;
+      if (!(error instanceof GameError) || timeline.tick < this.confirmed) throw error;
       this.predictionFailure = error;
       this.#blockedAt = timeline.tick;
       timeline.advanceTo(timeline.tick);
@@ -121,7 +121,7 @@ export class Predictor {
 
   /** The inputs that an earlier timeline was still predicting with. */
   inherit(earlier: Predictor): void {
-    for (const [tick, input] of earlier.#own) if (tick >= this.sealed) this.setOwn(tick, input);
+    for (const [tick, input] of earlier.#own) if (tick >= this.confirmed) this.setOwn(tick, input);
   }
 
   dispose(): void {

@@ -46,12 +46,12 @@ export class Smoother {
   #keep(slot: number, floats: Float32Array, at: number): void {
     for (let word = 0; word < POSE_WORDS; word++)
       if (word !== TAG) this.#poses[slot * POSE_WORDS + word] = floats[at + word] as number;
-    this.#owners[slot] = this.engine.store.ids[slot] as number;
+    this.#owners[slot] = this.engine.scene.store.ids[slot] as number;
   }
 
   /** The tick that was last published has been run again. Whatever has moved, has moved by the error. */
   corrected(): void {
-    const { store } = this.engine;
+    const { store } = this.engine.scene;
     const count = store.core.collectPoses();
     const floats = new Float32Array(store.results.buffer, store.results.byteOffset, count * POSE_WORDS);
     for (let at = 0; at < floats.length; at += POSE_WORDS) {

@@ -31,7 +31,7 @@ export class Uplink {
   readonly #pingsMs: (number | undefined)[] = [];
   #pingedMs = -Infinity;
   readonly #actions: Action[] = [];
-  /** What was sent for ticks that are not sealed. The server does not send it back. */
+  /** What was sent for ticks that are not confirmed. The server does not send it back. */
   readonly #offered = new Map<number, PackedInput>();
   #input: PackedInput;
   #inputTick = -1;
@@ -100,24 +100,24 @@ export class Uplink {
     else if (kind === wire.PING) {
       const [phase, sentMs] = [reader.byte(), this.#pingsMs.shift()];
       if (phase > 0 && sentMs !== undefined)
-        this.clock.sample(sentMs, predictor.sealed + (phase - 1) / 254, nowMs);
+        this.clock.sample(sentMs, predictor.confirmed + (phase - 1) / 254, nowMs);
     } else this.#readTick(reader, kind - wire.FIRST_STEP, predictor);
     return undefined;
   }
 
   #readTick(reader: ByteReader, head: number, predictor: Predictor): void {
-    const [listed, offered] = [Math.floor(head / 2), this.#offered.get(predictor.sealed)];
+    const [listed, offered] = [Math.floor(head / 2), this.#offered.get(predictor.confirmed)];
     if (listed >= 1 << MAX_SEATS || (head % 2 === 1 && !offered))
       throw new ProtocolError('the server sent an unknown record');
-    const inputs = predictor.sealedInputs.slice();
+    const inputs = predictor.confirmedInputs.slice();
     if (head % 2 === 1) inputs[predictor.player as number] = offered;
     for (let player = 0; listed >> player > 0; player++)
       if ((listed >> player) & 1)
         inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.#game.codec.neutral);
     const hashByte = reader.byte();
-    this.#offered.delete(predictor.sealed);
-    Object.assign(predictor.sealedInputs, inputs);
-    predictor.seal(this.#actions.splice(0), hashByte);
+    this.#offered.delete(predictor.confirmed);
+    Object.assign(predictor.confirmedInputs, inputs);
+    predictor.confirm(this.#actions.splice(0), hashByte);
   }
 
   close(): void {

@@ -17,7 +17,7 @@ export const PING = 1;
 /** A length, then bytes: a checkpoint from the server, or a state dump from a client. */
 export const BLOB = 2;
 /**
- * From the server, a sealed tick: plus 1 if the receiver's input is the one that it sent for this tick, plus `2 << player`
+ * From the server, a confirmed tick: plus 1 if the receiver's input is the one that it sent for this tick, plus `2 << player`
  * for each other input that changed; those inputs; one byte of the hash.
  * From a client, an input: plus 1 if ticks have passed with none, plus twice its first group of bits; how many ticks; the rest of it.
  */
@@ -31,7 +31,7 @@ export const MAX_CHECKPOINT_BYTES = 64 * 1024 * 1024;
 export interface Prediction {
   /** How long a player's own input waits before it shows. */
   readonly delayTicks: number;
-  /** How far a client may run past the last sealed tick. 0 is lockstep. */
+  /** How far a client may run past the last confirmed tick. 0 is lockstep. */
   readonly predictTicks: number;
 }
 
@@ -52,11 +52,11 @@ export type ClientMessage =
 
 export type ServerMessage =
   | ({ type: 'welcome'; player: number | null } & Prediction)
-  /** They belong to the next sealed tick. */
+  /** They belong to the next confirmed tick. */
   | { type: 'action'; action: Tree }
   | { type: 'end'; reason: string };
 
-/** How far past the last sealed tick an input may be. */
+/** How far past the last confirmed tick an input may be. */
 export const windowTicks = (tickRate: number): number => Math.max(8, 2 * tickRate);
 
 export const isTestCommand = (command: unknown): boolean => String(command).startsWith('test:');

@@ -1,8 +1,9 @@
 import { type Difference, describeDifference, diffDumps } from '../../data/diff.js';
-import { type Dump, dump } from '../../game/dump.js';
+import type { Dump } from '../../game/dump.js';
 import type { Tape } from '../../tape/format.js';
+import { timelineFromTape } from '../../tape/play.js';
 import { readTape } from '../../tape/read.js';
-import { type LoadedGame, startTimeline } from '../../timeline/session.js';
+import type { LoadedGame } from '../../timeline/start.js';
 import type { ClaimedDesync } from './member.js';
 
 export interface Desync extends ClaimedDesync {
@@ -37,23 +38,22 @@ export async function reportDesync(
   { player, tick, stateTick, state }: Desync,
   breathe?: () => Promise<unknown>,
 ): Promise<DesyncReport> {
-  const { start, log, hashes } = readTape(tape, loaded.game);
-  const timeline = await startTimeline(loaded, start);
+  const opened = readTape(tape, loaded.game);
+  const timeline = await timelineFromTape(loaded, opened);
   try {
-    timeline.log.restore(log.save());
     while (timeline.tick < stateTick) {
       timeline.advanceTo(Math.min(stateTick, timeline.tick + TICKS_PER_BREATH));
       timeline.events.take();
       await breathe?.();
     }
-    const server = dump(timeline.engine);
+    const server = timeline.engine.dump();
     const differences = state ? diffDumps(server, state) : [];
     const found = differences[0]
       ? `${describeDifference(differences[0])} (the server's against the client's)`
       : state
         ? 'the states were alike again by the time of the dump'
         : "the client's state was too large to send";
-    const replays = timeline.engine.hash[0] === hashes?.[(stateTick - 1) * 2];
+    const replays = timeline.engine.hash[0] === opened.hashes?.[(stateTick - 1) * 2];
     const who = player === null ? 'a spectator' : `player ${player}`;
     const summary = `${who} diverged at tick ${tick}: ${found}${replays ? '' : "; the server's own tape does not replay either"}`;
     return { desync: 1, summary, player, tick, differences, server, client: state, tape };

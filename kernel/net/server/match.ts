@@ -1,4 +1,4 @@
-// The authority. It seals one tick after another by its own clock, with the inputs that have arrived, and waits for nobody.
+// The authority. It confirms one tick after another by its own clock, with the inputs that have arrived, and waits for nobody.
 
 import { type Build, compareBuilds } from '../../data/build-info.js';
 import type { Tree } from '../../data/data.js';
@@ -10,7 +10,7 @@ import { writeCheckpoint } from '../../tape/checkpoint.js';
 import type { Tape } from '../../tape/format.js';
 import { recordTape } from '../../tape/write.js';
 import { MAX_CATCH_UP_SECONDS } from '../../timeline/pacer.js';
-import { type LoadedGame, type StartOptions, startTimeline } from '../../timeline/session.js';
+import { type LoadedGame, type StartOptions, startTimeline } from '../../timeline/start.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
 import { type MatchOptions, type MatchSettings, readSettings } from '../protocol/settings.js';
@@ -79,7 +79,7 @@ export class Match implements MemberHost {
     );
   }
 
-  /** How many ticks are sealed. */
+  /** How many ticks are confirmed. */
   get tick(): number {
     return this.timeline.tick;
   }
@@ -193,7 +193,7 @@ export class Match implements MemberHost {
     this.#clockMs = clockMs;
     const before = this.tick;
     try {
-      while (!this.ended && this.tick + 1 <= this.#position) this.#seal();
+      while (!this.ended && this.tick + 1 <= this.#position) this.#confirm();
       if (this.tick === before && this.nowMs - this.#flushedMs < Math.min(50, 1.5 * tickMs)) return;
       if (!this.ended) this.#attend();
     } catch (error) {
@@ -209,7 +209,7 @@ export class Match implements MemberHost {
 
   /** The entries that bring the game up to date on drops, returns and spectators. */
   #comingsAndGoings(): Action[] {
-    const known = this.timeline.engine.players.seats;
+    const known = this.timeline.engine.roster;
     const away = this.#seats.list.flatMap(({ present, member }, player) =>
       present && !this.#isHeard(member) ? [player] : [],
     );
@@ -221,7 +221,7 @@ export class Match implements MemberHost {
     ];
   }
 
-  #seal(): void {
+  #confirm(): void {
     const { timeline, tick, game } = this;
     const before = timeline.log.at(tick).inputs;
     const actions = [...this.#seats.actions.splice(0), ...this.#comingsAndGoings()];
@@ -238,7 +238,7 @@ export class Match implements MemberHost {
     timeline.advanceTo(tick + 1);
     timeline.events.take();
 
-    const sealed = {
+    const confirmed = {
       tick,
       actions,
       changed,
@@ -246,7 +246,7 @@ export class Match implements MemberHost {
       inputs: timeline.log.at(tick).inputs,
       hashByte: timeline.engine.hash[0] & 255,
     };
-    for (const member of this.#members) if (member.follows) member.sendTick(sealed);
+    for (const member of this.#members) if (member.follows) member.sendTick(confirmed);
   }
 
   /** Timeouts, leaves and checkpoints. */

@@ -21,7 +21,7 @@ export interface ClaimedDesync {
   readonly state: Tree | null;
 }
 
-interface SealedTick {
+interface ConfirmedTick {
   readonly tick: number;
   readonly actions: readonly Action[];
   readonly inputs: wire.Inputs;
@@ -85,7 +85,7 @@ export class Member {
     link.onClose = () => this.close();
   }
 
-  /** Whether it is sent the sealed ticks. */
+  /** Whether it is sent the confirmed ticks. */
   get follows(): boolean {
     return this.stage === 'loading' || this.stage === 'ready';
   }
@@ -174,13 +174,13 @@ export class Member {
     } else throw new ProtocolError(`the message ${show(type)} is unknown or out of turn`);
   }
 
-  /** Its part of the tick that is being sealed. */
+  /** Its part of the tick that is being confirmed. */
   take(tick: number): ReturnType<InputQueue['take']> {
     this.#queue.push(this.#arrived.splice(0));
     return this.#queue.take(tick);
   }
 
-  sendTick({ tick, actions, inputs, before, changed, hashByte }: SealedTick): void {
+  sendTick({ tick, actions, inputs, before, changed, hashByte }: ConfirmedTick): void {
     const { inputWire } = this.#host;
     const { neutral } = inputWire.codec;
     const { out } = this.stream;

@@ -1,8 +1,9 @@
 // `character.move`: Rapier's controller with its result applied, and a ride on whatever it stands on.
+
+import type { ShapeData } from '../../world/shapes.js';
 import type { Rapier } from '../../world/world.js';
 import type { Physics } from '../physics.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import type { ShapeData } from '../shapes.js';
 import type { Character } from './controllers.js';
 
 type Vector = Rapier.Vector;

@@ -56,7 +56,7 @@ export interface PortableController {
   readonly type: ControllerType;
   readonly fields: Tree;
 }
-export type ControllerImage = Controller & PortableController;
+export type ControllerSnapshot = Controller & PortableController;
 
 const SETTINGS = ['_applyImpulsesToDynamicBodies', '_characterMass'];
 const POINTERS = ['raw', 'rawCharacterCollision'];
@@ -207,7 +207,7 @@ export class Controllers {
     });
   }
 
-  save(): ControllerImage[] {
+  save(): ControllerSnapshot[] {
     return Array.from(this.#byKey.values(), (controller) => {
       const fields: Tree = {};
       for (const key of SETTINGS) if (key in controller.wrapper) fields[key] = controller.wrapper[key];
@@ -216,12 +216,12 @@ export class Controllers {
     });
   }
 
-  restore(images: readonly ControllerImage[]): void {
+  restore(snapshots: readonly ControllerSnapshot[]): void {
     this.#byKey.clear();
     this.#byWrapper.clear();
     this.updated.clear();
     this.rides.clear();
-    for (const { entity, type, wrapper, fields } of images) {
+    for (const { entity, type, wrapper, fields } of snapshots) {
       for (const key of SETTINGS) if (key in fields) wrapper[key] = fields[key];
       for (const [key, raw] of rawsOf(wrapper)) raw.__wbg_ptr = fields[key] as number;
       this.#add({ entity, type, wrapper });
@@ -229,7 +229,7 @@ export class Controllers {
   }
 
   /** Makes wrappers for a checkpoint's controllers. It allocates, so the heap must be restored afterwards. */
-  rebuild(controllers: readonly PortableController[]): ControllerImage[] {
+  rebuild(controllers: readonly PortableController[]): ControllerSnapshot[] {
     return controllers.map((controller) => ({
       ...controller,
       wrapper: this.instance.keep(() =>

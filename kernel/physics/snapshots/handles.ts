@@ -1,9 +1,9 @@
-import { Table, type TableImage } from '../../data/table.js';
+import { Table, type TableSnapshot } from '../../data/table.js';
 import { indexOfHandle, type Wrapper } from '../rapier/internals.js';
 
-export interface HandlesImage {
-  readonly wrappers: TableImage<Wrapper>;
-  readonly userData: TableImage<unknown>;
+export interface HandlesSnapshot {
+  readonly wrappers: TableSnapshot<Wrapper>;
+  readonly userData: TableSnapshot<unknown>;
   readonly size: number;
 }
 
@@ -48,11 +48,11 @@ export class Handles {
     this.restore({ wrappers: [], userData: [], size: 0 });
   }
 
-  save(): HandlesImage {
+  save(): HandlesSnapshot {
     return { wrappers: this.#wrappers.save(), userData: this.userData.save(), size: this.#size };
   }
 
-  restore({ wrappers, userData, size }: HandlesImage): void {
+  restore({ wrappers, userData, size }: HandlesSnapshot): void {
     this.#wrappers.restore(wrappers);
     this.userData.restore(userData);
     this.#size = size;

@@ -18,7 +18,7 @@ export class Heap {
   words!: Uint32Array;
   /** The end of the pages handed to the allocator. Images save it, so pages lost to a restore are handed out again. */
   end: number;
-  /** Pages that hold level geometry. They never change after setup, so images leave them out. */
+  /** Pages that hold level geometry. They never change after setup, so snapshots leave them out. */
   sealed: Range[] = [];
   /** The sealed shapes' reference counts: the only words in those pages that do change. */
   #counts: number[] = [];
@@ -98,23 +98,23 @@ export class Heap {
     return used;
   }
 
-  get imageBytes(): number {
+  get snapshotBytes(): number {
     return this.#savedRanges().reduce((sum, [start, end]) => sum + end - start, 4 + this.#counts.length * 4);
   }
 
-  /** `image` starts its buffer, and nothing else writes to the part that the heap takes. */
-  save(image: Uint8Array): void {
-    const head = new Uint32Array(image.buffer, image.byteOffset, 1 + this.#counts.length);
+  /** `snapshot` starts its buffer, and nothing else writes to the part that the heap takes. */
+  save(snapshot: Uint8Array): void {
+    const head = new Uint32Array(snapshot.buffer, snapshot.byteOffset, 1 + this.#counts.length);
     head.set([this.end, ...this.#counts.map((word) => this.words[word] as number)]);
     const ranges = this.#savedRanges();
     this.#versions.collect(this.bytes, ranges);
-    this.#versions.sync(image.buffer, ranges, 'image', ([start, end], at) =>
-      image.set(this.bytes.subarray(start, end), head.byteLength + at),
+    this.#versions.sync(snapshot.buffer, ranges, 'snapshot', ([start, end], at) =>
+      snapshot.set(this.bytes.subarray(start, end), head.byteLength + at),
     );
   }
 
-  restore(image: Uint8Array): void {
-    const head = new Uint32Array(image.buffer, image.byteOffset, 1 + this.#counts.length);
+  restore(snapshot: Uint8Array): void {
+    const head = new Uint32Array(snapshot.buffer, snapshot.byteOffset, 1 + this.#counts.length);
     const end = head[0] as number;
     this.#reserve(end);
     this.#resetStack();
@@ -123,8 +123,8 @@ export class Heap {
     this.#counts.forEach((word, index) => {
       this.words[word] = head[index + 1] as number;
     });
-    const pages = image.subarray(head.byteLength);
-    this.#versions.sync(image.buffer, this.#savedRanges(), 'heap', ([start, end], at) =>
+    const pages = snapshot.subarray(head.byteLength);
+    this.#versions.sync(snapshot.buffer, this.#savedRanges(), 'heap', ([start, end], at) =>
       this.bytes.set(pages.subarray(at, at + end - start), start),
     );
   }

@@ -1,4 +1,4 @@
-// Which pages of Rapier's heap differ from an image. tools/write-barrier.ts makes the binary mark those that it writes to.
+// Which pages of Rapier's heap differ from a snapshot. tools/write-barrier.ts makes the binary mark those that it writes to.
 
 const PAGE_BITS = 12;
 const PAGE_BYTES = 1 << PAGE_BITS;
@@ -11,8 +11,8 @@ type Versions = Float64Array;
 export class PageVersions {
   #live: Versions = new Float64Array(0);
   #latest = 0;
-  /** What each image's buffer holds. A recycled buffer is mostly up to date already. */
-  readonly #images = new WeakMap<ArrayBufferLike, Versions>();
+  /** What each snapshot's buffer holds. A recycled buffer is mostly up to date already. */
+  readonly #snapshots = new WeakMap<ArrayBufferLike, Versions>();
 
   /** Gives a new version to each page that has been marked, or follows one that has. `marks` is the heap itself. */
   collect(marks: Uint8Array, ranges: readonly Range[]): void {
@@ -27,16 +27,16 @@ export class PageVersions {
     }
   }
 
-  /** Visits each run of pages in which an image and the heap differ, with its offset in the image. `into` is then like the other. */
+  /** Visits each run of pages in which a snapshot and the heap differ, with its offset in the snapshot. `into` is then like the other. */
   sync(
-    image: ArrayBufferLike,
+    snapshot: ArrayBufferLike,
     ranges: readonly Range[],
-    into: 'image' | 'heap',
+    into: 'snapshot' | 'heap',
     copy: (range: Range, offset: number) => void,
   ): void {
     const live = this.#live;
-    const held = atLeast(this.#images.get(image) ?? new Float64Array(0), live.length);
-    const [from, to] = into === 'image' ? [live, held] : [held, live];
+    const held = atLeast(this.#snapshots.get(snapshot) ?? new Float64Array(0), live.length);
+    const [from, to] = into === 'snapshot' ? [live, held] : [held, live];
     let offset = 0;
     for (const [start, end] of ranges) {
       const last = end >>> PAGE_BITS;
@@ -48,8 +48,9 @@ export class PageVersions {
       }
       offset += end - start;
     }
-    // Other data follows the heap in an image.
-    if (into === 'image') this.#images.set(image, held.fill(0, (ranges.at(-1)?.[1] ?? 0) >>> PAGE_BITS));
+    // Other data follows the heap in a snapshot.
+    if (into === 'snapshot')
+      this.#snapshots.set(snapshot, held.fill(0, (ranges.at(-1)?.[1] ?? 0) >>> PAGE_BITS));
   }
 }
 

@@ -2,22 +2,22 @@
 import { copyData, hashData } from '../../data/data.js';
 import { UsageError } from '../../data/errors.js';
 import { digest, type Hasher } from '../../data/hasher.js';
-import type { TableImage } from '../../data/table.js';
+import type { TableSnapshot } from '../../data/table.js';
 import type { Collision, Entity, Rapier } from '../../world/world.js';
-import type { CollisionsImage } from '../collisions.js';
-import type { ControllerImage, PortableController } from '../controllers/controllers.js';
+import type { CollisionsSnapshot } from '../collisions.js';
+import type { ControllerSnapshot, PortableController } from '../controllers/controllers.js';
 import type { Physics } from '../physics.js';
 import { SETS } from '../rapier/internals.js';
-import type { HandlesImage } from './handles.js';
+import type { HandlesSnapshot } from './handles.js';
 import type { Range } from './pages.js';
 
 /** What a snapshot keeps beside the heap. */
-export interface PhysicsImage {
+export interface PhysicsSnapshot {
   readonly gravity: Rapier.Vector;
-  readonly handles: readonly HandlesImage[];
-  readonly parts: readonly TableImage<number>[];
-  readonly controllers: readonly ControllerImage[];
-  readonly collisions: CollisionsImage;
+  readonly handles: readonly HandlesSnapshot[];
+  readonly parts: readonly TableSnapshot<number>[];
+  readonly controllers: readonly ControllerSnapshot[];
+  readonly collisions: CollisionsSnapshot;
 }
 
 export interface PortablePhysics {
@@ -30,7 +30,7 @@ export interface PortablePhysics {
   readonly gone: readonly [Entity, string][];
 }
 
-export class PhysicsImages {
+export class PhysicsSnapshots {
   constructor(readonly physics: Physics) {}
 
   #gravity(): Rapier.Vector {
@@ -38,7 +38,7 @@ export class PhysicsImages {
     return { x, y, z };
   }
 
-  save(bytes: Uint8Array): PhysicsImage {
+  save(bytes: Uint8Array): PhysicsSnapshot {
     const { instance, heap, handles, parts, controllers, collisions } = this.physics;
     instance.sweep();
     heap.save(bytes);
@@ -51,16 +51,17 @@ export class PhysicsImages {
     };
   }
 
-  restore(bytes: Uint8Array, image: PhysicsImage): void {
+  restore(bytes: Uint8Array, snapshot: PhysicsSnapshot): void {
     const { heap, world, handles, parts, controllers, collisions } = this.physics;
     this.physics.abandonTick();
     heap.restore(bytes);
-    world.gravity = { ...image.gravity };
-    for (const [index, name] of SETS.entries()) handles[name].restore(image.handles[index] as HandlesImage);
+    world.gravity = { ...snapshot.gravity };
+    for (const [index, name] of SETS.entries())
+      handles[name].restore(snapshot.handles[index] as HandlesSnapshot);
     for (const [index, table] of parts.tables.entries())
-      table.restore(image.parts[index] as TableImage<number>);
-    controllers.restore(image.controllers);
-    collisions.last = image.collisions;
+      table.restore(snapshot.parts[index] as TableSnapshot<number>);
+    controllers.restore(snapshot.controllers);
+    collisions.last = snapshot.collisions;
   }
 
   export(): PortablePhysics {

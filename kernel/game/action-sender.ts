@@ -1,6 +1,6 @@
 import type { Tree } from '../data/data.js';
+import type { ArgsOf } from '../input/actions.js';
 import type { Part, Parts } from '../world/world.js';
-import type { ArgsOf } from './actions.js';
 
 type SendArguments<Command> = keyof ArgsOf<Command> extends never
   ? [args?: Record<string, never>, player?: number]

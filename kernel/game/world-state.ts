@@ -1,0 +1,94 @@
+// All that a game's functions can reach through `world`. Its engine owns it, and keeps it private.
+
+import { Charts } from '../charts/charts.js';
+import type { Tree } from '../data/data.js';
+import { SLOT_MASK } from '../data/limits.js';
+import { Players } from '../input/players.js';
+import type { Physics, PhysicsHost } from '../physics/physics.js';
+import { Components, componentBytesPerSlot } from '../world/components.js';
+import { Entities } from '../world/entities.js';
+import { Store } from '../world/store.js';
+import type { Entity } from '../world/world.js';
+import { createWorld } from './create-world.js';
+import type { AnyParts, Game } from './game.js';
+import { sandboxed } from './sandbox.js';
+import type { World } from './world.js';
+
+export interface EmittedEvent {
+  readonly type: string;
+  readonly data: unknown;
+}
+
+export type CreatePhysics = (host: PhysicsHost) => Physics;
+
+/** Wrappers and worlds that a game keeps from another simulation must not change this one. */
+let writing: WorldState | undefined;
+
+export class WorldState implements PhysicsHost {
+  readonly store: Store;
+  readonly entities: Entities;
+  readonly components: Components;
+  readonly players: Players;
+  readonly charts: Charts;
+  readonly physics: Physics | undefined;
+  readonly world: World<AnyParts>;
+  tick = 0;
+  state: unknown = {};
+  /** Emitted since they were last taken. */
+  events: EmittedEvent[] = [];
+  settingUp = false;
+
+  constructor(
+    readonly game: Game,
+    public params: Readonly<Tree>,
+    readonly assets: Readonly<Tree>,
+    createPhysics: CreatePhysics | undefined,
+  ) {
+    this.store = new Store(game.maxEntities, componentBytesPerSlot(game.components));
+    this.entities = new Entities(this.store, game.maxEntities);
+    this.components = new Components(game.components, this.store, this.entities);
+    this.players = new Players(game.codec);
+    this.charts = new Charts(game.charts, game.tickRate, this);
+    this.physics = createPhysics?.(this);
+    this.world = createWorld(this);
+  }
+
+  readonly random = (): number => {
+    if (writing !== this) this.requireWritable('drawing a random number');
+    return this.store.core.nextRandom();
+  };
+
+  requireWritable(call: string): void {
+    if (writing === this) return;
+    throw new Error(
+      writing
+        ? `${call} was aimed at another simulation; a game must not keep a world or a Rapier object between calls`
+        : `${call} changes the world, which only setup, tick and commands may do; observe must only read, and tests send commands`,
+    );
+  }
+
+  despawn(entity: Entity): void {
+    this.requireWritable('world.despawn');
+    if (Number.isInteger(entity) && !this.store.alive(entity)) return;
+    const { kind, bodyType } = this.entities.appearance(entity);
+    if (bodyType) this.physics?.detach(entity, kind);
+    this.charts.remove(entity & SLOT_MASK);
+    this.components.removeAll(entity & SLOT_MASK);
+    this.entities.destroy(entity);
+  }
+
+  filterContact(a: Entity, b: Entity): boolean {
+    return this.game.rules.filterContact?.(this.world, a, b) ?? true;
+  }
+
+  /** Runs game code that may change the world. */
+  write(work: () => void): void {
+    const outer = writing;
+    writing = this;
+    try {
+      sandboxed(this.random, work);
+    } finally {
+      writing = outer;
+    }
+  }
+}
