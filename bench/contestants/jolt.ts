@@ -1,4 +1,5 @@
-import initJolt from 'jolt-physics/wasm-compat';
+// The multithreaded build is Jolt's only one with SIMD. It runs here on one thread, as Rapier does.
+import initJolt from 'jolt-physics/wasm-compat-multithread';
 import { race } from '../measure.js';
 import { hop, type Point, ROLLBACK_TICKS, type Scene, SETTLE_TICKS } from '../scenes.js';
 import { poseHash } from './pose-hash.js';
@@ -15,6 +16,7 @@ function createInterface(Jolt: Jolt, bodies: number) {
   for (const layer of [STATIC, MOVING])
     layers.MapObjectToBroadPhaseLayer(layer, new Jolt.BroadPhaseLayer(layer));
   const settings = new Jolt.JoltSettings();
+  settings.mMaxWorkerThreads = 0;
   settings.mMaxBodies = bodies + 16;
   settings.mMaxContactConstraints = 20_000;
   settings.mObjectLayerPairFilter = pairs;
@@ -90,7 +92,9 @@ export async function jolt(scene: Scene): Promise<Entrant> {
   const always = () => true;
   const onlyMoving = Object.assign(new Jolt.StateRecorderFilterJS(), {
     ShouldSaveBody: (body: number) => moving.has(body),
-    ...{ ShouldSaveConstraint: always, ShouldSaveContact: always, ShouldRestoreContact: always },
+    ShouldSaveConstraint: always,
+    ShouldSaveContact: always,
+    ShouldRestoreContact: always,
   });
   const recorder = new Jolt.StateRecorderImpl();
   let savedTick = 0;
