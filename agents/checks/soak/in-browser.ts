@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import type { CDPSession, Page } from 'puppeteer-core';
 import type { WebGLRenderer } from 'three';
 import type { GameFile } from '../../../bindings/node/game-file.js';
+import type { Run } from '../../../bindings/page/index.js';
 import { UsageError } from '../../../kernel/data/errors.js';
 import type { OpenTape } from '../../../kernel/tape/read.js';
 import { type Launched, launchBrowser } from '../../browser/browser.js';
@@ -9,7 +10,8 @@ import { DrivenPage } from '../../browser/driven-page.js';
 import { findBrowser } from '../../browser/find-browser.js';
 import { type BuiltPage, buildPage } from '../../project/build-page.js';
 import { serveFolder } from '../../project/server.js';
-import { census, type Phase, type Reading, watchPhase } from './growth.js';
+import { census, floorOf, type Meter, type Phase, type Reading, SAMPLE_TICKS, watchPhase } from './growth.js';
+import { liveBytes } from './heap-snapshot.js';
 import { LAP_TICKS } from './in-node.js';
 import type { SoakPlan } from './soak.js';
 
@@ -23,6 +25,19 @@ const TAPE_BYTES_PER_TICK = 48;
 /** Each cycle runs the page's code only a few times, so the compiler takes this many to settle. */
 const WARM_UP_CYCLES = 24;
 
+const TICKS_PER_DRAW = 600;
+
+/** Runs in the page. */
+async function stepAndSample(ticks: number, sampleTicks: number) {
+  const { run } = __SAMETICK_DRIVER__;
+  const samples = [];
+  for (let left = ticks; run && left > 0; left -= sampleTicks) {
+    await run.step(Math.min(left, sampleTicks));
+    samples.push(await run.stats());
+  }
+  return samples;
+}
+
 function watchRenderers(): void {
   globalThis.__SAMETICK_RENDERERS__ = [];
   globalThis.__THREE_DEVTOOLS__ ??= new EventTarget();
@@ -32,12 +47,31 @@ function watchRenderers(): void {
   });
 }
 
+const heapName = (owner: string) => `the ${owner}'s JS heap (bytes)`;
+
 async function readHeap(owner: string, session: CDPSession): Promise<Reading> {
   await session.send('HeapProfiler.collectGarbage');
   const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
   return {
-    [`the ${owner}'s JS heap (bytes)`]: usedSize,
+    [heapName(owner)]: usedSize,
     [`the ${owner}'s ArrayBuffers (bytes)`]: backingStorageSize,
+  };
+}
+
+async function readHeapExactly(owner: string, session: CDPSession): Promise<Reading> {
+  const chunks: string[] = [];
+  const keep = ({ chunk }: { chunk: string }) => void chunks.push(chunk);
+  session.on('HeapProfiler.addHeapSnapshotChunk', keep);
+  await session.send('HeapProfiler.takeHeapSnapshot');
+  session.off('HeapProfiler.addHeapSnapshotChunk', keep);
+  return { [heapName(owner)]: liveBytes(chunks.join('')) };
+}
+
+function readStats(stats: Awaited<ReturnType<Run['stats']>> | undefined): Reading {
+  return {
+    "Rapier's allocator (bytes)": stats?.heapBytes ?? 0,
+    'Wasm memory (bytes)': stats?.wasmBytes ?? 0,
+    ...census(stats?.entities ?? []),
   };
 }
 
@@ -79,30 +113,36 @@ async function soakRun(
     return {
       ...(await readPage(page, session)),
       ...(worker && (await readHeap('worker', worker.client))),
-      "Rapier's allocator (bytes)": stats?.heapBytes ?? 0,
-      'Wasm memory (bytes)': stats?.wasmBytes ?? 0,
-      ...census(stats?.entities ?? []),
+      ...readStats(stats),
     };
   };
+  const readHeapsExactly = async (): Promise<Reading> => {
+    const worker = page.workers().at(-1);
+    return {
+      ...(await readHeapExactly('page', session)),
+      ...(worker && (await readHeapExactly('worker', worker.client))),
+    };
+  };
+  const meter: Meter = { read, readHeapsExactly };
   const playFromStart = () => page.evaluate((json) => __SAMETICK_DRIVER__.run?.play(json), tape.tape);
   const step = (ticks: number) =>
     page.evaluate((count) => __SAMETICK_DRIVER__.run?.step(count), ticks).then(draw);
 
-  const lap = async (count: number) => {
+  const lap = async (count: number): Promise<undefined> => {
     for (let done = 0; done < count; done++)
       await playFromStart().then(() => step(Math.min(tape.ticks, LAP_TICKS)));
   };
   const restarted = await watchPhase(
     { name: 'restarts, in a browser', count: restarts, unit: 'restarts' },
     lap,
-    read,
+    meter,
     progress,
   );
 
   await playFromStart().then(() => step(tape.ticks));
   await page.evaluate(() => __SAMETICK_DRIVER__.run?.restart());
   const rollBack = (count: number) =>
-    page.evaluate(async (total) => {
+    page.evaluate(async (total): Promise<undefined> => {
       const { run } = __SAMETICK_DRIVER__;
       for (let done = 0; run && done < total; done++) {
         const mark = await run.mark();
@@ -114,19 +154,25 @@ async function soakRun(
   const rolled = await watchPhase(
     { name: 'rollbacks, in a browser', count: rollbacks, unit: 'rollbacks' },
     rollBack,
-    read,
+    meter,
     progress,
   );
 
   const ticks = Math.round(minutes * 60 * file.game.tickRate);
-  const allowances = { "the worker's JS heap (bytes)": ticks * TAPE_BYTES_PER_TICK };
+  const allowances = { [heapName('worker')]: ticks * TAPE_BYTES_PER_TICK };
   const run = async (count: number) => {
-    for (let left = count; left > 0; left -= 600) await step(Math.min(left, 600));
+    const samples: Reading[] = [];
+    for (let left = count; left > 0; left -= TICKS_PER_DRAW) {
+      const stats = await page.evaluate(stepAndSample, Math.min(left, TICKS_PER_DRAW), SAMPLE_TICKS);
+      samples.push(...stats.map(readStats));
+      await draw();
+    }
+    return floorOf(samples);
   };
   const long = await watchPhase(
     { name: 'a long idle run, in a browser', count: ticks, unit: 'ticks', allowances },
     run,
-    read,
+    meter,
     progress,
   );
   await page.close();
@@ -137,7 +183,7 @@ async function soakCycles(launched: Launched, url: string, { cycles, progress }:
   const page = await launched.newPage();
   await page.goto(url);
   const session = await page.createCDPSession();
-  const cycle = async (count: number) => {
+  const cycle = async (count: number): Promise<undefined> => {
     for (let done = 0; done < count; done++)
       await page.evaluate((ticks) => __SAMETICK_CYCLE__(ticks), LAP_TICKS);
   };
@@ -145,7 +191,7 @@ async function soakCycles(launched: Launched, url: string, { cycles, progress }:
   return watchPhase(
     { name: 'start and dispose, in a browser', count: cycles, unit: 'cycles' },
     cycle,
-    () => readPage(page, session),
+    { read: () => readPage(page, session), readHeapsExactly: () => readHeapExactly('page', session) },
     progress,
   );
 }

@@ -1,25 +1,37 @@
+import { text } from 'node:stream/consumers';
 import { setImmediate as nextTask } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
+import { getHeapSnapshot, getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import type { GameFile } from '../../../bindings/node/game-file.js';
 import type { Engine } from '../../../kernel/game/engine.js';
 import type { OpenTape } from '../../../kernel/tape/read.js';
 import { startTimeline } from '../../../kernel/timeline/start.js';
 import type { Timeline } from '../../../kernel/timeline/timeline.js';
-import { census, type Phase, type Reading, watchPhase } from './growth.js';
+import { census, floorOf, type Meter, type Phase, type Reading, SAMPLE_TICKS, watchPhase } from './growth.js';
+import { liveBytes } from './heap-snapshot.js';
 import type { SoakPlan } from './soak.js';
 
 const ROLLBACK_TICKS = 8;
 /** How far each restarted run plays. */
 export const LAP_TICKS = 60;
 
-async function readProcess(): Promise<Reading> {
+const HEAP = 'JS heap (bytes)';
+
+function garbageCollector(): () => void {
   setFlagsFromString('--expose-gc');
-  const collect = runInNewContext('gc') as () => void;
+  // Pages that wait for the sweeper's thread count as full, and on a busy machine they wait long.
+  setFlagsFromString('--no-concurrent-sweeping');
+  return runInNewContext('gc');
+}
+
+async function readProcess(collect: () => void): Promise<Reading> {
   // Buffers are given back a task after the collection that found them.
   for (let pass = 0; pass < 2; pass++) await nextTask(collect());
-  const { heapUsed, external } = process.memoryUsage();
-  return { 'JS heap (bytes)': heapUsed, 'ArrayBuffers and Wasm memory (bytes)': external };
+  const data = getHeapSpaceStatistics().filter((space) => !space.space_name.startsWith('code'));
+  return {
+    [HEAP]: data.reduce((sum, space) => sum + space.space_used_size, 0),
+    'ArrayBuffers and Wasm memory (bytes)': process.memoryUsage().external,
+  };
 }
 
 function readEngine(engine: Engine): Reading {
@@ -61,9 +73,21 @@ export async function soakInNode(
 ): Promise<Phase[]> {
   const begin = async () => startTimeline(await file.load(), tape.start);
   let timeline = await begin();
-  const read = async () => {
-    forgetTape(timeline);
-    return { ...readEngine(timeline.engine), ...(await readProcess()) };
+  const collect = garbageCollector();
+  const meter: Meter = {
+    async read() {
+      forgetTape(timeline);
+      return { ...readEngine(timeline.engine), ...(await readProcess(collect)) };
+    },
+    readHeapsExactly: async () => ({ [HEAP]: liveBytes(await text(getHeapSnapshot())) }),
+  };
+  const playAndSample = async (count: number) => {
+    const samples: Reading[] = [];
+    for (let left = count; left > 0; left -= SAMPLE_TICKS) {
+      play(timeline, tape, Math.min(left, SAMPLE_TICKS));
+      samples.push(readEngine(timeline.engine));
+    }
+    return floorOf(samples);
   };
   const restart = async () => {
     timeline.engine.dispose();
@@ -74,14 +98,14 @@ export async function soakInNode(
     const ticks = Math.round(minutes * 60 * file.game.tickRate);
     const long = await watchPhase(
       { name: 'a long run', count: ticks, unit: 'ticks' },
-      (count) => play(timeline, tape, count),
-      read,
+      playAndSample,
+      meter,
       progress,
     );
 
     await restart();
     const start = timeline.mark();
-    const rollBack = (count: number) => {
+    const rollBack = async (count: number): Promise<undefined> => {
       for (let done = 0; done < count; done++) {
         const mark = timeline.mark();
         play(timeline, tape, ROLLBACK_TICKS);
@@ -96,17 +120,17 @@ export async function soakInNode(
     const rolled = await watchPhase(
       { name: 'rollbacks', count: rollbacks, unit: 'rollbacks' },
       rollBack,
-      read,
+      meter,
       progress,
     );
 
-    const lap = async (count: number) => {
+    const lap = async (count: number): Promise<undefined> => {
       for (let done = 0; done < count; done++) await restart().then(() => play(timeline, tape, LAP_TICKS));
     };
     return [
       long,
       rolled,
-      await watchPhase({ name: 'restarts', count: restarts, unit: 'restarts' }, lap, read, progress),
+      await watchPhase({ name: 'restarts', count: restarts, unit: 'restarts' }, lap, meter, progress),
     ];
   } finally {
     timeline.engine.dispose();

@@ -4,7 +4,7 @@ import { GameFile } from '../../../bindings/node/game-file.js';
 import { UsageError } from '../../../kernel/data/errors.js';
 import type { Progress } from '../../project/progress.js';
 import { openTape } from '../../project/tapes.js';
-import type { Phase } from './growth.js';
+import { isCensus, type Phase } from './growth.js';
 import { soakInNode } from './in-node.js';
 
 export interface SoakPlan {
@@ -27,7 +27,7 @@ export interface SoakResult {
 
 function describeGrowth({ name, count, unit, gauges }: Phase): string[] {
   const growing = gauges.filter(({ grows }) => grows);
-  const piles = growing.filter((gauge) => gauge.name.startsWith('entities'));
+  const piles = growing.filter((gauge) => isCensus(gauge.name));
   // Entities that pile up explain every size that grows with them.
   return (piles.length > 0 ? piles : growing).map((gauge) => {
     const rate = Number(((gauge.to - gauge.from) / (count / 2)).toPrecision(2));
