@@ -23,7 +23,7 @@ const players = Array.from({ length: 4 * Number(count) }, (_, index) => {
     confirm: () => void counter.confirmed++,
     sent: 0,
   };
-  uplink.say({
+  uplink.send({
     type: 'hello',
     protocol: PROTOCOL,
     game: game.name,
@@ -38,7 +38,7 @@ const players = Array.from({ length: 4 * Number(count) }, (_, index) => {
       if (arrival.type === 'welcome') counter.player = arrival.player ?? 0;
       if (arrival.type !== 'checkpoint') continue;
       uplink.predictor = counter as unknown as Predictor;
-      uplink.say({ type: 'ready' });
+      uplink.send({ type: 'ready' });
     }
   };
   return { uplink, counter };

@@ -49,11 +49,10 @@ function turned(profile: readonly Point[], rings: readonly Point[]): number[] {
 /** The two ends of each line, in the shape's own space. */
 function outline(shape: ShapeData): ArrayLike<number> {
   const { type, borderRadius = 0, vertices = [], indices } = shape;
-  const [radius, half] = [(shape.radius ?? 0) + borderRadius, (shape.halfHeight ?? 0) + borderRadius];
-  const [top, bottom] = [
-    [radius, half],
-    [radius, -half],
-  ];
+  const radius = (shape.radius ?? 0) + borderRadius;
+  const half = (shape.halfHeight ?? 0) + borderRadius;
+  const top = [radius, half];
+  const bottom = [radius, -half];
   if (type === 'Ball' || type === 'Capsule') {
     const quarter = Array.from({ length: 7 }, (_, index) => [
       radius * Math.sin((index * Math.PI) / 12),
@@ -108,13 +107,11 @@ export function drawColliderLines(run: Run, wanted: () => { all: boolean; select
     toneMapped: false,
   });
   const outlines = new WeakMap<EntityView, Outline[]>();
-  const [matrix, position, rotation, point, color] = [
-    new Matrix4(),
-    new Vector3(),
-    new Quaternion(),
-    new Vector3(),
-    new Color(),
-  ];
+  const matrix = new Matrix4();
+  const position = new Vector3();
+  const rotation = new Quaternion();
+  const point = new Vector3();
+  const color = new Color();
   let lines: LineSegments | undefined;
   let parts: (Outline & { view: EntityView; first: number })[] = [];
   /** What `parts` was laid out for. */

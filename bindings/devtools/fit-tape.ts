@@ -57,21 +57,20 @@ export function fitTape(
     'param',
     Object.entries(tape.params ?? {}).filter(([name, value]) => !same(value, defaults[name])),
   );
-  const [inputs, unfitInputs]: [TapeEntry[], TapeEntry[]] = [[], []];
+  const inputs: TapeEntry[] = [];
+  const unfitInputs: TapeEntry[] = [];
   for (const entry of tape.inputs ?? []) {
     const { tick: _, ...action } = entry;
     if ('set' in entry || 'params' in entry) {
-      // An edited default is a later wish than a value tuned before the edit.
-      const [key, parts] =
+      const key = 'set' in entry ? 'set' : 'params';
+      // A default that was edited overrides a value tuned before the edit.
+      const parts =
         'set' in entry
-          ? ['set', split('input', Object.entries(entry.set))]
-          : [
-              'params',
-              split(
-                'param',
-                Object.entries(entry.params).filter(([name]) => !newDefaults.includes(name)),
-              ),
-            ];
+          ? split('input', Object.entries(entry.set))
+          : split(
+              'param',
+              Object.entries(entry.params).filter(([name]) => !newDefaults.includes(name)),
+            );
       for (const [index, part] of parts.entries())
         if (Object.keys(part).length > 0)
           (index === 0 ? inputs : unfitInputs).push({ ...entry, [key]: part });

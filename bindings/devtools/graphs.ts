@@ -2,7 +2,8 @@ import type { Run, RunStats } from '../page/run.js';
 import { element, type Pane, setText } from './dom.js';
 
 const SAMPLES = 120;
-const [WIDTH, HEIGHT] = [600, 88];
+const WIDTH = 600;
+const HEIGHT = 88;
 const MEGABYTE = 1024 * 1024;
 
 const SERIES: readonly [title: string, unit: string, color: string, read: (stats: RunStats) => number][] = [

@@ -1,4 +1,4 @@
-// Carries a run across the reload that follows an edit: its tape is kept in the tab, and replayed under the new code.
+// Keeps a run across the reload that follows an edit: its tape waits in the tab, and is replayed under the new code.
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import type { Tree } from '../../kernel/data/data.js';
 import type { GameDescription } from '../../kernel/game/game.js';
@@ -9,10 +9,10 @@ import type { Run } from '../page/run.js';
 import type { StartOptions } from '../page/start.js';
 import { type Fitted, fitTape, restoreUnfit } from './fit-tape.js';
 
-/** An edit may have left the worker in an endless loop, and the edit that mends it must still reload the page. */
+/** An edit may have left the worker in an endless loop, and the edit that fixes it must still reload the page. */
 const PATIENCE_MS = 4000;
 
-interface Carried {
+interface KeptRun {
   readonly tape: Tape;
   readonly defaults: Readonly<Tree>;
   readonly tick: number;
@@ -21,18 +21,18 @@ interface Carried {
 }
 
 interface Stored {
-  readonly carried?: Carried;
+  readonly kept?: KeptRun;
   readonly note?: string;
 }
 
-export class Carry {
+export class HotReload {
   readonly #key: string;
   readonly #note: string | undefined;
   #leaving = false;
   /** Until a run has replayed it. */
-  #waiting: Carried | undefined;
+  #waiting: KeptRun | undefined;
   /** What the latest start was given. */
-  #given: Carried | undefined;
+  #given: KeptRun | undefined;
   #fitted: Fitted | undefined;
   /** The fitted tape, as the new run writes it. */
   #replayed: Tape | undefined;
@@ -45,8 +45,8 @@ export class Carry {
   ) {
     this.#key = `sametick run ${project} ${location.pathname}`;
     const stored = sessionStorage.getItem(this.#key);
-    const { carried, note }: Stored = stored ? JSON.parse(strFromU8(inflateSync(strToU8(stored, true)))) : {};
-    this.#waiting = carried;
+    const { kept, note }: Stored = stored ? JSON.parse(strFromU8(inflateSync(strToU8(stored, true)))) : {};
+    this.#waiting = kept;
     this.#note = note;
   }
 
@@ -60,9 +60,10 @@ export class Carry {
 
   /** Replays up to the old tick, and says what happened. */
   async resume(run: Run, onError: (error: unknown) => void): Promise<string | undefined> {
-    const [carried, fitted] = [this.#given, this.#fitted];
-    if (!carried || !fitted) return this.#note;
-    const { tick, paused, speed } = carried;
+    const kept = this.#given;
+    const fitted = this.#fitted;
+    if (!kept || !fitted) return this.#note;
+    const { tick, paused, speed } = kept;
     const seeking = run.seek(tick).catch((error: unknown) => error);
     const [error, replayed] = await Promise.all([seeking, run.script()]);
     this.#replayed = replayed;
@@ -84,12 +85,12 @@ export class Carry {
     this.#stopped = { at, tick, paused };
     this.#waiting = undefined;
     return [
-      `The new code throws at tick ${at}. The tape is kept: mend the code to return to tick ${tick}.`,
+      `The new code throws at tick ${at}. The tape is kept: fix the code to return to tick ${tick}.`,
       ...notes,
     ].join(' ');
   }
 
-  /** A throw paused the run, so a mend should set it going again. */
+  /** A throw paused the run, so a fix should set it going again. */
   threw({ latest: { tick } }: Run): void {
     if (this.#stopped?.at !== tick) this.#stopped = { at: tick, tick, paused: false };
   }
@@ -106,14 +107,14 @@ export class Carry {
   /** Call it just before a reload. `save` takes a tape that the tab has no room for. */
   async keep(run: Run | undefined, save: (tape: Tape) => Promise<string>): Promise<void> {
     this.#leaving = true;
-    const carried =
+    const kept =
       this.#waiting ?? (run && !run.signal.aborted ? ((await this.#capture(run)) ?? this.#given) : undefined);
-    if (!carried) return;
+    if (!kept) return;
     try {
-      this.#store({ carried });
+      this.#store({ kept });
     } catch {
       this.#store({
-        note: `The run was too long to keep in the tab. Its tape is ${await save(carried.tape)}: drop that here to play it.`,
+        note: `The run was too long to keep in the tab. Its tape is ${await save(kept.tape)}: drop that here to play it.`,
       });
     }
   }
@@ -126,13 +127,14 @@ export class Carry {
   }
 
   /** Undefined if the worker is stuck or has died. */
-  async #capture(run: Run): Promise<Carried | undefined> {
+  async #capture(run: Run): Promise<KeptRun | undefined> {
     const script = await Promise.race([
       run.script().catch(() => {}),
       new Promise<void>((resolve) => setTimeout(resolve, PATIENCE_MS)),
     ]);
     if (!script) return undefined;
-    const [fitted, replayed] = [this.#fitted, this.#replayed];
+    const fitted = this.#fitted;
+    const replayed = this.#replayed;
     const present = { tick: Math.min(run.latest.tick, script.ticks), paused: run.paused };
     const { tick, paused } = run.paused && this.#stopped?.at === run.latest.tick ? this.#stopped : present;
     const tape = fitted && replayed ? restoreUnfit(script, replayed, fitted.unfit) : script;

@@ -5,7 +5,7 @@ import type { GameDescription } from '../../kernel/game/game.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { PageExtension } from '../page/extensions.js';
 import type { Run } from '../page/run.js';
-import { Carry } from './hot-reload.js';
+import { HotReload } from './hot-reload.js';
 import { createOverlay } from './overlay.js';
 import { ERROR_EVENT, SAVE_ROUTE } from './protocol.js';
 
@@ -21,7 +21,7 @@ interface DevtoolsSetup {
 export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExtension {
   // A tool that drives the page wants the game alone.
   if (globalThis.__SAMETICK_HARNESS__) return { attach() {} };
-  const carry = new Carry(project, game);
+  const reload = new HotReload(project, game);
   let current: Run | undefined;
 
   function report(error: unknown): void {
@@ -39,7 +39,7 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
     return response.text();
   }
 
-  const keep = () => carry.keep(current, save);
+  const keep = () => reload.keep(current, save);
   hot?.on('vite:beforeFullReload', keep);
   // Vite reloads once its server is back. Firefox also closes the socket for a reload by hand.
   let unloading = false;
@@ -51,28 +51,28 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
   hot?.on('vite:beforeUpdate', () => (document.querySelector('vite-error-overlay') ? keep() : undefined));
 
   return {
-    configure: (options) => carry.configure(options),
+    configure: (options) => reload.configure(options),
     fail(error) {
-      carry.unstore();
+      reload.unstore();
       // Vite has already said why a game does not build.
       if (game) report(error);
     },
     attach(run) {
       current = run;
       const threw = (error: Error) => {
-        carry.threw(run);
+        reload.threw(run);
         report(error);
       };
-      const overlay = createOverlay(run, { save, threw, left: () => carry.forget() });
+      const overlay = createOverlay(run, { save, threw, left: () => reload.forget() });
       run.onError(threw);
       let failed = false;
       const failure = (error: unknown) => {
         failed = true;
         report(error);
       };
-      carry.resume(run, failure).then(
+      reload.resume(run, failure).then(
         (outcome) => {
-          carry.unstore();
+          reload.unstore();
           if (outcome) overlay.say(outcome, failed);
         },
         (error) => run.signal.aborted || report(error),

@@ -63,7 +63,9 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
       if (!shown.some((item) => item.name === name) && chips.delete(name)) chip.remove();
     for (const item of shown) {
       const select = () => {
-        [selected, transitions, last] = [item, [], undefined];
+        selected = item;
+        transitions = [];
+        last = undefined;
         noteTransition();
         onSelect(item.entity);
       };

@@ -13,7 +13,7 @@ import { type Attempt, createTransport } from './transport.js';
 
 const REFRESH_MS = 250;
 const NOTE_MS = 6000;
-/** On the root element. The conventions' `hideDebugUi` sets it. */
+/** On the root element. The test hook `hideDebugUi` sets it. */
 const HIDDEN = 'data-hide-debug-ui';
 const LAYOUT_KEY = 'sametick devtools';
 /** The game must not take these for play. Releases pass, or a key would stay held. */

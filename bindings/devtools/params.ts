@@ -36,7 +36,8 @@ export function createParams(run: Run, attempt: Attempt): Pane {
     const type = typeof usual === 'number' ? 'number' : typeof usual === 'boolean' ? 'checkbox' : 'text';
     const set = (read: () => unknown) =>
       attempt(async () => {
-        const [params, { tick }] = [{ [name]: read() }, run.latest];
+        const params = { [name]: read() };
+        const { tick } = run.latest;
         await tune(run, params);
         asked = { tick, params: { ...(asked?.tick === tick && asked.params), ...params } };
       });

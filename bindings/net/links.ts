@@ -1,9 +1,9 @@
-// The links that hosts provide. Each takes packets at once, and holds them until its line is open.
+// The links that hosts provide. Each takes packets at once, and holds them until its connection is open.
 import type { Link } from '../../kernel/net/protocol/link.js';
 
 /** A reader that has let this much pile up is not coming back. */
 const MAX_BUFFERED_BYTES = 80 * 1024 * 1024;
-/** An unreliable line that is this far behind drops packets rather than delay newer ones. */
+/** An unreliable connection that is this far behind drops packets rather than delay newer ones. */
 const MAX_BUFFERED_DATAGRAM_BYTES = 256 * 1024;
 
 /** What a browser's `WebSocket`, the `ws` package's and an `RTCDataChannel` have in common. */

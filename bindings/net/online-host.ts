@@ -87,7 +87,7 @@ export class OnlineHost {
       clock,
       key,
       spectate,
-      watcher: this.#feed,
+      feed: this.#feed,
     });
     this.#client = client;
     await new Promise<void>((arrived) => {
@@ -111,9 +111,9 @@ export class OnlineHost {
     let reports = 0;
     match.onDesync = async (desync) => {
       if (++reports > MAX_REPORTS) return;
-      const breathe = () => new Promise((resume) => setTimeout(resume));
+      const pause = () => new Promise((resume) => setTimeout(resume));
       port.postMessage({
-        report: await reportDesync(await this.#load(), match.tape(), desync, breathe),
+        report: await reportDesync(await this.#load(), match.tape(), desync, pause),
       } satisfies Notice);
     };
     port.onmessage = ({ ports }) => match.accept(portLink(ports[0] as MessagePort, false));

@@ -27,7 +27,7 @@ export interface OnlineOptions {
   via?: 'websocket' | 'webrtc';
   /** STUN and TURN servers. With none, WebRTC reaches only browsers on the same network. */
   iceServers?: RTCIceServer[];
-  /** A line of your own, such as a Colyseus room. It is called again after each drop. */
+  /** A connection of your own, such as a Colyseus room. It is called again after each drop. */
   transport?: { readonly reliable: boolean; connect(): Link | Promise<Link> };
   /** The secret that gets this player's seat back. Default: one for each tab and room, which outlasts a reload. */
   key?: string;

@@ -26,7 +26,7 @@ const MAX_OPENING = 32;
 
 interface Peer {
   readonly link: Link;
-  /** Settles when the line is open, or never will be. */
+  /** Settles when the connection is open, or never will be. */
   readonly opened: Promise<boolean>;
   offer(): void;
   receive(negotiation: Negotiation): void;
@@ -124,7 +124,7 @@ export class Signalling {
     };
   }
 
-  /** As a guest: calls the host. The server is not needed once the line is open. */
+  /** As a guest: calls the host. The server is not needed once the connection is open. */
   call(): Link {
     const peer = createPeer(this.iceServers, this.signal, (negotiation) => this.#send(negotiation));
     this.socket.onmessage = ({ data }) => peer.receive(JSON.parse(data));

@@ -45,10 +45,10 @@ function gamePlugin(folder: string, texts: Map<string, string>): Plugin {
     resolveId: {
       filter: { id: /^(node:|@dimforge\/|sametick\/)/ },
       handler(id, importer = '') {
-        const mend = id.startsWith('@dimforge')
+        const fix = id.startsWith('@dimforge')
           ? 'use world.rapier, or `import type`'
-          : 'a game runs alike in Node and in a worker, so it can use neither';
-        throw new Error(`${relative('.', importer)} imports ${id}; ${mend}`);
+          : 'a game runs the same in Node and in a worker, so it can use neither';
+        throw new Error(`${relative('.', importer)} imports ${id}; ${fix}`);
       },
     },
     transform(code, id) {
@@ -89,15 +89,13 @@ export async function bundleGame(path: string): Promise<GameBundle> {
   });
   try {
     const { output } = await build.generate({
-      ...{
-        format: 'cjs',
-        exports: 'named',
-        strict: true,
-        codeSplitting: false,
-        comments: false,
-        minify: false,
-        dir: folder,
-      },
+      format: 'cjs',
+      exports: 'named',
+      strict: true,
+      codeSplitting: false,
+      comments: false,
+      minify: false,
+      dir: folder,
       sourcemap: 'hidden',
       sourcemapPathTransform: (source) => resolve(folder, source),
     });

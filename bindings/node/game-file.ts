@@ -7,7 +7,7 @@ import type { Game, GameSource } from '../../kernel/game/game.js';
 import { evaluateGame, type GameFactory } from '../../kernel/game/game-module.js';
 import { type LoadedGame, load } from '../../kernel/timeline/start.js';
 import type { Asset } from '../../kernel/world/assets.js';
-import { mapStack } from '../stack.js';
+import { mapStack } from '../source-maps/stack.js';
 import { bakeAsset } from './assets.js';
 import { bundleGame, FACTORY_PARAMETERS, type GameBundle } from './bundle.js';
 import { platform } from './platform.js';

@@ -6,7 +6,7 @@ import { createInlineHost } from './inline.js';
 
 type Method<H, Name extends keyof H> = Extract<H[Name], (...args: never[]) => unknown>;
 
-/** The line to a host. Every call settles, even if the host is disposed of or dies. */
+/** The connection to a host. Every call settles, even if the host is disposed of or dies. */
 export class Connection<H = Host> {
   readonly #host: unknown;
   readonly #end: () => void;
@@ -44,7 +44,7 @@ export class Connection<H = Host> {
     return connection;
   }
 
-  /** Aborts when the line closes. */
+  /** Aborts when the connection closes. */
   get signal(): AbortSignal {
     return this.#life.signal;
   }

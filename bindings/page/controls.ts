@@ -17,7 +17,7 @@ import {
 } from './bindings.js';
 import { type DeviceListener, listenToDevices, pollGamepads } from './devices.js';
 
-interface Seat {
+interface LocalPlayer {
   bindings: Bindings;
   /** What the page or a touch control holds. */
   readonly held: Map<string, InputValue>;
@@ -34,7 +34,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   readonly #schema: InputSchema;
   readonly #codec: InputCodec;
   readonly #emit: (timeMs: number, player: number, set: InputValues) => void;
-  readonly #seats: Seat[] = [];
+  readonly #players: LocalPlayer[] = [];
   /** By source, with a gamepad's number after it. */
   readonly #levels = new Map<string, number>();
   readonly #listener: DeviceListener;
@@ -63,14 +63,14 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     listenToDevices(this.#listener, signal);
   }
 
-  #seat(player: number): Seat {
-    this.#seats[requirePlayer(player)] ??= {
+  #player(player: number): LocalPlayer {
+    this.#players[requirePlayer(player)] ??= {
       bindings: {},
       held: new Map(),
       turns: new Map(),
       sent: new Map(),
     };
-    return this.#seats[player] as Seat;
+    return this.#players[player] as LocalPlayer;
   }
 
   get muted(): boolean {
@@ -85,13 +85,13 @@ export class Controls<Schema extends InputSchema = InputSchema> {
 
   /** Plain JSON, to show or to store. */
   bindings(player = 0): Bindings {
-    return this.#seat(player).bindings;
+    return this.#player(player).bindings;
   }
 
   /** Replaces the bindings of the inputs named. */
   rebind(bindings: { readonly [Name in keyof Schema]?: Binding }, player = 0): void {
     checkBindings(this.#schema, bindings as Bindings);
-    this.#seat(player).bindings = { ...this.bindings(player), ...(bindings as Bindings) };
+    this.#player(player).bindings = { ...this.bindings(player), ...(bindings as Bindings) };
     this.#refresh(this.#frameMs);
   }
 
@@ -106,7 +106,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   set(values: Partial<InputOf<Schema>>, player = 0, timeMs = this.#frameMs): void {
     this.#codec.pack(values);
     for (const [name, value] of Object.entries(values as InputValues)) {
-      if (this.#schema[name]?.kind !== 'delta') this.#seat(player).held.set(name, value);
+      if (this.#schema[name]?.kind !== 'delta') this.#player(player).held.set(name, value);
       else if (!this.#muted) this.#emit(timeMs, player, { [name]: value });
     }
     this.#refresh(timeMs);
@@ -116,7 +116,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   turn(stick: keyof Schema & string, yaw: number, player = 0): void {
     if (this.#codec.field(stick).kind !== 'stick' || !Number.isFinite(yaw))
       throw new UsageError('turn needs the name of a stick and a finite angle');
-    this.#seat(player).turns.set(stick, yaw);
+    this.#player(player).turns.set(stick, yaw);
     this.#refresh(this.#frameMs);
   }
 
@@ -154,7 +154,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     return (
       pad === undefined &&
       !this.#muted &&
-      this.#seats.some(({ bindings }) =>
+      this.#players.some(({ bindings }) =>
         Object.values(bindings).some((binding) => sourcesOf(binding).includes(source)),
       )
     );
@@ -162,14 +162,14 @@ export class Controls<Schema extends InputSchema = InputSchema> {
 
   #move(source: Source, amount: number, timeMs: number): void {
     if (amount === 0 || this.#muted) return;
-    this.#seats.forEach(({ bindings }, player) => {
+    this.#players.forEach(({ bindings }, player) => {
       for (const [name, binding] of Object.entries(bindings))
         if (this.#schema[name]?.kind === 'delta' && sourcesOf(binding).includes(source))
           this.#emit(timeMs, player, { [name]: amount });
     });
   }
 
-  #valueOf(name: string, { bindings, held, turns }: Seat, player: number): InputValue | undefined {
+  #valueOf(name: string, { bindings, held, turns }: LocalPlayer, player: number): InputValue | undefined {
     const kind = this.#schema[name]?.kind;
     const own = this.#muted ? undefined : held.get(name);
     const strongest = (sources: readonly Source[] = []) =>
@@ -180,11 +180,10 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     if (kind === 'button') return own === true || strongest(bindings[name] as Source[] | undefined) > 0.5;
     if (kind === 'axis') return ((own as number) ?? 0) + strongest(ways.plus) - strongest(ways.minus);
     const [ownX = 0, ownY = 0] = (own ?? []) as readonly number[];
-    const [x, y] = [
-      ownX + strongest(ways.right) - strongest(ways.left),
-      ownY + strongest(ways.down) - strongest(ways.up),
-    ];
-    const [yaw, length] = [turns.get(name) ?? 0, Math.max(1, Math.hypot(x, y))];
+    const x = ownX + strongest(ways.right) - strongest(ways.left);
+    const y = ownY + strongest(ways.down) - strongest(ways.up);
+    const yaw = turns.get(name) ?? 0;
+    const length = Math.max(1, Math.hypot(x, y));
     return [
       (x * Math.cos(yaw) + y * Math.sin(yaw)) / length,
       (y * Math.cos(yaw) - x * Math.sin(yaw)) / length,
@@ -193,16 +192,16 @@ export class Controls<Schema extends InputSchema = InputSchema> {
 
   /** Sends each input whose value has changed. */
   #refresh(timeMs: number): void {
-    this.#seats.forEach((seat, player) => {
+    this.#players.forEach((local, player) => {
       for (const name in this.#schema) {
-        const value = this.#valueOf(name, seat, player);
+        const value = this.#valueOf(name, local, player);
         const text = String(value);
         if (
           value === undefined ||
-          text === (seat.sent.get(name) ?? (/^(0|0,0|false)$/.test(text) ? text : ''))
+          text === (local.sent.get(name) ?? (/^(0|0,0|false)$/.test(text) ? text : ''))
         )
           continue;
-        seat.sent.set(name, text);
+        local.sent.set(name, text);
         this.#emit(timeMs, player, { [name]: value });
       }
     });

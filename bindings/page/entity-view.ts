@@ -116,7 +116,8 @@ export class EntityView implements EntityAppearance {
     const column = this.#mirror.columns.get(name);
     if (!column)
       throw new UsageError(`the page does not get "${name}"; add it to start({ columns: ['${name}'] })`);
-    const [from, to] = [column.previous[this.slot] as number, column.current[this.slot] as number];
+    const from = column.previous[this.slot] as number;
+    const to = column.current[this.slot] as number;
     return column.smooth && from !== to ? from + (to - from) * Math.min(1, this.#mirror.alpha) : to;
   }
 

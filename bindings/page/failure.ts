@@ -17,7 +17,7 @@ export class RunError extends Error {
 
 export async function toRunError(failure: Failure): Promise<RunError> {
   // The error matters more than its line numbers.
-  const stack = await import('./source-maps.js')
+  const stack = await import('../source-maps/source-maps.js')
     .then(({ mapPageStack }) => mapPageStack(failure.stack))
     .catch(() => failure.stack);
   return new RunError({ ...failure, stack });

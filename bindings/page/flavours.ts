@@ -5,6 +5,6 @@ import type { PhysicsBuild } from '../../kernel/physics/build.js';
 export const flavours: Partial<
   Record<PhysicsFlavour, () => Promise<{ loadPhysics(): Promise<PhysicsBuild> }>>
 > = {
-  simd: () => import('./rapier-simd.js'),
-  scalar: () => import('./rapier-scalar.js'),
+  simd: () => import('../worker/rapier-simd.js'),
+  scalar: () => import('../worker/rapier-scalar.js'),
 };

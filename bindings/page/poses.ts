@@ -56,12 +56,12 @@ export class Poses {
     return this.#changedIn[slot] === this.#drawing;
   }
 
-  /** Has the slot drawn again, though it has not moved. */
+  /** Marks a slot to be drawn again, although it has not moved. */
   touch(slot: number): void {
     this.#changedIn[slot] = this.#drawing;
   }
 
-  /** Puts a slot at its current pose, with no way there. */
+  /** Snaps to the current pose, so that a teleport is not interpolated. */
   settle(slot: number): void {
     this.#core.settle(slot, this.#drawing);
   }
@@ -93,7 +93,8 @@ export class Poses {
     placed: boolean,
     matrices: Float32Array,
   ): boolean {
-    const [core, size] = [this.#core, this.#slotsIn.length];
+    const core = this.#core;
+    const size = this.#slotsIn.length;
     let changed = false;
     for (let first = 0; first < count; first += size) {
       const chunk = chunks[first / size] as [Int32Array, Float32Array];

@@ -106,11 +106,11 @@ export async function start<G extends AnyGame = Game>(
     connection = online?.connect() ?? (worker ? Connection.worker() : await Connection.inline());
     signal?.throwIfAborted();
     const setup = (players = 1): RunSetup => {
-      const seats = Array.from({ length: Math.max(1, players) }, () => ({}));
+      const defaults = Array.from({ length: Math.max(1, players) }, () => ({}));
       return {
         columns,
         paused,
-        controls: controls && (Object.assign(seats, [controls].flat()) as Bindings[]),
+        controls: controls && (Object.assign(defaults, [controls].flat()) as Bindings[]),
       };
     };
     const run = await (online

@@ -83,9 +83,11 @@ export function touchControls(
     const knob = element(base, `${ROUND}inset:28%;background:#ffffff88;pointer-events:none`);
     track(base, signal, (event, timeMs) => {
       const { left, top } = base.getBoundingClientRect();
-      const [dx, dy] = event ? [event.clientX - left - RADIUS_PX, event.clientY - top - RADIUS_PX] : [0, 0];
+      const dx = event ? event.clientX - left - RADIUS_PX : 0;
+      const dy = event ? event.clientY - top - RADIUS_PX : 0;
       const reach = Math.max(RADIUS_PX * 0.75, Math.hypot(dx, dy));
-      const [x, y] = [dx / reach, dy / reach];
+      const x = dx / reach;
+      const y = dy / reach;
       knob.style.translate = `${x * RADIUS_PX * 0.6}px ${y * RADIUS_PX * 0.6}px`;
       if (typeof stick === 'string') set({ [stick]: [x, y] }, timeMs);
       else set({ [stick[0] as string]: x, ...(stick[1] && { [stick[1]]: -y }) }, timeMs);

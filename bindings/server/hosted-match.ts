@@ -1,7 +1,7 @@
 // A match on a Node process: its timer, and the files that it leaves.
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as pause } from 'node:timers/promises';
 import { messageOf } from '../../kernel/data/errors.js';
 import { type Desync, reportDesync } from '../../kernel/net/server/desync.js';
 import { Match, type MatchSetup } from '../../kernel/net/server/match.js';
@@ -94,7 +94,7 @@ export class HostedMatch {
     if (++this.#reports > MAX_REPORTS) return;
     const path = `${this.#path}.desync-${this.#reports}.json`;
     this.#enqueue(async () => {
-      const report = await reportDesync(await this.file.load(), this.match.tape(), desync, breathe);
+      const report = await reportDesync(await this.file.load(), this.match.tape(), desync, pause);
       await writeAtomically(path, JSON.stringify(report));
       this.#log(`${report.summary}; saved ${path}`);
     });

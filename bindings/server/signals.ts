@@ -4,7 +4,7 @@ import { Allowance } from '../../kernel/net/protocol/allowance.js';
 import { parseObject } from '../../kernel/net/protocol/wire.js';
 import type { Role } from '../net/webrtc.js';
 
-/** A guest needs the server only until its line is open. */
+/** A guest needs the server only until its connection is open. */
 const GUEST_TIMEOUT_MS = 30_000;
 
 export const tell = (socket: WebSocket, role: Role): void => socket.send(JSON.stringify(role));

@@ -1,4 +1,4 @@
-// Drives a run from outside, for the three conventions and for the harness. All that it changes goes on the tape.
+// Drives a run from outside, for the test hooks and the harness. All that it changes goes on the tape.
 
 import { isPlainObject, type Tree } from '../../kernel/data/data.js';
 import { requireObject, UsageError, unknownName } from '../../kernel/data/errors.js';

@@ -22,15 +22,13 @@ function diagnostics({ run, status }: Controller) {
     height = 0,
   } = renderer?.domElement ?? document.querySelector('canvas') ?? {};
   return {
-    ...{
-      frame: tick,
-      elapsed: tick / run.game.tickRate,
-      score,
-      targetScore,
-      complete: won || lost,
-      won,
-      lost,
-    },
+    frame: tick,
+    elapsed: tick / run.game.tickRate,
+    score,
+    targetScore,
+    complete: won || lost,
+    won,
+    lost,
     player: { ...position, position, speed },
     entities: run.entities().length,
     renderer: { calls, triangles, geometries, textures },

@@ -22,16 +22,19 @@ export interface Placement {
   readonly rotation?: Quat;
 }
 
-export interface Member {
+export interface Row {
   readonly view: EntityView;
-  /** Changes when another member leaves. */
+  /** Changes when another row leaves. */
   index: number;
 }
 
 /** Each instance has a matrix that places it on its entity. */
 const LOCAL_WORDS = 16;
 const IDENTITY = new Matrix4();
-const [LOCAL, OFFSET, TURN, SIZE] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3()];
+const LOCAL = new Matrix4();
+const OFFSET = new Vector3();
+const TURN = new Quaternion();
+const SIZE = new Vector3();
 
 function grown<T extends Float32Array | Int32Array>(array: T, length: number): T {
   const larger = new (array.constructor as new (length: number) => T)(length);
@@ -42,11 +45,11 @@ function grown<T extends Float32Array | Int32Array>(array: T, length: number): T
 /** One draw call for any number of entities. */
 export class Batch {
   mesh: InstancedMesh;
-  readonly members: Member[] = [];
+  readonly rows: Row[] = [];
   #slots = new Int32Array(0);
   #locals = new Float32Array(0);
   #chunks: [Int32Array, Float32Array][] = [];
-  /** Until a member is placed, the local matrices can be skipped. */
+  /** Until a row is placed, the local matrices can be skipped. */
   #placed = false;
 
   constructor(
@@ -70,14 +73,14 @@ export class Batch {
         grown(old.instanceColor.array as Float32Array, capacity * 3),
         3,
       );
-    // True bounds would have to be computed anew in every frame. Without any, WebGLRenderer does just that, to sort by depth.
+    // True bounds would have to be computed again in every frame. Without any, WebGLRenderer does just that, to sort by depth.
     Object.assign(mesh, {
       name: old.name,
       castShadow: old.castShadow,
       receiveShadow: old.receiveShadow,
       frustumCulled: false,
       boundingSphere: new Sphere(undefined, Infinity),
-      count: this.members.length,
+      count: this.rows.length,
     });
     old.parent?.add(mesh).remove(old);
     old.dispose();
@@ -87,18 +90,18 @@ export class Batch {
     this.#chunks = this.mirror.poses.chunks(this.#slots, this.#locals);
   }
 
-  add(view: EntityView, placement: Placement): Member {
-    const member = { view, index: this.members.length };
-    if (member.index === this.#slots.length) this.#grow(member.index * 2);
-    this.mesh.count = this.members.push(member);
-    this.#slots[member.index] = view.slot;
-    if (this.mesh.instanceColor) this.mesh.instanceColor.setXYZ(member.index, 1, 1, 1).needsUpdate = true;
-    this.place(member, placement);
-    return member;
+  add(view: EntityView, placement: Placement): Row {
+    const row = { view, index: this.rows.length };
+    if (row.index === this.#slots.length) this.#grow(row.index * 2);
+    this.mesh.count = this.rows.push(row);
+    this.#slots[row.index] = view.slot;
+    if (this.mesh.instanceColor) this.mesh.instanceColor.setXYZ(row.index, 1, 1, 1).needsUpdate = true;
+    this.place(row, placement);
+    return row;
   }
 
   place(
-    { index, view }: Member,
+    { index, view }: Row,
     { scale = [1, 1, 1], position = [0, 0, 0], rotation = [0, 0, 0, 1] }: Placement,
   ): void {
     LOCAL.compose(OFFSET.fromArray(position), TURN.fromArray(rotation), SIZE.fromArray(scale)).toArray(
@@ -109,21 +112,21 @@ export class Batch {
     this.mirror.poses.touch(view.slot);
   }
 
-  paint({ index }: Member, color: Color): void {
+  paint({ index }: Row, color: Color): void {
     // WebGPURenderer does not notice that a mesh it has drawn has gained colours.
     if (!this.mesh.instanceColor) this.#grow(this.#slots.length);
     this.mesh.setColorAt(index, color);
     (this.mesh.instanceColor as InstancedBufferAttribute).needsUpdate = true;
   }
 
-  /** The last member takes the freed place. */
-  remove({ index }: Member): void {
-    const last = this.members.pop() as Member;
-    const from = this.members.length;
+  /** The last row takes the freed place. */
+  remove({ index }: Row): void {
+    const last = this.rows.pop() as Row;
+    const from = this.rows.length;
     this.mesh.count = from;
     this.mesh.boundingBox = null;
     if (index === from) return;
-    this.members[index] = last;
+    this.rows[index] = last;
     last.index = index;
     this.#slots[index] = last.view.slot;
     this.#locals.copyWithin(index * LOCAL_WORDS, from * LOCAL_WORDS, (from + 1) * LOCAL_WORDS);
@@ -137,7 +140,7 @@ export class Batch {
     if (
       !poses.compose(
         this.#chunks,
-        this.members.length,
+        this.rows.length,
         alpha,
         this.#placed,
         this.mesh.instanceMatrix.array as Float32Array,

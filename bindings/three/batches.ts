@@ -1,7 +1,7 @@
 import { BoxGeometry, Color, DoubleSide, type Material, MeshStandardMaterial, type Object3D } from 'three';
 import type { EntityView } from '../page/entity-view.js';
 import type { Mirror } from '../page/mirror.js';
-import { Batch, type Member, type Placement } from './batch.js';
+import { Batch, type Placement, type Row } from './batch.js';
 import { type Disposable, type Resources, resourcesOf } from './resources.js';
 import { flatten, modelOf, type ShapeModel } from './shapes.js';
 import type { Instance, InstancedView } from './views.js';
@@ -22,6 +22,12 @@ function defaultMaterial({ kind, bodyType }: EntityView, sensor: boolean): Mater
   });
 }
 
+interface Drawn {
+  readonly model: Pick<ShapeModel, 'key' | 'build'>;
+  readonly sensor: boolean;
+  readonly placement: Placement;
+}
+
 interface Entry {
   readonly batch: Batch;
   /** Gives the batch up once it has stood empty for a while. */
@@ -29,19 +35,19 @@ interface Entry {
 }
 
 /** One entity's place in a batch. */
-export class Seat implements Instance {
+export class Handle implements Instance {
   constructor(
     readonly entry: Entry,
-    readonly member: Member,
+    readonly row: Row,
     readonly base: Placement,
   ) {}
 
   color(color: Parameters<Instance['color']>[0]): void {
-    this.entry.batch.paint(this.member, scratchColor.set(color));
+    this.entry.batch.paint(this.row, scratchColor.set(color));
   }
 
   place(placement: Placement): void {
-    this.entry.batch.place(this.member, { ...this.base, ...placement });
+    this.entry.batch.place(this.row, { ...this.base, ...placement });
   }
 }
 
@@ -88,16 +94,16 @@ export class Batches {
   }
 
   /** `layer` tells apart the views of one kind. */
-  seat(entity: EntityView, view: InstancedView, layer: number): Seat[] {
+  add(entity: EntityView, view: InstancedView, layer: number): Handle[] {
     const { geometry } = view;
-    const parts = geometry
+    const parts: Drawn[] = geometry
       ? [{ model: { key: '', build: () => geometry }, sensor: false, placement: {} }]
       : entity.shapes.flatMap(flatten).flatMap(({ shape, position, rotation, sensor }) => {
           const model = modelOf(shape);
           return model ? [{ model, sensor, placement: { position, rotation, scale: model.scale } }] : [];
         });
     if (!geometry && entity.shapes.length === 0)
-      parts.push({ model: MARKER, sensor: false, placement: { scale: MARKER.scale } } as never);
+      parts.push({ model: MARKER, sensor: false, placement: { scale: MARKER.scale } });
     return parts.map(({ model, sensor, placement }) => {
       const entry = this.#entry(
         JSON.stringify([entity.kind, layer, model.key, sensor]),
@@ -107,12 +113,12 @@ export class Batches {
         sensor,
       );
       this.resources.retain(entry.lease);
-      return new Seat(entry, entry.batch.add(entity, placement), placement);
+      return new Handle(entry, entry.batch.add(entity, placement), placement);
     });
   }
 
-  unseat({ entry, member }: Seat): void {
-    entry.batch.remove(member);
+  remove({ entry, row }: Handle): void {
+    entry.batch.remove(row);
     this.resources.release(entry.lease);
   }
 
@@ -120,8 +126,8 @@ export class Batches {
     for (const { batch } of this.#entries.values()) batch.update();
   }
 
-  memberOf(mesh: Object3D, instanceId: number): Member | undefined {
-    for (const { batch } of this.#entries.values()) if (batch.mesh === mesh) return batch.members[instanceId];
+  rowOf(mesh: Object3D, instanceId: number): Row | undefined {
+    for (const { batch } of this.#entries.values()) if (batch.mesh === mesh) return batch.rows[instanceId];
     return undefined;
   }
 }

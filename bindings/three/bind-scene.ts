@@ -4,7 +4,7 @@ import type { Entity } from '../../kernel/world/world.js';
 import type { EntityView } from '../page/entity-view.js';
 import { safely } from '../page/listeners.js';
 import type { Mirror } from '../page/mirror.js';
-import { Batches, type Seat } from './batches.js';
+import { Batches, type Handle } from './batches.js';
 import { type Disposable, Resources, resourcesOf } from './resources.js';
 import { colliders, type InstancedView, type KindView, type ObjectView } from './views.js';
 
@@ -40,8 +40,8 @@ export function bindScene(
   const resources = new Resources();
   const batches = new Batches(mirror, scene, resources);
   const objects = new Map<number, Placed>();
-  const seats = new Map<number, Seat[]>();
-  const animated = new Map<Seat, InstancedView>();
+  const handles = new Map<number, Handle[]>();
+  const animated = new Map<Handle, InstancedView>();
   const fallback = views['*'] === undefined ? colliders() : views['*'];
 
   function added(entity: EntityView): void {
@@ -64,23 +64,23 @@ export function bindScene(
       resources.retain(placed.resources);
       scene.add(object);
     } else if (view) {
-      const taken: Seat[] = [];
-      seats.set(entity.slot, taken);
+      const taken: Handle[] = [];
+      handles.set(entity.slot, taken);
       for (const [index, layer] of [view].flat().entries())
-        for (const seat of batches.seat(entity, layer, index)) {
-          taken.push(seat);
-          layer.each?.(seat, entity);
-          if (layer.update) animated.set(seat, layer);
+        for (const handle of batches.add(entity, layer, index)) {
+          taken.push(handle);
+          layer.each?.(handle, entity);
+          if (layer.update) animated.set(handle, layer);
         }
     }
   }
 
   function removed({ slot }: EntityView): void {
-    for (const seat of seats.get(slot) ?? []) {
-      batches.unseat(seat);
-      animated.delete(seat);
+    for (const handle of handles.get(slot) ?? []) {
+      batches.remove(handle);
+      animated.delete(handle);
     }
-    seats.delete(slot);
+    handles.delete(slot);
     const placed = objects.get(slot);
     if (!placed) return;
     objects.delete(slot);
@@ -97,7 +97,7 @@ export function bindScene(
       }
       update?.(entity);
     });
-    animated.forEach((layer, seat) => layer.update?.(seat, seat.member.view));
+    animated.forEach((layer, handle) => layer.update?.(handle, handle.row.view));
     batches.update();
     // A new run frees at once what it does not use.
     resources.collect(mirror.tick === 0);
@@ -127,8 +127,8 @@ export function bindScene(
       return placed?.entity.entity === entity ? placed.object : undefined;
     },
     entityAt({ object, instanceId }) {
-      const member = instanceId === undefined ? undefined : batches.memberOf(object, instanceId);
-      if (member) return member.view.entity;
+      const row = instanceId === undefined ? undefined : batches.rowOf(object, instanceId);
+      if (row) return row.view.entity;
       const ancestors = new Set([object]);
       object.traverseAncestors((ancestor) => ancestors.add(ancestor));
       return [...objects.values()].find((placed) => ancestors.has(placed.object))?.entity.entity;

@@ -7,7 +7,7 @@ import { bytesOf, type Disposable, Resources, resourcesOf } from './resources.js
 import type { ObjectFactory } from './views.js';
 
 const MAX_LOADS = 4;
-/** Distances are measured anew after this many updates, and whenever a file arrives. */
+/** Distances are measured again after this many updates, and whenever a file arrives. */
 const PLAN_EVERY = 8;
 const RETRY_AFTER = 600;
 /** What is on show counts as this much nearer, so that standing at a boundary loads nothing twice. */

@@ -75,8 +75,8 @@ export function sametick(options: PluginOptions): Plugin {
             project: linker.path,
             game: (await linker.open().catch(() => {}))?.game,
           };
-        const conventions = Boolean(server || config.mode === 'test' || options.conventions);
-        return extensionsModule({ devtools, conventions });
+        const testHooks = Boolean(server || config.mode === 'test' || options.conventions);
+        return extensionsModule({ devtools, testHooks });
       }
       const inNode =
         id === linker.path &&

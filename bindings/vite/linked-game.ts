@@ -34,7 +34,7 @@ export async function linkedGameModule(
   const code = `function factory(${FACTORY_PARAMETERS}) {
 ${bundle.code}
 }
-${game.physics ? `import { loadPhysics } from '../page/rapier-${game.physics}.js';` : 'const loadPhysics = undefined;'}
+${game.physics ? `import { loadPhysics } from './rapier-${game.physics}.js';` : 'const loadPhysics = undefined;'}
 export const linkedGame = () => ({
   factory,
   loadPhysics,
@@ -50,7 +50,7 @@ export const linkedGame = () => ({
 
 /** For page/flavours.js. */
 export function flavoursModule({ game: { physics } }: GameFile): string {
-  return `export const flavours = { ${physics ? `${physics}: () => import('./rapier-${physics}.js')` : ''} };`;
+  return `export const flavours = { ${physics ? `${physics}: () => import('../worker/rapier-${physics}.js')` : ''} };`;
 }
 
 /** For page/inline.js. */
@@ -59,17 +59,17 @@ export const INLINE_MODULE = `export const createInlineHost = async () => (await
 interface Extensions {
   /** Without a game while it does not build. */
   readonly devtools: { readonly project: string; readonly game: Game | undefined } | false | undefined;
-  readonly conventions: boolean;
+  readonly testHooks: boolean;
 }
 
 /** For page/extensions.js. */
-export function extensionsModule({ devtools, conventions }: Extensions): string {
+export function extensionsModule({ devtools, testHooks }: Extensions): string {
   const setup =
     devtools &&
     `{ hot: import.meta.hot, base: import.meta.env.BASE_URL, project: ${text(devtools.project)}, game: ${text(devtools.game && describe(devtools.game))} }`;
   const tools = [
     ...(setup ? [{ name: 'devtools', folder: 'devtools', value: `devtools(${setup})` }] : []),
-    ...(conventions ? [{ name: 'testHooks', folder: 'test-hooks', value: 'testHooks' }] : []),
+    ...(testHooks ? [{ name: 'testHooks', folder: 'test-hooks', value: 'testHooks' }] : []),
   ];
   const imports = tools.map(({ name, folder }) => `import { ${name} } from '../${folder}/index.js';`);
   return `${imports.join('\n')}

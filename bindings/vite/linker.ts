@@ -29,7 +29,8 @@ export class Linker {
       const assetFiles = Object.values(assets).map((asset) => assetFile(asset, dirname(this.path)));
       this.files = new Set([...file.bundle.sources, ...assetFiles].map(normalizePath));
       await Promise.all(Object.keys(assets).map((name) => file.readAsset(name)));
-      [this.working, this.#broken] = [file, false];
+      this.working = file;
+      this.#broken = false;
       return file;
     } catch (error) {
       this.#broken = true;
@@ -37,7 +38,7 @@ export class Linker {
     }
   }
 
-  /** Any file may mend a broken build: one that it failed to import, for example. */
+  /** Any file may fix a broken build: one that it failed to import, for example. */
   dependsOn(file: string): boolean {
     return this.#broken || this.files.has(file);
   }

@@ -1,6 +1,6 @@
 import { evaluateGame } from '../../kernel/game/game-module.js';
 import { type LoadedGame, load, type Platform } from '../../kernel/timeline/start.js';
-import { download, downloads } from '../page/download.js';
+import { download, downloads } from './download.js';
 import { linkedGame } from './game.js';
 
 const assets = new Map<string, Promise<Uint8Array>>();

@@ -111,7 +111,7 @@ describe('an edit', () => {
     await poll(now).toMatchObject({ tick: 65, walked: 30, coins: 7, paces: 65 });
   });
 
-  test('that breaks the build is shown while the old game plays on, and a new file can mend it', async () => {
+  test('that breaks the build is shown while the old game plays on, and a new file can fix it', async () => {
     await played();
     project.edit('src/game.ts', 'export const STRIDE = 1;', "import { STRIDE } from './stride.js';");
     await poll(viteOverlay).toMatch(/cannot build.*stride\.js/s);
@@ -133,7 +133,7 @@ describe('an edit', () => {
     await poll(now).toMatchObject({ tick: 60, walked: 30, coins: 7, paused: true });
   });
 
-  test('that loops for ever can be mended too, and a reload by hand leaves a tape that cannot start', async () => {
+  test('that loops for ever can be fixed too, and a reload by hand leaves a tape that cannot start', async () => {
     await played();
     project.edit('src/game.ts', '// tick', 'while (world.tick === 33);');
     await poll(now).toMatchObject({ tick: 0, length: 60 });
@@ -168,7 +168,7 @@ describe('an edit', () => {
     expect(JSON.parse(readFileSync(join(project.path, 'tapes/walk-1.json'), 'utf8')).ticks).toBe(61);
   });
 
-  test('that mends a throw in live play sets the game going again', async () => {
+  test('that fixes a throw in live play sets the game going again', async () => {
     await played();
     project.edit('src/game.ts', '// tick', "if (world.tick === 64) throw new Error('tripped');");
     await poll(() => ui('.note')).toMatch(/Replayed 60/);

@@ -6,7 +6,7 @@ import { findBrowser } from '#dist/agents/browser/find-browser.js';
 import { buildPage } from '#dist/agents/project/build-page.js';
 import { sametick, scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';
-import { actionsOf, BUMP, ticksAlike, until } from './support.ts';
+import { actionsOf, BUMP, equalTicks, until } from './support.ts';
 
 const scratch = scratchFolder();
 const site = await buildPage(BUMP, { page: 'test/net/page.ts' });
@@ -61,7 +61,7 @@ test('two browsers agree over WebRTC, and the guest is told when the host leaves
   const host = await visit(0, 'room=direct&via=webrtc&hz=60');
   const guest = await visit(1, 'room=direct&via=webrtc&hz=30');
   await play([host, guest], 180);
-  expect(ticksAlike(await confirmed(guest), await host.evaluate(() => run.tape()))).toBeGreaterThanOrEqual(
+  expect(equalTicks(await confirmed(guest), await host.evaluate(() => run.tape()))).toBeGreaterThanOrEqual(
     180,
   );
   expect(await status(guest)).toMatchObject({ player: 1, players: [0, 1], desyncs: 0, failures: [] });
@@ -119,7 +119,7 @@ test('two browsers at different rates and a late joiner agree with the server, t
   const truth = JSON.parse(readFileSync(path, 'utf8'));
   // The reloaded page counts from its return.
   for (const [index, least] of [240, 60, 150].entries())
-    expect(ticksAlike(seen[index], truth)).toBeGreaterThanOrEqual(least);
+    expect(equalTicks(seen[index], truth)).toBeGreaterThanOrEqual(least);
   expect(['join', 'leave'].map((kind) => actionsOf(truth, kind).map(([who]) => who))).toEqual([[1, 2], [2]]);
   expect(new Set(truth.inputs.filter((entry) => entry.set).map((entry) => entry.player ?? 0)).size).toBe(3);
   expect((await sametick(['replay', path, '--game', BUMP, '--json'])).json).toMatchObject({

@@ -10,7 +10,7 @@ import { colyseusLink } from '#dist/bindings/net/links.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';
-import { liveClient, observed, TAG, ticksAlike, until } from './support.ts';
+import { equalTicks, liveClient, observed, TAG, until } from './support.ts';
 
 const scratch = scratchFolder();
 const { launch } = processes();
@@ -81,7 +81,7 @@ test.skipIf(lacksRedis)(
       expect([others, inRoom.length]).toEqual([[], 2]);
       for (const { client } of inRoom) {
         expect(
-          ticksAlike(client.confirmed(), JSON.parse(readFileSync(join(out, name), 'utf8'))),
+          equalTicks(client.confirmed(), JSON.parse(readFileSync(join(out, name), 'utf8'))),
         ).toBeGreaterThanOrEqual(120);
         expect(client.counts.desyncs).toBe(0);
         client.dispose();

@@ -44,7 +44,7 @@ async function page() {
   const timeline = await startTimeline(loaded, {}, { keep: 'unconfirmed' });
   const server = await startTimeline(await file.load(), {});
   const predictor = new Predictor(timeline, null, feed);
-  feed.opened(timeline);
+  feed.open(timeline);
   mirror.listeners.add({ ticked: (_, events) => events.forEach((event) => listeners.dispatch(event)) });
   const confirm = (ticks, input) => {
     for (let count = 0; count < ticks; count++) {

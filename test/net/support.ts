@@ -46,7 +46,7 @@ export async function liveClient(file, connect, more = {}) {
 export const observed = (client) => client.timeline?.engine.observe();
 
 /** How many ticks a client confirmed that the tape has too, or -1 if any of them differs. */
-export function ticksAlike({ firstTick, hashes }, tape) {
+export function equalTicks({ firstTick, hashes }, tape) {
   const words = readHashes(tape.hashes, tape.ticks);
   const common = hashes.slice(0, tape.ticks - firstTick);
   return common.every(

@@ -38,15 +38,15 @@ function carry(chunks, faults, seed, ticks) {
     if (chunks[tick]) wire.writeSized(from.out, 0, chunks[tick]);
     for (const stream of [from, to]) stream.flush();
     network.advance(1000 / 60);
-    to.read(
-      (reader) =>
-        reader.uint() === 0 && arrived.push({ tick, bytes: wire.readSized(reader, 1e6).slice() }) > 0,
-    );
+    to.read((reader) => {
+      expect(reader.uint()).toBe(0);
+      arrived.push({ tick, bytes: wire.readSized(reader, 1e6).slice() });
+    });
   }
   return arrived;
 }
 
-test('a stream delivers every byte once and in order, whatever the line does', () => {
+test('a stream delivers every byte once and in order, whatever the link does', () => {
   const sizes = fc.array(fc.oneof(fc.nat(20), fc.nat(3000), fc.constant(200_000)), { maxLength: 6 });
   const property = fc.property(sizes, fc.nat(50), fc.nat(), (lengths, loss, seed) => {
     const chunks = lengths.map((length, index) =>

@@ -44,6 +44,7 @@ export class Peer {
   readonly #unsettled = new Map<number, boolean>();
   #link: Link | undefined;
   #starting: Promise<void> | undefined;
+  #timeline: Timeline | undefined;
   #noted = 0;
   #played = -1;
 
@@ -77,13 +78,6 @@ export class Peer {
         this.#link = near;
         return near;
       },
-      watcher: {
-        opened: (timeline) => {
-          this.#noted = timeline.tick;
-          this.#unsettled.clear();
-        },
-        closing: (timeline) => this.#note(timeline),
-      },
     });
   }
 
@@ -93,6 +87,7 @@ export class Peer {
     const within = ([from, to]: readonly [number, number]) => tick >= from && tick < to;
     this.#faults.partitioned = plan.partitions?.some(within) ?? false;
     if (!client || (plan.freeze && within(plan.freeze))) return;
+    this.#follow(client.timeline);
     if (tick > this.#played) {
       this.#played = tick;
       plan.play?.(client, tick);
@@ -102,6 +97,15 @@ export class Peer {
     client.update();
     this.deepest = Math.max(this.deepest, client.predictedTicks);
     if (client.timeline) this.#note(client.timeline);
+  }
+
+  /** A reconnection or a recovery replaces the timeline, and the old one has last events to give. */
+  #follow(timeline: Timeline | undefined): void {
+    if (!timeline || timeline === this.#timeline) return;
+    if (this.#timeline) this.#note(this.#timeline);
+    this.#timeline = timeline;
+    this.#noted = timeline.tick;
+    this.#unsettled.clear();
   }
 
   #drop(): void {

@@ -8,7 +8,8 @@ import type { LoadedGame } from '../../timeline/start.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import type { Link } from '../protocol/link.js';
 import * as wire from '../protocol/wire.js';
-import { Predictor, type Watcher } from './predictor.js';
+import type { FrameFeed } from './feed.js';
+import { Predictor } from './predictor.js';
 import { Uplink } from './uplink.js';
 
 interface ClientSetup {
@@ -23,10 +24,11 @@ interface ClientSetup {
   readonly spectate?: boolean | undefined;
   /** The player number to ask for. */
   readonly seat?: number | undefined;
-  readonly watcher?: Watcher;
+  /** Where frames go, if there is a page to draw them. */
+  readonly feed?: FrameFeed;
 }
 
-/** `waiting` for more players; `stalled` at the prediction limit, for want of word from the server. */
+/** `waiting` for more players; `stalled` at the prediction limit, until the server is heard from. */
 export type Phase = 'connecting' | 'waiting' | 'playing' | 'stalled' | 'reconnecting' | 'ended';
 
 export interface Confirmed {
@@ -40,8 +42,9 @@ const SILENCE_MS = 6000;
 const RETRIES_MS = [0, 250, 500, 1000, 2000, 2000, 4000, 4000, 8000, 8000];
 /** So that a client that is far behind still sends and receives while it catches up. */
 const MAX_SECONDS_PER_UPDATE = 0.5;
-/** By how much the delay grows in each tick spent at the prediction limit, and shrinks in each other. */
-const [DELAY_RISE, DELAY_FALL] = [0.25, 0.01];
+/** Per tick: the input delay grows while at the prediction limit, and shrinks otherwise. */
+const DELAY_RISE = 0.25;
+const DELAY_FALL = 0.01;
 
 export class Client {
   /** Put this player's changes here, as player 0. Tick 0 means as soon as possible. */
@@ -117,7 +120,7 @@ export class Client {
     const { key, spectate = false, seat = this.player ?? undefined } = this.setup;
     const link = this.setup.connect();
     const uplink = new Uplink(link, game);
-    uplink.say({
+    uplink.send({
       type: 'hello',
       protocol: wire.PROTOCOL,
       game: game.name,
@@ -175,16 +178,16 @@ export class Client {
         everyTicks: 8,
       });
       if (this.ended) return timeline.engine.dispose();
-      const predictor = new Predictor(timeline, this.player, this.setup.watcher ?? {});
+      const predictor = new Predictor(timeline, this.player, this.setup.feed);
       if (uplink.predictor) predictor.inherit(uplink.predictor);
       else {
-        uplink.say({ type: 'ready' });
+        uplink.send({ type: 'ready' });
         this.counts.reconnections += this.#predictor ? 1 : 0;
         this.inputTick = this.#attempts = 0;
       }
       this.#predictor?.dispose();
       this.#predictor = uplink.predictor = predictor;
-      predictor.watcher.opened?.(timeline);
+      this.setup.feed?.open(timeline);
     } catch (error) {
       this.leave(messageOf(error), error);
     } finally {
@@ -250,11 +253,11 @@ export class Client {
       this.#uplink.sendInput(tick, input);
       for (const action of actions)
         if ('command' in action)
-          this.#uplink.say({ type: 'command', tick, command: action.command, args: action.args });
+          this.#uplink.send({ type: 'command', tick, command: action.command, args: action.args });
     }
   }
 
-  /** The tick to show. A line too slow for the prediction limit gets more input delay, which is smoother than stalling. */
+  /** The tick to show. A connection too slow for the prediction limit gets more input delay, which is smoother than stalling. */
   #target(predictor: Predictor, elapsed: number): number {
     const { clock, silentMs } = this.#uplink;
     const { tickRate } = this.loaded.game;
@@ -292,7 +295,7 @@ export class Client {
     // A game that keeps diverging would otherwise spend this connection's allowance on dumps.
     if (bytes.length <= wire.MAX_DUMP_BYTES && (this.counts.desyncs === 1 || bytes.length < 32_768))
       wire.writeSized(this.#uplink.stream.out, wire.BLOB, bytes);
-    this.#uplink.say({ type: 'desync', tick: predictor.divergedAt, stateTick: state.tick });
+    this.#uplink.send({ type: 'desync', tick: predictor.divergedAt, stateTick: state.tick });
   }
 
   /** Gives the seat up at once. The timeline stays readable until `dispose`. */
@@ -300,7 +303,7 @@ export class Client {
     if (this.ended) return;
     this.ended = { reason, ...(error !== undefined && { error }) };
     if (this.#uplink.closed) return;
-    this.#uplink.say({ type: 'bye' });
+    this.#uplink.send({ type: 'bye' });
     this.#uplink.stream.flush();
     this.#uplink.close();
   }

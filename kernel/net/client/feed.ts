@@ -2,7 +2,6 @@
 import type { GameEvent } from '../../timeline/events.js';
 import { type ColumnName, type Frame, Publisher } from '../../timeline/frames.js';
 import type { Timeline } from '../../timeline/timeline.js';
-import type { Watcher } from './predictor.js';
 import { Smoother } from './smoother.js';
 
 /** With this much waiting, the page is not drawing. It gets one frame for all the rest. */
@@ -10,7 +9,7 @@ const MAX_WAITING_SECONDS = 0.5;
 /** Of the events that a hidden page misses, it gets this many of the newest. */
 const MAX_MISSED_EVENTS = 1024;
 
-export class FrameFeed implements Watcher {
+export class FrameFeed {
   #source:
     | { readonly timeline: Timeline; readonly publisher: Publisher; readonly smoother: Smoother }
     | undefined;
@@ -26,7 +25,8 @@ export class FrameFeed implements Watcher {
 
   constructor(readonly columns: readonly ColumnName[]) {}
 
-  opened(timeline: Timeline): void {
+  /** Begins a timeline: the first, or one from a checkpoint after a reconnection or a desync. */
+  open(timeline: Timeline): void {
     const { engine } = timeline;
     this.#source = {
       timeline,
@@ -37,6 +37,7 @@ export class FrameFeed implements Watcher {
     this.#cut = 'start';
   }
 
+  /** The present tick has been run again, with other inputs in its past. */
   corrected(): void {
     if (!this.#cut) this.#source?.smoother.corrected();
   }
@@ -47,7 +48,7 @@ export class FrameFeed implements Watcher {
     if (!this.#cut) this.#publish();
   }
 
-  closing(timeline: Timeline): void {
+  close(timeline: Timeline): void {
     this.#collect(timeline);
     this.#source = undefined;
   }

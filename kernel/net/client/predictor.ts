@@ -4,17 +4,7 @@ import { GameError } from '../../data/errors.js';
 import type { Action } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
 import type { Timeline } from '../../timeline/timeline.js';
-
-export interface Watcher {
-  /** The timeline is a new one: the first, or one from a checkpoint after a reconnection or a desync. */
-  opened?(timeline: Timeline): void;
-  /** The present tick has been run again, with other inputs in its past. */
-  corrected?(timeline: Timeline): void;
-  /** A tick has run for the first time. */
-  ticked?(timeline: Timeline): void;
-  /** The timeline is about to go. Its predicted events have been cancelled. */
-  closing?(timeline: Timeline): void;
-}
+import type { FrameFeed } from './feed.js';
 
 export class Predictor {
   /** The tick of its checkpoint. It knows nothing of earlier ones. */
@@ -38,7 +28,7 @@ export class Predictor {
   constructor(
     readonly timeline: Timeline,
     readonly player: number | null,
-    readonly watcher: Watcher,
+    readonly feed?: FrameFeed,
   ) {
     this.confirmed = this.#checked = this.firstTick = timeline.tick;
     this.confirmedInputs = timeline.engine.roster.inputs.slice();
@@ -67,19 +57,19 @@ export class Predictor {
     this.#hashes.push(hashByte);
   }
 
-  /** Mends the past, then runs up to `target`. It stops on finding a hash that is not the server's. */
+  /** Rolls back if it must, then runs up to `target`. It stops on finding a hash that is not the server's. */
   advance(target: number): void {
-    const { timeline, watcher } = this;
+    const { timeline, feed } = this;
     const { restores } = timeline.counts;
     timeline.confirm(this.confirmed);
     this.#run(timeline.tick);
-    if (timeline.counts.restores > restores) watcher.corrected?.(timeline);
+    if (timeline.counts.restores > restores) feed?.corrected();
     while (
       this.#agrees() &&
       timeline.tick < target &&
       !(timeline.tick === this.#blockedAt && timeline.tick >= this.confirmed)
     )
-      if (this.#run(timeline.tick + 1)) watcher.ticked?.(timeline);
+      if (this.#run(timeline.tick + 1)) feed?.ticked(timeline);
   }
 
   #run(target: number): boolean {
@@ -109,12 +99,12 @@ export class Predictor {
     return true;
   }
 
-  /** Looks at the last final state, and comes back. */
-  atFinalTick<T>(look: (timeline: Timeline) => T): T {
+  /** Reads the last final state, and comes back. */
+  atFinalTick<T>(read: (timeline: Timeline) => T): T {
     const { timeline } = this;
     const { tick } = timeline;
     timeline.advanceTo(timeline.finalTick);
-    const seen = look(timeline);
+    const seen = read(timeline);
     this.#run(tick);
     return seen;
   }
@@ -128,7 +118,7 @@ export class Predictor {
     const { timeline } = this;
     timeline.events.rollBack(0);
     timeline.events.settle(Infinity);
-    this.watcher.closing?.(timeline);
+    this.feed?.close(timeline);
     timeline.engine.dispose();
   }
 }

@@ -8,7 +8,8 @@ const HALF_LIFE_SECONDS = 0.06;
 /** In world units, and in a quaternion's parts. */
 const NEGLIGIBLE = 1e-3;
 const TELEPORTED = 1 << 31;
-const [TAG, ROTATION] = [3, 4];
+const TAG = 3;
+const ROTATION = 4;
 
 /** The drawn pose less the true one. */
 interface Offset {

@@ -48,7 +48,7 @@ export class Uplink {
     return this.silentMs > STALLED_AFTER_MS + 1000 / this.#game.tickRate;
   }
 
-  say(message: wire.ClientMessage): void {
+  send(message: wire.ClientMessage): void {
     wire.writeMessage(this.stream.out, message);
   }
 
@@ -75,14 +75,9 @@ export class Uplink {
     this.#offered.set(tick, input);
   }
 
-  /** Takes in ticks and pongs, up to the next thing that the client must see to. */
+  /** Takes in ticks and pongs, up to the next thing that the client must handle. */
   next(nowMs: number): Arrival | undefined {
-    let arrival: Arrival | undefined;
-    this.stream.read((reader) => {
-      arrival = this.#readRecord(reader, nowMs);
-      return !arrival;
-    });
-    return arrival;
+    return this.stream.read((reader) => this.#readRecord(reader, nowMs));
   }
 
   #readRecord(reader: ByteReader, nowMs: number): Arrival | undefined {
@@ -98,7 +93,8 @@ export class Uplink {
       this.#actions.push(readAction(this.#game, message.action));
     } else if (!predictor) throw new ProtocolError('the server sent ticks before a checkpoint');
     else if (kind === wire.PING) {
-      const [phase, sentMs] = [reader.byte(), this.#pingsMs.shift()];
+      const phase = reader.byte();
+      const sentMs = this.#pingsMs.shift();
       if (phase > 0 && sentMs !== undefined)
         this.clock.sample(sentMs, predictor.confirmed + (phase - 1) / 254, nowMs);
     } else this.#readTick(reader, kind - wire.FIRST_STEP, predictor);
@@ -106,7 +102,8 @@ export class Uplink {
   }
 
   #readTick(reader: ByteReader, head: number, predictor: Predictor): void {
-    const [listed, offered] = [Math.floor(head / 2), this.#offered.get(predictor.confirmed)];
+    const listed = Math.floor(head / 2);
+    const offered = this.#offered.get(predictor.confirmed);
     if (listed >= 1 << MAX_SEATS || (head % 2 === 1 && !offered))
       throw new ProtocolError('the server sent an unknown record');
     const inputs = predictor.confirmedInputs.slice();

@@ -1,6 +1,6 @@
 import { ProtocolError } from './link.js';
 
-/** A token bucket: a steady rate, and a burst for what a stalled line delivers at once. */
+/** A token bucket: a steady rate, and a burst for what a stalled connection delivers at once. */
 export class Allowance {
   #left: number;
   #atMs = 0;

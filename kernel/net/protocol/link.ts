@@ -1,4 +1,4 @@
-/** One end of a line that carries packets. Whoever takes the link sets its two handlers. */
+/** One end of a connection that carries packets. Whoever takes the link sets its two handlers. */
 export interface Link {
   /** Whether every packet arrives, once and in order. If not, the match repeats and repairs by itself. */
   readonly reliable: boolean;
@@ -6,7 +6,7 @@ export interface Link {
   send(packet: Uint8Array): void;
   close(): void;
   onPacket?: ((packet: Uint8Array) => void) | undefined;
-  /** The other end closed, or the line broke. */
+  /** The other end closed, or the connection broke. */
   onClose?: (() => void) | undefined;
 }
 

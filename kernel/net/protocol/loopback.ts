@@ -95,10 +95,12 @@ export class Loopback {
   /** `random` gives numbers from 0 to 1. With a seeded one, a run repeats exactly. */
   constructor(readonly random: () => number) {}
 
-  /** Two ends of one line. `faults` is read for each packet, so it may be changed at any time. */
+  /** Two ends of one connection. `faults` is read for each packet, so it may be changed at any time. */
   pair(faults: Faults = {}): [Link, Link] {
-    const [a, b] = [new LoopbackLink(this, faults), new LoopbackLink(this, faults)];
-    [a.other, b.other] = [b, a];
+    const a = new LoopbackLink(this, faults);
+    const b = new LoopbackLink(this, faults);
+    a.other = b;
+    b.other = a;
     this.#links.add(a).add(b);
     return [a, b];
   }

@@ -1,5 +1,15 @@
 // An ordered stream of bytes over any link. On one that loses packets, each packet repeats the last few, so that a loss
 // costs a tick and not a round trip. What is lost all the same is asked for again.
+//
+//   sender        #acked        #starts[2] [1]  [0]       #sent
+//   ────────────────┼───────────────┼───────┼────┼──────────┼─────────►  offset in the stream
+//       dropped     │ kept in `out` └──── the last packet ──┘ unsent
+//
+//   receiver    #received                                #announced
+//   ────────────────┼───────────┬──────────┬────────────────┼─────────►
+//       delivered   │   hole    │  #early  │      hole      │
+//
+//   packet      offset * 2 + hasAck │ if hasAck: #received, count, each hole's start and length │ bytes
 import { ByteQueue, ByteReader, SHORT } from './bytes.js';
 import { type Link, ProtocolError } from './link.js';
 
@@ -12,8 +22,11 @@ const WINDOW_BYTES = 128 * 1024;
 const MAX_EARLY_PACKETS = 1024;
 const MAX_HOLES = 8;
 const FLUSHES_PER_ACK = 6;
-/** How many packets carry each byte: the least if it fits a datagram, and more for as long as a packet stays tiny. */
-const [MIN_COPIES, MAX_COPIES, TINY_BYTES] = [3, 6, 11];
+/** How many packets repeat each byte, if they fit a datagram. */
+const MIN_COPIES = 3;
+/** The same, while a packet stays within `TINY_BYTES`. */
+const MAX_COPIES = 6;
+const TINY_BYTES = 11;
 
 type Range = readonly [from: number, to: number];
 
@@ -56,7 +69,8 @@ export class Stream {
   }
 
   #readAck(reader: ByteReader): void {
-    const [ack, count] = [reader.uint(), reader.byte()];
+    const ack = reader.uint();
+    const count = reader.byte();
     if (ack > this.#sent || count > MAX_HOLES)
       throw new ProtocolError('a packet acknowledges what was never sent');
     const holes = Array.from({ length: count }, (): Range => {
@@ -89,17 +103,22 @@ export class Stream {
     this.#received += fresh.length;
   }
 
-  /** Calls `readOne` for each record until the bytes run out or it returns false. It must act only once it has read all of one. */
-  read(readOne: (reader: ByteReader) => boolean): void {
-    if (this.#inbox.length === 0) return;
+  /** Calls `readOne` for each record, up to the first that gives a result. It must read all of a record before it acts. */
+  read<T>(readOne: (reader: ByteReader) => T | undefined): T | undefined {
+    if (this.#inbox.length === 0) return undefined;
     const reader = new ByteReader(this.#inbox.view());
     let whole = 0;
+    let result: T | undefined;
     try {
-      for (let more = true; more && reader.left > 0; whole = reader.at) more = readOne(reader);
+      while (result === undefined && reader.left > 0) {
+        result = readOne(reader);
+        whole = reader.at;
+      }
     } catch (error) {
       if (error !== SHORT) throw error;
     }
     if (whole > 0) this.#inbox.drop(whole);
+    return result;
   }
 
   /** Call it once a tick, whether or not anything was written. */

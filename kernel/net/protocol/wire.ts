@@ -7,7 +7,7 @@ import type { TickEntry } from '../../input/log.js';
 import type { ByteQueue, ByteReader } from './bytes.js';
 import { ProtocolError } from './link.js';
 
-/** Raised whenever a record changes. `MESSAGE`, `hello` and `end` never do, so that any two versions can part politely. */
+/** Raised whenever a record changes. `MESSAGE`, `hello` and `end` never do, so that any version can say why it refuses another. */
 export const PROTOCOL = 1;
 
 /** A length, then JSON. */

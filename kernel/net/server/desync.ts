@@ -26,32 +26,32 @@ export interface DesyncReport {
   readonly tape: Tape;
 }
 
-const TICKS_PER_BREATH = 16;
+const TICKS_PER_PAUSE = 16;
 
 /**
  * The server keeps no past states, so its side is replayed from the tape, in a fresh load of the game.
- * `breathe` lets the host go on with its matches meanwhile.
+ * `pause` lets the host go on with its matches meanwhile.
  */
 export async function reportDesync(
   loaded: LoadedGame,
   tape: Tape,
   { player, tick, stateTick, state }: Desync,
-  breathe?: () => Promise<unknown>,
+  pause?: () => Promise<unknown>,
 ): Promise<DesyncReport> {
   const opened = readTape(tape, loaded.game);
   const timeline = await timelineFromTape(loaded, opened);
   try {
     while (timeline.tick < stateTick) {
-      timeline.advanceTo(Math.min(stateTick, timeline.tick + TICKS_PER_BREATH));
+      timeline.advanceTo(Math.min(stateTick, timeline.tick + TICKS_PER_PAUSE));
       timeline.events.take();
-      await breathe?.();
+      await pause?.();
     }
     const server = timeline.engine.dump();
     const differences = state ? diffDumps(server, state) : [];
     const found = differences[0]
       ? `${describeDifference(differences[0])} (the server's against the client's)`
       : state
-        ? 'the states were alike again by the time of the dump'
+        ? 'the states were equal again by the time of the dump'
         : "the client's state was too large to send";
     const replays = timeline.engine.hash[0] === opened.hashes?.[(stateTick - 1) * 2];
     const who = player === null ? 'a spectator' : `player ${player}`;

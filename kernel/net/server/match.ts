@@ -1,8 +1,7 @@
 // The authority. It confirms one tick after another by its own clock, with the inputs that have arrived, and waits for nobody.
 
-import { type Build, compareBuilds } from '../../data/build-info.js';
 import type { Tree } from '../../data/data.js';
-import { messageOf, requireObject, show } from '../../data/errors.js';
+import { messageOf } from '../../data/errors.js';
 import type { Game } from '../../game/game.js';
 import type { Action } from '../../input/actions.js';
 import { sameInput } from '../../input/input.js';
@@ -16,7 +15,8 @@ import { type Link, ProtocolError } from '../protocol/link.js';
 import { type MatchOptions, type MatchSettings, readSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
 import type { Desync } from './desync.js';
-import { type ClaimedDesync, Member, type MemberHost } from './member.js';
+import { buildDifference } from './hello.js';
+import { type ClaimedDesync, Member } from './member.js';
 import { Seats } from './seats.js';
 
 /** A player who has been silent this long lets go of their controls. */
@@ -28,12 +28,14 @@ const CHECKPOINT_EVERY_MS = 250;
 /** So that a game that keeps diverging is not recovered in a tight loop. */
 const RECOVERY_EVERY_MS = 2000;
 const MAX_UNGREETED = 16;
+/** An unreliable link stays open this long, for the reason for its end to get through. */
+const LINGER_MS = 1500;
 
 export interface MatchSetup extends Omit<StartOptions, 'players'> {
   readonly settings?: MatchOptions;
 }
 
-export class Match implements MemberHost {
+export class Match {
   readonly game: Game;
   readonly inputWire: wire.InputWire;
   /** The match's own time. A stall of the host is left out of it, so it times nobody out. */
@@ -102,12 +104,14 @@ export class Match implements MemberHost {
   }
 
   accept(link: Link): void {
-    const member = new Member(link, this);
+    const member = new Member(link, this.game, this.inputWire, this.nowMs);
+    link.onPacket = (packet) => this.#receive(member, packet);
+    link.onClose = () => this.#close(member);
     const waiting = [...this.#members].filter(({ stage }) => stage === 'new');
     this.#members.add(member);
-    if (this.ended) member.end(this.ended.reason);
+    if (this.ended) this.#dismiss(member, this.ended.reason);
     // The oldest goes, so that idle connections cannot keep players out.
-    else if (waiting.length >= MAX_UNGREETED) waiting[0]?.close();
+    else if (waiting[0] && waiting.length >= MAX_UNGREETED) this.#close(waiting[0]);
   }
 
   /** Puts an action of the host's own into the next tick. */
@@ -115,18 +119,26 @@ export class Match implements MemberHost {
     this.#seats.actions.push(action);
   }
 
-  #difference({ protocol, game, build }: Tree): string | undefined {
-    if (protocol !== wire.PROTOCOL) return `the protocol was ${show(protocol)} and is ${wire.PROTOCOL}`;
-    if (game !== this.game.name) return `the game was ${show(game)} and is ${show(this.game.name)}`;
-    const theirs = requireObject('build', build);
-    if (Object.keys(this.loaded.build).some((key) => theirs[key] === undefined))
-      throw new ProtocolError('hello lacks part of its build');
-    const changes = compareBuilds(theirs as Partial<Build>, this.loaded.build);
-    return changes.length > 0 ? changes.map(({ detail }) => detail).join('; ') : undefined;
+  #receive(member: Member, packet: Uint8Array): void {
+    if (member.stage === 'gone') return;
+    try {
+      member.receive(packet, this.nowMs);
+      for (let request = member.next(this); request; request = member.next(this)) {
+        if (request.type === 'hello') {
+          const refusal = this.#greet(member, request.hello);
+          if (refusal) this.#dismiss(member, refusal);
+        } else if (request.type === 'desync') this.#recover(member, request.desync);
+        else if (request.type === 'ready') this.#ready(member);
+        else this.#close(member, true);
+      }
+    } catch (error) {
+      this.#dismiss(member, `the server dropped this connection: ${messageOf(error)}`);
+    }
   }
 
-  greet(member: Member, hello: Tree): string | undefined {
-    const differs = this.#difference(hello);
+  /** Returns the reason if it refuses. */
+  #greet(member: Member, hello: Tree): string | undefined {
+    const differs = buildDifference(hello, this.loaded);
     if (differs)
       return `this page's build is not the server's: ${differs} on the server. Reload the page, or build both again`;
     const { key, spectate, seat } = hello;
@@ -142,7 +154,8 @@ export class Match implements MemberHost {
       const player = this.#seats.choose(key, seat);
       if (player === undefined)
         return `this room is full: it takes ${maxPlayers} players. Join another, or spectate`;
-      this.#seats.take(player, key, member);
+      const earlier = this.#seats.take(player, key, member);
+      if (earlier) this.#dismiss(earlier, 'this player has connected again from elsewhere');
       member.player = player;
     }
     member.stage = 'admitted';
@@ -156,14 +169,14 @@ export class Match implements MemberHost {
     return undefined;
   }
 
-  ready(member: Member): void {
+  #ready(member: Member): void {
     member.stage = 'ready';
     if (member.player !== null) this.#seats.setPresent(member.player, true);
     if (this.#seats.list.slice(0, this.settings.players).every((seat) => seat.member?.stage === 'ready'))
       this.#startMs ??= this.nowMs;
   }
 
-  desynced(member: Member, claimed: ClaimedDesync): void {
+  #recover(member: Member, claimed: ClaimedDesync): void {
     if (member.checkpointDueMs < Infinity) throw new ProtocolError('a recovery is already under way');
     member.checkpointDueMs = Math.max(
       this.nowMs,
@@ -173,8 +186,31 @@ export class Match implements MemberHost {
     this.onDesync?.({ ...claimed, player: member.player });
   }
 
-  lost(member: Member, forGood: boolean): void {
-    if (member.stage === 'gone') this.#members.delete(member);
+  /** Tells a member why its connection ends. */
+  #dismiss(member: Member, reason: string): void {
+    if (!member.open) return;
+    member.stage = 'ending';
+    member.heardMs = this.nowMs;
+    this.#vacate(member, true);
+    wire.writeMessage(member.stream.out, { type: 'end', reason: reason.slice(0, 2000) });
+    this.#flush(member);
+  }
+
+  #flush(member: Member): void {
+    const { stream, stage, heardMs } = member;
+    stream.flush();
+    if (stage === 'ending' && (stream.link.reliable || this.nowMs - heardMs > LINGER_MS)) this.#close(member);
+  }
+
+  #close(member: Member, forGood = false): void {
+    if (!this.#members.delete(member)) return;
+    member.stage = 'gone';
+    this.#vacate(member, forGood);
+    member.stream.link.close();
+  }
+
+  /** Unless it is `forGood`, the seat is kept for the grace time. */
+  #vacate(member: Member, forGood: boolean): void {
     const seat = this.#seats.of(member);
     if (!seat) return;
     seat.member = undefined;
@@ -200,7 +236,7 @@ export class Match implements MemberHost {
       this.end(`the game failed on the server: ${messageOf(error)}`, error);
     }
     this.#flushedMs = this.nowMs;
-    for (const member of this.#members) member.flush();
+    for (const member of this.#members) this.#flush(member);
   }
 
   #isHeard(member: Member | undefined): boolean {
@@ -208,7 +244,7 @@ export class Match implements MemberHost {
   }
 
   /** The entries that bring the game up to date on drops, returns and spectators. */
-  #comingsAndGoings(): Action[] {
+  #presenceChanges(): Action[] {
     const known = this.timeline.engine.roster;
     const away = this.#seats.list.flatMap(({ present, member }, player) =>
       present && !this.#isHeard(member) ? [player] : [],
@@ -224,7 +260,7 @@ export class Match implements MemberHost {
   #confirm(): void {
     const { timeline, tick, game } = this;
     const before = timeline.log.at(tick).inputs;
-    const actions = [...this.#seats.actions.splice(0), ...this.#comingsAndGoings()];
+    const actions = [...this.#seats.actions.splice(0), ...this.#presenceChanges()];
     let changed = 0;
     for (const [player, { member }] of this.#seats.list.entries()) {
       const taken = member?.take(tick);
@@ -260,11 +296,12 @@ export class Match implements MemberHost {
       const patienceMs =
         stage === 'new' ? HELLO_TIMEOUT_MS : stage === 'loading' ? LOADING_TIMEOUT_MS : graceSeconds * 1000;
       if (nowMs - member.heardMs > patienceMs || stream.out.length > 2 * wire.MAX_CHECKPOINT_BYTES)
-        member.close();
+        this.#close(member);
       else if (stage !== 'ending' && mayCheckpoint && member.checkpointDueMs <= nowMs) {
         checkpoint ??= writeCheckpoint(this.timeline, this.loaded, { past: false });
         wire.writeSized(stream.out, wire.BLOB, checkpoint);
-        [this.#checkpointMs, member.checkpointDueMs] = [nowMs, Infinity];
+        this.#checkpointMs = nowMs;
+        member.checkpointDueMs = Infinity;
         if (stage === 'admitted') member.stage = 'loading';
       }
     }
@@ -278,11 +315,11 @@ export class Match implements MemberHost {
   /** Go on calling `update` until it has `finished`. */
   end(reason: string, error?: unknown): void {
     this.ended ??= { reason, ...(error !== undefined && { error }) };
-    for (const member of this.#members) member.end(this.ended.reason);
+    for (const member of this.#members) this.#dismiss(member, this.ended.reason);
   }
 
   dispose(): void {
-    for (const member of this.#members) member.close();
+    for (const member of this.#members) this.#close(member);
     this.timeline.engine.dispose();
   }
 }

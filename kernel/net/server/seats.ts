@@ -37,11 +37,12 @@ export class Seats {
     ].find((player) => player >= 0);
   }
 
-  take(player: number, key: string, member: Member): void {
+  /** Returns the connection that had the seat. */
+  take(player: number, key: string, member: Member): Member | undefined {
     const seat = this.list[player] as Seat;
     const earlier = seat.member;
     Object.assign(seat, { key, member });
-    earlier?.end('this player has connected again from elsewhere');
+    return earlier;
   }
 
   of(member: Member): Seat | undefined {

@@ -1,5 +1,5 @@
 import { TraceMap } from '@jridgewell/trace-mapping';
-import { mapStack, STACK_LOCATION } from '../stack.js';
+import { mapStack, STACK_LOCATION } from './stack.js';
 
 async function fetchMap(script: string): Promise<TraceMap | undefined> {
   const link = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(await (await fetch(script)).text())?.[1];
