@@ -1,7 +1,6 @@
 // Runs one online game for a page, in a worker and by its own clock: a hidden tab gets no frames, but its match goes on.
 
-import { GameError, UsageError } from '../../kernel/data/errors.js';
-import type { Dump } from '../../kernel/game/dump.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import { describe } from '../../kernel/game/game.js';
 import type { InputChange } from '../../kernel/input/input-queue.js';
 import { Client, type Confirmed, type Phase } from '../../kernel/net/client/client.js';
@@ -12,9 +11,8 @@ import { Match, type MatchSetup } from '../../kernel/net/server/match.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { recordTape } from '../../kernel/tape/write.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
-import type { LoadedGame } from '../../kernel/timeline/start.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
-import type { Failure, HostStats, Opened, Update } from '../worker/host.js';
+import { BaseHost, type Failure, type Opened, toFailure, type Update } from '../worker/base-host.js';
 import { portLink, webSocketLink } from './links.js';
 
 /** How the worker reaches the match. */
@@ -57,18 +55,13 @@ const STATUS_EVERY_MS = 500;
 const MAX_REPORTS = 3;
 const clock = () => performance.now();
 
-export class OnlineHost {
-  readonly #load: (onProgress?: (fraction: number) => void) => Promise<LoadedGame>;
+export class OnlineHost extends BaseHost {
   #client!: Client;
   #feed!: FrameFeed;
   #match: Match | undefined;
   #busyMs = 0;
   #endReported = false;
   #told: { phase?: Phase; player?: number | null; atMs: number } = { atMs: 0 };
-
-  constructor(load: (onProgress?: (fraction: number) => void) => Promise<LoadedGame>) {
-    this.#load = load;
-  }
 
   /** Resolves once the match's state is here, with this page's player in it. */
   async join(
@@ -77,12 +70,12 @@ export class OnlineHost {
     onProgress?: (fraction: number) => void,
   ): Promise<Opened & { status: OnlineStatus }> {
     const { route, key, spectate, columns } = options;
-    const loaded = await this.#load(onProgress);
+    const loaded = await this.load(onProgress);
     if ('host' in route) await this.#host(route.host, port);
     this.#feed = new FrameFeed(columns);
     const connect = () => this.#connect(route, port);
     const client = new Client(loaded, {
-      load: () => this.#load(),
+      load: () => this.load(),
       connect,
       clock,
       key,
@@ -107,13 +100,13 @@ export class OnlineHost {
   }
 
   async #host(setup: MatchSetup, port: MessagePort): Promise<void> {
-    const match = await Match.open(await this.#load(), clock, setup);
+    const match = await Match.open(await this.load(), clock, setup);
     let reports = 0;
     match.onDesync = async (desync) => {
       if (++reports > MAX_REPORTS) return;
       const pause = () => new Promise((resume) => setTimeout(resume));
       port.postMessage({
-        report: await reportDesync(await this.#load(), match.tape(), desync, pause),
+        report: await reportDesync(await this.load(), match.tape(), desync, pause),
       } satisfies Notice);
     };
     port.onmessage = ({ ports }) => match.accept(portLink(ports[0] as MessagePort, false));
@@ -132,15 +125,13 @@ export class OnlineHost {
     const { phase, player, ended, roundTripMs, delayTicks, predictedTicks, counts } = this.#client;
     const { rollbacks, desyncs, reconnections } = counts;
     return {
-      ...{
-        phase,
-        player,
-        predictedTicks,
-        rollbacks,
-        desyncs,
-        reconnections,
-        ...(ended && { reason: ended.reason }),
-      },
+      phase,
+      player,
+      predictedTicks,
+      rollbacks,
+      desyncs,
+      reconnections,
+      ...(ended && { reason: ended.reason }),
       roundTripMs: Math.round(roundTripMs),
       delayTicks: Math.round(delayTicks),
     };
@@ -166,7 +157,9 @@ export class OnlineHost {
 
   /** The frames since the last call. The page has no say in how far the match has got. */
   advance(_target: number, _changes: unknown, spares: readonly ArrayBuffer[]): Update {
-    const [frames, busyMs, failure] = [this.#feed.take(spares), this.#busyMs, this.#failure()];
+    const frames = this.#feed.take(spares);
+    const busyMs = this.#busyMs;
+    const failure = this.#failure();
     if (frames.length > 0) this.#busyMs = 0;
     return { frames, scriptedUntil: 0, busyMs, ...(failure && { failure }) };
   }
@@ -175,17 +168,10 @@ export class OnlineHost {
     const { ended, hasPast } = this.#client;
     if (!ended || this.#endReported) return undefined;
     this.#endReported = true;
-    const { reason, error } = ended;
-    const tick = error instanceof GameError ? error.tick : null;
-    return {
-      message: reason,
-      stack: (error as Error | undefined)?.stack ?? reason,
-      tick,
-      ...(hasPast && { tape: this.tape() }),
-    };
+    return toFailure(ended.reason, ended.error, hasPast ? this.tape() : undefined);
   }
 
-  get #timeline(): Timeline {
+  protected get timeline(): Timeline {
     const { timeline } = this.#client;
     if (!timeline) throw new UsageError('this page is in no match; start again');
     return timeline;
@@ -198,7 +184,7 @@ export class OnlineHost {
       throw new UsageError(
         "this page has not seen the match from its start; the match's host has the whole tape",
       );
-    return recordTape(this.#timeline, this.#client.loaded.build);
+    return recordTape(this.timeline, this.#client.loaded.build);
   }
 
   confirmed(): Confirmed {
@@ -208,19 +194,6 @@ export class OnlineHost {
   script(): Tape {
     const { hashes: _, ...tape } = this.tape();
     return tape;
-  }
-
-  dump(): Dump {
-    return this.#timeline.engine.dump();
-  }
-
-  stats(): HostStats {
-    const { engine } = this.#timeline;
-    return {
-      ...engine.memory(),
-      heapBytes: engine.heapBytes,
-      entities: engine.census(),
-    };
   }
 
   /** Resolves once the goodbye has had time to leave. */

@@ -4,16 +4,16 @@ import type { Confirmed } from '../../kernel/net/client/client.js';
 import type { Link } from '../../kernel/net/protocol/link.js';
 import { isTestCommand } from '../../kernel/net/protocol/wire.js';
 import type { DesyncReport } from '../../kernel/net/server/desync.js';
+import type { RunSetup, TimedChange } from '../page/base-run.js';
 import { Connection } from '../page/connection.js';
 import { toRunError } from '../page/failure.js';
 import { safely } from '../page/listeners.js';
-import type { Run, RunSetup, TimedChange } from '../page/run.js';
+import { Run } from '../page/run.js';
 import type { RunSource } from '../page/start.js';
 import { randomName, socketUrl } from './addresses.js';
 import { Follower } from './follower.js';
 import { relay } from './links.js';
 import type { Notice, OnlineHost, OnlineStatus, Route } from './online-host.js';
-import { OnlineRun } from './online-run.js';
 import { Signalling } from './webrtc.js';
 
 export interface OnlineOptions {
@@ -54,8 +54,14 @@ function tabKey(room: string, signal: AbortSignal): string {
 /** One page's place in a match. Pass it to `start`. */
 export class Online implements RunSource {
   status: OnlineStatus = {
-    ...{ phase: 'connecting', player: null, roundTripMs: 0, delayTicks: 0 },
-    ...{ predictedTicks: 0, rollbacks: 0, desyncs: 0, reconnections: 0 },
+    phase: 'connecting',
+    player: null,
+    roundTripMs: 0,
+    delayTicks: 0,
+    predictedTicks: 0,
+    rollbacks: 0,
+    desyncs: 0,
+    reconnections: 0,
   };
   readonly #options: OnlineOptions;
   readonly #subscribers = new Set<(status: OnlineStatus) => void>();
@@ -160,7 +166,7 @@ export class Online implements RunSource {
     );
     this.#setStatus(opened.status);
     if (opened.failure) throw await toRunError(opened.failure);
-    const sink = (changes: readonly TimedChange[]) => {
+    const feed = (changes: readonly TimedChange[]) => {
       for (const change of changes)
         if ('action' in change && (!('command' in change.action) || isTestCommand(change.action.command)))
           throw new UsageError(
@@ -168,11 +174,8 @@ export class Online implements RunSource {
           );
       host.call('feed', changes).catch(() => {});
     };
-    const run = new OnlineRun(connection, opened, {
-      ...setup,
-      sink,
-      pacer: new Follower(opened.game?.tickRate ?? 60),
-    });
+    const pacer = new Follower(opened.game?.tickRate ?? 60);
+    const run = new Run(connection, opened, { ...setup, online: { pacer, feed } });
     this.#joined = { host, run };
     return run;
   }

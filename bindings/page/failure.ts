@@ -1,5 +1,5 @@
 import type { Tape } from '../../kernel/tape/format.js';
-import type { Failure } from '../worker/host.js';
+import type { Failure } from '../worker/base-host.js';
 
 /** The game's code threw. The run is paused, and `tape` reproduces the failure under `sametick replay`. */
 export class RunError extends Error {

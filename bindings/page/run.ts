@@ -1,303 +1,116 @@
-import type { StateValue } from 'xstate';
-import type { Tree } from '../../kernel/data/data.js';
 import { requireInteger, show, UsageError } from '../../kernel/data/errors.js';
-import { MAX_TICKS, SLOT_MASK } from '../../kernel/data/limits.js';
-import { ActionSender } from '../../kernel/game/action-sender.js';
-import type { Dump } from '../../kernel/game/dump.js';
-import type { AnyParts, GameDescription } from '../../kernel/game/game.js';
-import { type Action, readAction } from '../../kernel/input/actions.js';
-import type { InputChange, StampedChange } from '../../kernel/input/input-queue.js';
+import { MAX_TICKS } from '../../kernel/data/limits.js';
+import type { AnyParts } from '../../kernel/game/game.js';
+import type { Action } from '../../kernel/input/actions.js';
 import type { SimOptions } from '../../kernel/sim.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import type { ColumnName } from '../../kernel/timeline/frames.js';
-import { Pacer, toMicroseconds } from '../../kernel/timeline/pacer.js';
-import type { StartOptions } from '../../kernel/timeline/start.js';
-import type { Entity, Part, Parts } from '../../kernel/world/world.js';
-import type { HostStats, Opened, OpenOptions, Update } from '../worker/host.js';
-import type { Bindings } from './bindings.js';
-import type { Connection } from './connection.js';
-import { Controls } from './controls.js';
-import type { EntityView } from './entity-view.js';
+import type { Parts } from '../../kernel/world/world.js';
+import type { OpenOptions } from '../worker/host.js';
+import { BaseRun } from './base-run.js';
 import { toRunError } from './failure.js';
-import { type EventHandler, EventListeners, safely } from './listeners.js';
-import { Mirror } from './mirror.js';
 
-/** A change, at the timestamp of the event that caused it. */
-export type TimedChange = InputChange & { readonly timeMs: number };
+export type { RunStats, TimedChange } from './base-run.js';
 
 export interface RunMark {
   readonly tick: number;
   release(): void;
 }
 
-export interface RunStats extends HostStats {
-  readonly tick: number;
-  readonly frames: number;
-  /** The worker's time per tick, of late. */
-  readonly tickMs: number;
-  /** Time given up after stalls. */
-  readonly droppedTicks: number;
-}
-
-export interface RunSetup {
-  readonly columns: readonly ColumnName[];
-  readonly controls: readonly Bindings[] | false;
-  readonly paused: boolean;
-  /** For a run that does not keep its own time. */
-  readonly pacer?: Pacer;
-  /** Takes changes at once, where they would otherwise wait for the next frame. */
-  readonly sink?: (changes: readonly TimedChange[]) => void;
-}
-
-/** A game running for this page. Call `frame` from the page's own loop. */
-export class Run<P extends Parts = AnyParts, Observed = unknown> extends ActionSender<P> {
-  readonly game: GameDescription;
-  readonly input: Controls<Part<P, 'input'>>;
-  /** @internal */
-  readonly mirror: Mirror;
-  /** The newest tick that has arrived. The screen is about two behind it. */
-  latest!: { readonly tick: number; readonly observed: Observed };
-  /** The run pauses when it gets here. */
-  stopAt = Infinity;
-  /** How often `frame` has been called. */
-  frames = 0;
-  readonly #connection: Connection;
-  readonly #columns: readonly ColumnName[];
-  readonly #pacer: Pacer;
-  readonly #sink: (changes: readonly TimedChange[]) => void;
-  readonly #life = new AbortController();
-  readonly #events = new EventListeners();
-  readonly #subscribers = new Set<(observed: Observed) => void>();
-  readonly #errorHandlers = new Set<(error: Error) => void>();
+/** A game running for this page, with the controls of its time. Call `frame` from the page's own loop. */
+export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun<P, Observed> {
   readonly #marks = new WeakMap<RunMark, number>();
-  #start: StartOptions = {};
-  #pending: TimedChange[] = [];
-  #scriptedUntil = 0;
-  #frameMs = 0;
-  #tickMs = 0;
-  #calls = 0;
-  #lastCall: Promise<unknown> = Promise.resolve();
-
-  /** @internal */
-  constructor(connection: Connection, opened: Opened, setup: RunSetup) {
-    super();
-    this.game = opened.game as GameDescription;
-    this.#connection = connection;
-    this.#columns = setup.columns;
-    this.#sink = setup.sink ?? ((changes) => this.#pending.push(...changes));
-    this.#pacer = setup.pacer ?? new Pacer(this.game.tickRate);
-    this.#pacer.reset(0, setup.paused);
-    this.mirror = new Mirror(this.game, setup.columns);
-    this.input = new Controls(
-      this.game.input,
-      setup.controls,
-      (timeMs, player, set) => this.#sink([{ timeMs, player, set }]),
-      this.signal,
-    );
-    // Setup's events wait for the first frame, by when the page has its handlers.
-    let early = opened.frames.flatMap(({ events }) => events);
-    this.#opened(opened);
-    this.mirror.listeners.add({
-      ticked: (observed, events) => {
-        for (const event of [...early, ...events]) this.#events.dispatch(event);
-        early = [];
-        for (const subscriber of this.#subscribers) safely(subscriber, observed as Observed);
-      },
-    });
-  }
-
-  /** Aborts when the run is disposed of. */
-  get signal(): AbortSignal {
-    return this.#life.signal;
-  }
-
-  /** The tick on screen. */
-  get tick(): number {
-    return this.mirror.tick;
-  }
-
-  /** Game time on screen. It stands still in a pause. */
-  get seconds(): number {
-    return this.mirror.time / this.game.tickRate;
-  }
 
   /** The furthest tick that `seek` can reach. */
   get length(): number {
-    return Math.max(this.#scriptedUntil, this.latest.tick);
-  }
-
-  /** What `observe` returned for the tick on screen. */
-  get observed(): Observed {
-    return this.mirror.observed as Observed;
-  }
-
-  /** The state value of the game's own chart. */
-  get chart(): StateValue | undefined {
-    return this.mirror.charts[0]?.value;
+    return Math.max(this.scriptedUntil, this.latest.tick);
   }
 
   get paused(): boolean {
-    return this.#pacer.paused;
+    return this.pacer.paused;
   }
 
   get speed(): number {
-    return this.#pacer.speed;
+    return this.pacer.speed;
   }
 
   set speed(speed: number) {
     if (!(speed > 0 && speed <= 64))
       throw new UsageError(`speed must be above 0 and at most 64, got ${show(speed)}; to stop, call pause()`);
-    this.#pacer.speed = speed;
+    this.pacer.speed = speed;
   }
 
-  entity(entity: Entity): EntityView | undefined {
-    const view = this.mirror.views[entity & SLOT_MASK];
-    return view?.entity === entity ? view : undefined;
-  }
-
-  entities(kind?: string): EntityView[] {
-    return this.mirror.views.filter(
-      (view): view is EntityView => view !== undefined && (kind === undefined || view.kind === kind),
+  #control<T>(name: string, work: () => Promise<T>): Promise<T> {
+    if (!this.setup.online) return this.call(work);
+    return Promise.reject(
+      new UsageError(`run.${name} is not for online play: the server keeps the match's time and state`),
     );
-  }
-
-  /** Pass the timestamp from `requestAnimationFrame`, then draw. */
-  frame(nowMs: number): void {
-    if (!Number.isFinite(nowMs))
-      throw new UsageError(`frame needs the timestamp that requestAnimationFrame gives, got ${show(nowMs)}`);
-    if (this.signal.aborted) return;
-    this.frames++;
-    this.#frameMs = nowMs;
-    this.input.poll(nowMs);
-    const target = Math.min(this.#pacer.frame(toMicroseconds(nowMs), this.latest.tick), this.stopAt);
-    // While the worker is busy, changes wait here with their timestamps, so they still land on their own ticks.
-    if (this.#calls === 0 && (target > this.latest.tick || this.#pending.length > 256))
-      this.#call(() => this.#advance(this.paused ? this.latest.tick : target)).catch((error) =>
-        this.#report(error),
-      );
-    this.mirror.show(this.paused ? Infinity : this.#pacer.shown);
-  }
-
-  /** Settles once the worker has answered every call made so far. */
-  async idle(): Promise<void> {
-    while (this.#calls > 0) await this.#lastCall;
-  }
-
-  /** Calls reach the host one at a time, in order. */
-  #call<T>(work: () => Promise<T>): Promise<T> {
-    const result = (this.#calls++ === 0 ? work() : this.#lastCall.then(work)).finally(() => this.#calls--);
-    this.#lastCall = result.catch(() => {});
-    return result;
-  }
-
-  async #advance(target: number): Promise<void> {
-    const changes = this.#pending.map(
-      ({ timeMs, ...change }): StampedChange => ({
-        ...change,
-        tick: this.#pacer.tickAt(toMicroseconds(timeMs)),
-      }),
-    );
-    this.#pending = [];
-    const update = await this.#connection.call('advance', target, changes, this.mirror.spares.splice(0));
-    if (update.frames.length > 0) this.#tickMs += (update.busyMs / update.frames.length - this.#tickMs) / 16;
-    await this.#receive(update);
-  }
-
-  #accept({ frames, scriptedUntil, failure }: Update): void {
-    const last = frames.at(-1);
-    this.mirror.receive(frames);
-    this.#scriptedUntil = scriptedUntil;
-    if (last) this.latest = { tick: last.tick, observed: last.observed as Observed };
-    const stopped = failure !== undefined || this.latest.tick >= this.stopAt;
-    if (this.latest.tick >= this.stopAt) this.stopAt = Infinity;
-    if (!stopped && !last?.cut && !this.paused) return;
-    this.#pacer.reset(this.latest.tick, stopped || this.paused);
-    this.mirror.show(Infinity);
-  }
-
-  async #receive(update: Update): Promise<void> {
-    this.#accept(update);
-    if (update.failure) throw await toRunError(update.failure);
-  }
-
-  #opened(opened: Opened): void {
-    this.#start = opened.start ?? this.#start;
-    this.stopAt = opened.scriptedUntil || Infinity;
-    this.#accept(opened);
-  }
-
-  #report(error: Error): void {
-    if (this.signal.aborted) return;
-    this.pause();
-    if (this.#errorHandlers.size === 0) reportError(error);
-    for (const handler of this.#errorHandlers) safely(handler, error);
   }
 
   pause(): void {
-    this.#pacer.reset(this.latest.tick, true);
+    this.pacer.reset(this.latest.tick, true);
   }
 
   resume(): void {
-    if (this.paused) this.#pacer.reset(this.latest.tick, false);
+    if (this.paused) this.pacer.reset(this.latest.tick, false);
   }
 
   /** Pauses, and runs this many ticks. */
   step(ticks = 1): Promise<void> {
     requireInteger('ticks', ticks, 0, MAX_TICKS);
     this.pause();
-    return this.#call(async () => {
+    return this.#control('step', async () => {
       // In parts, so that the frames of a long step are not all held at once.
       const target = this.latest.tick + ticks;
-      while (this.latest.tick < target) await this.#advance(Math.min(target, this.latest.tick + 120));
+      while (this.latest.tick < target) await this.advance(Math.min(target, this.latest.tick + 120));
     });
   }
 
   /** A command sent before a jump in time must not run after it. */
-  #jump(work: () => Promise<void>): Promise<void> {
-    this.#pending = this.#pending.filter((change) => 'set' in change);
-    return this.#call(work);
+  #jump(name: string, work: () => Promise<void>): Promise<void> {
+    this.pending = this.pending.filter((change) => 'set' in change);
+    return this.#control(name, work);
   }
 
-  #open(options: () => OpenOptions): Promise<void> {
-    return this.#jump(async () => {
-      const opened = await this.#connection.call('open', { ...options(), columns: this.#columns });
+  #open(name: string, options: () => OpenOptions): Promise<void> {
+    return this.#jump(name, async () => {
+      const opened = await this.connection.call('open', { ...options(), columns: this.setup.columns });
       if (opened.failure) throw await toRunError(opened.failure);
-      this.#opened(opened);
+      this.opened(opened);
     });
   }
 
   /** Begins a new run and a new tape, or goes on from a checkpoint. What is not given stays as it was. */
   restart(options: SimOptions<P> = {}): Promise<void> {
-    return this.#open(() => ({
-      ...this.#start,
+    return this.#open('restart', () => ({
+      ...this.startedWith,
       ...options,
-      params: { ...this.#start.params, ...options.params },
+      params: { ...this.startedWith.params, ...options.params },
     }));
   }
 
   /** Plays a tape from its start, and pauses at its end. */
   play(tape: Tape): Promise<void> {
-    return this.#open(() => ({ tape }));
+    return this.#open('play', () => ({ tape }));
   }
 
   /** Goes to a tick of the tape, or of the run so far. What followed it plays again, unless the player takes over. */
   seek(tick: number): Promise<void> {
     requireInteger('tick', tick, 0, MAX_TICKS);
-    return this.#jump(async () => this.#receive(await this.#connection.call('seek', tick)));
+    return this.#jump('seek', async () => this.receive(await this.connection.call('seek', tick)));
   }
 
   /** Drops the rest of the tape, and gives the game to the devices. */
   takeOver(): Promise<void> {
     this.stopAt = Infinity;
-    return this.#call(async () => this.#receive(await this.#connection.call('takeOver')));
+    return this.#control('takeOver', async () => this.receive(await this.connection.call('takeOver')));
   }
 
   /** Keeps the present state, for undo. */
   async mark(): Promise<RunMark> {
-    const { id, tick } = await this.#call(() => this.#connection.call('mark'));
+    const { id, tick } = await this.#control('mark', () => this.connection.call('mark'));
     const mark = {
       tick,
-      release: () => void this.#call(() => this.#connection.call('release', id)).catch(() => {}),
+      release: () => void this.call(() => this.connection.call('release', id)).catch(() => {}),
     };
     this.#marks.set(mark, id);
     return mark;
@@ -305,75 +118,18 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends ActionS
 
   /** The tape goes back too. */
   rewind(mark: RunMark): Promise<void> {
-    return this.#jump(async () =>
-      this.#receive(await this.#connection.call('rewind', this.#marks.get(mark) ?? 0)),
+    return this.#jump('rewind', async () =>
+      this.receive(await this.connection.call('rewind', this.#marks.get(mark) ?? 0)),
     );
-  }
-
-  /** Queues changes as devices do. Each belongs to the tick of its timestamp. */
-  feed(changes: readonly TimedChange[]): void {
-    this.#sink(changes);
-  }
-
-  protected override queue(action: Tree): void {
-    this.#sink([{ timeMs: this.#frameMs, action: readAction(this.game, action) }]);
-  }
-
-  /** Handles the game's events of a type, or `'*'`, as their tick comes on screen. Returns a function that unsubscribes. */
-  on<Data = unknown>(type: string, handler: EventHandler<Data>, { confirmed = false } = {}): () => void {
-    return this.#events.add({ type, handler, confirmedOnly: confirmed });
-  }
-
-  /** Calls `listener` now, and for each tick that comes on screen. */
-  subscribe(listener: (observed: Observed) => void): () => void {
-    this.#subscribers.add(listener);
-    listener(this.observed);
-    return () => this.#subscribers.delete(listener);
-  }
-
-  /** With no handler, a failure is reported as an uncaught error. */
-  onError(handler: (error: Error) => void): () => void {
-    this.#errorHandlers.add(handler);
-    return () => this.#errorHandlers.delete(handler);
   }
 
   /** For `start({ from })` or `restart({ from })`, with this build of the game only. */
   checkpoint(): Promise<Uint8Array> {
-    return this.#call(() => this.#connection.call('checkpoint'));
-  }
-
-  tape(): Promise<Tape> {
-    return this.#call(() => this.#connection.call('tape'));
-  }
-
-  /** Like `tape`, with the ticks ahead after a seek, and without hashes. */
-  script(): Promise<Tape> {
-    return this.#call(() => this.#connection.call('script'));
+    return this.#control('checkpoint', () => this.connection.call('checkpoint'));
   }
 
   /** @internal What `observe` would return if these came next, before the tick's rules. */
   preview(actions: readonly Action[]): Promise<unknown> {
-    return this.#call(() => this.#connection.call('preview', actions));
-  }
-
-  dump(): Promise<Dump> {
-    return this.#call(() => this.#connection.call('dump'));
-  }
-
-  async stats(): Promise<RunStats> {
-    const host = await this.#call(() => this.#connection.call('stats'));
-    return {
-      ...host,
-      tick: this.latest.tick,
-      frames: this.frames,
-      tickMs: this.#tickMs,
-      droppedTicks: Math.round(this.#pacer.droppedTicks),
-    };
-  }
-
-  /** Ends the worker, the device listeners and every scene binding. Calls under way are rejected. */
-  dispose(): void {
-    this.#life.abort();
-    this.#connection.close(new UsageError('this run was disposed of; start another'));
+    return this.#control('preview', () => this.connection.call('preview', actions));
   }
 }

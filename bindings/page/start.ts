@@ -5,11 +5,12 @@ import type { Tape } from '../../kernel/tape/format.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
 import type { Part, Parts } from '../../kernel/world/world.js';
 import type { OpenOptions } from '../worker/host.js';
+import type { RunSetup } from './base-run.js';
 import type { Binding, Bindings } from './bindings.js';
 import { Connection } from './connection.js';
 import { extensions, type PageExtension } from './extensions.js';
 import { toRunError } from './failure.js';
-import { Run, type RunSetup } from './run.js';
+import { Run } from './run.js';
 
 type ControlsOf<P extends Parts> = { readonly [Name in keyof Part<P, 'input'>]?: Binding };
 type ColumnOf<Components> = {

@@ -1,8 +1,7 @@
 // Runs one game for a page, in a worker or inline.
 
 import { GameError, UsageError } from '../../kernel/data/errors.js';
-import type { Dump } from '../../kernel/game/dump.js';
-import { describe, type GameDescription } from '../../kernel/game/game.js';
+import { describe } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
 import { InputQueue, type StampedChange } from '../../kernel/input/input-queue.js';
 import { resumeTimeline, writeCheckpoint } from '../../kernel/tape/checkpoint.js';
@@ -13,6 +12,7 @@ import { recordTape } from '../../kernel/tape/write.js';
 import { type ColumnName, type Frame, Publisher } from '../../kernel/timeline/frames.js';
 import { type LoadedGame, type StartOptions, startTimeline } from '../../kernel/timeline/start.js';
 import type { Mark, Timeline } from '../../kernel/timeline/timeline.js';
+import { BaseHost, type Failure, type Opened, toFailure, type Update } from './base-host.js';
 
 export interface OpenOptions extends StartOptions {
   readonly from?: Uint8Array | undefined;
@@ -20,56 +20,25 @@ export interface OpenOptions extends StartOptions {
   readonly columns?: readonly ColumnName[];
 }
 
-export interface Failure {
-  readonly message: string;
-  readonly stack: string;
-  readonly tick: number | null;
-  /** Absent if the game failed before it had a run. */
-  readonly tape?: Tape;
-}
-
-export interface Update {
-  readonly frames: Frame[];
-  /** Ticks before this one come from a tape or from an earlier pass, not from the devices. */
-  readonly scriptedUntil: number;
-  /** Time spent on these frames. */
-  readonly busyMs: number;
-  readonly failure?: Failure;
-}
-
-export interface Opened extends Update {
-  readonly game?: GameDescription;
-  readonly start?: StartOptions;
-}
-
-export interface HostStats {
-  readonly wasmBytes: number;
-  /** What Rapier's allocator has given out, level geometry aside. */
-  readonly heapBytes: number;
-  readonly snapshotBytes: number;
-  readonly entities: readonly (readonly [kind: string, count: number])[];
-}
-
-interface Session {
+interface OpenRun {
   readonly loaded: LoadedGame;
   readonly timeline: Timeline;
   readonly publisher: Publisher;
   readonly marks: Map<number, Mark>;
 }
 
-export class Host {
-  readonly #load: (onProgress?: (fraction: number) => void) => Promise<LoadedGame>;
-  #open: Session | undefined;
+export class Host extends BaseHost {
+  #open: OpenRun | undefined;
   /** It outlives a restart, because the keys are still held. */
   #queue!: InputQueue;
   #scriptedUntil = 0;
   #marksMade = 0;
 
-  constructor(load: (onProgress?: (fraction: number) => void) => Promise<LoadedGame>) {
-    this.#load = load;
+  protected get timeline(): Timeline {
+    return this.#run.timeline;
   }
 
-  get #session(): Session {
+  get #run(): OpenRun {
     if (!this.#open) throw new UsageError('no game is running; call restart');
     return this.#open;
   }
@@ -78,7 +47,7 @@ export class Host {
   async open(options: OpenOptions, onProgress?: (fraction: number) => void): Promise<Opened> {
     let timeline: Timeline | undefined;
     try {
-      const loaded = await this.#load(onProgress);
+      const loaded = await this.load(onProgress);
       const tape = options.tape === undefined ? undefined : readTape(options.tape, loaded.game);
       // Live play keeps only its start. The first seek raises the budget.
       const history = { keep: 'keyframes', ...(!tape && { budgetBytes: 0 }) } as const;
@@ -106,20 +75,20 @@ export class Host {
         frames: [],
         scriptedUntil: this.#scriptedUntil,
         busyMs: 0,
-        failure: { message: error.message, stack: error.stack ?? '', tick: error.tick },
+        failure: toFailure(error.message, error),
       };
     }
   }
 
-  #update(work: (session: Session, frames: Frame[]) => void): Update {
+  #update(work: (run: OpenRun, frames: Frame[]) => void): Update {
     const frames: Frame[] = [];
     const began = performance.now();
     let failure: Failure | undefined;
     try {
-      work(this.#session, frames);
+      work(this.#run, frames);
     } catch (error) {
       if (!(error instanceof GameError)) throw error;
-      failure = { message: error.message, stack: error.stack ?? '', tick: error.tick, tape: this.tape() };
+      failure = toFailure(error.message, error, this.tape());
     }
     return {
       frames,
@@ -149,12 +118,12 @@ export class Host {
     });
   }
 
-  #jump(move: (session: Session) => void): Update {
-    return this.#update((session, frames) => {
-      move(session);
-      session.timeline.events.take();
+  #jump(move: (run: OpenRun) => void): Update {
+    return this.#update((run, frames) => {
+      move(run);
+      run.timeline.events.take();
       this.#queue.rebase();
-      frames.push(session.publisher.publish([], 'jump'));
+      frames.push(run.publisher.publish([], 'jump'));
     });
   }
 
@@ -176,7 +145,7 @@ export class Host {
   }
 
   mark(): { id: number; tick: number } {
-    const { timeline, marks } = this.#session;
+    const { timeline, marks } = this.#run;
     marks.set(++this.#marksMade, timeline.mark());
     return { id: this.#marksMade, tick: timeline.tick };
   }
@@ -197,16 +166,16 @@ export class Host {
   }
 
   checkpoint(): Uint8Array {
-    return writeCheckpoint(this.#session.timeline, this.#session.loaded);
+    return writeCheckpoint(this.timeline, this.#run.loaded);
   }
 
   tape(): Tape {
-    return recordTape(this.#session.timeline, this.#session.loaded.build);
+    return recordTape(this.timeline, this.#run.loaded.build);
   }
 
   /** Every tick that `seek` can reach, those ahead too. It has no hashes. */
   script(): Tape {
-    const { timeline, loaded } = this.#session;
+    const { timeline, loaded } = this.#run;
     const { hashes: _, ...tape } = recordTape(
       timeline,
       loaded.build,
@@ -216,20 +185,7 @@ export class Host {
   }
 
   preview(actions: readonly Action[]): unknown {
-    return this.#session.timeline.engine.preview(actions);
-  }
-
-  dump(): Dump {
-    return this.#session.timeline.engine.dump();
-  }
-
-  stats(): HostStats {
-    const { engine } = this.#session.timeline;
-    return {
-      ...engine.memory(),
-      heapBytes: engine.report().allocatedBytes,
-      entities: engine.census(),
-    };
+    return this.timeline.engine.preview(actions);
   }
 
   dispose(): void {

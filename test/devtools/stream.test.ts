@@ -1,7 +1,7 @@
 import fc from 'fast-check';
+import { streamModels } from 'sametick/three';
 import { BufferAttribute, BufferGeometry, Mesh, Object3D } from 'three';
 import { expect, test } from 'vitest';
-import { streamModels } from '../../dist/bindings/three/index.js';
 
 /** Loads `name:bytes`, and knows which geometries are alive. */
 function fakeLoader() {

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { webSocketLink } from 'sametick/net';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { socketUrl } from '#dist/bindings/net/addresses.js';
-import { webSocketLink } from '#dist/bindings/net/links.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { sametick, scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';

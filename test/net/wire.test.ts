@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { angle, axis, button, delta, stick } from 'sametick';
+import { Loopback } from 'sametick/net';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { InputCodec } from '#dist/kernel/input/input.js';
 import { ByteQueue, ByteReader } from '#dist/kernel/net/protocol/bytes.js';
-import { Loopback } from '#dist/kernel/net/protocol/loopback.js';
 import { Stream } from '#dist/kernel/net/protocol/stream.js';
 import * as wire from '#dist/kernel/net/protocol/wire.js';
 import { Match } from '#dist/kernel/net/server/match.js';
