@@ -37,7 +37,7 @@ test('a production build holds no tool, runs from a subpath of a plain server, a
     "defineGame, json }$1assets: { level: json('./level.json') }, charts:",
   );
   const { parts, code } = await build('plain');
-  expect([...parts].filter(Boolean).sort()).toEqual(['page', 'three', 'worker']);
+  expect([...parts].filter(Boolean).sort()).toEqual(['page', 'source-maps', 'three', 'worker']);
   expect(code).not.toMatch(/sametick-devtools|@sametick\/|vite:beforeFullReload|__GAME_TEST_HOOKS__/);
 
   const site = await serveFolder(join(project.path, 'plain'), { base: '/games/a b/' });
@@ -66,7 +66,7 @@ test('a production build holds no tool, runs from a subpath of a plain server, a
 test.each([
   ['in test mode', ['--mode', 'test'], {}],
   ['when the plugin is told to', [], { CONVENTIONS: 'on' }],
-])('a build holds the conventions %s, and still no devtools', async (_, args, env) => {
+])('a build holds the test hooks %s, and still no devtools', async (_, args, env) => {
   const { parts, code } = await build('tested', args, env);
   expect([parts.has('test-hooks'), parts.has('devtools')]).toEqual([true, false]);
   expect(code).toMatch(/__GAME_TEST_HOOKS__/);
