@@ -2,14 +2,14 @@
 import { GameFile } from '../bindings/node/game-file.js';
 import type { AnyGame, Game } from '../kernel/game/game.js';
 import type { Tape } from '../kernel/tape/format.js';
-import type { ExploreOptions, ExploreResult } from './bots/explore/explore.js';
-import type { PlaytestOptions, PlaytestResult } from './bots/playtest/playtest.js';
 import type { BudgetOptions, BudgetResult } from './checks/budget/budget.js';
 import { type CheckOptions, type CheckResult, checkTape } from './checks/check.js';
 import type { ContractOptions, ContractResult } from './checks/contract/contract.js';
 import { checkProject } from './checks/evidence.js';
+import type { ExploreOptions, ExploreResult } from './checks/explore.js';
 import type { LookOptions, LookResult } from './checks/look/look.js';
 import type { Outcome } from './checks/outcome.js';
+import type { PlaytestOptions, PlaytestResult } from './checks/playtest/playtest.js';
 import { type ReplayOptions, type ReplayResult, replayTape } from './checks/replay.js';
 import type { VerifyOptions, VerifyResult } from './checks/verify/verify.js';
 import type { Project } from './project/project.js';
@@ -101,13 +101,13 @@ export const verify = onFiles<VerifyOptions, VerifyResult>(async (...args) =>
 /** Plays a script of real input in a browser, then a loss and a retry. */
 export const playtest = onProject<PlaytestOptions, PlaytestResult>(
   ({ profile = 'desktop' }) => `playtest-${profile}`,
-  async () => (await import('./bots/playtest/playtest.js')).playtest,
+  async () => (await import('./checks/playtest/playtest.js')).playtest,
 );
 
 /** Searches in Node for a win, crashes, falls, stuck places and broken invariants. */
 export const explore = onProject<ExploreOptions, ExploreResult>(
   () => 'explore',
-  async () => (await import('./bots/explore/explore.js')).explore,
+  async () => (await import('./checks/explore.js')).explore,
 );
 
 /** Plays the keypoints of a locked contract. */

@@ -2,8 +2,13 @@ import puppeteer, { type Browser, type Page } from 'puppeteer-core';
 import { messageOf, UsageError } from '../../kernel/data/errors.js';
 import type { FoundBrowser } from './find-browser.js';
 
-/** `real`: the browser's own animation frames, begun at chosen times. `injected`: the page's clock is replaced. */
-export type Clock = 'real' | 'injected';
+/**
+ * - `real`: the page keeps its own time.
+ * - `vsync`: the browser's own animation frames, begun at chosen times.
+ * - `injected`: animation frames and `performance.now` are replaced, and frames run at chosen times.
+ * - `stepped`: as `injected`, with `Date.now`, event timestamps and `Math.random` too, so that pictures repeat.
+ */
+export type Clock = 'real' | 'vsync' | 'injected' | 'stepped';
 
 export interface Launched {
   readonly browser: Browser;
@@ -22,7 +27,7 @@ const FRAME_CONTROL = [
 ];
 
 interface LaunchOptions {
-  /** Default: `real` where the browser can. Under `injected`, pages that get no driver run freely. */
+  /** Default `vsync`, or `injected` where the browser cannot. Under any other, a page with no driver runs freely. */
   clock?: Clock;
   args?: readonly string[];
 }
@@ -32,11 +37,15 @@ export async function launchBrowser(
   options: LaunchOptions = {},
 ): Promise<Launched> {
   // Chromium on macOS cannot be told when to begin a frame.
-  const clock = isShell && process.platform !== 'darwin' ? (options.clock ?? 'real') : 'injected';
+  const hasVsync = isShell && process.platform !== 'darwin';
+  const wanted = options.clock ?? 'vsync';
+  const clock = wanted === 'vsync' && !hasVsync ? 'injected' : wanted;
   const chromiumArgs = [
-    ...['--enable-unsafe-swiftshader', '--disable-component-update', '--disable-quic'],
+    '--enable-unsafe-swiftshader',
+    '--disable-component-update',
+    '--disable-quic',
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ...(clock === 'real' ? FRAME_CONTROL : []),
+    ...(clock === 'vsync' ? FRAME_CONTROL : []),
   ];
   const browser = await puppeteer
     .launch({
@@ -55,7 +64,7 @@ export async function launchBrowser(
     });
   let pages = 0;
   async function newPage(): Promise<Page> {
-    if (clock === 'injected') return browser.newPage();
+    if (clock !== 'vsync') return browser.newPage();
     const url = `about:blank#${++pages}`;
     const session = await browser.target().createCDPSession();
     await session.send('Target.createTarget', {

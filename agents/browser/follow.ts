@@ -1,8 +1,8 @@
 import type { Progress } from '../project/progress.js';
 import type { Project } from '../project/project.js';
 import type { TapeFile } from '../project/tapes.js';
-import { type GamePage, type GamePageOptions, PageGameError, withGamePage } from './game-page.js';
-import { LaunchError } from './stage.js';
+import { LaunchError, PageGameError } from './driver.js';
+import { type GamePage, type GamePageOptions, withGamePage } from './game-page.js';
 
 interface FollowOptions extends GamePageOptions {
   /** `visit` is called at every multiple of this, at the tape's end and at each of `stops`. */
@@ -34,7 +34,7 @@ export async function followTape(
         if (!(error instanceof PageGameError)) throw error;
         problems.push(`the game threw: ${error.message}`);
       }
-      return { problems: [...problems, ...page.errors], renderer: await page.stage.rendererName() };
+      return { problems: [...problems, ...page.driver.errors], renderer: await page.driver.rendererName() };
     });
   } catch (error) {
     if (error instanceof LaunchError) return { problems: [error.message], renderer: 'unknown' };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Operation } from '../commands/operation.js';
+import type { Operation } from '../commands/command.js';
 
 export type Schema = z.core.JSONSchema.JSONSchema;
 

@@ -2,13 +2,15 @@
 import { Console } from 'node:console';
 import { Command, CommanderError } from 'commander';
 import { GameError, messageOf } from '../../kernel/data/errors.js';
-import { OPERATIONS } from '../commands/index.js';
-import { addCommand } from './command.js';
-import { failureText } from './failure.js';
+import { failureText } from '../commands/failure.js';
+import { VERSION } from '../commands/version.js';
+import { addCommand } from './add-command.js';
+import { ALL_COMMANDS } from './commands.js';
 import { printable, terminalProgress } from './terminal.js';
-import { VERSION } from './version.js';
 
-const [HOLDS, GAME_FAILS, CALL_FAILS] = [0, 1, 2];
+const HOLDS = 0;
+const GAME_FAILS = 1;
+const CALL_FAILS = 2;
 
 // Standard output holds only the result, whatever a game logs.
 globalThis.console = new Console(process.stderr);
@@ -30,7 +32,7 @@ const program = new Command('sametick')
   .version(VERSION)
   .exitOverride();
 
-for (const operation of OPERATIONS)
+for (const operation of ALL_COMMANDS)
   addCommand(program, operation, async (args) => {
     const result = await operation.run(args, {
       progress: progress.report,

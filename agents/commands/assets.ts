@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { defineOperation } from './command.js';
 import { table } from './format.js';
-import { defineOperation } from './operation.js';
 
 const size = (bytes: number) =>
   bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(2)} MB`;

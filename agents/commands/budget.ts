@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { formatAmount, MEASURES } from '../checks/budget/limits.js';
 import { chromeArgument, outArgument, projectArgument, watchedTapeArgument } from './arguments.js';
+import { defineOperation } from './command.js';
 import { table } from './format.js';
 import { closingLines } from './lines.js';
-import { defineOperation } from './operation.js';
 
 export const budget = defineOperation({
   name: 'budget',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { defineOperation, gameArgument, tapeArgument } from './command.js';
 import { problemLines, verdict } from './format.js';
-import { defineOperation, gameArgument, tapeArgument } from './operation.js';
 
 export const check = defineOperation({
   name: 'check',

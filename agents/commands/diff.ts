@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { describeDifference } from '../../kernel/data/diff.js';
-import { defineOperation } from './operation.js';
+import { defineOperation } from './command.js';
 
 export const diff = defineOperation({
   name: 'diff',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { outArgument, projectArgument, seedArgument } from './arguments.js';
+import { defineOperation } from './command.js';
 import { gameFrames } from './format.js';
-import { defineOperation } from './operation.js';
 
 export const explore = defineOperation({
   name: 'explore',
@@ -31,7 +31,7 @@ export const explore = defineOperation({
   async run({ project, out, ...options }, { progress }) {
     const [{ checkProject }, { explore }] = await Promise.all([
       import('../checks/evidence.js'),
-      import('../bots/explore/explore.js'),
+      import('../checks/explore.js'),
     ]);
     return checkProject(project, 'explore', out, (opened, folder) =>
       explore(opened, folder, { ...options, progress }),

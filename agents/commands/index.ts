@@ -1,14 +1,12 @@
 import { assets } from './assets.js';
 import { budget } from './budget.js';
 import { check } from './check.js';
+import type { Operation } from './command.js';
 import { contract } from './contract.js';
 import { diff } from './diff.js';
-import { DIRECTOR } from './director.js';
 import { explore } from './explore.js';
 import { look } from './look.js';
-import { mcp } from './mcp.js';
 import { newProject } from './new.js';
-import type { Operation } from './operation.js';
 import { order } from './order.js';
 import { play } from './play.js';
 import { playtest } from './playtest.js';
@@ -19,7 +17,7 @@ import { skillsInstall } from './skills.js';
 import { soak } from './soak.js';
 import { verify } from './verify.js';
 
-/** In the order of the help. */
+/** In the order of the help. The director and the MCP server are built on these, and add their own. */
 export const OPERATIONS = [
   newProject,
   play,
@@ -37,7 +35,6 @@ export const OPERATIONS = [
   look,
   budget,
   report,
-  mcp,
-  ...DIRECTOR,
+
   skillsInstall,
 ] as readonly Operation[];

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { chromeArgument, outArgument, projectArgument, watchedTapeArgument } from './arguments.js';
+import { defineOperation } from './command.js';
 import { table } from './format.js';
 import { closingLines } from './lines.js';
-import { defineOperation } from './operation.js';
 
 export const look = defineOperation({
   name: 'look',

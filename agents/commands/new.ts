@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { listTemplates } from '../project/new/templates.js';
-import { defineOperation } from './operation.js';
+import { defineOperation } from './command.js';
 
 const choices = listTemplates().map(({ name, summary }) => `${name} (${summary})`);
 

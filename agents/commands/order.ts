@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { orderSchema } from '../bots/orders/schema.js';
 import { outArgument, projectArgument, seedArgument } from './arguments.js';
+import { defineOperation } from './command.js';
 import { table } from './format.js';
-import { defineOperation } from './operation.js';
 
 export const order = defineOperation({
   name: 'order',

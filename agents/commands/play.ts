@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineOperation, gameArgument } from './operation.js';
+import { defineOperation, gameArgument } from './command.js';
 
 export const play = defineOperation({
   name: 'play',

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { chromeArgument, outArgument, projectArgument, seedArgument } from './arguments.js';
+import { defineOperation } from './command.js';
 import { table } from './format.js';
 import { closingLines } from './lines.js';
-import { defineOperation } from './operation.js';
 
 export const playtest = defineOperation({
   name: 'playtest',
@@ -29,7 +29,7 @@ export const playtest = defineOperation({
   async run({ project, url, out, ...options }, { progress }) {
     const [{ checkProject }, { playtest }] = await Promise.all([
       import('../checks/evidence.js'),
-      import('../bots/playtest/playtest.js'),
+      import('../checks/playtest/playtest.js'),
     ]);
     if (url)
       return playtest(url, join(out ?? '.sametick', `playtest-url-${options.profile}`), {

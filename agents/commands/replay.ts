@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { UsageError } from '../../kernel/data/errors.js';
 import type { ReplayResult } from '../checks/replay.js';
+import { defineOperation, gameArgument } from './command.js';
 import { problemLines, table, verdict } from './format.js';
-import { defineOperation, gameArgument } from './operation.js';
 
 export const replay = defineOperation({
   name: 'replay',

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { CHECKS } from '../checks/report/checks.js';
 import { chromeArgument, outArgument, projectArgument } from './arguments.js';
+import { defineOperation } from './command.js';
 import { table } from './format.js';
 import { closingLines } from './lines.js';
-import { defineOperation } from './operation.js';
 
 export const report = defineOperation({
   name: 'report',

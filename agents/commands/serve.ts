@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineOperation, gameArgument } from './operation.js';
+import { defineOperation, gameArgument } from './command.js';
 
 const whole = (description: string) => z.number().int().optional().describe(description);
 

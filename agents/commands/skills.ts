@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { defineOperation } from './command.js';
 import { table } from './format.js';
-import { defineOperation } from './operation.js';
 
 const OUTCOMES = {
   written: 'written',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Phase } from '../checks/soak/growth.js';
+import { browserArgument, defineOperation, gameArgument, tapeArgument } from './command.js';
 import { table } from './format.js';
-import { browserArgument, defineOperation, gameArgument, tapeArgument } from './operation.js';
 
 const count = (usual: number, what: string) =>
   z.number().int().min(12).max(1_000_000).default(usual).describe(what);

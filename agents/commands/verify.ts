@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { OnlineRun } from '../checks/online/verify.js';
+import type { OnlineRun } from '../checks/verify/online.js';
+import { browserArgument, defineOperation, gameArgument, tapeArgument } from './command.js';
 import { problemLines, table, verdict } from './format.js';
-import { browserArgument, defineOperation, gameArgument, tapeArgument } from './operation.js';
 
 const onlineLine = (run: OnlineRun) =>
   `Online at ${run.latency} ms and ${run.loss}% loss: ${run.clients} clients, ${run.rollbacks} rollbacks, ${run.cancelledEvents} events cancelled, ` +

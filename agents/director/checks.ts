@@ -1,13 +1,22 @@
-// The checks that gates are made of. Most are operations of the table, run as the command line would run them.
+// The checks that gates are made of. Most are commands of the table, run as the command line would run them.
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { z } from 'zod';
 import { readText } from '../../bindings/node/files.js';
 import { TEST_PREFIX } from '../../bindings/test-hooks/status.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import { unmet } from '../../kernel/tape/expect.js';
-import { operationNamed } from '../commands/named.js';
-import type { Context } from '../commands/operation.js';
+import type { Result } from '../checks/result.js';
+import { budget } from '../commands/budget.js';
+import { check } from '../commands/check.js';
+import type { Context, Operation } from '../commands/command.js';
+import { contract } from '../commands/contract.js';
+import { explore } from '../commands/explore.js';
+import { look } from '../commands/look.js';
+import { playtest } from '../commands/playtest.js';
+import { replay } from '../commands/replay.js';
+import { verify } from '../commands/verify.js';
 import { BRIEF_HEADINGS } from './phases.js';
 import { judgeScorecard } from './scorecard.js';
 import { readTestPlan } from './test-plan.js';
@@ -27,20 +36,15 @@ export async function tapesIn(project: string): Promise<string[]> {
     .map((name) => join(project, 'tapes', name));
 }
 
-const operation =
-  (
-    name: string,
-    argsFor: (project: string) => object | Promise<object> = (project) => ({ project }),
-  ): Check =>
-  async (project, context) => {
-    const { args, run, format } = operationNamed(name);
-    const result: { ok: boolean; problems?: string[] } = await run(
-      args.parse(await argsFor(project)),
-      context,
-    );
-    return result.ok ? [] : result.problems?.length ? result.problems : [format(result)];
-  };
+function running<Schema extends z.ZodObject>(
+  command: Pick<Operation<Schema, Result>, 'args' | 'run'>,
+  argsFor: (project: string) => z.input<Schema> | Promise<z.input<Schema>>,
+): Check {
+  return async (project, context) =>
+    (await command.run(command.args.parse(await argsFor(project)), context)).problems;
+}
 
+const onProject = (project: string) => ({ project });
 const inBrowser = (check: Check): Check => Object.assign(check, { needsBrowser: true as const });
 const onWinTape = async (project: string) => ({ tape: winIn(project), game: await gameIn(project) });
 
@@ -78,21 +82,21 @@ export const CHECKS = {
         : [],
     ),
   scorecard: async (project) => (await judgeScorecard(project)).problems,
-  replay: operation('replay', async (project) => {
+  replay: running(replay, async (project) => {
     const tapes = await tapesIn(project);
     if (tapes.length === 0) throw new UsageError('there is no tape in tapes/; record one');
     return { tapes, game: await gameIn(project) };
   }),
-  check: operation('check', onWinTape),
+  check: running(check, onWinTape),
   // A count of ticks gives one verdict on every machine. The tape has shown a win, so the bot need not find one.
-  explore: operation('explore', (project) => ({ project, ticks: 30_000, until: 'crash' })),
-  contract: inBrowser(operation('contract')),
-  look: inBrowser(operation('look')),
-  budget: inBrowser(operation('budget')),
-  playtest: inBrowser(operation('playtest')),
-  'phone playtest': inBrowser(operation('playtest', (project) => ({ project, profile: 'phone' }))),
+  explore: running(explore, (project) => ({ project, ticks: 30_000, until: 'crash' as const })),
+  contract: inBrowser(running(contract, onProject)),
+  look: inBrowser(running(look, onProject)),
+  budget: inBrowser(running(budget, onProject)),
+  playtest: inBrowser(running(playtest, onProject)),
+  'phone playtest': inBrowser(running(playtest, (project) => ({ project, profile: 'phone' as const }))),
   verify: inBrowser(
-    operation('verify', async (project) => ({ ...(await onWinTape(project)), hz: ['30', 'jitter'] })),
+    running(verify, async (project) => ({ ...(await onWinTape(project)), hz: ['30', 'jitter'] })),
   ),
 } satisfies Record<string, Check>;
 

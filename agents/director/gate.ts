@@ -1,5 +1,5 @@
 import { GameError, UsageError } from '../../kernel/data/errors.js';
-import type { Context } from '../commands/operation.js';
+import type { Context } from '../commands/command.js';
 import { CHECKS, type CheckName } from './checks.js';
 import { digestsOf } from './digests.js';
 import { isPhase, type State } from './machine.js';

@@ -2,7 +2,7 @@
 import { join, relative } from 'node:path';
 import { readText, writeAtomically } from '../../bindings/node/files.js';
 import { UsageError } from '../../kernel/data/errors.js';
-import type { Context } from '../commands/operation.js';
+import type { Context } from '../commands/command.js';
 import { Agent } from './agent.js';
 import { type GateResult, type Passed, runGate } from './gate.js';
 import { isPhase, type State } from './machine.js';

@@ -5,15 +5,16 @@ import { z } from 'zod';
 import { writeAtomically } from '../../bindings/node/files.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import { digest } from '../../kernel/data/hasher.js';
-import { operationNamed } from '../commands/named.js';
-import type { Context } from '../commands/operation.js';
+import type { Context } from '../commands/command.js';
+import { look } from '../commands/look.js';
 import { digestsOf } from './digests.js';
 import { append, readJournal } from './journal.js';
 import { type Scores, scoresSchema } from './score-parts.js';
 
-const [LEAST_SCORE, LEAST_MEAN] = [2, 2.3];
+const LEAST_SCORE = 2;
+const LEAST_MEAN = 2.3;
 
-const sitting = z.object({
+const recordSchema = z.object({
   /** Of the code and assets in the pictures. */
   digest: z.string(),
   /** Each picture's digest, by its path in the project. */
@@ -21,7 +22,7 @@ const sitting = z.object({
   card: z.object({ labelledBy: z.string(), scores: scoresSchema }).optional(),
 });
 
-type Sitting = z.output<typeof sitting>;
+type ScorecardRecord = z.output<typeof recordSchema>;
 
 const pathIn = (project: string) => join(project, 'director/results/scorecard.jsonl');
 
@@ -29,13 +30,13 @@ export async function takePictures(
   project: string,
   context: Context,
 ): Promise<{ ok: boolean; pictures: string[]; report: string }> {
-  const look = operationNamed('look');
   const before = (await digestsOf(project)).game;
-  const result = await look.run(look.args.parse({ project }), context);
+  const result = await look.run({ project }, context);
   const pictures: Record<string, string> = {};
   // Copies, because the next `look` replaces its own.
   for (const [index, path] of (look.pictures?.(result) ?? []).entries()) {
-    const [name, bytes] = [`.sametick/director/picture-${index + 1}.png`, await readFile(path)];
+    const name = `.sametick/director/picture-${index + 1}.png`;
+    const bytes = await readFile(path);
     await writeAtomically(join(project, name), bytes);
     pictures[name] = digest([bytes]);
   }
@@ -44,7 +45,7 @@ export async function takePictures(
   return { ok: result.ok, pictures: paths, report: look.format(result) };
 }
 
-async function areFresh(project: string, { digest: pictured, pictures }: Sitting): Promise<boolean> {
+async function areFresh(project: string, { digest: pictured, pictures }: ScorecardRecord): Promise<boolean> {
   if (pictured !== (await digestsOf(project)).game) return false;
   for (const [name, expected] of Object.entries(pictures))
     if (digest([await readFile(join(project, name)).catch(() => '')]) !== expected) return false;
@@ -52,7 +53,7 @@ async function areFresh(project: string, { digest: pictured, pictures }: Sitting
 }
 
 export async function recordScores(project: string, labelledBy: string, scores: Scores): Promise<void> {
-  const last = (await readJournal(pathIn(project), sitting)).at(-1);
+  const last = (await readJournal(pathIn(project), recordSchema)).at(-1);
   if (!last || !(await areFresh(project, last)))
     throw new UsageError(
       'there are no pictures of the game as it is now; run sametick director pictures, and score those',
@@ -74,7 +75,7 @@ export function shortfalls(scores: Scores): string[] {
 export async function judgeScorecard(
   project: string,
 ): Promise<{ isFresh: boolean; isLow: boolean; problems: string[] }> {
-  const last = (await readJournal(pathIn(project), sitting)).findLast(({ card }) => card);
+  const last = (await readJournal(pathIn(project), recordSchema)).findLast(({ card }) => card);
   if (!last?.card || !(await areFresh(project, last))) {
     const cause = last
       ? 'the scores are stale: the game or its pictures changed since'

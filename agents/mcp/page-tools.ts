@@ -1,7 +1,7 @@
 // The tools that work on the one open page. They are operations too, but only MCP has a page to keep between calls.
 import { z } from 'zod';
 import { orderSchema } from '../bots/orders/schema.js';
-import { defineOperation, type Operation } from '../commands/operation.js';
+import { defineOperation, type Operation } from '../commands/command.js';
 import type { Answer, Session } from './session.js';
 
 export const REOPEN = 'Call open again; with resume: true it returns to where you were.';

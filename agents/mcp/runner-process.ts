@@ -1,6 +1,6 @@
 // See Runner.
-import { failureText } from '../cli/failure.js';
-import { operationNamed } from '../commands/named.js';
+import { failureText } from '../commands/failure.js';
+
 import { reply, textReply } from './reply.js';
 import type { Call, RunnerMessage } from './runner.js';
 import { TOOLS } from './tools.js';
@@ -13,7 +13,8 @@ process.on('message', async ({ name, args }: Call) => {
   const said: string[] = [];
   let lastMs = -Infinity;
   try {
-    const tool = operationNamed(name, TOOLS);
+    const tool = TOOLS.find((tool) => tool.name === name);
+    if (!tool) throw new Error(`there is no tool named ${name}`);
     const result = await tool.run(args as never, {
       say: (line) => said.push(line),
       progress(...progress) {

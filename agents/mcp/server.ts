@@ -2,7 +2,7 @@ import { finished } from 'node:stream/promises';
 import { McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { messageOf } from '../../kernel/data/errors.js';
-import { VERSION } from '../cli/version.js';
+import { VERSION } from '../commands/version.js';
 import { Keeper } from '../project/keeper/keeper.js';
 import type { Progress } from '../project/progress.js';
 import { PAGE_TOOLS, REOPEN } from './page-tools.js';

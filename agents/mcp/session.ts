@@ -6,6 +6,7 @@ import { writeAtomically } from '../../bindings/node/files.js';
 import { UsageError, unknownName } from '../../kernel/data/errors.js';
 import { readExpectation, unmet, valueAt } from '../../kernel/tape/expect.js';
 import { formatTape } from '../../kernel/tape/write.js';
+import { carryOutOnPage } from '../bots/orders/on-page.js';
 import type { Order } from '../bots/orders/schema.js';
 import type { Playing } from '../bots/playing.js';
 import type { GamePage } from '../browser/game-page.js';
@@ -39,7 +40,7 @@ export class Session {
 
   async #seek(tick: number): Promise<void> {
     await this.page.call(({ run }, tick) => run.seek(tick), tick);
-    await this.page.stage.pass(0);
+    await this.page.driver.pass(0);
   }
 
   async #census(): Promise<string> {
@@ -78,7 +79,7 @@ export class Session {
 
   async look(): Promise<Answer> {
     const picture = join(tmpdir(), 'look.png');
-    await writeAtomically(picture, await this.page.screenshot());
+    await writeAtomically(picture, await this.page.driver.screenshot());
     return { ...(await this.#status()), picture };
   }
 
@@ -160,7 +161,7 @@ export class Session {
   }
 
   async order(order: Order): Promise<Answer> {
-    const { outcome, reason, ticks } = await this.page.order(order);
+    const { outcome, reason, ticks } = await carryOutOnPage(this.page, order);
     return { ...(await this.#status(`${outcome} after ${ticks} ticks: ${reason}`)), ok: outcome === 'done' };
   }
 

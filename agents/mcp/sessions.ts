@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { writeAtomically } from '../../bindings/node/files.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import { GamePage, PageGameError } from '../browser/game-page.js';
-import { PROFILES } from '../browser/stage.js';
+import { PROFILES } from '../browser/device.js';
+import { PageGameError } from '../browser/driver.js';
+import { GamePage } from '../browser/game-page.js';
 import { openProject } from '../project/project.js';
 import { openTape, readJsonFile } from '../project/tapes.js';
 import { type OpenArgs, REOPEN } from './page-tools.js';
@@ -63,9 +64,9 @@ export async function openSession({
     throw error;
   });
   const crash = new AbortController();
-  page.page.on('error', () => crash.abort('the page crashed'));
-  page.page.browser().on('disconnected', () => crash.abort('the page crashed with its browser'));
-  page.page.on('load', () => crash.abort('the page left the game or reloaded'));
+  page.driver.page.on('error', () => crash.abort('the page crashed'));
+  page.driver.page.browser().on('disconnected', () => crash.abort('the page crashed with its browser'));
+  page.driver.page.on('load', () => crash.abort('the page left the game or reloaded'));
   current = { session: new Session(page), view, crash: crash.signal };
   return withSession((session) => session.begin(target));
 }
@@ -87,7 +88,7 @@ async function answer(
     ...result,
     text: [
       result.text,
-      ...session.page.errors.filter(session.isNewError).map((line) => `page error: ${line}`),
+      ...session.page.driver.errors.filter(session.isNewError).map((line) => `page error: ${line}`),
     ].join('\n'),
   };
 }

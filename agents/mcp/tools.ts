@@ -1,5 +1,6 @@
+import type { Operation } from '../commands/command.js';
 import { OPERATIONS } from '../commands/index.js';
-import type { Operation } from '../commands/operation.js';
+import { DIRECTOR } from '../director/commands.js';
 import { PAGE_TOOLS } from './page-tools.js';
 
 /** A command that has a page tool's name, such as `look`, becomes `run_look`. */
@@ -8,8 +9,10 @@ const toolName = ({ name }: Operation) =>
 
 export const TOOLS: readonly Operation[] = [
   ...PAGE_TOOLS,
-  ...OPERATIONS.filter(({ mcp }) => mcp !== false).map((operation) => ({
-    ...operation,
-    name: toolName(operation),
-  })),
+  ...[...OPERATIONS, ...DIRECTOR]
+    .filter(({ mcp }) => mcp !== false)
+    .map((operation) => ({
+      ...operation,
+      name: toolName(operation),
+    })),
 ];

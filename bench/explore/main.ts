@@ -2,9 +2,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type ExploreOptions, explore } from '#dist/agents/bots/explore/explore.js';
-import { playtest } from '#dist/agents/bots/playtest/playtest.js';
 import { KEY_SCRIPT } from '#dist/agents/bots/playtest/script.js';
+import { type ExploreOptions, explore } from '#dist/agents/checks/explore.js';
+import { playtest } from '#dist/agents/checks/playtest/playtest.js';
 import { table } from '#dist/agents/commands/format.js';
 import { withProject } from '#dist/agents/project/project.js';
 import { plantHole } from './plant.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { type Launched, launchBrowser } from '#dist/agents/browser/browser.js';
-import { DrivenPage } from '#dist/agents/browser/driven-page.js';
+import { Driver } from '#dist/agents/browser/driver.js';
 import { findBrowser } from '#dist/agents/browser/find-browser.js';
 import { buildPage } from '#dist/agents/project/build-page.js';
 import { serveFolder } from '#dist/agents/project/server.js';
@@ -13,22 +13,22 @@ const TICK_MS = 1000 / 60;
 
 /** From a real key event's timestamp to the first frame that draws the puck elsewhere, at every phase of tick and frame. */
 async function latency(launched: Launched, url: string, hz: number, presses: number): Promise<Result> {
-  const driven = await DrivenPage.open(launched, url, { options: {} });
+  const driver = await Driver.open(launched, url);
   const frameMs = 1000 / hz;
   let frame = 0;
-  const advance = (count: number) => driven.frames(Array.from({ length: count }, () => ++frame * frameMs));
-  const drawnAt = () => driven.page.evaluate(() => __SAMETICK_DRIVER__.run?.entity(1)?.position().x ?? 0);
+  const advance = (count: number) => driver.frames(Array.from({ length: count }, () => ++frame * frameMs));
+  const drawnAt = () => driver.call(({ run }) => run?.entity(1)?.position().x ?? 0);
   const samples: number[] = [];
   await advance(Math.round(hz * 2.5));
   for (let press = 0; press < presses; press++) {
     const [before, pressedMs] = [await drawnAt(), (frame + (press + 0.5) / presses) * frameMs];
-    await driven.key('keyDown', 'Space', pressedMs);
+    await driver.key('keyDown', 'Space', pressedMs);
     while (Math.abs((await drawnAt()) - before) < 1e-4 && frame * frameMs < pressedMs + 500) await advance(1);
     samples.push(frame * frameMs - pressedMs);
-    await driven.key('keyUp', 'Space', frame * frameMs + 1);
+    await driver.key('keyUp', 'Space', frame * frameMs + 1);
     await advance(Math.ceil(hz / 6) + (press % 3));
   }
-  await driven.page.close();
+  await driver.page.close();
   const figure = {
     what: 'worst, against 2 ticks and 1 frame',
     value: Math.max(...samples),
@@ -53,9 +53,9 @@ export const browser: Suite = async function* ({ quick }) {
       const fetched = new Set<string>();
       const handle = ({ url = '' }) => !fetched.add(url === '/' ? '/index.html' : url);
       const site = await serveFolder(built.folder, { handle });
-      const driven = await DrivenPage.open(launched, site.url, { options: {} });
-      const startMs = Number(await driven.page.title());
-      await driven.page.close();
+      const driver = await Driver.open(launched, site.url);
+      const startMs = Number(await driver.page.title());
+      await driver.page.close();
       const bytes = [...fetched].reduce(
         (sum, url) => sum + gzipSync(readFileSync(join(built.folder, url)), { level: 9 }).length,
         0,

@@ -4,7 +4,7 @@ import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, writeFile
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { operationNamed } from '#dist/agents/commands/named.js';
+import { DIRECTOR } from '#dist/agents/director/commands.js';
 import { readProgress, send } from '#dist/agents/director/progress.js';
 import { readResults } from '#dist/agents/director/results.js';
 import { scoresSchema } from '#dist/agents/director/score-parts.js';
@@ -30,7 +30,7 @@ async function projectIn(phase) {
   while ((await state()) !== phase)
     await send(project, await readProgress(project), (await state()) === 'idle' ? 'BUILD' : 'PASS', {});
   async function director(name, args = {}, progress = () => {}) {
-    const operation = operationNamed(`director ${name}`);
+    const operation = DIRECTOR.find((command) => command.name === `director ${name}`);
     return operation.format(
       await operation.run(operation.args.parse({ ...args, project }), { progress, say() {} }),
     );

@@ -1,6 +1,7 @@
 // Finds the commands that a page of Markdown quotes.
+
+import { ALL_COMMANDS } from '#dist/agents/cli/commands.js';
 import { fieldsOf, flagOf } from '#dist/agents/cli/fields.js';
-import { OPERATIONS } from '#dist/agents/commands/index.js';
 
 const FENCE = /^( *)```(.*)\n([\s\S]*?)^ *```$/gm;
 
@@ -30,9 +31,9 @@ export function misspeltIn(markdown) {
   return [...blocks, ...spans].flatMap((code) => {
     const words = /^\s*(?:npx )?sametick ([a-z].*)/.exec(code.replace(/"[^"]*"|'[^']*'|#.*/g, ''))?.[1];
     if (!words) return [];
-    const operation = OPERATIONS.find(({ name }) => `${words} `.startsWith(`${name} `));
+    const operation = ALL_COMMANDS.find(({ name }) => `${words} `.startsWith(`${name} `));
     if (!operation)
-      return OPERATIONS.some(({ name }) => name.startsWith(`${words.trim()} `))
+      return ALL_COMMANDS.some(({ name }) => name.startsWith(`${words.trim()} `))
         ? []
         : [`${code}: no such command`];
     const flags = [

@@ -1,7 +1,7 @@
 // docs/commands.md is made from the table of operations. `npx vitest run test/agents/reference -u` writes it anew.
 import { expect, test } from 'vitest';
+import { ALL_COMMANDS } from '#dist/agents/cli/commands.js';
 import { fieldsOf } from '#dist/agents/cli/fields.js';
-import { OPERATIONS } from '#dist/agents/commands/index.js';
 
 const PREFACE = `# Commands
 
@@ -35,18 +35,18 @@ function section(operation) {
 }
 
 test('every argument is described', () => {
-  for (const operation of OPERATIONS)
+  for (const operation of ALL_COMMANDS)
     for (const { key, schema } of fieldsOf(operation))
       expect(schema.description, `${operation.name}: ${key}`).toBeTruthy();
 });
 
 test('the command reference is current', async () => {
-  const index = OPERATIONS.map(({ name, summary, mcp }) => [
+  const index = ALL_COMMANDS.map(({ name, summary, mcp }) => [
     `[${name}](#${name.replace(' ', '-')})`,
     cell(summary),
     mcp === false ? '' : 'yes',
   ]);
-  const page = [PREFACE, table(['command', 'does', 'MCP'], ...index), ...OPERATIONS.flatMap(section)].join(
+  const page = [PREFACE, table(['command', 'does', 'MCP'], ...index), ...ALL_COMMANDS.flatMap(section)].join(
     '\n\n',
   );
   await expect(`${page}\n`).toMatchFileSnapshot('../../docs/commands.md');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { build } from 'vite';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { launchBrowser } from '#dist/agents/browser/browser.js';
-import { DrivenPage } from '#dist/agents/browser/driven-page.js';
+import { Driver } from '#dist/agents/browser/driver.js';
 import { findBrowser } from '#dist/agents/browser/find-browser.js';
 import { buildPage } from '#dist/agents/project/build-page.js';
 import { serveFolder } from '#dist/agents/project/server.js';
@@ -26,11 +26,11 @@ async function open(template, viewport) {
   if (!builds.has(template))
     builds.set(template, build({ root: `scaffold/${template}`, logLevel: 'silent', build: { outDir } }));
   await builds.get(template);
-  const driven = await DrivenPage.open(launched, await serve(outDir), { options: {} }, viewport);
+  const driver = await Driver.open(launched, await serve(outDir), { viewport });
   const { page } = driven;
   onTestFinished(async () => {
     await page.close();
-    expect(driven.errors).toEqual([]);
+    expect(driver.errors).toEqual([]);
   });
   await page.evaluate(() => {
     globalThis.pads = [0, 1, 2, 3].map(() => ({
@@ -50,7 +50,7 @@ async function open(template, viewport) {
       WebGL2RenderingContext.prototype[draw] = () => {};
   });
   let nowMs = 0;
-  const frames = (count = 3) => driven.frames(Array.from({ length: count }, () => (nowMs += 100)));
+  const frames = (count = 3) => driver.frames(Array.from({ length: count }, () => (nowMs += 100)));
   const hold = (pad, button, value) =>
     page.evaluate(
       (...[pad, button, value]) => Object.assign(pads[pad].buttons[button], { value }),
@@ -62,8 +62,8 @@ async function open(template, viewport) {
     page,
     frames,
     hold,
-    observed: () => page.evaluate(() => __SAMETICK_DRIVER__.run.latest.observed),
-    tape: () => page.evaluate(() => __SAMETICK_DRIVER__.run.tape()),
+    observed: () => page.evaluate(() => __SAMETICK_HARNESS__.run.latest.observed),
+    tape: () => page.evaluate(() => __SAMETICK_HARNESS__.run.tape()),
     async press(pad, ...buttons) {
       for (const button of buttons)
         for (const value of [1, 0]) {
@@ -81,7 +81,7 @@ describe('the strategy template', () => {
   test('fingers pick lanterns, and Undo restores the state and the tape from before each order', async () => {
     const { page, frames, observed, tape } = await open('strategy', PHONE);
     const state = () =>
-      page.evaluate(() => __SAMETICK_DRIVER__.run.dump().then(({ tick, hash }) => ({ tick, hash })));
+      page.evaluate(() => __SAMETICK_HARNESS__.run.dump().then(({ tick, hash }) => ({ tick, hash })));
     const lantern = (site) =>
       page.$$eval(
         '.tally',

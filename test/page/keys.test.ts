@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../dist/agents/browser/browser.js';
-import { DrivenPage } from '../../dist/agents/browser/driven-page.js';
+import { Driver } from '../../dist/agents/browser/driver.js';
 import { findBrowser } from '../../dist/agents/browser/find-browser.js';
 import { frameTimes } from '../../dist/agents/checks/verify/schedule.js';
 import { CLI, scratchFolder } from '../support/cli.js';
@@ -33,15 +33,15 @@ test('under sametick play, the same real key presses record the same tape at 30 
 
   const tapes = [];
   for (const hz of [30, 144]) {
-    const driven = await DrivenPage.open(launched, url, { options: {} });
+    const driver = await Driver.open(launched, url);
     const waiting = PRESSES.map(([type, code, tick]) => [type, code, (tick * 1000) / 60]);
     for (const timeMs of frameTimes(hz, 1000)) {
-      while (waiting[0]?.[2] <= timeMs) await driven.key(...waiting.shift());
-      await driven.frames([timeMs]);
+      while (waiting[0]?.[2] <= timeMs) await driver.key(...waiting.shift());
+      await driver.frames([timeMs]);
     }
-    tapes.push(await driven.page.evaluate(() => __SAMETICK_DRIVER__.run.tape()));
-    await Promise.all([driven.key('keyDown', 'KeyT', 1001), once(server.stderr, 'data')]);
-    await driven.page.close();
+    tapes.push(await driver.page.evaluate(() => __SAMETICK_HARNESS__.run.tape()));
+    await Promise.all([driver.key('keyDown', 'KeyT', 1001), once(server.stderr, 'data')]);
+    await driver.page.close();
   }
   expect(tapes[1]).toEqual(tapes[0]);
   expect(tapes[0].inputs.map(({ tick }) => tick)).toEqual([4, 10, 11, 12, 13, 21, 33, 50]);

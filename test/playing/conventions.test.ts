@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { afterAll, expect, test } from 'vitest';
+import { carryOutOnPage } from '../../dist/agents/bots/orders/on-page.js';
 import { launchBrowser } from '../../dist/agents/browser/browser.js';
 import { findBrowser } from '../../dist/agents/browser/find-browser.js';
 import { withGamePage } from '../../dist/agents/browser/game-page.js';
@@ -46,6 +47,7 @@ async function open(query = '') {
   const page = await newPage();
   await page.setViewport({ width: 160, height: 100 });
   await page.evaluateOnNewDocument(installClock);
+  await page.evaluateOnNewDocument('window.__SAMETICK_HARNESS__ = { attach() {} }');
   await page.goto(site.url + query);
   await expect
     .poll(() => page.evaluate('Boolean(window.__game && __clock.waiting())'), { timeout: 60_000 })
@@ -58,12 +60,12 @@ test('__game works under a paused clock, and its set-ups replay', async () => {
   const seen = await page.evaluate(async () => {
     const state = { lives: 9, player: { x: -3, y: 4 } };
     __game.setState(state);
-    await __SAMETICK__.settled();
+    await __SAMETICK_HARNESS__.controller.settled();
     __game.setState(state);
     const staged = __game.observe();
     __game.act({ key: 'd', down: true });
     await __clock.run(61);
-    const [after, tape] = [__game.observe(), await __SAMETICK__.run.tape()];
+    const [after, tape] = [__game.observe(), await __SAMETICK_HARNESS__.controller.run.tape()];
     return { staged, after, tape, description: __game.describe(), compiling: __clock.changes };
   });
   expect(seen.compiling).toEqual([1, -1]);
@@ -83,7 +85,7 @@ test('hooks queue in order when nobody awaits them, and the counts reset at once
   const page = await open('?seed=42');
   const seen = await page.evaluate(async () => {
     const hooks = __GAME_TEST_HOOKS__;
-    const seeds = [(await __SAMETICK__.run.tape()).seed];
+    const seeds = [(await __SAMETICK_HARNESS__.controller.run.tape()).seed];
     document.body.dispatchEvent(
       new KeyboardEvent('keydown', { key: 'a', code: 'KeyA', keyCode: 65, bubbles: true }),
     );
@@ -95,7 +97,7 @@ test('hooks queue in order when nobody awaits them, and the counts reset at once
     const reset = __GAME_DIAGNOSTICS__;
     hooks.setState('lost');
     await __clock.run(10);
-    const [lost, tape] = [__GAME_DIAGNOSTICS__, await __SAMETICK__.run.tape()];
+    const [lost, tape] = [__GAME_DIAGNOSTICS__, await __SAMETICK_HARNESS__.controller.run.tape()];
     hooks.setPausedForScreenshot(true);
     hooks.setReducedMotion(true);
     __THREE_GAME_TEST_HOOKS__.hideDebugUi(true);
@@ -153,7 +155,7 @@ test('an order plays on the page as it did in Node, with a key held and a set-up
     await page.step(10);
     await page.setState({ player: { x: 2, z: -2 } });
     await page.act({ key: 'Space' });
-    expect(await page.order({ order: 'chase', kind: 'gem' })).toMatchObject({
+    expect(await carryOutOnPage(page, { order: 'chase', kind: 'gem' })).toMatchObject({
       outcome: 'done',
       observed: { won: true },
     });

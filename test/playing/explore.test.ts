@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { replay } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { explore } from '../../dist/agents/bots/explore/explore.js';
+import { explore } from '../../dist/agents/checks/explore.js';
 import { openProject } from '../../dist/agents/project/project.js';
 import { sametick, scratchFolder } from '../support/cli.js';
 import { yardFile } from './support.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { afterAll, expect, test } from 'vitest';
-import { playtest } from '../../dist/agents/bots/playtest/playtest.js';
+import { playtest } from '../../dist/agents/checks/playtest/playtest.js';
 import { serveFolder } from '../../dist/agents/project/server.js';
 import { sametick } from '../support/cli.js';
 import { yardProject } from './support.js';

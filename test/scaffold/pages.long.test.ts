@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from 'vite';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../../dist/agents/browser/browser.js';
-import { DrivenPage } from '../../dist/agents/browser/driven-page.js';
+import { Driver } from '../../dist/agents/browser/driver.js';
 import { findBrowser } from '../../dist/agents/browser/find-browser.js';
 import { serveFolder } from '../../dist/agents/project/server.js';
 import { replay } from '../../dist/agents/test.js';
@@ -41,24 +41,26 @@ afterAll(async () => {
 });
 
 async function open(name, { viewport = { width: 160, height: 100 }, browser = launched } = {}) {
-  const driven = await DrivenPage.open(browser, `${site.url}${name}/`, { options: { seed: 7 } }, viewport);
+  const driver = await Driver.open(browser, `${site.url}${name}/`, { start: { seed: 7 }, viewport });
   const { page } = driven;
   const game = {
-    ...{ driven, page, nowMs: 0 },
-    send: (command) => page.evaluate((command) => __SAMETICK_DRIVER__.run.send(command), command),
+    driver,
+    page,
+    nowMs: 0,
+    send: (command) => page.evaluate((command) => __SAMETICK_HARNESS__.run.send(command), command),
     /** Plays on, and returns what is observed then. */
     async wait(ms) {
       const times = Array.from({ length: ms / 100 }, (_, frame) => game.nowMs + (frame + 1) * 100);
       game.nowMs += ms;
-      await driven.frames(times);
-      return page.evaluate(() => __SAMETICK_DRIVER__.run.latest.observed);
+      await driver.frames(times);
+      return page.evaluate(() => __SAMETICK_HARNESS__.run.latest.observed);
     },
   };
   if (browser !== launched) return game;
   // Events are stamped with real time. With frames far ahead of it, each counts from the next tick.
   game.nowMs = 3_600_000;
   await game.wait(100);
-  opened.push(driven);
+  opened.push(driver);
   return game;
 }
 
@@ -72,13 +74,13 @@ test('the starter is won with real keys, and the tape of it replays', async ({ o
   const held = new Set();
   async function hold(keys) {
     for (const [code, down] of Object.entries(keys)) {
-      if (down !== held.has(code)) await game.driven.key(down ? 'keyDown' : 'keyUp', code, game.nowMs + 8);
+      if (down !== held.has(code)) await game.driver.key(down ? 'keyDown' : 'keyUp', code, game.nowMs + 8);
       held[down ? 'add' : 'delete'](code);
     }
   }
   for (let seen = await game.wait(900); !seen.won && !seen.lost; seen = await game.wait(100)) {
     const { x, z } = await game.page.evaluate(() => {
-      const { run } = __SAMETICK_DRIVER__;
+      const { run } = __SAMETICK_HARNESS__;
       const [{ player }, speed] = [run.observed, run.entities('ball')[0].velocity()];
       const ways = run
         .entities('ember')
@@ -97,7 +99,7 @@ test('the starter is won with real keys, and the tape of it replays', async ({ o
   }
   await game.wait(200);
   expect(await textOf(game.page, '.banner h1')).toBe('The beacon is lit');
-  const recorded = await game.page.evaluate(() => __SAMETICK_DRIVER__.run.tape());
+  const recorded = await game.page.evaluate(() => __SAMETICK_HARNESS__.run.tape());
   const expected = Object.entries({ score: 5, won: true }).map(([path, value]) => ({
     tick: recorded.ticks,
     path,
@@ -182,7 +184,7 @@ test('the platformer goes on from its saved game, and starts afresh from a damag
   const second = await open('platformer');
   expect((await second.wait(200)).score).toBe(2);
   expect(
-    await second.page.evaluate(async () => (await __SAMETICK_DRIVER__.run.tape()).params.saved.letters),
+    await second.page.evaluate(async () => (await __SAMETICK_HARNESS__.run.tape()).params.saved.letters),
   ).toHaveLength(2);
   await second.page.evaluate(() =>
     localStorage.setItem('skerry-post', '{"version":1,"level":1,"flag":0,"letters":7}'),

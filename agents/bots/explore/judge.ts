@@ -3,8 +3,8 @@ import { type Point, type Status, statusOf } from '../../../bindings/test-hooks/
 import { GameError, UsageError } from '../../../kernel/data/errors.js';
 import type { Sim } from '../../../kernel/sim.js';
 import type { Expectation } from '../../../kernel/tape/expect.js';
+import { isClear, type Level } from '../level.js';
 import { type Move, makeMove, type Playing } from '../playing.js';
-import { isClear, type Level } from './level.js';
 
 export type FindingKind = 'win' | 'crash' | 'fall' | 'hole' | 'invariant' | 'stuck' | 'no-win';
 

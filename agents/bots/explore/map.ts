@@ -2,7 +2,7 @@
 import { PNG } from 'pngjs';
 import type { Point } from '../../../bindings/test-hooks/status.js';
 import type { Sim } from '../../../kernel/sim.js';
-import { boxAround, type Level } from './level.js';
+import { boxAround, type Level } from '../level.js';
 
 interface MapLayers {
   readonly visited: readonly { at: Point; count: number }[];

@@ -2,8 +2,8 @@
 import { type Point, RETRY, TEST_PREFIX } from '../../../bindings/test-hooks/status.js';
 import { type ArgumentType, INTEGER_RANGES } from '../../../kernel/input/actions.js';
 import type { Sim } from '../../../kernel/sim.js';
+import { entitiesIn, type Level, positionIn } from '../level.js';
 import { gameOf, type Move, type Playing } from '../playing.js';
-import { entitiesIn, type Level, positionIn } from './level.js';
 
 export type Random = () => number;
 

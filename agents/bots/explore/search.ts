@@ -2,11 +2,11 @@
 import { distance, type Point } from '../../../bindings/test-hooks/status.js';
 import { messageOf } from '../../../kernel/data/errors.js';
 import { readAction } from '../../../kernel/input/actions.js';
+import { isClear } from '../level.js';
 import { askPolicy } from '../orders/orders.js';
 import { gameOf, type Move } from '../playing.js';
 import { Archive } from './archive.js';
 import type { Judge, Sighting } from './judge.js';
-import { isClear } from './level.js';
 import { type Moves, pick } from './moves.js';
 import { lengthOf, planOf, type Stretch } from './shrink.js';
 import { ESCAPE_DISTANCE, probeStuck } from './stuck.js';

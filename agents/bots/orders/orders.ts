@@ -6,7 +6,7 @@ import type { Sim } from '../../../kernel/sim.js';
 import { readExpectation, unmet } from '../../../kernel/tape/expect.js';
 import type { Entity } from '../../../kernel/world/world.js';
 import { readAs } from '../../project/files.js';
-import { positionIn } from '../explore/level.js';
+import { positionIn } from '../level.js';
 import { type Decision, gameOf, makeMove, type Playing, statusIn } from '../playing.js';
 import { COMMIT_SECONDS, lookAhead } from './look-ahead.js';
 import { type Order, orderSchema } from './schema.js';

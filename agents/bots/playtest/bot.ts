@@ -1,12 +1,12 @@
-// Plays a page through real input, and reads it through the conventions.
+// Plays a page through real input, and reads it through the test hooks.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { distance } from '../../../bindings/test-hooks/status.js';
-import type { Stage } from '../../browser/stage.js';
+import type { Driver } from '../../browser/driver.js';
 import { Hands } from './hands.js';
-import { beginHook, findSpot, hookState, type Reading, read } from './probes.js';
+import { beginHook, findSpot, type Reading, read } from './probes.js';
 import type { Step } from './script.js';
 
-export type Verdict = 'works' | 'fails' | 'untested';
+export type Trial = 'works' | 'fails' | 'untested';
 
 const SAMPLE_MS = 100;
 const HOOK_POLLS = 200;
@@ -18,23 +18,23 @@ const CHANGE_MS = 3000;
 export class Bot {
   readonly hands: Hands;
 
-  constructor(readonly stage: Stage) {
-    this.hands = new Hands(stage.page);
+  constructor(readonly driver: Driver) {
+    this.hands = new Hands(driver);
   }
 
   read(): Promise<Reading> {
-    return this.stage.page.evaluate(read);
+    return this.driver.page.evaluate(read);
   }
 
   /** Whether the page has this hook and took the call. */
   async hook(name: Parameters<typeof beginHook>[0], argument: unknown): Promise<boolean> {
-    const { stage } = this;
-    await stage.page.evaluate(beginHook, name, argument);
+    const { driver } = this;
+    const call = await driver.page.evaluateHandle(beginHook, name, argument);
     for (let poll = 0; poll < HOOK_POLLS; poll++, await sleep(10)) {
-      await stage.page.evaluate(() => globalThis.__SAMETICK__?.settled());
-      const state = await stage.page.evaluate(hookState);
+      await driver.call(({ controller }) => controller?.settled());
+      const { state } = await call.jsonValue();
       if (state !== 'waiting') return state === 'done';
-      await stage.pass(SAMPLE_MS / 2);
+      await driver.pass(SAMPLE_MS / 2);
     }
     return false;
   }
@@ -42,10 +42,10 @@ export class Bot {
   /** Starts a round. Returns whether the page let it be seeded. */
   async begin(seed: number): Promise<boolean> {
     await this.hands.hold({});
-    await this.stage.pass(SAMPLE_MS);
+    await this.driver.pass(SAMPLE_MS);
     const seeded = await this.hook('seed', seed);
     await this.hook('setState', 'active-play');
-    await this.stage.pass(0);
+    await this.driver.pass(0);
     return seeded;
   }
 
@@ -54,41 +54,38 @@ export class Bot {
     const readings = [await this.read()];
     await this.hands.hold(step);
     const endsAt = performance.now() + step.ms;
-    for (
-      let left = step.ms;
-      left > 0;
-      left = this.stage.realtime ? endsAt - performance.now() : left - SAMPLE_MS
-    ) {
-      await this.stage.pass(Math.min(left, SAMPLE_MS));
+    for (let left = step.ms; left > 0; ) {
+      await this.driver.pass(Math.min(left, SAMPLE_MS));
       readings.push(await this.read());
+      left = this.driver.clock === 'real' ? endsAt - performance.now() : left - SAMPLE_MS;
     }
     return readings;
   }
 
   /** Whether the same run with no input at all goes just the same way. Gravity and conveyors look like progress too. */
   async playsItself(script: readonly Step[], played: readonly Reading[][], seed: number): Promise<boolean> {
-    if (this.stage.realtime || !(await this.begin(seed))) return false;
+    if (this.driver.clock === 'real' || !(await this.begin(seed))) return false;
     for (const [index, { ms }] of script.entries()) {
       const idle = await this.play({ ms });
-      const alike = (reading: Reading, at: number) => {
+      const isEqual = (reading: Reading, at: number) => {
         const other = played[index]?.[at] as Reading;
         return reading.score === other.score && distance(reading, other) < 0.01;
       };
-      if (!idle.every(alike)) return false;
+      if (!idle.every(isEqual)) return false;
     }
     return true;
   }
 
   async #becomes(holds: (reading: Reading) => boolean, withinMs: number): Promise<boolean> {
     for (let waited = 0; waited < withinMs; waited += SAMPLE_MS) {
-      await this.stage.pass(SAMPLE_MS);
+      await this.driver.pass(SAMPLE_MS);
       if (holds(await this.read())) return true;
     }
     return false;
   }
 
   /** Loses the round, unless the script has. */
-  async lose(seed: number): Promise<Verdict> {
+  async lose(seed: number): Promise<Trial> {
     await this.hands.hold({});
     const { lost, complete } = await this.read();
     if (lost) return 'works';
@@ -100,7 +97,7 @@ export class Bot {
   }
 
   /** Tries what a player would, at the end of a round. */
-  async retry(byTouch: boolean): Promise<Verdict> {
+  async retry(byTouch: boolean): Promise<Trial> {
     if (!(await this.read()).complete && !(await this.hook('setState', 'complete'))) return 'untested';
     if (!(await this.#becomes((now) => now.complete, CHANGE_MS))) return 'untested';
     const press = async (input: Omit<Step, 'ms'>) => {
@@ -113,8 +110,8 @@ export class Bot {
     // A second round of tries is for a game that ignores input just after the end.
     for (let round = 0; round < 2; round++) {
       for (const key of byTouch ? [] : RETRY_KEYS) if (await press({ keys: [key] })) return 'works';
-      await this.stage.finishAnimations();
-      const button = await this.stage.page.evaluate(
+      await this.driver.finishAnimations();
+      const button = await this.driver.page.evaluate(
         findSpot,
         'button, a, [role=button], [data-touch]',
         'retry|again|restart',

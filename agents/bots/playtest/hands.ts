@@ -1,6 +1,7 @@
-import type { KeyInput, Page, TouchHandle } from 'puppeteer-core';
+import type { KeyInput, TouchHandle } from 'puppeteer-core';
 import { nameKey } from '../../../bindings/test-hooks/keys.js';
 import { show, UsageError } from '../../../kernel/data/errors.js';
+import type { Driver } from '../../browser/driver.js';
 import type { Spot, Step } from './script.js';
 
 /** Real, trusted input events. What one step holds and the next holds too is never let go between them. */
@@ -9,15 +10,15 @@ export class Hands {
   #mouseDown = false;
   readonly #fingers: TouchHandle[] = [];
 
-  constructor(readonly page: Page) {}
+  constructor(readonly driver: Driver) {}
 
   #pixels({ x, y }: Spot): [number, number] {
-    const { width = 1, height = 1 } = this.page.viewport() ?? {};
+    const { width = 1, height = 1 } = this.driver.page.viewport() ?? {};
     return [Math.min(width - 1, x * width), Math.min(height - 1, y * height)];
   }
 
   async hold({ keys = [], pointer, touches = [] }: Omit<Step, 'ms'>): Promise<void> {
-    const { keyboard, mouse, touchscreen } = this.page;
+    const { keyboard, mouse, touchscreen } = this.driver.page;
     const codes = keys.map((key) => nameKey(key).code);
     for (const code of this.#keys) if (!codes.includes(code)) await keyboard.up(code as KeyInput);
     for (const code of codes)
@@ -41,7 +42,6 @@ export class Hands {
       else this.#fingers.push(await touchscreen.touchStart(...this.#pixels(touch)));
     }
     // The browser hands moves to the page with its own next frame, whatever the page's clock says.
-    if (pointer || touches.length > 0)
-      await this.page.evaluate(() => globalThis.__SAMETICK_STAGE__?.browserFrame());
+    if (pointer || touches.length > 0) await this.driver.call((harness) => harness.browserFrame());
   }
 }

@@ -1,4 +1,4 @@
-// Functions that run in any page that follows one of the conventions. Each is sent as text, so it uses nothing from outside itself.
+// Functions that run in any page that has one toolkit's test hooks. Each is sent as text, so it uses nothing from outside itself.
 import type { Spot } from './script.js';
 
 export interface Reading {
@@ -27,10 +27,9 @@ interface Globals {
   __GAME_TEST_HOOKS__?: Hooks;
   __THREE_GAME_TEST_HOOKS__?: Hooks;
   __game?: { observe(): Fields };
-  __SAMETICK_HOOK__?: 'waiting' | 'done' | 'refused';
 }
 
-export const followsAConvention = (): boolean =>
+export const hasTestHooks = (): boolean =>
   ['__GAME_DIAGNOSTICS__', '__THREE_GAME_DIAGNOSTICS__', '__game'].some((name) =>
     Reflect.get(globalThis, name),
   );
@@ -50,18 +49,21 @@ export function read(): Reading {
 }
 
 /** Not awaited, because a hook may need frames, and frames wait for the caller. */
-export function beginHook(name: keyof Hooks, argument: unknown): void {
+export function beginHook(name: keyof Hooks, argument: unknown): { state: 'waiting' | 'done' | 'refused' } {
   const page = globalThis as Globals;
   const hooks = page.__GAME_TEST_HOOKS__ ?? page.__THREE_GAME_TEST_HOOKS__;
-  page.__SAMETICK_HOOK__ = hooks?.[name] ? 'waiting' : 'refused';
-  if (hooks?.[name])
-    void (async () => hooks[name]?.(argument as never))().then(
-      () => Object.assign(page, { __SAMETICK_HOOK__: 'done' }),
-      () => Object.assign(page, { __SAMETICK_HOOK__: 'refused' }),
-    );
+  if (!hooks?.[name]) return { state: 'refused' };
+  const call: ReturnType<typeof beginHook> = { state: 'waiting' };
+  void (async () => {
+    try {
+      await hooks[name]?.(argument as never);
+      call.state = 'done';
+    } catch {
+      call.state = 'refused';
+    }
+  })();
+  return call;
 }
-
-export const hookState = (): Globals['__SAMETICK_HOOK__'] => (globalThis as Globals).__SAMETICK_HOOK__;
 
 /** The middle of the first element that a finger would hit, of those that match and whose text does. */
 export function findSpot(selector: string, text = ''): Spot | undefined {

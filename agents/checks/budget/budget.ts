@@ -114,9 +114,12 @@ export async function checkBudget(
       tape,
       { browser, progress, stride, profile: device === 'mobile' ? 'phone' : 'desktop' },
       async (page) => {
-        // The first call sets the meter up, and needs a frame after it.
-        const reading =
-          (await page.call(readMeter)) ?? (await page.stage.pass(0).then(() => page.call(readMeter)));
+        let reading = await page.call(readMeter);
+        if (!reading) {
+          // The first call sets the meter up, and needs a frame after it.
+          await page.driver.pass(0);
+          reading = await page.call(readMeter);
+        }
         if (reading) readings.push(reading);
       },
     );

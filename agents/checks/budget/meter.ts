@@ -2,6 +2,8 @@
 import type { Material, Mesh, Object3D, RenderTarget, Texture } from 'three';
 import type { Controller } from '../../../bindings/test-hooks/controller.js';
 
+import type { Harness } from '../../browser/harness.js';
+
 export type Share = readonly [name: string, amount: number];
 
 export interface Peak {
@@ -21,13 +23,16 @@ interface Meter {
 }
 
 /** The peaks since the last call. The first call sets the meter up, and reads nothing. */
-export function readMeter({ three, run }: Controller): Drawn | undefined {
-  const page = globalThis as { __SAMETICK_METER__?: Meter };
+export function readMeter(
+  { three, run }: Controller,
+  _: unknown,
+  harness: Harness & { meter?: Meter },
+): Drawn | undefined {
   const { renderer, scene } = three;
   if (!renderer || !scene) return undefined;
-  if (!page.__SAMETICK_METER__) {
+  if (!harness.meter) {
     const meter: Meter = { frames: [], ticks: [], targets: new Set() };
-    page.__SAMETICK_METER__ = meter;
+    harness.meter = meter;
     let frame: Meter['frames'][number] | undefined;
     three.onDraw = (object, triangles) => {
       if (!frame) {
@@ -53,7 +58,7 @@ export function readMeter({ three, run }: Controller): Drawn | undefined {
     return undefined;
   }
 
-  const { frames, ticks, targets } = page.__SAMETICK_METER__;
+  const { frames, ticks, targets } = harness.meter;
   const nameOf = (object: Object3D | undefined): string => {
     for (let named = object; named && named !== scene; named = named.parent ?? undefined)
       if (named.name) return named.name;

@@ -3,8 +3,8 @@ import { ACTIVE_PLAY, type PageAction } from '../../../bindings/test-hooks/contr
 import { copyData, isPlainObject, type Tree } from '../../../kernel/data/data.js';
 import { messageOf, UsageError } from '../../../kernel/data/errors.js';
 import { type Expectation, readExpectation, unmet } from '../../../kernel/tape/expect.js';
-import { type GamePage, PageGameError, withGamePage } from '../../browser/game-page.js';
-import { LaunchError } from '../../browser/stage.js';
+import { LaunchError, PageGameError } from '../../browser/driver.js';
+import { type GamePage, withGamePage } from '../../browser/game-page.js';
 import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js';
 import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';

@@ -118,7 +118,7 @@ export async function look(project: Project, folder: string, options: LookOption
     async (page, tick) => {
       await sightings.add(page);
       if (!ticks.includes(tick)) return;
-      shots.set(tick, { canvas: await page.canvas(), page: await page.screenshot() });
+      shots.set(tick, { canvas: await page.canvas(), page: await page.driver.screenshot() });
       hasWebgpuPath = await page.call(({ three }) => 'isWebGPURenderer' in (three.renderer ?? {}));
     },
   );

@@ -2,8 +2,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf } from '../../../kernel/data/errors.js';
-import { explore } from '../../bots/explore/explore.js';
-import { playtest } from '../../bots/playtest/playtest.js';
 import { type Digests, digestProject } from '../../project/digests.js';
 import { readJson, saveEvidence } from '../../project/files.js';
 import type { Progress } from '../../project/progress.js';
@@ -11,7 +9,9 @@ import type { Project } from '../../project/project.js';
 import { checkBudget } from '../budget/budget.js';
 import { checkContract } from '../contract/contract.js';
 import { type CheckRecord, RECORD_FILE, recorded } from '../evidence.js';
+import { explore } from '../explore.js';
 import { look } from '../look/look.js';
+import { playtest } from '../playtest/playtest.js';
 import { CHECKS, type CheckName } from './checks.js';
 import { Html, html, rows } from './html.js';
 import { type Files, SECTIONS } from './sections.js';

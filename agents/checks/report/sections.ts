@@ -1,12 +1,12 @@
 // How each check's result is shown.
 
-import type { ExploreResult } from '../../bots/explore/explore.js';
-import { MIN_DISPLACEMENT } from '../../bots/playtest/metrics.js';
-import type { PlaytestResult } from '../../bots/playtest/playtest.js';
 import type { BudgetResult } from '../budget/budget.js';
 import { formatAmount, MEASURES } from '../budget/limits.js';
 import type { ContractResult } from '../contract/contract.js';
+import type { ExploreResult } from '../explore.js';
 import type { LookResult } from '../look/look.js';
+import { MIN_DISPLACEMENT } from '../playtest/metrics.js';
+import type { PlaytestResult } from '../playtest/playtest.js';
 import { type Html, html, plot, rows } from './html.js';
 
 /** Puts files into the page. Null stands for a capture that failed. */

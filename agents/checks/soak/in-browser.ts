@@ -1,23 +1,23 @@
 import { fileURLToPath } from 'node:url';
-import type { CDPSession, Page } from 'puppeteer-core';
+import type { CDPSession } from 'puppeteer-core';
 import type { WebGLRenderer } from 'three';
 import type { GameFile } from '../../../bindings/node/game-file.js';
 import type { Run } from '../../../bindings/page/index.js';
 import { UsageError } from '../../../kernel/data/errors.js';
 import type { OpenTape } from '../../../kernel/tape/read.js';
 import { type Launched, launchBrowser } from '../../browser/browser.js';
-import { DrivenPage } from '../../browser/driven-page.js';
+import { Driver } from '../../browser/driver.js';
 import { findBrowser } from '../../browser/find-browser.js';
+import type { Harness } from '../../browser/harness.js';
 import { type BuiltPage, buildPage } from '../../project/build-page.js';
 import { serveFolder } from '../../project/server.js';
+import type { Cycle } from './cycle-page.js';
 import { census, floorOf, type Meter, type Phase, type Reading, SAMPLE_TICKS, watchPhase } from './growth.js';
 import { liveBytes } from './heap-snapshot.js';
 import { LAP_TICKS } from './in-node.js';
 import type { SoakPlan } from './soak.js';
 
-declare global {
-  var __SAMETICK_RENDERERS__: WebGLRenderer[];
-}
+type SoakHarness = Harness & { renderers?: WebGLRenderer[]; cycle?: Cycle };
 
 /** A worker keeps each tick's hash and entry for the tape. */
 const TAPE_BYTES_PER_TICK = 48;
@@ -28,8 +28,10 @@ const WARM_UP_CYCLES = 24;
 const TICKS_PER_DRAW = 600;
 
 /** Runs in the page. */
-async function stepAndSample(ticks: number, sampleTicks: number) {
-  const { run } = __SAMETICK_DRIVER__;
+async function stepAndSample(
+  { run }: Harness,
+  { ticks, sampleTicks }: { ticks: number; sampleTicks: number },
+) {
   const samples = [];
   for (let left = ticks; run && left > 0; left -= sampleTicks) {
     await run.step(Math.min(left, sampleTicks));
@@ -38,12 +40,12 @@ async function stepAndSample(ticks: number, sampleTicks: number) {
   return samples;
 }
 
-function watchRenderers(): void {
-  globalThis.__SAMETICK_RENDERERS__ = [];
+function watchRenderers(harness: SoakHarness): void {
+  harness.renderers = [];
   globalThis.__THREE_DEVTOOLS__ ??= new EventTarget();
   __THREE_DEVTOOLS__?.addEventListener('observe', (event) => {
     const { detail } = event as CustomEvent;
-    if (detail?.isWebGLRenderer || detail?.isWebGPURenderer) __SAMETICK_RENDERERS__.push(detail);
+    if (detail?.isWebGLRenderer || detail?.isWebGPURenderer) harness.renderers?.push(detail);
   });
 }
 
@@ -75,17 +77,17 @@ function readStats(stats: Awaited<ReturnType<Run['stats']>> | undefined): Readin
   };
 }
 
-async function readPage(page: Page, session: CDPSession): Promise<Reading> {
-  const { geometries, textures } = await page.evaluate(() => {
+async function readPage(driver: Driver, session: CDPSession): Promise<Reading> {
+  const { geometries, textures } = await driver.call(({ renderers = [] }: SoakHarness) => {
     const total = (key: 'geometries' | 'textures') =>
-      __SAMETICK_RENDERERS__.reduce((sum, { info }) => sum + info.memory[key], 0);
+      renderers.reduce((sum, { info }) => sum + info.memory[key], 0);
     return { geometries: total('geometries'), textures: total('textures') };
   });
   return {
     ...(await readHeap('page', session)),
     'three.js geometries': geometries,
     'three.js textures': textures,
-    workers: page.workers().length,
+    workers: driver.page.workers().length,
   };
 }
 
@@ -96,22 +98,21 @@ async function soakRun(
   tape: OpenTape,
   { minutes, rollbacks, restarts, progress }: SoakPlan,
 ): Promise<Phase[]> {
-  const driven = await DrivenPage.open(
-    launched,
-    url,
-    { options: { tape: tape.tape, paused: true, controls: false } },
-    { width: 160, height: 100 },
-  );
-  const { page } = driven;
+  const driver = await Driver.open(launched, url, {
+    start: { tape: tape.tape, paused: true, controls: false },
+    viewport: { width: 160, height: 100 },
+    prepare: watchRenderers,
+  });
+  const { page } = driver;
   const session = await page.createCDPSession();
   let frames = 0;
-  const draw = () => driven.frames([++frames * 16]);
+  const draw = () => driver.frames([++frames * 16]);
   const read = async (): Promise<Reading> => {
     await draw();
-    const stats = await page.evaluate(() => __SAMETICK_DRIVER__.run?.stats());
+    const stats = await driver.call(({ run }) => run?.stats());
     const worker = page.workers().at(-1);
     return {
-      ...(await readPage(page, session)),
+      ...(await readPage(driver, session)),
       ...(worker && (await readHeap('worker', worker.client))),
       ...readStats(stats),
     };
@@ -124,9 +125,8 @@ async function soakRun(
     };
   };
   const meter: Meter = { read, readHeapsExactly };
-  const playFromStart = () => page.evaluate((json) => __SAMETICK_DRIVER__.run?.play(json), tape.tape);
-  const step = (ticks: number) =>
-    page.evaluate((count) => __SAMETICK_DRIVER__.run?.step(count), ticks).then(draw);
+  const playFromStart = () => driver.call(({ run }, json) => run?.play(json), tape.tape);
+  const step = (ticks: number) => driver.call(({ run }, count) => run?.step(count), ticks).then(draw);
 
   const lap = async (count: number): Promise<undefined> => {
     for (let done = 0; done < count; done++)
@@ -140,10 +140,9 @@ async function soakRun(
   );
 
   await playFromStart().then(() => step(tape.ticks));
-  await page.evaluate(() => __SAMETICK_DRIVER__.run?.restart());
+  await driver.call(({ run }) => run?.restart());
   const rollBack = (count: number) =>
-    page.evaluate(async (total): Promise<undefined> => {
-      const { run } = __SAMETICK_DRIVER__;
+    driver.call(async ({ run }, total): Promise<undefined> => {
       for (let done = 0; run && done < total; done++) {
         const mark = await run.mark();
         await run.step(8);
@@ -163,7 +162,10 @@ async function soakRun(
   const run = async (count: number) => {
     const samples: Reading[] = [];
     for (let left = count; left > 0; left -= TICKS_PER_DRAW) {
-      const stats = await page.evaluate(stepAndSample, Math.min(left, TICKS_PER_DRAW), SAMPLE_TICKS);
+      const stats = await driver.call(stepAndSample, {
+        ticks: Math.min(left, TICKS_PER_DRAW),
+        sampleTicks: SAMPLE_TICKS,
+      });
       samples.push(...stats.map(readStats));
       await draw();
     }
@@ -180,18 +182,21 @@ async function soakRun(
 }
 
 async function soakCycles(launched: Launched, url: string, { cycles, progress }: SoakPlan): Promise<Phase> {
-  const page = await launched.newPage();
-  await page.goto(url);
-  const session = await page.createCDPSession();
+  const driver = await Driver.open(launched, url, {
+    clock: 'real',
+    prepare: watchRenderers,
+    ready: { holds: (harness) => 'cycle' in harness, advice: 'its page did not load' },
+  });
+  const session = await driver.page.createCDPSession();
   const cycle = async (count: number): Promise<undefined> => {
     for (let done = 0; done < count; done++)
-      await page.evaluate((ticks) => __SAMETICK_CYCLE__(ticks), LAP_TICKS);
+      await driver.call(({ cycle }: SoakHarness, ticks) => cycle?.(ticks), LAP_TICKS);
   };
   await cycle(WARM_UP_CYCLES);
   return watchPhase(
     { name: 'start and dispose, in a browser', count: cycles, unit: 'cycles' },
     cycle,
-    { read: () => readPage(page, session), readHeapsExactly: () => readHeapExactly('page', session) },
+    { read: () => readPage(driver, session), readHeapsExactly: () => readHeapExactly('page', session) },
     progress,
   );
 }
@@ -201,15 +206,13 @@ export async function soakInBrowser(file: GameFile, tape: OpenTape, plan: SoakPl
   if (found.family !== 'chromium')
     throw new UsageError('soak reads heaps through Chrome or Chromium; name one with --browser');
   const plain = await launchBrowser(found, { clock: 'injected' });
-  const newPage = () =>
-    plain.newPage().then((page) => page.evaluateOnNewDocument(watchRenderers).then(() => page));
   async function withSite<T>(
     built: BuiltPage,
     use: (launched: Launched, url: string) => Promise<T>,
   ): Promise<T> {
     const site = await serveFolder(built.folder);
     try {
-      return await use({ ...plain, newPage }, site.url);
+      return await use(plain, site.url);
     } finally {
       await site.close();
       built.remove();

@@ -6,15 +6,15 @@ import { describeDifference } from '../../../kernel/data/diff.js';
 import { UsageError } from '../../../kernel/data/errors.js';
 import { hashToHex } from '../../../kernel/data/hasher.js';
 import { type OpenTape, readHashes } from '../../../kernel/tape/read.js';
-import { type Clock, type Launched, launchBrowser } from '../../browser/browser.js';
-import { DrivenPage } from '../../browser/driven-page.js';
+import { type Launched, launchBrowser } from '../../browser/browser.js';
+import { Driver, LaunchError } from '../../browser/driver.js';
 import { findBrowser } from '../../browser/find-browser.js';
 import type { Progress } from '../../project/progress.js';
 import { serveFolder } from '../../project/server.js';
 import { compareEntries } from '../diff.js';
-import { type NetworkOptions, type OnlineRun, verifyOnline } from '../online/verify.js';
 import { errorField, type Outcome } from '../outcome.js';
 import { compareHashes, runStraight, type StraightRun } from '../straight-run.js';
+import { type NetworkOptions, type OnlineRun, verifyOnline } from './online.js';
 import { frameTimes, type Rate, readRate, timedChanges } from './schedule.js';
 
 export interface VerifyOptions extends NetworkOptions {
@@ -36,7 +36,7 @@ interface VerifyRun extends Omit<Outcome, 'ticks'> {
 export interface VerifyResult extends Outcome {
   readonly runs: readonly VerifyRun[];
   readonly browser: string | null;
-  readonly clock: Clock | null;
+  readonly clock: 'real' | 'injected' | null;
   readonly notes: readonly string[];
   /** Present if `latency` or `loss` was given. */
   readonly online?: OnlineRun;
@@ -81,18 +81,19 @@ async function playAtRate(
   progress?: Progress,
 ): Promise<VerifyRun> {
   const { codec, tickRate } = file.game;
-  const options = { ...tape.start, controls: false, paused: false } as const;
-  const driven = await DrivenPage.open(launched, url, {
-    options,
+  const driver = await Driver.open(launched, url, {
+    start: { ...tape.start, controls: false, paused: false },
     changes: timedChanges(tape, codec, tickRate),
     stopAt: tape.ticks,
+  }).catch((error) => {
+    const isMissing = error instanceof LaunchError && /answered 404/.test(error.message);
+    throw isMissing ? new UsageError(`${error.message}; check the build's base against --base`) : error;
   });
   const times = frameTimes(hz, (tape.ticks * 1000) / tickRate);
-  await driven.frames(times, (done) =>
+  await driver.frames(times, (done) =>
     progress?.(`playing at ${hz}${typeof hz === 'number' ? ' Hz' : ''}`, done, times.length),
   );
-  const { recorded, frames, frameCount, failure } = await driven.page.evaluate(async () => {
-    const { run, frames, failure } = __SAMETICK_DRIVER__;
+  const { recorded, frames, frameCount, failure } = await driver.call(async ({ run, frames, failure }) => {
     return {
       recorded: await run?.tape().catch(() => undefined),
       frames,
@@ -100,9 +101,9 @@ async function playAtRate(
       failure,
     };
   });
-  await driven.page.close();
+  await driver.page.close();
   if (!recorded)
-    throw new UsageError(`the page lost its run: ${failure ?? driven.errors[0] ?? 'it was disposed of'}`);
+    throw new UsageError(`the page lost its run: ${failure ?? driver.errors[0] ?? 'it was disposed of'}`);
   const [change] = compareBuilds(recorded.build ?? {}, node.recorded.build as Build);
   if (change)
     throw new UsageError(
@@ -131,7 +132,7 @@ async function playAtRate(
   const problems = first
     ? [
         `${hz}${typeof hz === 'number' ? ' Hz' : ''}, tick ${first[0]}: ${first[1]}`,
-        ...driven.errors.slice(0, 3),
+        ...driver.errors.slice(0, 3),
       ]
     : [];
   const hash = hashes.length > 0 ? hashToHex(hashes.at(-2) as number, hashes.at(-1) as number) : '';
@@ -207,7 +208,7 @@ async function verifyRates(file: GameFile, tape: OpenTape, options: VerifyOption
         firstMismatch: mismatches.length > 0 ? Math.min(...mismatches) : null,
         runs,
         browser: launched.name,
-        clock: launched.clock,
+        clock: launched.clock === 'vsync' ? 'real' : 'injected',
       },
       problems: runs.flatMap((run) => run.problems),
       notes:

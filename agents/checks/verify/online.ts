@@ -6,10 +6,10 @@ import { MAX_SEATS } from '../../../kernel/net/protocol/settings.js';
 import { isTestCommand } from '../../../kernel/net/protocol/wire.js';
 import type { OpenTape } from '../../../kernel/tape/read.js';
 import type { Progress } from '../../project/progress.js';
+import type { PeerPlan } from '../online/peer.js';
+import { simulateMatch } from '../online/simulate.js';
 import type { Outcome } from '../outcome.js';
-import { timedChanges } from '../verify/schedule.js';
-import type { PeerPlan } from './peer.js';
-import { simulateMatch } from './simulate.js';
+import { timedChanges } from './schedule.js';
 
 export interface NetworkOptions {
   /** The round trip, in milliseconds. With this or `loss`, the tape is also played as an online match. */

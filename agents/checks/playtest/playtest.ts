@@ -1,13 +1,22 @@
 import { UsageError } from '../../../kernel/data/errors.js';
 import type { Expectation } from '../../../kernel/tape/expect.js';
-import { LaunchError, PROFILES, type Profile, Stage } from '../../browser/stage.js';
+import { Bot, type Trial } from '../../bots/playtest/bot.js';
+import { findCover, findSpot, hasTestHooks, type Reading } from '../../bots/playtest/probes.js';
+import {
+  expectsMotion,
+  KEY_SCRIPT,
+  type Step,
+  scriptSchema,
+  touchScript,
+} from '../../bots/playtest/script.js';
+import { type OpenDevice, openDevice, PROFILES, type Profile } from '../../browser/device.js';
+import { type Driver, LaunchError } from '../../browser/driver.js';
+import type { PageLog } from '../../browser/page-log.js';
 import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js';
 import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
-import { Bot, type Verdict } from './bot.js';
+import { type Result, resultOf } from '../result.js';
 import { type Metrics, measure, shortfalls } from './metrics.js';
-import { findCover, findSpot, followsAConvention, type Reading } from './probes.js';
-import { expectsMotion, KEY_SCRIPT, type Step, scriptSchema, touchScript } from './script.js';
 
 export interface PlaytestOptions {
   profile?: Profile | undefined;
@@ -20,15 +29,12 @@ export interface PlaytestOptions {
   progress?: Progress | undefined;
 }
 
-export interface PlaytestResult extends Metrics {
-  readonly ok: boolean;
-  readonly problems: readonly string[];
-  readonly warnings: readonly string[];
+export interface PlaytestResult extends Result, Metrics {
   readonly profile: Profile;
   readonly renderer: string;
   readonly clock: 'stepped' | 'real';
-  readonly loss: Verdict;
-  readonly retry: Verdict;
+  readonly loss: Trial;
+  readonly retry: Trial;
   readonly consoleErrors: readonly string[];
   readonly pageErrors: readonly string[];
   readonly failedRequests: readonly string[];
@@ -40,7 +46,14 @@ export interface PlaytestResult extends Metrics {
 /** Some pages take no hook before their tenth frame. */
 const WARM_UP_MS = 200;
 
-async function defaultScript({ page }: Stage, profile: Profile): Promise<readonly Step[]> {
+const READY = {
+  holds: hasTestHooks,
+  advice:
+    'it has none of __GAME_DIAGNOSTICS__, __THREE_GAME_DIAGNOSTICS__ and __game; serve a development or test build',
+};
+const UNPLAYED = { warnings: [], loss: 'untested', retry: 'untested', tape: null, pictures: [] } as const;
+
+async function defaultScript({ page }: Driver, profile: Profile): Promise<readonly Step[]> {
   if (profile === 'desktop') return KEY_SCRIPT;
   const stick = await page.evaluate(findSpot, '[data-touch=stick]');
   const button = await page.evaluate(findSpot, '[data-touch]:not([data-touch=stick], [data-touch=restart])');
@@ -51,9 +64,10 @@ async function readScript(
   source: Project | string,
   { script, profile = 'desktop' }: PlaytestOptions,
 ): Promise<Step[] | undefined> {
-  const own = typeof source === 'string' ? undefined : source.settings.playtest;
+  const project = typeof source === 'string' ? undefined : source;
+  const own = project?.settings.playtest;
   const named = (profile === 'phone' ? own?.phoneScript : undefined) ?? own?.script;
-  const path = script ?? (named && (source as Project).path(named));
+  const path = script ?? (named && project?.path(named));
   if (!path) return undefined;
   const steps = readAs(scriptSchema, await readJson(path), path);
   if (profile === 'desktop' && steps.some(({ touches }) => touches?.length))
@@ -66,42 +80,43 @@ type Played = Pick<PlaytestResult, 'problems' | 'warnings' | 'loss' | 'retry' | 
 
 /** The script, a loss, a retry, then the same run with no input. A crash ends it early. */
 async function play(
-  stage: Stage,
+  driver: Driver,
   given: Step[] | undefined,
   folder: string,
   options: PlaytestOptions,
 ): Promise<Played> {
   const { profile = 'desktop', seed = 1, expectProgress, progress } = options;
-  const bot = new Bot(stage);
-  const [problems, warnings, pictures, readings]: [string[], string[], string[], Reading[][]] = [
-    [],
-    [],
-    [],
-    [],
-  ];
-  let [loss, retry, tape]: [Verdict, Verdict, string | null] = ['untested', 'untested', null];
-  const isRunning = async () => (await stage.failure()) === undefined;
+  const bot = new Bot(driver);
+  const problems: string[] = [];
+  const warnings: string[] = [];
+  const pictures: string[] = [];
+  const readings: Reading[][] = [];
+  let loss: Trial = 'untested';
+  let retry: Trial = 'untested';
+  let tape: string | null = null;
+  const isRunning = async () => (await driver.failure()) === undefined;
   const shoot = async (name: string) =>
-    pictures.push(await saveEvidence(folder, `${name}.png`, await stage.screenshot()));
+    pictures.push(await saveEvidence(folder, `${name}.png`, await driver.screenshot()));
   async function keepTape(note: string, expect?: Expectation[]): Promise<void> {
-    const recorded = await stage.page.evaluate(() => globalThis.__SAMETICK__?.run.tape());
+    const recorded = await driver.call(({ controller }) => controller?.run.tape());
     if (recorded) tape = await saveEvidence(folder, 'playtest.json', annotate(recorded, note, expect));
   }
 
-  await stage.pass(WARM_UP_MS);
+  await driver.pass(WARM_UP_MS);
   await bot.hook('hideDebugUi', true);
   await bot.begin(seed);
-  const script = given ?? (await defaultScript(stage, profile));
-  const cover = await stage.page.evaluate(findCover);
+  const script = given ?? (await defaultScript(driver, profile));
+  const cover = await driver.page.evaluate(findCover);
   for (const [index, step] of script.entries()) {
     progress?.('playing', index, script.length);
     readings.push(await bot.play(step));
   }
   await shoot('played');
-  if (cover && cover === (await stage.page.evaluate(findCover)))
+  if (cover && cover === (await driver.page.evaluate(findCover)))
     problems.push(`the game cannot be seen: ${cover} covers its canvas throughout`);
   await keepTape(`playtest, ${profile}`);
-  const [metrics, moves] = [measure(script, readings), script.some(expectsMotion)];
+  const metrics = measure(script, readings);
+  const moves = script.some(expectsMotion);
   problems.push(...shortfalls(metrics, moves));
   // A script that asks for no motion has only the score to show.
   if (metrics.stepOfFirstScore === null)
@@ -126,7 +141,7 @@ async function play(
     problems.push(
       'the input changes nothing: with no input at all, the player and the score go just the same way',
     );
-  const failure = await stage.failure();
+  const failure = await driver.failure();
   if (failure !== undefined) {
     problems.unshift(`the game threw: ${failure}`);
     await keepTape(failure);
@@ -142,51 +157,36 @@ export async function playtest(
 ): Promise<PlaytestResult> {
   const { profile = 'desktop', realtime, browser } = options;
   const script = await readScript(source, options);
-  const stage = await Stage.open(source, { profile, realtime, browser });
-  try {
-    let played: Played;
-    try {
-      await stage.load(
-        followsAConvention,
-        'it has none of __GAME_DIAGNOSTICS__, __THREE_GAME_DIAGNOSTICS__ and __game; serve a development or test build',
-      );
-      if (profile === 'phone' && !(await stage.page.evaluate(() => matchMedia('(pointer: coarse)').matches)))
-        throw new UsageError('the browser did not take on a coarse pointer; name another with --browser');
-      played = await play(stage, script, folder, options);
-    } catch (error) {
-      // A page that has no convention is the caller's slip. One that breaks as it loads is the game's.
-      if (
-        !(error instanceof LaunchError) ||
-        (stage.errors.length === 0 && (await stage.failure()) === undefined)
-      )
-        throw error;
-      played = {
-        ...measure([], []),
-        problems: [error.message],
-        warnings: [],
-        loss: 'untested',
-        retry: 'untested',
-        tape: null,
-        pictures: [],
-      };
-    }
-    const { consoleErrors, pageErrors, failedRequests } = stage;
-    const problems = [...played.problems, ...stage.errors];
-    const setting = {
-      profile,
-      renderer: await stage.rendererName(),
-      clock: realtime ? 'real' : 'stepped',
-    } as const;
+  const clock = realtime ? 'real' : 'stepped';
+  const conclude = (played: Played, log: PageLog, renderer: string): PlaytestResult => {
+    const problems = [...played.problems, ...log.errors];
+    const { consoleErrors, pageErrors, failedRequests } = log;
     return {
-      ok: problems.length === 0,
       ...played,
-      problems,
-      ...setting,
+      ...resultOf(problems, played.warnings),
+      profile,
+      renderer,
+      clock,
       consoleErrors,
       pageErrors,
       failedRequests,
     };
+  };
+
+  let device: OpenDevice;
+  try {
+    device = await openDevice(source, { profile, browser }, { clock, ready: READY });
+  } catch (error) {
+    // A page with no test hooks is the caller's mistake. One that breaks as it loads is the game's.
+    if (!(error instanceof LaunchError && error.log)) throw error;
+    return conclude({ ...UNPLAYED, ...measure([], []), problems: [error.message] }, error.log, 'unknown');
+  }
+  const { driver } = device;
+  try {
+    if (profile === 'phone' && !(await driver.call(() => matchMedia('(pointer: coarse)').matches)))
+      throw new UsageError('the browser did not take on a coarse pointer; name another with --browser');
+    return conclude(await play(driver, script, folder, options), driver.log, await driver.rendererName());
   } finally {
-    await stage.close();
+    await device.close();
   }
 }

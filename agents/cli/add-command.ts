@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
 import type { z } from 'zod';
 import { UsageError } from '../../kernel/data/errors.js';
-import type { Operation } from '../commands/operation.js';
+import type { Operation } from '../commands/command.js';
 import { fieldsOf, flagOf, type Schema } from './fields.js';
 
 /** A flag's text as its field's type. Lists are separated by commas. */

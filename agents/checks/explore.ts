@@ -1,19 +1,19 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { distance, type Point } from '../../../bindings/test-hooks/status.js';
-import { isPlainObject } from '../../../kernel/data/data.js';
-import type { Tape } from '../../../kernel/tape/format.js';
-import { seededRandom } from '../../checks/mispredict.js';
-import { annotate, saveEvidence } from '../../project/files.js';
-import type { Progress } from '../../project/progress.js';
-import type { Project } from '../../project/project.js';
-import { startPlaying } from '../playing.js';
-import { type FindingKind, IS_WON, Judge, type Sighting } from './judge.js';
-import { measureLevel } from './level.js';
-import { drawMap } from './map.js';
-import { Moves } from './moves.js';
-import { type Lead, Search } from './search.js';
-import { lengthOf, type Stretch, shrink } from './shrink.js';
-import { ESCAPE_DISTANCE, probeStuck } from './stuck.js';
+import { distance, type Point } from '../../bindings/test-hooks/status.js';
+import { isPlainObject } from '../../kernel/data/data.js';
+import type { Tape } from '../../kernel/tape/format.js';
+import { type FindingKind, IS_WON, Judge, type Sighting } from '../bots/explore/judge.js';
+import { drawMap } from '../bots/explore/map.js';
+import { Moves } from '../bots/explore/moves.js';
+import { type Lead, Search } from '../bots/explore/search.js';
+import { lengthOf, type Stretch, shrink } from '../bots/explore/shrink.js';
+import { ESCAPE_DISTANCE, probeStuck } from '../bots/explore/stuck.js';
+import { measureLevel } from '../bots/level.js';
+import { startPlaying } from '../bots/playing.js';
+import { annotate, saveEvidence } from '../project/files.js';
+import type { Progress } from '../project/progress.js';
+import type { Project } from '../project/project.js';
+import { seededRandom } from './mispredict.js';
 
 export interface ExploreOptions {
   /** Of the game and of the search. Default 1. */

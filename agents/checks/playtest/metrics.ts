@@ -1,6 +1,6 @@
 import { distance } from '../../../bindings/test-hooks/status.js';
-import type { Reading } from './probes.js';
-import { expectsMotion, type Step } from './script.js';
+import type { Reading } from '../../bots/playtest/probes.js';
+import { expectsMotion, type Step } from '../../bots/playtest/script.js';
 
 export interface Metrics {
   /** Null on a page that counts no frames. */

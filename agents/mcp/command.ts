@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineOperation } from './operation.js';
+import { defineOperation } from '../commands/command.js';
 
 export const mcp = defineOperation({
   name: 'mcp',
@@ -16,7 +16,7 @@ export const mcp = defineOperation({
       .describe('the seconds that a call to the open page may take'),
   }),
   async run({ timeout }) {
-    await (await import('../mcp/server.js')).serveMcp(timeout);
+    await (await import('./server.js')).serveMcp(timeout);
     return { ok: true };
   },
   format: () => '',

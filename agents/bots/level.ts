@@ -1,7 +1,7 @@
-import type { Point } from '../../../bindings/test-hooks/status.js';
-import type { Sim } from '../../../kernel/sim.js';
-import type { Entity } from '../../../kernel/world/world.js';
-import { statusIn } from '../playing.js';
+import type { Point } from '../../bindings/test-hooks/status.js';
+import type { Sim } from '../../kernel/sim.js';
+import type { Entity } from '../../kernel/world/world.js';
+import { statusIn } from './playing.js';
 
 /** The box around the entities of setup. */
 export interface Level {

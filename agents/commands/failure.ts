@@ -1,5 +1,5 @@
 import { GameError, messageOf, UsageError } from '../../kernel/data/errors.js';
-import { gameFrames } from '../commands/format.js';
+import { gameFrames } from './format.js';
 
 /** The message, with the game's stack if the game threw, and ours if the fault is not one that we know. */
 export function failureText(error: unknown): string {

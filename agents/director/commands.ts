@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { UsageError } from '../../kernel/data/errors.js';
-import { VERDICTS } from '../director/results.js';
-import { scoresSchema } from '../director/score-parts.js';
-import { SPECIALISTS } from '../director/specialists.js';
-import { table } from './format.js';
-import { defineOperation } from './operation.js';
+import { defineOperation } from '../commands/command.js';
+import { table } from '../commands/format.js';
+import { VERDICTS } from './results.js';
+import { scoresSchema } from './score-parts.js';
+import { SPECIALISTS } from './specialists.js';
 
 const project = z.string().default('.').describe("the project's folder");
 const text = (what: string) => z.string().trim().min(1).max(4000).describe(what);
 const nextTask = async (project: string) => ({
   ok: true,
-  ...(await (await import('../director/next.js')).nextTask(project)),
+  ...(await (await import('./next.js')).nextTask(project)),
 });
 
 const start = defineOperation({
@@ -24,7 +24,7 @@ const start = defineOperation({
     project,
   }),
   async run({ project, request, ...options }) {
-    await (await import('../director/start.js')).start(project, request, options);
+    await (await import('./start.js')).start(project, request, options);
     return nextTask(project);
   },
   format: ({ text }) => text,
@@ -51,9 +51,9 @@ const report = defineOperation({
   }),
   async run({ project, specialist, note, verdict }) {
     const [{ readProgress }, { appendResult }, { digestsOf }] = await Promise.all([
-      import('../director/progress.js'),
-      import('../director/results.js'),
-      import('../director/digests.js'),
+      import('./progress.js'),
+      import('./results.js'),
+      import('./digests.js'),
     ]);
     const { entered, state } = await readProgress(project);
     if (state === 'idle') throw new UsageError('nothing is under way; begin with sametick director start');
@@ -82,8 +82,8 @@ const test = defineOperation({
   }),
   async run({ project, claim, tape }) {
     const [{ planTest, readTestPlan, testLines }, { projectPath, requireProject }] = await Promise.all([
-      import('../director/test-plan.js'),
-      import('../director/start.js'),
+      import('./test-plan.js'),
+      import('./start.js'),
     ]);
     requireProject(project);
     const path = tape && projectPath(project, tape);
@@ -101,8 +101,7 @@ const pictures = defineOperation({
   summary: 'take the pictures that the scorecard is about',
   positional: [],
   args: z.object({ project }),
-  run: async ({ project }, context) =>
-    (await import('../director/scorecard.js')).takePictures(project, context),
+  run: async ({ project }, context) => (await import('./scorecard.js')).takePictures(project, context),
   format: ({ ok, pictures, report }) =>
     ok ? ['Study these, then run sametick director score:', ...pictures].join('\n') : report,
   pictures: ({ pictures }) => pictures,
@@ -115,7 +114,7 @@ const score = defineOperation({
   positional: [],
   args: z.object({ model: text('the model that gives the scores'), ...scoresSchema.shape, project }),
   async run({ project, model, ...scores }) {
-    const { recordScores, shortfalls } = await import('../director/scorecard.js');
+    const { recordScores, shortfalls } = await import('./scorecard.js');
     await recordScores(project, model, scores);
     const problems = shortfalls(scores);
     return { ok: problems.length === 0, model, problems };
@@ -129,7 +128,7 @@ const gate = defineOperation({
   summary: "run the present phase's checks, print the verdict, and move on unless it is REJECT",
   positional: [],
   args: z.object({ project }),
-  run: async ({ project }, context) => (await import('../director/gate.js')).runGate(project, context),
+  run: async ({ project }, context) => (await import('./gate.js')).runGate(project, context),
   format: ({ gate, verdict, findings, skipped, state }) =>
     [
       `[${gate}]: ${verdict}`,
@@ -158,7 +157,7 @@ const run = defineOperation({
     fresh: z.boolean().optional().describe('begin from the brief, whatever is under way'),
     project,
   }),
-  run: async (options, context) => (await import('../director/run.js')).runDirector(options, context),
+  run: async (options, context) => (await import('./run.js')).runDirector(options, context),
   format: ({ ok, state, rounds }) =>
     [
       ok ? 'released' : `not released: stopped in ${state}; the same command goes on from here`,
