@@ -11,6 +11,7 @@ import type { LookOptions, LookResult } from './checks/look/look.js';
 import type { Outcome } from './checks/outcome.js';
 import type { PlaytestOptions, PlaytestResult } from './checks/playtest/playtest.js';
 import { type ReplayOptions, type ReplayResult, replayTape } from './checks/replay.js';
+import type { Result } from './checks/result.js';
 import type { VerifyOptions, VerifyResult } from './checks/verify/verify.js';
 import type { Project } from './project/project.js';
 import { openTape, type TapeFile } from './project/tapes.js';
@@ -32,6 +33,7 @@ export type {
   PlaytestResult,
   ReplayOptions,
   ReplayResult,
+  Result,
   VerifyOptions,
   VerifyResult,
 };
@@ -41,26 +43,24 @@ interface Throws {
   throws?: boolean;
 }
 
-type Verdict = Pick<Outcome, 'ok' | 'problems' | 'error'>;
-
-export class CheckError<Result extends Verdict = Outcome> extends Error {
+export class CheckError<Own extends Result = Outcome> extends Error {
   override name = 'CheckError';
 
-  constructor(readonly result: Result) {
+  constructor(readonly result: Own) {
     super(result.problems.join('\n'));
     if (result.error) this.stack = result.error.stack;
   }
 }
 
-function requireOk<Result extends Verdict>(result: Result, { throws }: Throws): Result {
+function requireOk<Own extends Result>(result: Own, { throws }: Throws): Own {
   if (!result.ok && throws !== false) throw new CheckError(result);
   return result;
 }
 
-function onFiles<Options extends object, Result extends Outcome>(
-  run: (file: GameFile, tape: TapeFile, options: Options) => Promise<Result>,
+function onFiles<Options extends object, Own extends Outcome>(
+  run: (file: GameFile, tape: TapeFile, options: Options) => Promise<Own>,
 ) {
-  return async (tape: string | Tape, gameFile: string, options = {} as Options & Throws): Promise<Result> => {
+  return async (tape: string | Tape, gameFile: string, options = {} as Options & Throws): Promise<Own> => {
     const file = await GameFile.open(gameFile);
     const result = await run(
       file,
@@ -72,11 +72,14 @@ function onFiles<Options extends object, Result extends Outcome>(
 }
 
 /** `project` is a project's folder or a bare game file. `out` is the folder for evidence. */
-function onProject<Options extends object, Result extends Verdict>(
+function onProject<Options extends object, Own extends Result>(
   name: (options: Options) => string,
-  load: () => Promise<(project: Project, folder: string, options: Options) => Promise<Result>>,
+  load: () => Promise<(project: Project, folder: string, options: Options) => Promise<Own>>,
 ) {
-  return async (project = '.', options = {} as Options & Throws & { out?: string }): Promise<Result> => {
+  return async (
+    project = '.',
+    options = {} as Options & Throws & { out?: string | undefined },
+  ): Promise<Own> => {
     const run = await load();
     return requireOk(
       await checkProject(project, name(options), options.out, (opened, folder) =>

@@ -8,6 +8,7 @@ import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Progress } from '../project/progress.js';
 import { mispredictOneTick, seededRandom } from './mispredict.js';
 import { errorField, type Outcome } from './outcome.js';
+import { resultOf } from './result.js';
 import { runStraight } from './straight-run.js';
 
 export interface CheckOptions {
@@ -64,12 +65,11 @@ async function compareRuns(
   let [compared, deepDigests, lastDeep] = [0, 0, 0];
   const result = (problems: string[], more: Partial<CheckResult> = {}): CheckResult => ({
     ...{
-      ok: problems.length === 0,
+      ...resultOf(problems),
       ticks: straight.ticks,
       hash: straight.hash,
       compared,
       firstMismatch: null,
-      problems,
     },
     ...{
       depth,
@@ -86,11 +86,14 @@ async function compareRuns(
       engine.observe();
       mispredictOneTick(timeline, tape.log, depth, random);
       const deep = digests.get(tick + 1);
-      const alike =
+      const isEqual =
         hashToHex(...engine.hash) ===
         hashToHex(straight.hashes[tick * 2] as number, straight.hashes[tick * 2 + 1] as number);
-      if (alike && (deep === undefined || deep === timeline.engine.deepDigest())) {
-        if (deep !== undefined) [deepDigests, lastDeep] = [deepDigests + 1, tick + 1];
+      if (isEqual && (deep === undefined || deep === timeline.engine.deepDigest())) {
+        if (deep !== undefined) {
+          deepDigests++;
+          lastDeep = tick + 1;
+        }
         progress?.('rolling back', tick, tape.ticks);
         continue;
       }

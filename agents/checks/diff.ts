@@ -1,23 +1,25 @@
 import { GameFile } from '../../bindings/node/game-file.js';
 import { isPlainObject, type Tree } from '../../kernel/data/data.js';
-import { type Difference, diffDumps } from '../../kernel/data/diff.js';
+import { type Difference, describeDifference, diffDumps } from '../../kernel/data/diff.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
 import { readHashes } from '../../kernel/tape/read.js';
 import type { Progress } from '../project/progress.js';
 import { inFile, openTape, readJsonFile } from '../project/tapes.js';
+import { type Result, resultOf } from './result.js';
 import { compareHashes, runStraight } from './straight-run.js';
 
-export interface DiffResult {
-  readonly ok: boolean;
+export interface DiffResult extends Result {
   readonly firstMismatch: number | null;
   readonly differences: readonly Difference[];
   readonly note?: string;
 }
 
 function found(firstMismatch: number | null, differences: Difference[], note?: string): DiffResult {
+  const lead = firstMismatch === null ? '' : `tick ${firstMismatch}: `;
+  const problems = differences.map((difference) => lead + describeDifference(difference));
   return {
-    ok: differences.length === 0,
+    ...resultOf(problems, note ? [note] : []),
     firstMismatch: differences.length > 0 ? firstMismatch : null,
     differences,
     ...(note && { note }),
@@ -58,7 +60,7 @@ function compareWritten(a: Tape, b: Tape, paths: readonly [string, string]): Dif
         { path: 'the recorded hash', a: left?.[tick * 2], b: right?.[tick * 2] },
         ...diffDumps({ build: a.build }, { build: b.build }),
       ],
-      'The inputs are alike up to here.',
+      'The inputs are equal up to here.',
     );
   return found(Math.min(a.ticks, b.ticks), diffDumps({ ticks: a.ticks }, { ticks: b.ticks }));
 }

@@ -14,6 +14,7 @@ import { annotate, saveEvidence } from '../project/files.js';
 import type { Progress } from '../project/progress.js';
 import type { Project } from '../project/project.js';
 import { seededRandom } from './mispredict.js';
+import { type Result, resultOf } from './result.js';
 
 export interface ExploreOptions {
   /** Of the game and of the search. Default 1. */
@@ -38,10 +39,7 @@ export interface Finding {
   readonly stack?: string | undefined;
 }
 
-export interface ExploreResult {
-  readonly ok: boolean;
-  readonly problems: readonly string[];
-  readonly warnings: readonly string[];
+export interface ExploreResult extends Result {
   /** Null if `observe` has no `won`. */
   readonly won: boolean | null;
   /** The win, if there is one, and every fault. */
@@ -203,7 +201,7 @@ export async function explore(
       ...[...search.dropped].map(([name, why]) => `the policy "${name}" was left out: ${why}`),
     ];
     const problems = faults.map(({ message, tape }) => `${message} (${tape})`);
-    return { ok: faults.length === 0, problems, warnings, won, findings, ...searched, map };
+    return { ...resultOf(problems, warnings), won, findings, ...searched, map };
   } finally {
     sim.dispose();
   }

@@ -1,20 +1,17 @@
 import type { GameError } from '../../kernel/data/errors.js';
 
-/** What every check reports. */
-export interface Outcome {
-  readonly ok: boolean;
+import type { Result } from './result.js';
+
+/** What a check that runs a tape adds to its result. */
+export interface Outcome extends Result {
   /** How many ticks ran. */
   readonly ticks: number;
   /** Of the last state reached. */
   readonly hash: string;
-  /** How many ticks' hashes were found alike. */
+  /** How many ticks' hashes were found equal. */
   readonly compared: number;
   /** The first tick whose result differs: the value of `world.tick` while it ran. */
   readonly firstMismatch: number | null;
-  /** One line for each thing that is wrong. */
-  readonly problems: readonly string[];
-  /** Present if the game threw. */
-  readonly error?: { readonly tick: number | null; readonly message: string; readonly stack: string };
 }
 
 export function errorField(error: GameError | undefined): Pick<Outcome, 'error'> {

@@ -9,6 +9,7 @@ import { digestLog, formatTape, listEntries } from '../../kernel/tape/write.js';
 import type { Progress } from '../project/progress.js';
 import type { TapeFile } from '../project/tapes.js';
 import { errorField, type Outcome } from './outcome.js';
+import { resultOf } from './result.js';
 import { compareHashes, runStraight, type StraightRun } from './straight-run.js';
 
 export interface ReplayOptions {
@@ -31,6 +32,7 @@ export interface ReplayResult extends Outcome {
   readonly dump?: Dump;
 }
 
+const NO_HASHES = 'the tape has no hashes, so two fresh runs were compared; --update records them';
 const ACCEPT = 'if that is intended, record the hashes anew with replay --update';
 
 /** Why a run differs from its tape, given that a second fresh run agrees with it. */
@@ -115,24 +117,13 @@ export async function replayTape(
     const { sametick, game, seed, players, params, ticks, build, hashes } = run.recorded;
     await writeAtomically(
       tape.path,
-      formatTape({
-        sametick,
-        game,
-        note,
-        seed,
-        players,
-        params,
-        ticks,
-        inputs,
-        expect,
-        build,
-        hashes,
-      } as never),
+      formatTape({ sametick, game, note, seed, players, params, ticks, inputs, expect, build, hashes }),
     );
   }
   const { ticks, hash } = run;
+  const isUnrecorded = ok && !update && compared === 0 && ticks > 0;
   return {
-    ok,
+    ...resultOf(problems, isUnrecorded ? [NO_HASHES] : []),
     ticks,
     hash,
     compared,
@@ -140,7 +131,6 @@ export async function replayTape(
     cause,
     expectations,
     observed,
-    problems,
     updated: update && ok,
     ...errorField(run.error),
     ...(run.dump && { dump: run.dump }),

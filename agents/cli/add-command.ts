@@ -1,7 +1,7 @@
-import { Argument, type Command, Option } from 'commander';
+import { Argument, Option, type Command as Program } from 'commander';
 import type { z } from 'zod';
 import { UsageError } from '../../kernel/data/errors.js';
-import type { Operation } from '../commands/command.js';
+import type { Command } from '../commands/command.js';
 import { fieldsOf, flagOf, type Schema } from './fields.js';
 
 /** A flag's text as its field's type. Lists are separated by commas. */
@@ -12,8 +12,8 @@ function fromText(text: string, { type, items }: Schema): unknown {
     : text;
 }
 
-/** The command that an operation's name stands for. The first of two words is a group, made on first use. */
-function commandFor(program: Command, name: string): Command {
+/** The subcommand that a command's name stands for. The first of two words is a group, made on first use. */
+function commandFor(program: Program, name: string): Program {
   const [first = name, second] = name.split(' ');
   if (second === undefined) return program.command(first);
   const group = program.commands.find((command) => command.name() === first) ?? program.command(first);
@@ -22,33 +22,33 @@ function commandFor(program: Command, name: string): Command {
   return command;
 }
 
-/** Derives a subcommand's arguments, flags and help from an operation's schema. */
+/** Derives a subcommand's arguments, flags and help from a command's schema. */
 export function addCommand(
-  program: Command,
-  operation: Operation,
+  program: Program,
+  command: Command,
   run: (args: Record<string, unknown>) => Promise<void>,
 ): void {
-  const command = commandFor(program, operation.name).description(operation.summary);
-  for (const { spelling, help, isPositional, isRequired, schema } of fieldsOf(operation)) {
+  const subcommand = commandFor(program, command.name).description(command.summary);
+  for (const { spelling, help, isPositional, isRequired, schema } of fieldsOf(command)) {
     if (isPositional) {
-      command.addArgument(new Argument(spelling, help));
+      subcommand.addArgument(new Argument(spelling, help));
       continue;
     }
     const option = new Option(spelling, help).makeOptionMandatory(isRequired);
-    command.addOption(
+    subcommand.addOption(
       schema.type === 'boolean' ? option : option.argParser((text) => fromText(text, schema)),
     );
   }
-  command.option('--json', 'print one JSON object').action(() => {
+  subcommand.option('--json', 'print one JSON object').action(() => {
     const given = Object.fromEntries(
-      operation.positional.map((key, index) => [key, command.processedArgs[index]]),
+      command.positional.map((key, index) => [key, subcommand.processedArgs[index]]),
     );
-    const parsed = operation.args.safeParse({ ...command.opts(), ...given });
+    const parsed = command.args.safeParse({ ...subcommand.opts(), ...given });
     if (parsed.success) return run(parsed.data);
     const [{ path, message }] = parsed.error.issues as [z.core.$ZodIssue];
     const key = String(path[0]);
     throw new UsageError(
-      `${operation.positional.includes(key) ? key : flagOf(key)}: ${message}; see sametick ${operation.name} --help`,
+      `${command.positional.includes(key) ? key : flagOf(key)}: ${message}; see sametick ${command.name} --help`,
     );
   });
 }

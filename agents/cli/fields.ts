@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Operation } from '../commands/command.js';
+import type { Command } from '../commands/command.js';
 
 export type Schema = z.core.JSONSchema.JSONSchema;
 
-/** One of an operation's arguments, as the command line spells and explains it. */
+/** One of a command's arguments, as the command line spells and explains it. */
 interface Field {
   readonly key: string;
   /** Such as `<tapes...>` or `--game <value>`. */
@@ -23,7 +23,7 @@ function spell(key: string, { type }: Schema, isPositional: boolean, isRequired:
 }
 
 /** The positional ones come first, in their order. */
-export function fieldsOf({ args, positional }: Operation): Field[] {
+export function fieldsOf({ args, positional }: Command): Field[] {
   const { properties = {}, required = [] } = z.toJSONSchema(args, { io: 'input' });
   return [...new Set([...positional, ...Object.keys(properties)])].map((key) => {
     const schema = properties[key] as Schema;

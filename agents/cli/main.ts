@@ -32,13 +32,13 @@ const program = new Command('sametick')
   .version(VERSION)
   .exitOverride();
 
-for (const operation of ALL_COMMANDS)
-  addCommand(program, operation, async (args) => {
-    const result = await operation.run(args, {
+for (const command of ALL_COMMANDS)
+  addCommand(program, command, async (args) => {
+    const result = await command.run(args, {
       progress: progress.report,
       say: (line) => print(process.stderr, line),
     });
-    const text = json ? JSON.stringify(result) : operation.format(result);
+    const text = json ? JSON.stringify(result) : command.format(result);
     if (text) print(process.stdout, text);
     process.exitCode = result.ok ? HOLDS : GAME_FAILS;
   });
@@ -59,6 +59,7 @@ try {
         compared: 0,
         firstMismatch: null,
         problems: [message],
+        warnings: [],
         error: { message },
       }),
     );

@@ -14,3 +14,11 @@ export const chromeArgument = z
   .string()
   .optional()
   .describe('the path of Chrome or Chromium (default: SAMETICK_BROWSER, else an installed one)');
+export const gameArgument = z.string().default('src/game.ts').describe('the game file');
+export const tapeArgument = z.string().describe('a tape file');
+export const browserArgument = z
+  .string()
+  .optional()
+  .describe(
+    'chromium, firefox or the path of a browser (default: SAMETICK_BROWSER, else an installed Chrome)',
+  );

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { defineOperation } from './command.js';
+import { defineCommand } from './command.js';
 import { table } from './format.js';
 
 const size = (bytes: number) =>
   bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(2)} MB`;
 
-export const assets = defineOperation({
+export const assets = defineCommand({
   name: 'assets',
   summary: 'write smaller copies of glTF files, with levels of detail',
   positional: ['files'],

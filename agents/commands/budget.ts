@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { formatAmount, MEASURES } from '../checks/budget/limits.js';
 import { chromeArgument, outArgument, projectArgument, watchedTapeArgument } from './arguments.js';
-import { defineOperation } from './command.js';
-import { table } from './format.js';
-import { closingLines } from './lines.js';
+import { defineCommand } from './command.js';
+import { formatResult, table } from './format.js';
 
-export const budget = defineOperation({
+export const budget = defineCommand({
   name: 'budget',
   summary:
     'measure draw calls, triangles, textures, download size and tick time along a tape, against budgets',
@@ -17,17 +16,13 @@ export const budget = defineOperation({
     browser: chromeArgument,
     out: outArgument,
   }),
-  async run({ project, out, ...options }, { progress }) {
-    const [{ checkProject }, { checkBudget }] = await Promise.all([
-      import('../checks/evidence.js'),
-      import('../checks/budget/budget.js'),
-    ]);
-    return checkProject(project, 'budget', out, (opened, folder) =>
-      checkBudget(opened, folder, { ...options, progress }),
-    );
+  async run({ project, ...options }, { progress }) {
+    const { budget } = await import('../test.js');
+    return budget(project, { ...options, progress, throws: false });
   },
   format: (result) =>
-    [
+    formatResult(
+      result,
       table([
         ['device', 'measure', 'peak', 'budget', 'the most'],
         ...result.lines.map(({ device, measure, value, limit, offenders: [worst] }) => [
@@ -36,6 +31,5 @@ export const budget = defineOperation({
         ]),
       ]),
       `renderer: ${result.renderer}`,
-      ...closingLines(result),
-    ].join('\n'),
+    ),
 });

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { defineOperation, gameArgument, tapeArgument } from './command.js';
-import { problemLines, verdict } from './format.js';
+import { gameArgument, tapeArgument } from './arguments.js';
+import { defineCommand } from './command.js';
+import { formatResult } from './format.js';
 
-export const check = defineOperation({
+export const check = defineCommand({
   name: 'check',
   summary: 'mispredict and roll back on every tick, against a straight run in a fresh load',
   positional: ['tape'],
@@ -17,7 +18,7 @@ export const check = defineOperation({
   },
   format(result) {
     const { compared, rollbacks, depth, deepDigests, hash } = result;
-    const summary = `${compared} ticks alike after ${rollbacks} rollbacks ${depth} deep, with ${deepDigests} deep digests; last hash ${hash}`;
-    return [`${verdict(result)}: ${summary}`, ...problemLines(result)].join('\n');
+    const summary = `${compared} ticks equal after ${rollbacks} rollbacks ${depth} deep, with ${deepDigests} deep digests; last hash ${hash}`;
+    return formatResult(result, summary);
   },
 });

@@ -1,14 +1,14 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Progress } from '../project/progress.js';
 
 export interface Context {
   readonly progress: Progress;
-  /** For a line that should be seen before the operation ends. */
+  /** For a line that should be seen before the command ends. */
   say(line: string): void;
 }
 
 /** One thing that sametick can do for a caller. The command line and the MCP server are built from a table of these. */
-export interface Operation<
+export interface Command<
   Schema extends z.ZodObject = z.ZodObject,
   Result extends { ok: boolean } = { ok: boolean },
 > {
@@ -29,15 +29,6 @@ export interface Operation<
   pictures?(result: Result): readonly string[];
 }
 
-export const defineOperation = <Schema extends z.ZodObject, Result extends { ok: boolean }>(
-  operation: Operation<Schema, Result>,
-) => operation;
-
-export const gameArgument = z.string().default('src/game.ts').describe('the game file');
-export const tapeArgument = z.string().describe('a tape file');
-export const browserArgument = z
-  .string()
-  .optional()
-  .describe(
-    'chromium, firefox or the path of a browser (default: SAMETICK_BROWSER, else an installed Chrome)',
-  );
+export const defineCommand = <Schema extends z.ZodObject, Result extends { ok: boolean }>(
+  command: Command<Schema, Result>,
+) => command;

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { chromeArgument, outArgument, projectArgument, seedArgument } from './arguments.js';
-import { defineOperation } from './command.js';
-import { table } from './format.js';
-import { closingLines } from './lines.js';
+import { defineCommand } from './command.js';
+import { formatResult, table } from './format.js';
 
-export const contract = defineOperation({
+export const contract = defineCommand({
   name: 'contract',
   summary: "play a locked contract's keypoints (state, actions, expectations) on the game's page",
   positional: ['project'],
@@ -20,22 +19,17 @@ export const contract = defineOperation({
     browser: chromeArgument,
     out: outArgument,
   }),
-  async run({ project, out, ...options }, { progress }) {
-    const [{ checkProject }, { checkContract }] = await Promise.all([
-      import('../checks/evidence.js'),
-      import('../checks/contract/contract.js'),
-    ]);
-    return checkProject(project, 'contract', out, (opened, folder) =>
-      checkContract(opened, folder, { ...options, progress }),
-    );
+  async run({ project, ...options }, { progress }) {
+    const { contract } = await import('../test.js');
+    return contract(project, { ...options, progress, throws: false });
   },
   format: (result) =>
-    [
+    formatResult(
+      result,
       table([
         ['keypoint', 'outcome', 'title'],
         ...result.keypoints.map(({ id, outcome, title }) => [id, outcome, title]),
       ]),
       `${result.lock === 'made' ? 'locked now as' : 'lock holds:'} ${result.sha256}`,
-      ...closingLines(result),
-    ].join('\n'),
+    ),
 });

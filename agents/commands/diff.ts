@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { describeDifference } from '../../kernel/data/diff.js';
-import { defineOperation } from './command.js';
+import { defineCommand } from './command.js';
+import { formatResult } from './format.js';
 
-export const diff = defineOperation({
+export const diff = defineCommand({
   name: 'diff',
   summary: 'name the first thing that differs between two tapes or two dumps',
   positional: ['first', 'second'],
@@ -14,11 +14,5 @@ export const diff = defineOperation({
   async run({ first, second, game }, { progress }) {
     return (await import('../checks/diff.js')).diffFiles(first, second, game, progress);
   },
-  format({ ok, firstMismatch, differences, note }) {
-    const lead = firstMismatch === null ? '' : `tick ${firstMismatch}: `;
-    return [
-      ...(ok ? ['no difference'] : differences.map((difference) => lead + describeDifference(difference))),
-      ...(note ? [note] : []),
-    ].join('\n');
-  },
+  format: formatResult,
 });

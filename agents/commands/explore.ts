@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { outArgument, projectArgument, seedArgument } from './arguments.js';
-import { defineOperation } from './command.js';
-import { gameFrames } from './format.js';
+import { defineCommand } from './command.js';
+import { formatResult, gameFrames } from './format.js';
 
-export const explore = defineOperation({
+export const explore = defineCommand({
   name: 'explore',
   summary:
     'search a game in Node for a win, crashes, falls, stuck places and broken invariants, each with a short tape',
@@ -28,26 +28,21 @@ export const explore = defineOperation({
       .describe('stop at the first finding of this kind'),
     out: outArgument,
   }),
-  async run({ project, out, ...options }, { progress }) {
-    const [{ checkProject }, { explore }] = await Promise.all([
-      import('../checks/evidence.js'),
-      import('../checks/explore.js'),
-    ]);
-    return checkProject(project, 'explore', out, (opened, folder) =>
-      explore(opened, folder, { ...options, progress }),
+  async run({ project, ...options }, { progress }) {
+    const { explore } = await import('../test.js');
+    return explore(project, { ...options, progress, throws: false });
+  },
+  format(result) {
+    const { findings, gameSeconds, seconds, states, map } = result;
+    return formatResult(
+      result,
+      `Played ${Math.round(gameSeconds)} s of the game in ${seconds.toFixed(1)} s, and reached ${states} distinct states.`,
+      ...findings.flatMap(({ kind, ticks, tape, stack }) => [
+        `${kind}: ${tape} (${ticks} ticks)`,
+        ...gameFrames(stack),
+      ]),
+      ...(map ? [`map: ${map}`] : []),
     );
   },
-  format: ({ ok, warnings, findings, gameSeconds, seconds, states, map }) =>
-    [
-      `Played ${Math.round(gameSeconds)} s of the game in ${seconds.toFixed(1)} s, and reached ${states} distinct states.`,
-      ...findings.flatMap(({ kind, message, ticks, tape, stack }) => [
-        `${kind}: ${message}`,
-        ...gameFrames(stack),
-        `  ${tape} (${ticks} ticks)`,
-      ]),
-      ...warnings.map((line) => `note: ${line}`),
-      ...(map ? [`map: ${map}`] : []),
-      ok ? 'ok: no fault found' : 'FAILS',
-    ].join('\n'),
   pictures: ({ map }) => (map ? [map] : []),
 });

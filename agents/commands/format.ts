@@ -1,4 +1,4 @@
-import type { Outcome } from '../checks/outcome.js';
+import type { Result } from '../checks/result.js';
 
 /** Left-aligned columns under a heading row. */
 export function table(rows: readonly (readonly (string | number)[])[]): string {
@@ -16,11 +16,12 @@ export function table(rows: readonly (readonly (string | number)[])[]): string {
 
 export function verdict({
   ok,
-  firstMismatch,
   error,
-}: Pick<Outcome, 'ok' | 'firstMismatch' | 'error'>): string {
+  firstMismatch = null,
+}: Result & { firstMismatch?: number | null }): string {
   if (ok) return 'ok';
-  return firstMismatch !== null ? `DIFFERS at tick ${firstMismatch}` : error ? 'THROWS' : 'FAILS';
+  if (firstMismatch !== null) return `DIFFERS at tick ${firstMismatch}`;
+  return error ? 'THROWS' : 'FAILS';
 }
 
 /** The game's own frames of a stack. */
@@ -31,6 +32,13 @@ export function gameFrames(stack = ''): string[] {
     .slice(0, 8);
 }
 
-export function problemLines({ problems, error }: Pick<Outcome, 'problems' | 'error'>): string[] {
-  return [...problems, ...gameFrames(error?.stack)];
+/** How every check is printed: its own measurements, then warnings and problems, and last the verdict. */
+export function formatResult(result: Result, ...details: string[]): string {
+  return [
+    ...details,
+    ...result.warnings.map((line) => `note: ${line}`),
+    ...result.problems.map((line) => `problem: ${line}`),
+    ...gameFrames(result.error?.stack),
+    verdict(result),
+  ].join('\n');
 }

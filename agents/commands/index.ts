@@ -1,7 +1,7 @@
 import { assets } from './assets.js';
 import { budget } from './budget.js';
 import { check } from './check.js';
-import type { Operation } from './command.js';
+import type { Command } from './command.js';
 import { contract } from './contract.js';
 import { diff } from './diff.js';
 import { explore } from './explore.js';
@@ -18,7 +18,7 @@ import { soak } from './soak.js';
 import { verify } from './verify.js';
 
 /** In the order of the help. The director and the MCP server are built on these, and add their own. */
-export const OPERATIONS = [
+export const COMMANDS = [
   newProject,
   play,
   replay,
@@ -37,4 +37,4 @@ export const OPERATIONS = [
   report,
 
   skillsInstall,
-] as readonly Operation[];
+] as readonly Command[];

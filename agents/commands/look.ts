@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { chromeArgument, outArgument, projectArgument, watchedTapeArgument } from './arguments.js';
-import { defineOperation } from './command.js';
-import { table } from './format.js';
-import { closingLines } from './lines.js';
+import { defineCommand } from './command.js';
+import { formatResult, table } from './format.js';
 
-export const look = defineOperation({
+export const look = defineCommand({
   name: 'look',
   summary:
     'take pictures at exact ticks of a tape, compare them with baselines, and name objects that are never visible',
@@ -29,17 +28,13 @@ export const look = defineOperation({
     browser: chromeArgument,
     out: outArgument,
   }),
-  async run({ project, out, ...options }, { progress }) {
-    const [{ checkProject }, { look }] = await Promise.all([
-      import('../checks/evidence.js'),
-      import('../checks/look/look.js'),
-    ]);
-    return checkProject(project, 'look', out, (opened, folder) =>
-      look(opened, folder, { ...options, progress }),
-    );
+  async run({ project, ...options }, { progress }) {
+    const { look } = await import('../test.js');
+    return look(project, { ...options, progress, throws: false });
   },
   format: (result) =>
-    [
+    formatResult(
+      result,
       table([
         ['tick', 'result', 'worst tile', 'against WebGPU', 'picture'],
         ...result.captures.map(({ tick, outcome, baseline, webgpu, screenshot }) => [
@@ -51,8 +46,7 @@ export const look = defineOperation({
         ]),
       ]),
       `renderer: ${result.renderer}`,
-      ...closingLines(result),
-    ].join('\n'),
+    ),
   pictures: ({ captures }) => [
     ...captures.flatMap(({ baseline, webgpu }) => baseline?.heatMap ?? webgpu?.heatMap ?? []),
     ...captures.flatMap(({ screenshot }) => screenshot ?? []),

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { listTemplates } from '../project/new/templates.js';
-import { defineOperation } from './command.js';
+import { defineCommand } from './command.js';
 
 const choices = listTemplates().map(({ name, summary }) => `${name} (${summary})`);
 
-export const newProject = defineOperation({
+export const newProject = defineCommand({
   name: 'new',
   summary: 'make a project from a template, with tapes, tests and a CI workflow',
   positional: ['folder'],

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { defineOperation, gameArgument } from './command.js';
+import { gameArgument } from './arguments.js';
+import { defineCommand } from './command.js';
 
-export const play = defineOperation({
+export const play = defineCommand({
   name: 'play',
   summary: 'play a bare game file, drawn from its colliders; T saves the tape',
   positional: [],

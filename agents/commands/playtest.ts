@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { chromeArgument, outArgument, projectArgument, seedArgument } from './arguments.js';
-import { defineOperation } from './command.js';
-import { table } from './format.js';
-import { closingLines } from './lines.js';
+import { defineCommand } from './command.js';
+import { formatResult, table } from './format.js';
 
-export const playtest = defineOperation({
+export const playtest = defineCommand({
   name: 'playtest',
   summary: 'play a script of real key, pointer and touch input in a browser, then a loss and a retry',
   positional: ['project'],
@@ -27,21 +26,19 @@ export const playtest = defineOperation({
     out: outArgument,
   }),
   async run({ project, url, out, ...options }, { progress }) {
-    const [{ checkProject }, { playtest }] = await Promise.all([
-      import('../checks/evidence.js'),
-      import('../checks/playtest/playtest.js'),
-    ]);
-    if (url)
-      return playtest(url, join(out ?? '.sametick', `playtest-url-${options.profile}`), {
-        ...options,
-        progress,
-      });
-    return checkProject(project, `playtest-${options.profile}`, out, (opened, folder) =>
-      playtest(opened, folder, { ...options, progress }),
-    );
+    if (!url) {
+      const { playtest } = await import('../test.js');
+      return playtest(project, { ...options, out, progress, throws: false });
+    }
+    const { playtest } = await import('../checks/playtest/playtest.js');
+    return playtest(url, join(out ?? '.sametick', `playtest-url-${options.profile}`), {
+      ...options,
+      progress,
+    });
   },
   format: (result) =>
-    [
+    formatResult(
+      result,
       table([
         ['profile', `${result.profile}, ${result.clock} clock`],
         ['renderer', result.renderer],
@@ -57,7 +54,6 @@ export const playtest = defineOperation({
         ['retry', result.retry],
         ['tape', result.tape ?? 'none'],
       ]),
-      ...closingLines(result),
-    ].join('\n'),
+    ),
   pictures: ({ pictures }) => pictures,
 });

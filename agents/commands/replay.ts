@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { UsageError } from '../../kernel/data/errors.js';
 import type { ReplayResult } from '../checks/replay.js';
-import { defineOperation, gameArgument } from './command.js';
-import { problemLines, table, verdict } from './format.js';
+import { gameArgument } from './arguments.js';
+import { defineCommand } from './command.js';
+import { formatResult, table, verdict } from './format.js';
 
-export const replay = defineOperation({
+export const replay = defineCommand({
   name: 'replay',
   summary: 'replay tapes in Node against their stored hashes and expectations',
   positional: ['tapes'],
@@ -30,16 +31,23 @@ export const replay = defineOperation({
     for (const tape of opened)
       tapes.push({ tape: tape.path, ...(await replayTape(file, tape, { ...options, progress })) });
     const sum = (key: 'ticks' | 'compared') => tapes.reduce((total, tape) => total + tape[key], 0);
+    const linesOf = (key: 'problems' | 'warnings') =>
+      tapes.flatMap((each) => each[key].map((line) => (tapes.length > 1 ? `${each.tape}: ${line}` : line)));
     const { tape: _, ...shown } = tapes.find((tape) => !tape.ok) ?? (tapes.at(-1) as (typeof tapes)[number]);
     return {
       ...shown,
+      problems: linesOf('problems'),
+      warnings: linesOf('warnings'),
       ticks: sum('ticks'),
       compared: sum('compared'),
       tapes: tapes.map(({ dump: _, ...tape }) => tape),
     };
   },
-  format({ tapes, dump, ok }) {
-    if (dump && ok) return JSON.stringify(dump, null, 2);
+  format(result) {
+    const { tapes, ok } = result;
+    const dump = result.dump && JSON.stringify(result.dump, null, 2);
+    // A dump alone can be saved for `diff`.
+    if (dump && ok) return dump;
     const rows = tapes.map((tape) => [
       tape.tape,
       tape.ticks,
@@ -47,17 +55,7 @@ export const replay = defineOperation({
       tape.hash,
       tape.updated ? 'updated' : verdict(tape),
     ]);
-    const notes = tapes.flatMap((tape) => {
-      const lines =
-        tape.ok && !tape.updated && tape.compared === 0 && tape.ticks > 0
-          ? ['it has no hashes, so two fresh runs were compared; --update records them']
-          : problemLines(tape);
-      return lines.length > 0 ? ['', `${tape.tape}:`, ...lines.map((line) => `  ${line}`)] : [];
-    });
-    return [
-      table([['tape', 'ticks', 'compared', 'last hash', 'result'], ...rows]),
-      ...notes,
-      ...(dump ? ['', JSON.stringify(dump, null, 2)] : []),
-    ].join('\n');
+    const heading = ['tape', 'ticks', 'compared', 'last hash', 'result'];
+    return formatResult(result, ...(dump ? [dump] : []), table([heading, ...rows]));
   },
 });

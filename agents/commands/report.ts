@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { CHECKS } from '../checks/report/checks.js';
 import { chromeArgument, outArgument, projectArgument } from './arguments.js';
-import { defineOperation } from './command.js';
-import { table } from './format.js';
-import { closingLines } from './lines.js';
+import { defineCommand } from './command.js';
+import { formatResult, table } from './format.js';
 
-export const report = defineOperation({
+export const report = defineCommand({
   name: 'report',
   summary: 'run playtest, explore, contract, look and budget, and write one HTML page of the evidence',
   positional: ['project'],
@@ -29,9 +28,9 @@ export const report = defineOperation({
     );
   },
   format: (result) =>
-    [
+    formatResult(
+      result,
       table([['check', 'result'], ...result.checks.map(({ check, status }) => [check, status])]),
       `report: ${result.report}`,
-      ...closingLines(result),
-    ].join('\n'),
+    ),
 });

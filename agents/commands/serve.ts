@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { defineOperation, gameArgument } from './command.js';
+import { gameArgument } from './arguments.js';
+import { defineCommand } from './command.js';
 
 const whole = (description: string) => z.number().int().optional().describe(description);
 
-export const serve = defineOperation({
+export const serve = defineCommand({
   name: 'serve',
   summary: "host a game online: serve its page, run each room's match as the authority, and write its tape",
   positional: [],

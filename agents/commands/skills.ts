@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineOperation } from './command.js';
+import { defineCommand } from './command.js';
 import { table } from './format.js';
 
 const OUTCOMES = {
@@ -10,7 +10,7 @@ const OUTCOMES = {
   foreign: 'kept: sametick did not write it; move it away to get the skill',
 };
 
-export const skillsInstall = defineOperation({
+export const skillsInstall = defineCommand({
   name: 'skills install',
   summary: 'install the skills for Claude Code and Codex; files that it did not write are never touched',
   positional: [],

@@ -1,15 +1,17 @@
 import { z } from 'zod';
 import type { Phase } from '../checks/soak/growth.js';
-import { browserArgument, defineOperation, gameArgument, tapeArgument } from './command.js';
-import { table } from './format.js';
+import { browserArgument, gameArgument, tapeArgument } from './arguments.js';
+import { defineCommand } from './command.js';
+import { formatResult, table } from './format.js';
 
 const count = (usual: number, what: string) =>
   z.number().int().min(12).max(1_000_000).default(usual).describe(what);
 
 function rows({ name, count, unit, gauges }: Phase): (string | number)[][] {
   const shown = gauges.filter((gauge) => gauge.grows || !gauge.name.startsWith('entities'));
+  const labels = [name, `${count} ${unit}`];
   return shown.map((gauge, index) => [
-    index === 0 ? name : index === 1 ? `${count} ${unit}` : '',
+    labels[index] ?? '',
     gauge.name,
     gauge.from,
     gauge.to,
@@ -17,7 +19,7 @@ function rows({ name, count, unit, gauges }: Phase): (string | number)[][] {
   ]);
 }
 
-export const soak = defineOperation({
+export const soak = defineCommand({
   name: 'soak',
   summary: 'look for leaks over a long run, rollbacks, restarts and starts, in Node and in a browser',
   positional: ['tape'],
@@ -40,10 +42,9 @@ export const soak = defineOperation({
   async run({ tape, game, ...plan }, { progress }) {
     return (await import('../checks/soak/soak.js')).soak(tape, game, { ...plan, progress });
   },
-  format: ({ phases, problems }) =>
-    [
-      table([['phase', 'gauge', 'after warm-up', 'at the end', ''], ...phases.flatMap(rows)]),
-      '',
-      ...(problems.length > 0 ? problems : ['ok: nothing grows']),
-    ].join('\n'),
+  format: (result) =>
+    formatResult(
+      result,
+      table([['phase', 'gauge', 'after warm-up', 'at the end', ''], ...result.phases.flatMap(rows)]),
+    ),
 });

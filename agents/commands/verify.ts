@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import type { OnlineRun } from '../checks/verify/online.js';
-import { browserArgument, defineOperation, gameArgument, tapeArgument } from './command.js';
-import { problemLines, table, verdict } from './format.js';
+import type { OnlineResult } from '../checks/verify/online.js';
+import { browserArgument, gameArgument, tapeArgument } from './arguments.js';
+import { defineCommand } from './command.js';
+import { formatResult, table, verdict } from './format.js';
 
-const onlineLine = (run: OnlineRun) =>
+const onlineLine = (run: OnlineResult) =>
   `Online at ${run.latency} ms and ${run.loss}% loss: ${run.clients} clients, ${run.rollbacks} rollbacks, ${run.cancelledEvents} events cancelled, ` +
   (run.ok ? `${run.compared} confirmed ticks the same as a straight replay` : verdict(run));
 
-export const verify = defineOperation({
+export const verify = defineCommand({
   name: 'verify',
   summary: 'play a tape through the real page and worker at each refresh rate, against a fresh run in Node',
   positional: ['tape'],
@@ -37,7 +38,7 @@ export const verify = defineOperation({
     return verify(tape, game, { ...options, progress, throws: false });
   },
   format(result) {
-    if (result.runs.length === 0) return problemLines(result).join('\n');
+    if (result.runs.length === 0) return formatResult(result);
     const rows = result.runs.map((run) => [
       run.hz,
       run.frames,
@@ -45,16 +46,15 @@ export const verify = defineOperation({
       run.hash,
       run.ok ? 'same as Node' : verdict(run),
     ]);
-    return [
+    return formatResult(
+      result,
       `${result.browser}, ${result.clock === 'real' ? 'real animation frames' : 'injected clock'}`,
       table([
-        ['Hz', 'frames', 'ticks alike', 'last hash', 'result'],
+        ['Hz', 'frames', 'ticks equal', 'last hash', 'result'],
         ['Node', '-', result.ticks, result.hash, 'reference'],
         ...rows,
       ]),
       ...(result.online ? [onlineLine(result.online)] : []),
-      ...problemLines(result),
-      ...result.notes,
-    ].join('\n');
+    );
   },
 });

@@ -10,7 +10,7 @@ import { unmet } from '../../kernel/tape/expect.js';
 import type { Result } from '../checks/result.js';
 import { budget } from '../commands/budget.js';
 import { check } from '../commands/check.js';
-import type { Context, Operation } from '../commands/command.js';
+import type { Command, Context } from '../commands/command.js';
 import { contract } from '../commands/contract.js';
 import { explore } from '../commands/explore.js';
 import { look } from '../commands/look.js';
@@ -37,7 +37,7 @@ export async function tapesIn(project: string): Promise<string[]> {
 }
 
 function running<Schema extends z.ZodObject>(
-  command: Pick<Operation<Schema, Result>, 'args' | 'run'>,
+  command: Pick<Command<Schema, Result>, 'args' | 'run'>,
   argsFor: (project: string) => z.input<Schema> | Promise<z.input<Schema>>,
 ): Check {
   return async (project, context) =>

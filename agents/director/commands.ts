@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { UsageError } from '../../kernel/data/errors.js';
-import { defineOperation } from '../commands/command.js';
+import { defineCommand } from '../commands/command.js';
 import { table } from '../commands/format.js';
 import { VERDICTS } from './results.js';
 import { scoresSchema } from './score-parts.js';
@@ -13,7 +13,7 @@ const nextTask = async (project: string) => ({
   ...(await (await import('./next.js')).nextTask(project)),
 });
 
-const start = defineOperation({
+const start = defineCommand({
   name: 'director start',
   summary: 'begin a fresh build, or a patch to one file of a working game',
   positional: ['request'],
@@ -30,7 +30,7 @@ const start = defineOperation({
   format: ({ text }) => text,
 });
 
-const next = defineOperation({
+const next = defineCommand({
   name: 'director next',
   summary: 'print the present task, and the reference that it needs',
   positional: [],
@@ -39,7 +39,7 @@ const next = defineOperation({
   format: ({ text }) => text,
 });
 
-const report = defineOperation({
+const report = defineCommand({
   name: 'director report',
   summary: "append a specialist's result, which the next gate weighs",
   positional: ['specialist', 'note'],
@@ -68,7 +68,7 @@ const report = defineOperation({
   format: ({ specialist, verdict, state }) => `recorded for ${state}: ${specialist} says ${verdict}`,
 });
 
-const test = defineOperation({
+const test = defineCommand({
   name: 'director test',
   summary: 'add a claim to the test plan, and print the plan',
   positional: ['claim'],
@@ -96,7 +96,7 @@ const test = defineOperation({
   format: ({ text }) => text || 'The test plan is empty.',
 });
 
-const pictures = defineOperation({
+const pictures = defineCommand({
   name: 'director pictures',
   summary: 'take the pictures that the scorecard is about',
   positional: [],
@@ -107,7 +107,7 @@ const pictures = defineOperation({
   pictures: ({ pictures }) => pictures,
 });
 
-const score = defineOperation({
+const score = defineCommand({
   name: 'director score',
   summary:
     'record ten model-labelled scores for the latest pictures; the pass mark is 2 in each and a mean of 2.3',
@@ -123,7 +123,7 @@ const score = defineOperation({
     [`${ok ? 'at or above' : 'BELOW'} the pass mark (model-labelled, by ${model})`, ...problems].join('\n'),
 });
 
-const gate = defineOperation({
+const gate = defineCommand({
   name: 'director gate',
   summary: "run the present phase's checks, print the verdict, and move on unless it is REJECT",
   positional: [],
@@ -141,7 +141,7 @@ const gate = defineOperation({
     ].join('\n'),
 });
 
-const run = defineOperation({
+const run = defineCommand({
   name: 'director run',
   summary: 'take an idea through rounds of brief, scope, plan, execute and validate with a coding agent',
   positional: [],

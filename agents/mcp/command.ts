@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { defineOperation } from '../commands/command.js';
+import { defineCommand } from '../commands/command.js';
 
-export const mcp = defineOperation({
+export const mcp = defineCommand({
   name: 'mcp',
   summary:
     'serve a paused game page and these commands to a coding agent, over MCP on standard input and output',

@@ -1,7 +1,7 @@
-// The tools that work on the one open page. They are operations too, but only MCP has a page to keep between calls.
+// The tools that work on the one open page. They are commands too, but only MCP has a page to keep between calls.
 import { z } from 'zod';
 import { orderSchema } from '../bots/orders/schema.js';
-import { defineOperation, type Operation } from '../commands/command.js';
+import { type Command, defineCommand } from '../commands/command.js';
 import type { Answer, Session } from './session.js';
 
 export const REOPEN = 'Call open again; with resume: true it returns to where you were.';
@@ -73,7 +73,7 @@ const tool = <Schema extends z.ZodObject>(
   args: Schema,
   run: (args: z.output<Schema>) => Promise<Answer>,
 ) =>
-  defineOperation({
+  defineCommand({
     name,
     summary,
     args,
@@ -148,4 +148,4 @@ export const PAGE_TOOLS = [
   tool('close', 'close the page and its browser', z.object({}), async () =>
     (await sessions()).closeSession(),
   ),
-] as readonly Operation[];
+] as readonly Command[];

@@ -31,15 +31,15 @@ export function misspeltIn(markdown) {
   return [...blocks, ...spans].flatMap((code) => {
     const words = /^\s*(?:npx )?sametick ([a-z].*)/.exec(code.replace(/"[^"]*"|'[^']*'|#.*/g, ''))?.[1];
     if (!words) return [];
-    const operation = ALL_COMMANDS.find(({ name }) => `${words} `.startsWith(`${name} `));
-    if (!operation)
+    const command = ALL_COMMANDS.find(({ name }) => `${words} `.startsWith(`${name} `));
+    if (!command)
       return ALL_COMMANDS.some(({ name }) => name.startsWith(`${words.trim()} `))
         ? []
         : [`${code}: no such command`];
     const flags = [
       '--json',
       '--help',
-      ...fieldsOf(operation).flatMap(({ key, isPositional }) => (isPositional ? [] : [flagOf(key)])),
+      ...fieldsOf(command).flatMap(({ key, isPositional }) => (isPositional ? [] : [flagOf(key)])),
     ];
     return (words.match(/--[a-z-]+/g) ?? [])
       .filter((flag) => !flags.includes(flag))

@@ -1,4 +1,4 @@
-// docs/commands.md is made from the table of operations. `npx vitest run test/agents/reference -u` writes it anew.
+// docs/commands.md is made from the table of commands. `npx vitest run test/agents/reference -u` writes it anew.
 import { expect, test } from 'vitest';
 import { ALL_COMMANDS } from '#dist/agents/cli/commands.js';
 import { fieldsOf } from '#dist/agents/cli/fields.js';
@@ -20,9 +20,9 @@ const cell = (text) => text.replace(/[|<*]/g, '\\$&');
 const table = (...rows) =>
   [rows[0], rows[0].map(() => '---'), ...rows.slice(1)].map((row) => `| ${row.join(' | ')} |`).join('\n');
 
-function section(operation) {
-  const { name, summary } = operation;
-  const fields = fieldsOf(operation);
+function section(command) {
+  const { name, summary } = command;
+  const fields = fieldsOf(command);
   const needed = fields
     .filter(({ isPositional, isRequired }) => isPositional || isRequired)
     .map(({ spelling }) => spelling);
@@ -35,9 +35,9 @@ function section(operation) {
 }
 
 test('every argument is described', () => {
-  for (const operation of ALL_COMMANDS)
-    for (const { key, schema } of fieldsOf(operation))
-      expect(schema.description, `${operation.name}: ${key}`).toBeTruthy();
+  for (const command of ALL_COMMANDS)
+    for (const { key, schema } of fieldsOf(command))
+      expect(schema.description, `${command.name}: ${key}`).toBeTruthy();
 });
 
 test('the command reference is current', async () => {

@@ -147,7 +147,7 @@ test('diff names what differs between two tapes, and between two dumps', async (
   expect(await sametick(['diff', a, tapeFile(recorded), '--game', game])).toMatchObject({ status: 0 });
   expect(await sametick(['diff', a, b])).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/^tick 40: the input/),
+    stdout: expect.stringMatching(/^problem: tick 40: the input/m),
   });
   expect((await sametick(['diff', a, b, '--game', game])).stdout).toMatch(
     /tick 40: state.total: 1 against 0/,
@@ -156,7 +156,7 @@ test('diff names what differs between two tapes, and between two dumps', async (
     tapeFile((await sametick(['replay', tape, '--game', game, '--until', '50', '--dump'])).stdout);
   expect(await sametick(['diff', await dump(a), await dump(b)])).toMatchObject({
     status: 1,
-    stdout: 'state.total: 10 against 5\n',
+    stdout: 'problem: state.total: 10 against 5\nFAILS\n',
   });
 });
 

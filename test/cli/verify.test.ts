@@ -125,7 +125,7 @@ test('a missing or broken browser, a bad rate and a game that throws each give o
   });
   expect(await attempt('test/faults/games/nan.ts', [])).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/^tick 33: .* is NaN/),
+    stdout: expect.stringMatching(/^problem: tick 33: .* is NaN/),
   });
 });
 

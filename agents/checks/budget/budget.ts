@@ -7,6 +7,7 @@ import { saveEvidence } from '../../project/files.js';
 import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
 import type { TapeFile } from '../../project/tapes.js';
+import { type Result, resultOf } from '../result.js';
 import { runStraight } from '../straight-run.js';
 import { type Device, defaultLimits, formatAmount, MEASURES, type Measure } from './limits.js';
 import { type Drawn, type Peak, readMeter, type Share } from './meter.js';
@@ -31,9 +32,7 @@ interface BudgetLine {
   readonly series: readonly number[];
 }
 
-export interface BudgetResult {
-  readonly ok: boolean;
-  readonly problems: readonly string[];
+export interface BudgetResult extends Result {
   readonly renderer: string;
   readonly tape: string;
   readonly lines: readonly BudgetLine[];
@@ -144,8 +143,7 @@ export async function checkBudget(
     }
   }
   return {
-    ok: problems.length === 0,
-    problems: [...new Set(problems)],
+    ...resultOf([...new Set(problems)]),
     renderer,
     lines,
     tape: await saveEvidence(folder, 'tape.json', tape.tape),

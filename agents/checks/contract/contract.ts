@@ -9,6 +9,7 @@ import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js
 import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
 import { inFile } from '../../project/tapes.js';
+import { type Result, resultOf } from '../result.js';
 import { digestContract, type LockOptions, requireLock } from './lock.js';
 
 const MAX_FRAMES = 600;
@@ -56,9 +57,7 @@ export interface ContractOptions extends LockOptions {
   progress?: Progress | undefined;
 }
 
-export interface ContractResult {
-  readonly ok: boolean;
-  readonly problems: readonly string[];
+export interface ContractResult extends Result {
   readonly sha256: string;
   readonly lock: 'held' | 'made';
   readonly keypoints: readonly KeypointResult[];
@@ -73,13 +72,13 @@ function claimsOf(state: Tree, prefix = ''): Expectation[] {
   );
 }
 
-type Verdict = { outcome: KeypointOutcome; detail: string; claims?: Expectation[] };
+type KeypointRun = { outcome: KeypointOutcome; detail: string; claims?: Expectation[] };
 
 async function runKeypoint(
   page: GamePage,
   { state, actions, frames, expect }: Keypoint,
   seed: number,
-): Promise<Verdict> {
+): Promise<KeypointRun> {
   let outcome: KeypointOutcome = 'launch_failed';
   const judge = async (claims: Expectation[]) => {
     const observed = await page.observe();
@@ -133,14 +132,14 @@ export async function checkContract(
     await withGamePage(project, { browser, viewport: { width: 480, height: 270 } }, async (page) => {
       for (const [index, keypoint] of keypoints.entries()) {
         progress?.('keypoints', index, keypoints.length);
-        const { claims, ...verdict } = await runKeypoint(page, keypoint, seed);
+        const { claims, ...run } = await runKeypoint(page, keypoint, seed);
         const { id, title } = keypoint;
         const tape = await saveEvidence(
           folder,
           `${index + 1}-${id}.json`,
           annotate(await page.tape(), title || id, claims),
         );
-        results.push({ id, title, ...verdict, tape });
+        results.push({ id, title, ...run, tape });
       }
     });
   } catch (error) {
@@ -158,5 +157,5 @@ export async function checkContract(
   const problems = results
     .filter(({ outcome }) => outcome !== 'passed')
     .map(({ id, detail, tape }) => `${id}: ${detail}${tape ? ` (${tape})` : ''}`);
-  return { ok: problems.length === 0, problems, sha256, lock, keypoints: results };
+  return { ...resultOf(problems), sha256, lock, keypoints: results };
 }

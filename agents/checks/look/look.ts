@@ -7,6 +7,7 @@ import { followTape } from '../../browser/follow.js';
 import { saveEvidence } from '../../project/files.js';
 import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
+import { type Result, resultOf } from '../result.js';
 import { comparePictures, decodePicture, isBlank, MAX_TILE_DIFFERENCE, type Picture } from './compare.js';
 import { Sightings, type Unseen } from './visibility.js';
 
@@ -38,10 +39,7 @@ interface Capture {
   readonly webgpu?: Difference & { readonly picture: string };
 }
 
-export interface LookResult {
-  readonly ok: boolean;
-  readonly problems: readonly string[];
-  readonly warnings: readonly string[];
+export interface LookResult extends Result {
   readonly renderer: string;
   readonly tape: string;
   readonly captures: readonly Capture[];
@@ -206,9 +204,7 @@ export async function look(project: Project, folder: string, options: LookOption
     warnings.push(`there are no baselines, so nothing was compared; --update writes them to ${baselines}`);
   return {
     ...{
-      ok,
-      problems,
-      warnings,
+      ...resultOf(problems, warnings),
       unseen,
       renderer: followed.renderer,
       webgpu: hasWebgpuPath ? 'compared' : 'not used',

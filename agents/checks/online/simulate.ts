@@ -9,6 +9,7 @@ import type { Tape } from '../../../kernel/tape/format.js';
 import { readTape } from '../../../kernel/tape/read.js';
 import { seededRandom } from '../mispredict.js';
 import { errorField, type Outcome } from '../outcome.js';
+import { resultOf } from '../result.js';
 import { compareHashes, runStraight } from '../straight-run.js';
 import { Peer, type PeerPlan } from './peer.js';
 
@@ -101,12 +102,12 @@ async function judge(
   const sum = (count: (peer: Peer) => number) => peers.reduce((total, peer) => total + count(peer), 0);
   return {
     ...{
-      ok: faults.length === 0,
+      ...resultOf(faults.map(([, problem]) => problem)),
       ticks: match.tick,
       hash: straight.hash,
       firstMismatch: faults[0]?.[0] ?? null,
     },
-    problems: faults.map(([, problem]) => problem),
+
     compared: sum((peer) => peer.hashes.length / 3),
     rollbacks: sum((peer) => peer.client?.counts.rollbacks ?? 0),
     cancelledEvents: sum((peer) => peer.events.cancelled),

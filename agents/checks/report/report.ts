@@ -1,4 +1,5 @@
 // One self-contained page with the latest evidence of every check.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf } from '../../../kernel/data/errors.js';
@@ -12,6 +13,7 @@ import { type CheckRecord, RECORD_FILE, recorded } from '../evidence.js';
 import { explore } from '../explore.js';
 import { look } from '../look/look.js';
 import { playtest } from '../playtest/playtest.js';
+import { type Result, resultOf } from '../result.js';
 import { CHECKS, type CheckName } from './checks.js';
 import { Html, html, rows } from './html.js';
 import { type Files, SECTIONS } from './sections.js';
@@ -30,15 +32,11 @@ interface CheckSummary {
   readonly problems: readonly string[];
 }
 
-export interface ReportResult {
-  readonly ok: boolean;
-  readonly problems: readonly string[];
+export interface ReportResult extends Result {
   readonly digests: Digests;
   readonly checks: readonly CheckSummary[];
   readonly report: string;
 }
-
-type Verdict = { ok: boolean; problems: readonly string[]; warnings?: readonly string[] };
 
 const STYLE = `
   :root { color-scheme: light dark; font: 15px/1.45 system-ui; --line: #8884 }
@@ -77,13 +75,7 @@ async function present(
   const path = join(folder, RECORD_FILE);
   if (!existsSync(path)) return { check, status: 'not run', problems: [], body: html`` };
   try {
-    const {
-      sametick,
-      digests: seen,
-      takenAt,
-      result,
-      error,
-    } = (await readJson(path)) as CheckRecord<Verdict>;
+    const { sametick, digests: seen, takenAt, result, error } = (await readJson(path)) as CheckRecord<Result>;
     if (sametick !== 1) throw new Error('it is of another format');
     const changed = (['code', 'assets'] as const).filter((part) => seen[part] !== digests[part]);
     const problems = [
@@ -110,7 +102,7 @@ export async function report(
   { only, out, browser, progress }: ReportOptions = {},
 ): Promise<ReportResult> {
   const options = { browser, progress };
-  const runners: Record<CheckName, (folder: string) => Promise<Verdict>> = {
+  const runners: Record<CheckName, (folder: string) => Promise<Result>> = {
     'playtest-desktop': (folder) => playtest(project, folder, options),
     'playtest-phone': (folder) => playtest(project, folder, { ...options, profile: 'phone' }),
     explore: (folder) => explore(project, folder, options),
@@ -152,5 +144,10 @@ ${rows(
 ${sections.map(({ check, status, body }) => html`<section id="${check}"><h2>${check}: ${badge(status)}</h2>${body}</section>`)}
 </html>`;
   const path = await saveEvidence(project.evidence('', out), 'report.html', page.markup);
-  return { ok, problems, digests, checks: sections.map(({ body: _, ...summary }) => summary), report: path };
+  return {
+    ...resultOf(problems),
+    digests,
+    checks: sections.map(({ body: _, ...summary }) => summary),
+    report: path,
+  };
 }

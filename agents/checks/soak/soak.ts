@@ -4,6 +4,7 @@ import { GameFile } from '../../../bindings/node/game-file.js';
 import { UsageError } from '../../../kernel/data/errors.js';
 import type { Progress } from '../../project/progress.js';
 import { openTape } from '../../project/tapes.js';
+import { type Result, resultOf } from '../result.js';
 import { isCensus, type Phase } from './growth.js';
 import { soakInNode } from './in-node.js';
 
@@ -19,10 +20,8 @@ export interface SoakPlan {
   readonly progress?: Progress | undefined;
 }
 
-export interface SoakResult {
-  readonly ok: boolean;
+export interface SoakResult extends Result {
   readonly phases: readonly Phase[];
-  readonly problems: readonly string[];
 }
 
 function describeGrowth({ name, count, unit, gauges }: Phase): string[] {
@@ -43,6 +42,5 @@ export async function soak(tapeFile: string, gameFile: string, plan: SoakPlan): 
   const phases = await soakInNode(file, tape, plan);
   if (!plan.nodeOnly)
     phases.push(...(await (await import('./in-browser.js')).soakInBrowser(file, tape, plan)));
-  const problems = phases.flatMap(describeGrowth);
-  return { ok: problems.length === 0, phases, problems };
+  return { ...resultOf(phases.flatMap(describeGrowth)), phases };
 }

@@ -18,7 +18,7 @@ export interface NetworkOptions {
   loss?: number | undefined;
 }
 
-export interface OnlineRun extends Outcome {
+export interface OnlineResult extends Outcome {
   readonly latency: number;
   readonly loss: number;
   readonly clients: number;
@@ -69,7 +69,7 @@ export async function verifyOnline(
   tape: OpenTape,
   { latency = 0, loss = 0 }: NetworkOptions,
   progress?: Progress,
-): Promise<OnlineRun> {
+): Promise<OnlineResult> {
   requireInteger('latency', latency, 0, 1000);
   if (!(loss >= 0 && loss <= 50))
     throw new UsageError(`loss is a percentage from 0 to 50, got ${show(loss)}`);
@@ -115,6 +115,10 @@ export async function verifyOnline(
     latency,
     loss,
     clients: peers.length,
+    warnings:
+      outcome.rollbacks > 0
+        ? []
+        : ['Online, nothing was mispredicted. Give a tape in which two players change their inputs.'],
     problems: problems.slice(0, 3).map((problem) => `online: ${problem}`),
   };
 }

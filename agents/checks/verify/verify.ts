@@ -13,8 +13,9 @@ import type { Progress } from '../../project/progress.js';
 import { serveFolder } from '../../project/server.js';
 import { compareEntries } from '../diff.js';
 import { errorField, type Outcome } from '../outcome.js';
+import { resultOf } from '../result.js';
 import { compareHashes, runStraight, type StraightRun } from '../straight-run.js';
-import { type NetworkOptions, type OnlineRun, verifyOnline } from './online.js';
+import { type NetworkOptions, type OnlineResult, verifyOnline } from './online.js';
 import { frameTimes, type Rate, readRate, timedChanges } from './schedule.js';
 
 export interface VerifyOptions extends NetworkOptions {
@@ -37,11 +38,14 @@ export interface VerifyResult extends Outcome {
   readonly runs: readonly VerifyRun[];
   readonly browser: string | null;
   readonly clock: 'real' | 'injected' | null;
+  /** The same as `warnings`. */
   readonly notes: readonly string[];
   /** Present if `latency` or `loss` was given. */
-  readonly online?: OnlineRun;
+  readonly online?: OnlineResult;
 }
 
+const STATE_DIFFERS =
+  "the state differs from Node's on the same inputs; the game uses something that engines do differently (see docs/determinism.md)";
 /** Wider than the coarsening of timestamps and the pacer's tolerance together. */
 const TIME_SLACK_MS = 0.5;
 
@@ -81,6 +85,7 @@ async function playAtRate(
   progress?: Progress,
 ): Promise<VerifyRun> {
   const { codec, tickRate } = file.game;
+  const rate = typeof hz === 'number' ? `${hz} Hz` : hz;
   const driver = await Driver.open(launched, url, {
     start: { ...tape.start, controls: false, paused: false },
     changes: timedChanges(tape, codec, tickRate),
@@ -90,9 +95,7 @@ async function playAtRate(
     throw isMissing ? new UsageError(`${error.message}; check the build's base against --base`) : error;
   });
   const times = frameTimes(hz, (tape.ticks * 1000) / tickRate);
-  await driver.frames(times, (done) =>
-    progress?.(`playing at ${hz}${typeof hz === 'number' ? ' Hz' : ''}`, done, times.length),
-  );
+  await driver.frames(times, (done) => progress?.(`playing at ${rate}`, done, times.length));
   const { recorded, frames, frameCount, failure } = await driver.call(async ({ run, frames, failure }) => {
     return {
       recorded: await run?.tape().catch(() => undefined),
@@ -114,29 +117,21 @@ async function playAtRate(
   const { compared, firstMismatch } = compareHashes(hashes, node.hashes);
   const input = compareEntries(node.recorded.inputs ?? [], recorded.inputs ?? []);
   const pacing = findPacingFault(frames, times, tickRate, tape.ticks);
-  const faults = [
-    failure !== undefined && [compared, `the page failed: ${failure}`],
-    pacing,
-    input && [input.tick, `the page recorded another tape (${describeDifference(input)})`],
-    firstMismatch !== null && [
-      firstMismatch,
-      "the state differs from Node's on the same inputs; the game uses something that engines do differently (see docs/determinism.md)",
-    ],
-    (compared < tape.ticks || frameCount !== times.length + 1) && [
+  const faults: [tick: number, problem: string][] = [];
+  if (failure !== undefined) faults.push([compared, `the page failed: ${failure}`]);
+  if (pacing) faults.push(pacing);
+  if (input) faults.push([input.tick, `the page recorded another tape (${describeDifference(input)})`]);
+  if (firstMismatch !== null) faults.push([firstMismatch, STATE_DIFFERS]);
+  if (compared < tape.ticks || frameCount !== times.length + 1)
+    faults.push([
       compared,
       `the page ran ${recorded.ticks} ticks in ${frameCount} frames, not ${tape.ticks} in ${times.length + 1}`,
-    ],
-  ].filter(Boolean) as [number, string][];
+    ]);
   // The earliest fault is the cause. At one tick, the order above goes from cause to effect.
   const [first] = faults.sort((a, b) => a[0] - b[0]);
-  const problems = first
-    ? [
-        `${hz}${typeof hz === 'number' ? ' Hz' : ''}, tick ${first[0]}: ${first[1]}`,
-        ...driver.errors.slice(0, 3),
-      ]
-    : [];
+  const problems = first ? [`${rate}, tick ${first[0]}: ${first[1]}`, ...driver.errors.slice(0, 3)] : [];
   const hash = hashes.length > 0 ? hashToHex(hashes.at(-2) as number, hashes.at(-1) as number) : '';
-  return { hz, frames: frameCount, hash, ok: !first, compared, firstMismatch: first?.[0] ?? null, problems };
+  return { hz, frames: frameCount, hash, compared, firstMismatch: first?.[0] ?? null, ...resultOf(problems) };
 }
 
 /** Plays a tape through the real page and worker at each rate, against a fresh run in Node, and if asked as an online match. */
@@ -145,26 +140,24 @@ export async function verifyTape(
   tape: OpenTape,
   options: VerifyOptions = {},
 ): Promise<VerifyResult> {
-  if (options.latency === undefined && options.loss === undefined) return verifyRates(file, tape, options);
-  const online = await verifyOnline(file, tape, options, options.progress);
+  const isOnline = options.latency !== undefined || options.loss !== undefined;
+  const online = isOnline ? await verifyOnline(file, tape, options, options.progress) : undefined;
   const rates = await verifyRates(file, tape, options);
-  const notes =
-    online.rollbacks > 0
-      ? []
-      : ['Online, nothing was mispredicted. Give a tape in which two players change their inputs.'];
+  const warnings = [...rates.warnings, ...(online?.warnings ?? [])];
   return {
-    ...{
-      ...rates,
-      online,
-      ok: rates.ok && online.ok,
-      firstMismatch: rates.firstMismatch ?? online.firstMismatch,
-    },
-    problems: [...rates.problems, ...online.problems],
-    notes: [...rates.notes, ...notes],
+    ...rates,
+    ...resultOf([...rates.problems, ...(online?.problems ?? [])], warnings),
+    ...(online && { online }),
+    firstMismatch: rates.firstMismatch ?? online?.firstMismatch ?? null,
+    notes: warnings,
   };
 }
 
-async function verifyRates(file: GameFile, tape: OpenTape, options: VerifyOptions): Promise<VerifyResult> {
+async function verifyRates(
+  file: GameFile,
+  tape: OpenTape,
+  options: VerifyOptions,
+): Promise<Omit<VerifyResult, 'notes'>> {
   const { hz = [30, 60, 144], dist, base = dist ? '/' : '/any/subpath/', progress } = options;
   const rates = hz.map(readRate);
   if (tape.ticks === 0 || rates.length === 0)
@@ -177,7 +170,7 @@ async function verifyRates(file: GameFile, tape: OpenTape, options: VerifyOption
   const { ticks, hash } = node;
   if (node.error)
     return {
-      ok: false,
+      ...resultOf([node.error.message]),
       ticks,
       hash,
       compared: 0,
@@ -185,8 +178,7 @@ async function verifyRates(file: GameFile, tape: OpenTape, options: VerifyOption
       runs: [],
       browser: null,
       clock: null,
-      notes: [],
-      problems: [node.error.message],
+
       ...errorField(node.error),
     };
 
@@ -202,19 +194,26 @@ async function verifyRates(file: GameFile, tape: OpenTape, options: VerifyOption
       runs.push(await playAtRate(launched, site.url, file, tape, node, rate, progress));
     const mismatches = runs.flatMap((run) => run.firstMismatch ?? []);
     const stale = tape.hashes ? compareHashes(tape.hashes, node.hashes).firstMismatch : null;
+    const warnings =
+      stale === null
+        ? []
+        : [`The tape's stored hashes differ from Node's from tick ${stale}; sametick replay says why.`];
     return {
-      ...{ ok: mismatches.length === 0, ticks, hash, compared: Math.min(...runs.map((run) => run.compared)) },
+      ...{
+        ...resultOf(
+          runs.flatMap((run) => run.problems),
+          warnings,
+        ),
+        ticks,
+        hash,
+        compared: Math.min(...runs.map((run) => run.compared)),
+      },
       ...{
         firstMismatch: mismatches.length > 0 ? Math.min(...mismatches) : null,
         runs,
         browser: launched.name,
         clock: launched.clock === 'vsync' ? 'real' : 'injected',
       },
-      problems: runs.flatMap((run) => run.problems),
-      notes:
-        stale === null
-          ? []
-          : [`The tape's stored hashes differ from Node's from tick ${stale}; sametick replay says why.`],
     };
   } finally {
     await launched?.browser.close();
