@@ -4,7 +4,6 @@ import { Controller, type PageAction } from './controller.js';
 import { watchThree } from './three-watch.js';
 
 declare global {
-  var __SAMETICK__: Controller | undefined;
   /** A toolkit's fake clock, which must wait for the worker. */
   var __clock: { hold?(work: Promise<unknown>): void; compiling?(change: number): void } | undefined;
 }
@@ -59,7 +58,6 @@ function publish(controller: Controller): void {
     setState: (partial: unknown) => held(controller.merge(partial)),
   };
   const globals = {
-    __SAMETICK__: () => controller,
     __GAME_DIAGNOSTICS__: () => diagnostics(controller),
     __THREE_GAME_DIAGNOSTICS__: () => diagnostics(controller),
     __GAME_TEST_HOOKS__: () => hooks,
@@ -68,9 +66,13 @@ function publish(controller: Controller): void {
   };
   for (const [name, get] of Object.entries(globals))
     Object.defineProperty(globalThis, name, { get, configurable: true });
+  const harness = globalThis.__SAMETICK_HARNESS__ ?? {};
+  Object.assign(harness, { controller });
   run.signal.addEventListener('abort', () => {
-    if (globalThis.__SAMETICK__ === controller)
-      for (const name in globals) Reflect.deleteProperty(globalThis, name);
+    // A later run may have published its own by now.
+    if (Reflect.get(globalThis, '__game') !== game) return;
+    for (const name in globals) Reflect.deleteProperty(globalThis, name);
+    Object.assign(harness, { controller: undefined });
   });
 }
 
