@@ -89,22 +89,20 @@ export async function searchBrowser(family: BrowserFamily): Promise<FoundBrowser
 export async function findBrowser(
   choice = process.env.SAMETICK_BROWSER || process.env.CHROME_PATH || 'chromium',
 ): Promise<FoundBrowser> {
-  const mend = 'name one with --browser or SAMETICK_BROWSER';
+  const advice = 'name one with --browser or SAMETICK_BROWSER';
   if (!['chromium', 'chrome', 'firefox'].includes(choice)) {
     const path = [choice, ...onPath([choice])].find(isProgram);
     if (!path)
       throw new UsageError(
-        `there is no browser at ${choice}; ${mend}, as a path or as "chromium" or "firefox"`,
+        `there is no browser at ${choice}; ${advice}, as a path or as "chromium" or "firefox"`,
       );
     return classify(path);
   }
   const found = await searchBrowser(choice === 'firefox' ? 'firefox' : 'chromium');
   if (found) return found;
-  const [name, download] =
-    choice === 'firefox'
-      ? ['Firefox', 'firefox@stable']
-      : ['Chrome or Chromium', 'chrome-headless-shell@stable'];
+  const name = choice === 'firefox' ? 'Firefox' : 'Chrome or Chromium';
+  const download = choice === 'firefox' ? 'firefox@stable' : 'chrome-headless-shell@stable';
   throw new UsageError(
-    `no ${name} browser was found; install one, run "npx @puppeteer/browsers install ${download} --path ${BROWSER_CACHE}", or ${mend}`,
+    `no ${name} browser was found; install one, run "npx @puppeteer/browsers install ${download} --path ${BROWSER_CACHE}", or ${advice}`,
   );
 }

@@ -62,22 +62,20 @@ async function compareRuns(
   const { engine } = timeline;
   const staticDigest = engine.staticDigest();
   const random = seededRandom(tape.start.seed);
-  let [compared, deepDigests, lastDeep] = [0, 0, 0];
+  let compared = 0;
+  let deepDigests = 0;
+  let lastDeep = 0;
   const result = (problems: string[], more: Partial<CheckResult> = {}): CheckResult => ({
-    ...{
-      ...resultOf(problems),
-      ticks: straight.ticks,
-      hash: straight.hash,
-      compared,
-      firstMismatch: null,
-    },
-    ...{
-      depth,
-      rollbacks: Math.min(compared + problems.length, timeline.counts.restores),
-      deepDigests,
-      differences: [],
-      ...more,
-    },
+    ...resultOf(problems),
+    ticks: straight.ticks,
+    hash: straight.hash,
+    compared,
+    firstMismatch: null,
+    depth,
+    rollbacks: Math.min(compared + problems.length, timeline.counts.restores),
+    deepDigests,
+    differences: [],
+    ...more,
   });
   try {
     if (straight.error) return result([straight.error.message], errorField(straight.error));

@@ -78,7 +78,8 @@ export async function diffFiles(
     if (isPlainObject(inner) && ('sametick' in inner || 'entities' in inner)) return inner;
     throw new UsageError(`${path} is neither a tape nor a dump; make a dump with replay --until N --dump`);
   };
-  const [a, b] = [await read(first), await read(second)];
+  const a = await read(first);
+  const b = await read(second);
   if ('sametick' in a !== 'sametick' in b)
     throw new UsageError('give two tapes or two dumps, not one of each');
   if (!('sametick' in a)) return found(null, diffDumps(a, b));

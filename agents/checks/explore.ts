@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as nextTask } from 'node:timers/promises';
 import { distance, type Point } from '../../bindings/test-hooks/status.js';
 import { isPlainObject } from '../../kernel/data/data.js';
 import type { Tape } from '../../kernel/tape/format.js';
@@ -54,7 +54,8 @@ export interface ExploreResult extends Result {
 }
 
 /** Unless the caller says how long, a search that has a win or a fault in hand ends at the first of these. */
-const [USUAL_TICKS, USUAL_SECONDS] = [200_000, 15];
+const USUAL_TICKS = 200_000;
+const USUAL_SECONDS = 15;
 const SHRINK_TICKS = { win: 15_000, fault: 60_000 };
 /** Shrinking may go on for this share of the time allowed, once the search is over. */
 const SHRINK_SHARE = 0.25;
@@ -66,7 +67,7 @@ function play(
   visit?: () => void,
 ): { sighting: Sighting | undefined; played: Stretch[] } {
   toStart();
-  let sighting = judge.look();
+  let sighting = judge.inspect();
   const played: Stretch[] = [];
   for (const stretch of plan) {
     let done = 0;
@@ -79,7 +80,7 @@ function play(
   return { sighting, played };
 }
 
-/** Shrinks a lead, and records it with the player's way. */
+/** Shrinks a lead, and records it with the player's route. */
 function settle(
   search: Search,
   { sighting: wanted, plan: found }: Lead,
@@ -94,7 +95,8 @@ function settle(
     const { player } = judge.status;
     const isNear =
       wanted.kind === 'stuck' && !seen && player && distance(player, wanted.at as Point) < ESCAPE_DISTANCE;
-    const shown = isNear ? probeStuck(judge, moves) : seen?.id === wanted.id ? seen : undefined;
+    const same = seen?.id === wanted.id ? seen : undefined;
+    const shown = isNear ? probeStuck(judge, moves) : same;
     sighting = shown ?? sighting;
     return shown && played;
   };
@@ -139,11 +141,11 @@ export async function explore(
         (judge.ticks >= USUAL_TICKS || elapsed() >= USUAL_SECONDS)
       );
     };
-    for (let outings = 0; !isOver(); outings++) {
-      search.outing();
-      if (outings % 32 > 0) continue;
+    for (let rollouts = 0; !isOver(); rollouts++) {
+      search.rollout();
+      if (rollouts % 32 > 0) continue;
       progress?.('exploring', Math.min(judge.ticks, ticks ?? USUAL_TICKS), ticks ?? USUAL_TICKS);
-      await breathe();
+      await nextTask();
     }
     const searched = {
       ticks: judge.ticks,
@@ -153,7 +155,7 @@ export async function explore(
     };
 
     const won = hasGoal ? search.leads.has('win') : null;
-    // Faults have first call on the time for shrinking.
+    // Faults are shrunk first, in case time runs out.
     const leads = [...search.leads.values()].sort(
       (a, b) => Number(a.sighting.kind === 'win') - Number(b.sighting.kind === 'win'),
     );

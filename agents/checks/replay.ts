@@ -13,7 +13,7 @@ import { resultOf } from './result.js';
 import { compareHashes, runStraight, type StraightRun } from './straight-run.js';
 
 export interface ReplayOptions {
-  /** Records the hashes anew into the tape's file, if its expectations hold. */
+  /** Records the hashes again into the tape's file, if its expectations hold. */
   update?: boolean | undefined;
   /** Stops once this many ticks have run. */
   until?: number | undefined;
@@ -33,7 +33,7 @@ export interface ReplayResult extends Outcome {
 }
 
 const NO_HASHES = 'the tape has no hashes, so two fresh runs were compared; --update records them';
-const ACCEPT = 'if that is intended, record the hashes anew with replay --update';
+const ACCEPT = 'if that is intended, record the hashes again with replay --update';
 
 /** Why a run differs from its tape, given that a second fresh run agrees with it. */
 function explainMismatch(file: GameFile, tape: TapeFile, run: StraightRun): [MismatchCause, string] {
@@ -79,7 +79,10 @@ export async function replayTape(
   let expectations = 0;
   let observed: unknown;
   const run = await runStraight(file, tape, {
-    ...{ until, progress, label: `replaying ${tape.path}`, dump: dump ? 'plain' : undefined },
+    until,
+    progress,
+    label: `replaying ${tape.path}`,
+    dump: dump ? 'plain' : undefined,
     visit({ tick, engine }) {
       if (tick === until || tape.expect[expectations]?.tick === tick) observed = engine.observe();
       for (let next = tape.expect[expectations]; next?.tick === tick; next = tape.expect[++expectations]) {
@@ -104,9 +107,10 @@ export async function replayTape(
     const disagreement =
       compareHashes(run.hashes, again.hashes).firstMismatch ?? (again.error ? again.ticks : null);
     let explanation: string | undefined;
-    if (disagreement !== null)
-      [cause, explanation] = ['not deterministic', await explainDisagreement(file, tape, disagreement)];
-    else if (stored) [cause, explanation] = explainMismatch(file, tape, run);
+    if (disagreement !== null) {
+      cause = 'not deterministic';
+      explanation = await explainDisagreement(file, tape, disagreement);
+    } else if (stored) [cause, explanation] = explainMismatch(file, tape, run);
     firstMismatch ??= disagreement;
     if (explanation) problems.unshift(`tick ${firstMismatch}: ${explanation}`);
   }

@@ -27,8 +27,11 @@ export function fieldsOf({ args, positional }: Command): Field[] {
   const { properties = {}, required = [] } = z.toJSONSchema(args, { io: 'input' });
   return [...new Set([...positional, ...Object.keys(properties)])].map((key) => {
     const schema = properties[key] as Schema;
-    const [isPositional, isRequired] = [positional.includes(key), required.includes(key)];
-    const help = `${schema.description}${schema.enum ? `: ${schema.enum.join(', ')}` : ''}${schema.default === undefined ? '' : ` (default: ${schema.default})`}`;
+    const isPositional = positional.includes(key);
+    const isRequired = required.includes(key);
+    const choices = schema.enum ? `: ${schema.enum.join(', ')}` : '';
+    const fallback = schema.default === undefined ? '' : ` (default: ${schema.default})`;
+    const help = `${schema.description}${choices}${fallback}`;
     return {
       key,
       spelling: spell(key, schema, isPositional, isRequired),

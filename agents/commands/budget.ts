@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { formatAmount, MEASURES } from '../checks/budget/limits.js';
+import { formatAmount, formatShares, MEASURES } from '../checks/budget/limits.js';
 import { chromeArgument, outArgument, projectArgument, watchedTapeArgument } from './arguments.js';
 import { defineCommand } from './command.js';
 import { formatResult, table } from './format.js';
@@ -25,9 +25,12 @@ export const budget = defineCommand({
       result,
       table([
         ['device', 'measure', 'peak', 'budget', 'the most'],
-        ...result.lines.map(({ device, measure, value, limit, offenders: [worst] }) => [
-          ...[device, MEASURES[measure], formatAmount(value), formatAmount(limit)],
-          worst ? `${worst[0]} (${formatAmount(worst[1])})` : '',
+        ...result.lines.map(({ device, measure, value, limit, offenders }) => [
+          device,
+          MEASURES[measure],
+          formatAmount(value),
+          formatAmount(limit),
+          formatShares(offenders.slice(0, 1)),
         ]),
       ]),
       `renderer: ${result.renderer}`,

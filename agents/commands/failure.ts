@@ -3,11 +3,9 @@ import { gameFrames } from './format.js';
 
 /** The message, with the game's stack if the game threw, and ours if the fault is not one that we know. */
 export function failureText(error: unknown): string {
-  const stack =
-    error instanceof GameError
-      ? gameFrames(error.stack)
-      : error instanceof UsageError
-        ? []
-        : (error as Error).stack?.split('\n').slice(1, 6);
-  return [`sametick: ${messageOf(error)}`, ...(stack ?? [])].join('\n');
+  const lines = [`sametick: ${messageOf(error)}`];
+  if (error instanceof GameError) lines.push(...gameFrames(error.stack));
+  else if (error instanceof Error && !(error instanceof UsageError))
+    lines.push(...(error.stack ?? '').split('\n').slice(1, 6));
+  return lines.join('\n');
 }

@@ -18,7 +18,7 @@ import { soak } from './soak.js';
 import { verify } from './verify.js';
 
 /** In the order of the help. The director and the MCP server are built on these, and add their own. */
-export const COMMANDS = [
+export const COMMANDS: readonly Command[] = [
   newProject,
   play,
   replay,
@@ -37,4 +37,4 @@ export const COMMANDS = [
   report,
 
   skillsInstall,
-] as readonly Command[];
+];

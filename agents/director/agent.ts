@@ -19,7 +19,8 @@ export class Agent {
   async ask(round: number, step: string, prompt: string): Promise<void> {
     const stem = resolve(this.project, `.sametick/director/round-${round}-${step}`);
     await writeAtomically(`${stem}.md`, prompt);
-    const [input, log] = [await open(`${stem}.md`), await open(`${stem}.log`, 'a')];
+    const input = await open(`${stem}.md`);
+    const log = await open(`${stem}.log`, 'a');
     const child = spawn(this.command, {
       shell: true,
       detached: process.platform !== 'win32',

@@ -8,7 +8,9 @@ const TESTS = /^(tapes\/|test\/|pictures\/|(contract|playtest)\.json$)/;
 
 /** `game` covers what pictures show: code and assets. `whole` adds what checks read: tapes, tests and the contract. */
 export async function digestsOf(project: string): Promise<{ game: string; whole: string }> {
-  const [game, tests, seen]: [string[], string[], Set<string>] = [[], [], new Set()];
+  const game: string[] = [];
+  const tests: string[] = [];
+  const seen: Set<string> = new Set();
   async function visit(name: string): Promise<void> {
     const path = join(project, name);
     const info = await stat(path).catch(() => undefined);

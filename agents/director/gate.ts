@@ -4,7 +4,7 @@ import { CHECKS, type CheckName } from './checks.js';
 import { digestsOf } from './digests.js';
 import { isPhase, type State } from './machine.js';
 import { assignment } from './phases.js';
-import { type Progress, readProgress, send } from './progress.js';
+import { type ProgressRecord, readProgress, send } from './progress.js';
 import { readResults, strictest, type Verdict } from './results.js';
 import { judgeScorecard } from './scorecard.js';
 import { SPECIALISTS } from './specialists.js';
@@ -45,7 +45,7 @@ async function runCheck(name: CheckName, project: string, context: Context): Pro
 }
 
 /** Each specialist's last word in this phase. One about an older project is only a concern, or nothing if it approved. */
-async function opinions(project: string, { entered }: Progress, digest: string): Promise<Finding[]> {
+async function opinions(project: string, { entered }: ProgressRecord, digest: string): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const source of SPECIALISTS) {
     const last = (await readResults(project, source)).findLast((result) => result.entered === entered);
@@ -98,10 +98,11 @@ export async function runGate(
     verdict === 'APPROVE' ? [] : notes.map((note) => `${source}: ${note}`),
   );
   // If another gate moved the project meanwhile, this verdict is about a phase that is over, and moves nothing.
+  const failure = scoredLow ? 'LOW_SCORE' : 'FAIL';
   let from = progress;
   while (
     from.entered === progress.entered &&
-    !(await send(project, from, ok ? 'PASS' : scoredLow ? 'LOW_SCORE' : 'FAIL', { problems }))
+    !(await send(project, from, ok ? 'PASS' : failure, { problems }))
   )
     from = await readProgress(project);
   return {

@@ -1,6 +1,6 @@
 import type { CheckName } from './checks.js';
 import type { Phase } from './machine.js';
-import type { Progress } from './progress.js';
+import type { ProgressRecord } from './progress.js';
 import type { Specialist } from './specialists.js';
 
 interface Assignment {
@@ -61,7 +61,7 @@ const PATCH: Record<Specialist, { smokeTest: CheckName; page: string }> = {
   netcode: { smokeTest: 'check', page: 'online.md' },
 };
 
-export function assignment(phase: Phase, { patch }: Progress): Assignment {
+export function assignment(phase: Phase, { patch }: ProgressRecord): Assignment {
   if (phase !== 'patch') return BUILD[phase];
   const { file, owner } = patch as NonNullable<typeof patch>;
   const { smokeTest, page } = PATCH[owner];

@@ -19,36 +19,37 @@ const schema = z.object({
   id: z.string(),
 });
 
-export type Progress = z.output<typeof schema>;
+export type ProgressRecord = z.output<typeof schema>;
 
-const IDLE: Progress = { revision: 0, state: 'idle', entered: 0, request: '', problems: [], id: '' };
+const IDLE: ProgressRecord = { revision: 0, state: 'idle', entered: 0, request: '', problems: [], id: '' };
 const pathIn = (project: string) => join(project, 'director/progress.jsonl');
 
 /** Of the records that claim one revision, the first in the file counts. The others lost a race. */
-async function history(project: string): Promise<Progress[]> {
+async function history(project: string): Promise<ProgressRecord[]> {
   const kept = [IDLE];
   for (const record of await readJournal(pathIn(project), schema)) {
     if (record.revision > kept.length)
       throw new UsageError(
-        `${pathIn(project)} has lost revision ${kept.length}; restore it from version control, or delete it to start anew`,
+        `${pathIn(project)} has lost revision ${kept.length}; restore it from version control, or delete it to start again`,
       );
     if (record.revision === kept.length) kept.push(record);
   }
   return kept;
 }
 
-export async function readProgress(project: string): Promise<Progress> {
-  return (await history(project)).at(-1) as Progress;
+export async function readProgress(project: string): Promise<ProgressRecord> {
+  return (await history(project)).at(-1) ?? IDLE;
 }
 
 /** Applies an event to the progress that the caller saw. Returns undefined, and changes nothing, if another process moved first. */
 export async function send(
   project: string,
-  from: Progress,
+  from: ProgressRecord,
   event: DirectorEvent,
-  changes: Partial<Pick<Progress, 'request' | 'patch' | 'problems'>>,
-): Promise<Progress | undefined> {
-  const [revision, state] = [from.revision + 1, nextState(from.state, event)];
+  changes: Partial<Pick<ProgressRecord, 'request' | 'patch' | 'problems'>>,
+): Promise<ProgressRecord | undefined> {
+  const revision = from.revision + 1;
+  const state = nextState(from.state, event);
   const entered = state !== from.state || event === 'BUILD' || event === 'PATCH' ? revision : from.entered;
   const record = { ...from, ...changes, revision, state, entered, id: randomUUID() };
   await append(pathIn(project), { event, ...record });

@@ -19,7 +19,7 @@ const REQUEST = 'the idea in director/idea.md';
 const STEPS = {
   brief:
     'Read director/idea.md. It may ramble or be a transcript: where it changes its mind, the later wish counts. Do only the task below.',
-  scope: 'Write director/scope.md: what this round will add or mend, and what it leaves out. Change no code.',
+  scope: 'Write director/scope.md: what this round will add or fix, and what it leaves out. Change no code.',
   plan: 'Write director/plan.md: the steps for director/scope.md, by file. Add each thing that must hold to the test plan, with `npx sametick director test "claim" --tape tapes/NAME.json`. Change no code.',
   execute:
     'Carry out director/plan.md, and write the tapes that the test plan names. The director runs the gates when you end.',
@@ -54,7 +54,7 @@ async function begin({ project, idea, fresh }: RunOptions): Promise<void> {
     request === REQUEST && (await readText(kept).catch(() => '')).replaceAll('\r\n', '\n') === text;
   if (!fresh && isSameIdea) return;
   if (!fresh && state !== 'idle')
-    throw new UsageError(`the project is in ${state}, for another request; build it anew with --fresh`);
+    throw new UsageError(`the project is in ${state}, for another request; build it again with --fresh`);
   await writeAtomically(kept, text);
   await start(project, REQUEST, { fresh: true });
 }
@@ -116,7 +116,7 @@ export async function runDirector(options: RunOptions, context: Context): Promis
     }
     if ((await stateNow()) !== 'brief') {
       for (const step of ['scope', 'plan', 'execute'] as const) await ask(step);
-      while (await gate(gates));
+      for (let isPassing = true; isPassing; ) isPassing = await gate(gates);
     }
     rounds.push({ gates, tests: (await readTestPlan(project)).length });
   }

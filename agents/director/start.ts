@@ -3,7 +3,7 @@ import { isAbsolute, join, relative, resolve } from 'node:path';
 import { UsageError } from '../../kernel/data/errors.js';
 import { tapesIn } from './checks.js';
 import { isPhase } from './machine.js';
-import { type Progress, readProgress, send } from './progress.js';
+import { type ProgressRecord, readProgress, send } from './progress.js';
 import { ownerOf, type Specialist } from './specialists.js';
 
 /** A path as the director keeps it: from the project's folder, with forward slashes. */
@@ -29,7 +29,8 @@ const fileNamedIn = (project: string, request: string) =>
 
 /** Code in src/ that the rules do not import is the page's, whatever its name: no replay would notice a fault in it. */
 async function patchOwner(project: string, file: string): Promise<Specialist> {
-  const [owner, path] = [ownerOf(file), join(project, file)];
+  const owner = ownerOf(file);
+  const path = join(project, file);
   if (owner !== 'gameplay' || !/\.([jt]sx?|css)$/.test(file) || !existsSync(path)) return owner;
   const opened = await (await import('../project/project.js')).openProject(project).catch(() => undefined);
   return !opened || opened.file.bundle.sources.includes(realpathSync(path)) ? owner : 'art';
@@ -40,7 +41,7 @@ export async function start(
   project: string,
   request: string,
   options: { file?: string | undefined; fresh?: boolean | undefined },
-): Promise<Progress> {
+): Promise<ProgressRecord> {
   requireProject(project);
   const progress = await readProgress(project);
   const { state } = progress;
@@ -51,7 +52,7 @@ export async function start(
     );
   if (!options.fresh && state !== 'idle' && named === undefined)
     throw new UsageError(
-      'this game works already; name the file to patch with --file, or build it anew with --fresh',
+      'this game works already; name the file to patch with --file, or build it again with --fresh',
     );
   const file =
     named !== undefined && (await tapesIn(project)).length > 0 ? projectPath(project, named) : undefined;

@@ -88,7 +88,7 @@ const onPage =
   async (args: Args) =>
     (await sessions()).withSession((session) => work(session, args));
 
-export const PAGE_TOOLS = [
+export const PAGE_TOOLS: readonly Command[] = [
   tool(
     'open',
     'build a game, open its page on a paused clock and describe its controls; closes the page before',
@@ -148,4 +148,4 @@ export const PAGE_TOOLS = [
   tool('close', 'close the page and its browser', z.object({}), async () =>
     (await sessions()).closeSession(),
   ),
-] as readonly Command[];
+];

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 
 export const MAX_TEXT_LENGTH = 6000;
-const [MAX_PICTURES, MAX_PICTURE_BYTES] = [4, 3 << 20];
+const MAX_PICTURES = 4;
+const MAX_PICTURE_BYTES = 3 << 20;
 
 /** A tool's result, in MCP's form. */
 export type Reply = {
@@ -13,7 +14,8 @@ export type Reply = {
 function bounded(text: string): string {
   if (text.length <= MAX_TEXT_LENGTH) return text;
   const kept = MAX_TEXT_LENGTH - 100;
-  const [head, tail] = [text.slice(0, kept * 0.75), text.slice(-kept * 0.25)];
+  const head = text.slice(0, kept * 0.75);
+  const tail = text.slice(-kept * 0.25);
   // A cut may split a surrogate pair.
   return `${head}\n[${text.length - kept} characters left out; ask for less]\n${tail}`.replace(
     /\p{Surrogate}/gu,
@@ -28,7 +30,8 @@ export const textReply = (ok: boolean, text: string): Reply => ({
 
 /** Pictures past the limits are named instead. */
 export async function reply(ok: boolean, text: string, pictures: readonly string[]): Promise<Reply> {
-  const [images, left]: [Reply['content'], string[]] = [[], []];
+  const images: Reply['content'] = [];
+  const left: string[] = [];
   let room = MAX_PICTURE_BYTES;
   for (const path of pictures) {
     const bytes = images.length < MAX_PICTURES ? await readFile(path) : undefined;

@@ -15,7 +15,7 @@ process.on('message', async ({ name, args }: Call) => {
   try {
     const tool = TOOLS.find((tool) => tool.name === name);
     if (!tool) throw new Error(`there is no tool named ${name}`);
-    const result = await tool.run(args as never, {
+    const result = await tool.run(args, {
       say: (line) => said.push(line),
       progress(...progress) {
         if (performance.now() - lastMs < PROGRESS_EVERY_MS) return;

@@ -5,7 +5,7 @@ import type { Reply } from './reply.js';
 
 export interface Call {
   readonly name: string;
-  readonly args: object;
+  readonly args: Record<string, unknown>;
 }
 
 export type RunnerMessage = { readonly reply: Reply } | { readonly progress: Parameters<Progress> };

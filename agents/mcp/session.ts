@@ -26,9 +26,12 @@ export class Session {
 
   constructor(readonly page: GamePage) {}
 
-  /** True once for each line. */
-  readonly isNewError = (line: string): boolean =>
-    !this.#reported.has(line) && Boolean(this.#reported.add(line));
+  /** The page's errors since the last call. */
+  newErrors(): string[] {
+    const lines = this.page.driver.errors.filter((line) => !this.#reported.has(line));
+    for (const line of lines) this.#reported.add(line);
+    return lines;
+  }
 
   /** These lines, and then the tick and what the game observes. */
   async #status(...lines: string[]): Promise<Answer> {
@@ -168,11 +171,9 @@ export class Session {
   async save({ path, expect = [], overwrite }: SaveArgs): Promise<Answer> {
     if (!overwrite && existsSync(path))
       throw new UsageError(`${path} exists; choose another path, or pass overwrite: true`);
-    const [tape, tick, observed] = [
-      await this.page.tape(),
-      await this.page.tick(),
-      await this.page.observe(),
-    ];
+    const tape = await this.page.tape();
+    const tick = await this.page.tick();
+    const observed = await this.page.observe();
     const expectations = expect.map((fields) => readExpectation(fields));
     await writeAtomically(
       path,

@@ -86,10 +86,7 @@ async function answer(
   await writeAtomically(BOOKMARK, JSON.stringify(bookmark));
   return {
     ...result,
-    text: [
-      result.text,
-      ...session.page.driver.errors.filter(session.isNewError).map((line) => `page error: ${line}`),
-    ].join('\n'),
+    text: [result.text, ...session.newErrors().map((line) => `page error: ${line}`)].join('\n'),
   };
 }
 

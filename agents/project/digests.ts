@@ -13,7 +13,7 @@ const CODE = /\.([cm]?[jt]sx?|json|html|css|vue|svelte|glsl|wgsl|vert|frag)$/;
 const OUTPUT = /^(dist|pictures|director|production|docs|coverage)$/;
 const NEVER = /^(\.|node_modules$)|\.md$/;
 
-/** Every file under a folder, in a fixed order. `skips` is asked about files and folders alike. */
+/** Every file under a folder, in a fixed order. `skips` is asked about both files and folders. */
 export async function listFiles(
   folder: string,
   skips: (path: string, name: string) => boolean = () => false,

@@ -24,7 +24,7 @@ export async function readJsonFile(path: string): Promise<unknown> {
   return inFile(path, () => parseTape(text));
 }
 
-/** `withoutHashes` ignores what was recorded, so that even damaged hashes can be recorded anew. */
+/** `withoutHashes` ignores what was recorded, so that even damaged hashes can be recorded again. */
 export async function openTape(
   source: string | Tape,
   game: GameDescription,

@@ -74,9 +74,9 @@ describe('a build or a patch', () => {
     expect(await director('start', { request: 'tidy', file: 'src/game.ts' })).toMatch(
       /Owner: gameplay.*checks: replay\./s,
     );
-    const mend = edit(path('src/game.ts'), 'state.score >= EMBERS', 'state.score > EMBERS');
+    const fix = edit(path('src/game.ts'), 'state.score >= EMBERS', 'state.score > EMBERS');
     expect(await director('gate')).toMatch(/^\[PATCH\]: REJECT/);
-    mend();
+    fix();
     const editMeanwhile = () => appendFileSync(path('src/game.ts'), '\n');
     expect(await director('gate', {}, editMeanwhile)).toMatch(
       /^\[PATCH\]: REJECT.*changed while the checks ran/s,
@@ -108,7 +108,7 @@ describe('gates', () => {
     await director('report', { specialist: 'art', note: 'fine' });
     await director('report', { specialist: 'playtest', note: 'the ball sinks', verdict: 'REJECT' });
     expect(await director('gate')).toMatch(/^\[BRIEF\]: REJECT.*the ball sinks/s);
-    appendFileSync(path('src/game.ts'), '// mended\n');
+    appendFileSync(path('src/game.ts'), '// fixed\n');
     expect(await director('gate')).toMatch(/^\[BRIEF\]: CONCERNS.*before the last change/s);
     expect(await state()).toBe('prototype');
   });

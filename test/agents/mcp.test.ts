@@ -124,7 +124,7 @@ describe('on the starter template', () => {
     expect(new Set(new Uint32Array(Uint8Array.from(data).buffer)).size).toBeGreaterThan(100);
   });
 
-  test('replies are bounded, and bad calls name the mend and keep the page', async () => {
+  test('replies are bounded, and bad calls name the fix and keep the page', async () => {
     const { call } = server;
     expect((await call('evaluate', { expression: 'run.game.name + three.scene.type' })).text).toBe(
       'emberrollScene',

@@ -23,7 +23,8 @@ export async function starterProject(folder) {
   await createProject(folder, 'starter', resolve('.'));
   linkPackages(folder);
   // The one budget that is a time would make these tests depend on the machine's load.
-  const [settings, untimed] = [join(folder, 'sametick.json'), { tickMs: 1000 }];
+  const settings = join(folder, 'sametick.json');
+  const untimed = { tickMs: 1000 };
   const own = existsSync(settings) ? JSON.parse(readFileSync(settings, 'utf8')) : { sametick: 1 };
   writeFileSync(settings, JSON.stringify({ ...own, budgets: { desktop: untimed, mobile: untimed } }));
   return folder;

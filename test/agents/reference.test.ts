@@ -1,4 +1,4 @@
-// docs/commands.md is made from the table of commands. `npx vitest run test/agents/reference -u` writes it anew.
+// docs/commands.md is made from the table of commands. `npx vitest run test/agents/reference -u` writes it again.
 import { expect, test } from 'vitest';
 import { ALL_COMMANDS } from '#dist/agents/cli/commands.js';
 import { fieldsOf } from '#dist/agents/cli/fields.js';

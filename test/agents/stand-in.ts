@@ -1,4 +1,4 @@
-// A scripted stand-in for a coding agent. It spoils the starter game in its first round, and mends it in its second.
+// A scripted stand-in for a coding agent. It spoils the starter game in its first round, and fixes it in its second.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 
@@ -8,7 +8,8 @@ const director = (...args) =>
   execFileSync('node_modules/.bin/sametick', ['director', ...args], { stdio: 'inherit' });
 const replace = (from, to) =>
   writeFileSync('src/game.ts', readFileSync('src/game.ts', 'utf8').replace(from, to));
-const [SOUND, SPOILT] = ['state.score >= EMBERS', 'state.score > EMBERS'];
+const SOUND = 'state.score >= EMBERS';
+const SPOILT = 'state.score > EMBERS';
 
 appendFileSync('../prompts.jsonl', `${JSON.stringify({ step, round, prompt })}\n`);
 

@@ -11,11 +11,12 @@ const inputAt = (tick) => ({
   jump: tick % 90 > 80,
 });
 
-test('a checkpoint with a vehicle, a character and pending timers continues alike for 1,000 ticks in a fresh process', async () => {
+test('a checkpoint with a vehicle, a character and pending timers continues equally for 1,000 ticks in a fresh process', async () => {
   const sim = await simOf(await loadGame(GAME), { seed: 5 });
   run(sim, 250, inputAt);
   sim.send('plant', { x: 1 });
-  const [before, snapshot] = [sim.observe(), sim.save()];
+  const before = sim.observe();
+  const snapshot = sim.save();
   expect([before.grounded, before.speed > 1, sim.dump().chart.timers.length > 0]).toEqual([true, true, true]);
   const checkpoint = folder.write('mid.bin', sim.checkpoint());
   const hashes = run(sim, 1000, inputAt);

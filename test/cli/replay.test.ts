@@ -72,7 +72,8 @@ describe('a mismatch names its tick and its cause', () => {
   });
 
   test('game changed, and --update leaves a tape alone while its expectations fail', async () => {
-    const [path, changed] = [tapeFile(recorded), folder.write('changed.ts', source(2))];
+    const path = tapeFile(recorded);
+    const changed = folder.write('changed.ts', source(2));
     const { status, stdout } = await sametick(['replay', tapeFile(WRITTEN), path, '--game', changed]);
     expect([status, stdout]).toEqual([
       1,
@@ -116,7 +117,8 @@ test.each([
 });
 
 test('a bad call or game file gives status 2', async () => {
-  const [tape, huge] = [tapeFile(WRITTEN), tapeFile('')];
+  const tape = tapeFile(WRITTEN);
+  const huge = tapeFile('');
   truncateSync(huge, 300 * 2 ** 20);
   for (const [args, message] of [
     [[tape, '--gmae', game], /unknown option '--gmae|required option '--game/],
@@ -143,7 +145,8 @@ test('a game that throws gives status 1, its tick and its own line, and its text
 });
 
 test('diff names what differs between two tapes, and between two dumps', async () => {
-  const [a, b] = [tapeFile(WRITTEN), tapeFile({ ...WRITTEN, inputs: [{ tick: 45, set: { add: true } }] })];
+  const a = tapeFile(WRITTEN);
+  const b = tapeFile({ ...WRITTEN, inputs: [{ tick: 45, set: { add: true } }] });
   expect(await sametick(['diff', a, tapeFile(recorded), '--game', game])).toMatchObject({ status: 0 });
   expect(await sametick(['diff', a, b])).toMatchObject({
     status: 1,

@@ -19,7 +19,9 @@ afterAll(() => Promise.all([browser.close(), site.close()]));
 
 /** Paused at 60,000 ms. Timers never fire, and only microtasks and held promises run between frames. */
 function installClock() {
-  let [now, callbacks, held] = [60_000, [], []];
+  let now = 60_000;
+  let callbacks = [];
+  let held = [];
   const compiling = [];
   performance.now = Date.now = () => now;
   Object.defineProperty(Event.prototype, 'timeStamp', { get: () => now });
@@ -65,7 +67,8 @@ test('__game works under a paused clock, and its set-ups replay', async () => {
     const staged = __game.observe();
     __game.act({ key: 'd', down: true });
     await __clock.run(61);
-    const [after, tape] = [__game.observe(), await __SAMETICK_HARNESS__.controller.run.tape()];
+    const after = __game.observe();
+    const tape = await __SAMETICK_HARNESS__.controller.run.tape();
     return { staged, after, tape, description: __game.describe(), compiling: __clock.changes };
   });
   expect(seen.compiling).toEqual([1, -1]);
@@ -97,12 +100,14 @@ test('hooks queue in order when nobody awaits them, and the counts reset at once
     const reset = __GAME_DIAGNOSTICS__;
     hooks.setState('lost');
     await __clock.run(10);
-    const [lost, tape] = [__GAME_DIAGNOSTICS__, await __SAMETICK_HARNESS__.controller.run.tape()];
+    const lost = __GAME_DIAGNOSTICS__;
+    const tape = await __SAMETICK_HARNESS__.controller.run.tape();
     hooks.setPausedForScreenshot(true);
     hooks.setReducedMotion(true);
     __THREE_GAME_TEST_HOOKS__.hideDebugUi(true);
     await __clock.run(5);
-    const [frozen, attributes] = [__GAME_DIAGNOSTICS__.frame, document.documentElement.getAttributeNames()];
+    const frozen = __GAME_DIAGNOSTICS__.frame;
+    const attributes = document.documentElement.getAttributeNames();
     hooks.setPausedForScreenshot(false);
     await hooks.setState('active-play');
     await __clock.run(5);

@@ -21,10 +21,8 @@ async function search(fault, options, playing) {
 }
 
 test('a sound game has a win and no fault, the same on every run, and a map', async () => {
-  const [{ result, replayed }, again] = [
-    await search('none', { ticks: 20_000 }),
-    await search('none', { ticks: 20_000 }),
-  ];
+  const { result, replayed } = await search('none', { ticks: 20_000 });
+  const again = await search('none', { ticks: 20_000 });
   expect(result).toMatchObject({ ok: true, won: true, findings: [{ kind: 'win' }] });
   expect(result.warnings).toEqual([expect.stringContaining('the policy "lean" was left out')]);
   expect(replayed).toMatchObject({ ok: true, compared: result.findings[0].ticks });
@@ -45,7 +43,7 @@ test('a crash on a rare input is found, and shrunk to a tape that throws', async
   expect(JSON.parse(readFileSync(finding.tape, 'utf8')).inputs.length).toBeLessThanOrEqual(4);
 });
 
-test('a hole in the floor is a fall, and its tape fails until the hole is mended', async () => {
+test('a hole in the floor is a fall, and its tape fails until the hole is fixed', async () => {
   const { finding, replayed } = await search('hole', { until: 'fall' });
   expect(finding.kind).toBe('fall');
   expect(replayed.problems.join()).toMatch(/expected player\.y >= -20/);

@@ -86,7 +86,8 @@ test('a blank canvas is refused, and never becomes a baseline', async () => {
 });
 
 test('the WebGL and WebGPU paths are compared', async () => {
-  const [alike, unlike] = [await lookAt('webgpu'), await lookAt('webgpu differs')];
+  const alike = await lookAt('webgpu');
+  const unlike = await lookAt('webgpu differs');
   expect(alike).toMatchObject({ webgpu: 'compared', captures: [{ webgpu: { heatMap: null } }] });
   expect(unlike.problems.join()).toContain('differs from the WebGPU picture');
 });

@@ -7,10 +7,8 @@ import { sametick } from '../support/cli.js';
 import { yardProject } from './support.js';
 
 const { project, out, write } = await yardProject();
-const [yard, plain] = [
-  await serveFolder(await project.build('test')),
-  await serveFolder('test/faults/playing'),
-];
+const yard = await serveFolder(await project.build('test'));
+const plain = await serveFolder('test/faults/playing');
 afterAll(() => Promise.all([yard.close(), plain.close()]));
 
 const script = write(

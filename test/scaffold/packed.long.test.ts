@@ -6,7 +6,8 @@ import { execute, scratchFolder } from '../support/cli.js';
 
 const TEMPLATES = readdirSync('scaffold').filter((name) => existsSync(`scaffold/${name}/template.json`));
 const INSTALL = ['install', '--prefer-offline', '--no-audit', '--no-fund'];
-const [installer, projects] = [scratchFolder(), scratchFolder()];
+const installer = scratchFolder();
+const projects = scratchFolder();
 
 async function succeed(cwd, program, ...args) {
   const { status, stdout, stderr } = await execute(program, args, {

@@ -66,7 +66,7 @@ async function open(name, { viewport = { width: 160, height: 100 }, browser = la
 
 const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
 
-// With RECORD=1, this records the starter's tapes/win.json anew.
+// With RECORD=1, this records the starter's tapes/win.json again.
 test('the starter is won with real keys, and the tape of it replays', async ({ onTestFinished }) => {
   const browser = await launchBrowser(await findBrowser());
   onTestFinished(() => browser.browser.close());
@@ -81,7 +81,8 @@ test('the starter is won with real keys, and the tape of it replays', async ({ o
   for (let seen = await game.wait(900); !seen.won && !seen.lost; seen = await game.wait(100)) {
     const { x, z } = await game.page.evaluate(() => {
       const { run } = __SAMETICK_HARNESS__;
-      const [{ player }, speed] = [run.observed, run.entities('ball')[0].velocity()];
+      const { player } = run.observed;
+      const speed = run.entities('ball')[0].velocity();
       const ways = run
         .entities('ember')
         .map((ember) => ({ x: ember.position().x - player.x, z: ember.position().z - player.z }));

@@ -69,12 +69,9 @@ export class Archive {
     const at = this.#tiers.findLastIndex((tier) => tier.score <= score);
     if (this.#tiers[at]?.score === score) this.#tiers[at].cells.push(cell);
     else this.#tiers.splice(at + 1, 0, { score, cells: [cell] });
-    if (
-      ++this.#held % 16 === 0 &&
-      this.#capacity === Infinity &&
-      sim.memory().snapshotBytes > MAX_SNAPSHOT_BYTES
-    )
-      this.#capacity = this.#held;
+    this.#held++;
+    const isMeasured = this.#capacity === Infinity && this.#held % 16 === 0;
+    if (isMeasured && sim.memory().snapshotBytes > MAX_SNAPSHOT_BYTES) this.#capacity = this.#held;
     if (this.#held > this.#capacity) this.#evict();
   }
 
@@ -95,7 +92,7 @@ export class Archive {
     this.#held--;
   }
 
-  /** Goes back to one of the states nearest a point: of any score, or of one, lest the most numerous always win. */
+  /** Goes back to one of the states nearest a point: of any score, or of one, so that the most numerous do not always win. */
   revisitNear(point: Point): void {
     let best: { cell?: Cell; gap: number } = { gap: Infinity };
     for (const { cells } of this.random() < 0.7 ? this.#tiers : [pick(this.#tiers, this.random)])

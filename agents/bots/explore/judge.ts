@@ -62,7 +62,7 @@ export class Judge {
     this.ticks++;
     try {
       makeMove(this.sim, move);
-      return this.look();
+      return this.inspect();
     } catch (error) {
       if (!(error instanceof GameError)) throw error;
       const id = `crash ${error.message.replace(/-?[\d.]+/g, '#')}`;
@@ -71,7 +71,7 @@ export class Judge {
   }
 
   /** Judges the present state. */
-  look(): Sighting | undefined {
+  inspect(): Sighting | undefined {
     this.status = statusOf(this.sim.observe());
     const { player: at, won, lost } = this.status;
     const name = this.#brokenInvariant();
@@ -112,13 +112,13 @@ export class Judge {
 
   #fall(at: Point): Sighting | undefined {
     const { min, max } = this.#bounds;
-    for (let index = 0; index < 3; index++) {
-      const [axis, low, high] = [AXES[index] as 'x', min[index] as number, max[index] as number];
+    for (const [index, axis] of AXES.entries()) {
+      const low = min[index] ?? -Infinity;
+      const high = max[index] ?? Infinity;
       if (at[axis] >= low && at[axis] <= high) continue;
-      const expect = {
-        path: `player.${axis}`,
-        ...(at[axis] < low ? ({ op: '>=', value: low } as const) : ({ op: '<=', value: high } as const)),
-      };
+      const path = `player.${axis}`;
+      const expect: Expectation =
+        at[axis] < low ? { path, op: '>=', value: low } : { path, op: '<=', value: high };
       return {
         kind: 'fall',
         id: `fall ${axis} ${expect.op}`,

@@ -25,9 +25,11 @@ const FAULT: Color = [255, 70, 70];
 export function drawMap(sim: Sim, level: Level, { visited, route, faults }: MapLayers): Uint8Array {
   const { min, max } = boxAround([level.min, level.max, ...visited.map(({ at }) => at), ...faults]);
   const margin = level.cellSize * 2;
-  const [spanX, spanZ] = [max.x - min.x + margin * 2, max.z - min.z + margin * 2];
+  const spanX = max.x - min.x + margin * 2;
+  const spanZ = max.z - min.z + margin * 2;
   const scale = SIZE / Math.max(spanX, spanZ);
-  const [width, height] = [Math.ceil(spanX * scale), Math.ceil(spanZ * scale)];
+  const width = Math.ceil(spanX * scale);
+  const height = Math.ceil(spanZ * scale);
   const png = new PNG({ width, height });
   png.data.fill(255);
 
@@ -51,7 +53,8 @@ export function drawMap(sim: Sim, level: Level, { visited, route, faults }: MapL
   fill(0, 0, SIZE + 1, VOID);
   if (sim.timeline.engine.game.physics)
     sim.read(({ physics, rapier: { Ray, QueryFilterFlags: Only } }) => {
-      const [low, sky] = [level.min.y - 1, max.y + 20];
+      const low = level.min.y - 1;
+      const sky = max.y + 20;
       for (let top = 0; top < height; top += GROUND_STEP)
         for (let left = 0; left < width; left += GROUND_STEP) {
           const ray = new Ray(

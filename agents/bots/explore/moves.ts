@@ -85,22 +85,17 @@ export class Moves {
   place(): Point | undefined {
     const { sim, random } = this;
     const [kind] = pick(sim.timeline.engine.census(), random) ?? [];
-    return kind === undefined
-      ? undefined
-      : positionIn(
-          sim,
-          pick(
-            sim.read((world) => world.ofKind(kind)),
-            random,
-          ),
-        );
+    if (kind === undefined) return undefined;
+    const entities = sim.read((world) => world.ofKind(kind));
+    return positionIn(sim, pick(entities, random));
   }
 
   /** `input`, turned towards a point, if there is a way to know how. */
   toward(input: Move['input'], player: Point, target: Point): Move['input'] {
     const { steer } = this.playing;
     if (steer) return this.sim.read((world) => steer(world, target));
-    const [x, z] = [target.x - player.x, target.z - player.z];
+    const x = target.x - player.x;
+    const z = target.z - player.z;
     const length = Math.sqrt(x * x + z * z) || 1;
     return this.#stick ? { ...input, [this.#stick]: [x / length, z / length] } : input;
   }

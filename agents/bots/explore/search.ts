@@ -17,13 +17,14 @@ export interface Lead {
 }
 
 const MAX_LEADS = 12;
-const OUTING_SECONDS = 3;
+const ROLLOUT_SECONDS = 3;
 /** Each of the game's policies first gets this long from the start. */
 const POLICY_SECONDS = 600;
 const OFFERS_PER_SECOND = 6;
-/** Of the outings, in a game that declares floors: walk to a point on one, and stand there. */
+/** Of the rollouts, in a game that declares floors: walk to a point on one, and stand there. */
 const FLOOR_SHARE = 0.3;
-const [PLUNGE_SPEED, PLUNGE_DEPTH] = [3, 200];
+const PLUNGE_SPEED = 3;
+const PLUNGE_DEPTH = 200;
 /** A rare input is met sooner by changing often, and distance is covered by changing seldom. */
 const HOLD_SECONDS = [0, 0.1, 0.25, 0.25, 0.5, 0.5, 1];
 
@@ -37,7 +38,11 @@ export class Search {
   /** Policies that failed with no arguments, and how. */
   readonly dropped = new Map<string, string>();
   readonly archive: Archive;
-  best = { score: -Infinity, progress: -Infinity, plan: [] as Stretch[] };
+  best: { score: number; progress: number; plan: Stretch[] } = {
+    score: -Infinity,
+    progress: -Infinity,
+    plan: [],
+  };
   readonly #probed = new Set<string>();
   readonly #untried: string[];
   readonly #tickRate: number;
@@ -51,7 +56,7 @@ export class Search {
     this.#tickRate = gameOf(judge.sim).tickRate;
     this.#untried = Object.keys(judge.playing.policies ?? {});
     this.archive = new Archive(judge.sim, moves.level.cellSize, moves.random);
-    this.#note(judge.look());
+    this.#note(judge.inspect());
     this.#keep();
   }
 
@@ -77,16 +82,20 @@ export class Search {
     this.visited.set(key, place);
   }
 
-  /** Chooses each tick's move for one outing. */
-  #wanderer(): (tick: number) => Move {
+  /** Chooses each tick's move for one rollout. */
+  #randomMoves(): (tick: number) => Move {
     const { moves, judge } = this;
     const { random } = moves;
     const target = random() < 0.4 ? moves.place() : undefined;
     const holdTicks = pick(HOLD_SECONDS, random) * this.#tickRate;
-    let [held, untilTick] = [{} as Move, 0];
+    let held: Move = {};
+    let untilTick = 0;
     return (tick) => {
       const isNew = tick >= untilTick;
-      if (isNew) [held, untilTick] = [moves.any(), tick + Math.ceil(holdTicks * (0.5 + random()))];
+      if (isNew) {
+        held = moves.any();
+        untilTick = tick + Math.ceil(holdTicks * (0.5 + random()));
+      }
       const { player } = judge.status;
       if (target && player && (isNew || tick % 8 === 0))
         held = { ...held, input: moves.toward(held.input, player, target) };
@@ -94,8 +103,8 @@ export class Search {
     };
   }
 
-  /** Undefined ends the outing. */
-  #follower(policy: string): () => Move | undefined {
+  /** Undefined ends the rollout. */
+  #policyMoves(policy: string): () => Move | undefined {
     const { sim, playing } = this.judge;
     return () => {
       try {
@@ -111,21 +120,22 @@ export class Search {
   }
 
   /** Goes back to a state, and says how to play on from it and for how long. */
-  #setOut(): { next: (tick: number) => Move | undefined; seconds: number } {
+  #planRollout(): { next: (tick: number) => Move | undefined; seconds: number } {
     const { judge, moves, archive } = this;
     const { random } = moves;
     const untried = this.#untried.shift();
     if (untried !== undefined) {
       this.toStart();
-      return { next: this.#follower(untried), seconds: POLICY_SECONDS };
+      return { next: this.#policyMoves(untried), seconds: POLICY_SECONDS };
     }
     const spot = this.visited.size > 0 && random() < FLOOR_SHARE ? moves.floorPoint() : undefined;
     if (spot) {
       // The states beside the start are the first to be given up, but the start itself never is.
       const fromStart = random() < 0.2;
-      fromStart ? this.toStart() : archive.revisitNear(spot);
+      if (fromStart) this.toStart();
+      else archive.revisitNear(spot);
       const next = () => ({ input: moves.toward({}, judge.status.player ?? spot, spot) });
-      return { next, seconds: OUTING_SECONDS * (fromStart ? 0.9 : 0.5) };
+      return { next, seconds: ROLLOUT_SECONDS * (fromStart ? 0.9 : 0.5) };
     }
     // Once the win is in hand, a fault is as likely at a low score as at a high one.
     if (this.visited.size > 0 && random() < (this.leads.has('win') ? 0.7 : 0.1)) {
@@ -134,20 +144,28 @@ export class Search {
     } else archive.revisit();
     const policies = Object.keys(judge.playing.policies ?? {}).filter((name) => !this.dropped.has(name));
     const next =
-      policies.length > 0 && random() < 0.15 ? this.#follower(pick(policies, random)) : this.#wanderer();
-    return { next, seconds: OUTING_SECONDS };
+      policies.length > 0 && random() < 0.15
+        ? this.#policyMoves(pick(policies, random))
+        : this.#randomMoves();
+    return { next, seconds: ROLLOUT_SECONDS };
   }
 
-  outing(): void {
+  rollout(): void {
     const { judge } = this;
-    const { next, seconds } = this.#setOut();
-    judge.look();
+    const { next, seconds } = this.#planRollout();
+    judge.inspect();
     const stride = Math.ceil(this.#tickRate / OFFERS_PER_SECOND);
     const ticks = seconds * this.#tickRate;
     const from = judge.status.player;
-    let [reach, height, plunging] = [0, from?.y ?? 0, false];
+    let reach = 0;
+    let height = from?.y ?? 0;
+    let plunging = false;
     // A fall is followed to its end, and is no place to come back to.
-    for (let tick = 0; tick < ticks || (plunging && tick < ticks + OUTING_SECONDS * this.#tickRate); tick++) {
+    for (
+      let tick = 0;
+      tick < ticks || (plunging && tick < ticks + ROLLOUT_SECONDS * this.#tickRate);
+      tick++
+    ) {
       const move = next(tick);
       if (!move) return;
       const sighting = judge.step(move);
@@ -166,7 +184,7 @@ export class Search {
     const { score, progress, player, playing } = judge.status;
     if (score === this.best.score && progress > this.best.progress)
       this.best = { score, progress, plan: planOf(judge.sim) };
-    if (player && playing && seconds >= OUTING_SECONDS && reach < ESCAPE_DISTANCE) this.#suspect(player);
+    if (player && playing && seconds >= ROLLOUT_SECONDS && reach < ESCAPE_DISTANCE) this.#suspect(player);
   }
 
   #suspect(at: Point): void {

@@ -58,8 +58,8 @@ export function shrink(
         const cut = plan.slice(at, at + size);
         if (accepts(plan.toSpliced(at, size))) continue;
         // Often the first of several moves would have done alone, given the time of them all.
-        at +=
-          cut.length > 1 && accepts(plan.toSpliced(at, size, { ...cut[0], ticks: lengthOf(cut) })) ? 1 : size;
+        const merged = { ...cut[0], ticks: lengthOf(cut) };
+        at += cut.length > 1 && accepts(plan.toSpliced(at, size, merged)) ? 1 : size;
       }
     for (let at = 0; at < plan.length && mayGoOn(); )
       if (![...simpler(plan[at] as Stretch)].some((stretch) => accepts(plan.with(at, stretch)))) at++;

@@ -63,7 +63,7 @@ export function lookAhead(
   }
 
   try {
-    let best = { input: {} as InputValues, cost: Infinity };
+    let best: { input: InputValues; cost: number } = { input: {}, cost: Infinity };
     const consider = (input: InputValues, extra: number) => {
       if (best.cost <= GOOD_ENOUGH) return;
       const total = trial(input, best.cost - extra) + extra;

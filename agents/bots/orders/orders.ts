@@ -1,4 +1,4 @@
-// Commander and soldier: a slow caller gives one order, and a fast policy carries it out tick by tick.
+// A slow caller gives one order, and a fast policy carries it out tick by tick.
 import { distance, type Point } from '../../../bindings/test-hooks/status.js';
 import { GameError, requireObject, show, UsageError, unknownName } from '../../../kernel/data/errors.js';
 import type { InputValues } from '../../../kernel/input/input.js';
@@ -26,7 +26,7 @@ const TIMEOUT_SECONDS = 20;
 const PATIENCE_SECONDS = 6;
 const CONTACT = 0.3;
 
-type Soldier = () => Decision;
+type Decider = () => Decision;
 type Moving = Exclude<Order, { order: 'policy' }>;
 
 const toPoint = ([x = 0, y = 0, z = 0]: readonly number[]): Point => ({ x, y, z });
@@ -38,10 +38,8 @@ function nearest(
   { kind, entity }: { kind?: string | undefined; entity?: Entity | undefined },
   player: Point,
 ): Entity | undefined {
-  const entities =
-    kind === undefined
-      ? [entity as Entity].filter((each) => isAlive(sim, each))
-      : sim.read((world) => world.ofKind(kind));
+  const named = entity !== undefined && isAlive(sim, entity) ? [entity] : [];
+  const entities = kind === undefined ? named : sim.read((world) => world.ofKind(kind));
   const gap = (each: Entity) => distance(positionIn(sim, each), player);
   return entities.reduce<Entity | undefined>(
     (best, each) => (best !== undefined && gap(best) <= gap(each) ? best : each),
@@ -60,9 +58,10 @@ function touches(sim: Sim, quarry: Entity, player: Point): boolean {
   );
 }
 
-function mover(sim: Sim, playing: Playing, order: Moving): Soldier {
+function mover(sim: Sim, playing: Playing, order: Moving): Decider {
   const { tickRate } = gameOf(sim);
-  const [began, home] = [sim.tick, statusIn(sim).player];
+  const began = sim.tick;
+  const home = statusIn(sim).player;
   const holdsUntil =
     order.order === 'hold' && !(order.until && !order.ticks) ? began + (order.ticks ?? tickRate) : Infinity;
   if (!home) {
@@ -108,7 +107,8 @@ function mover(sim: Sim, playing: Playing, order: Moving): Soldier {
     };
     const gapAt = (point: Point) =>
       quarry === undefined || isAlive(sim, quarry) ? (distance(point, targetFrom(point)) - within) * sign : 0;
-    const [target, gap] = [targetFrom(player), gapAt(player)];
+    const target = targetFrom(player);
+    const gap = gapAt(player);
     if (order.order === 'hold' ? sim.tick >= holdsUntil : gap <= 0 && !order.until) return { done: true };
     if (gap < best.gap - 0.1 || gap <= 0 || !active) best = { gap, tick: sim.tick };
     if (order.order !== 'hold' && sim.tick - best.tick > PATIENCE_SECONDS * tickRate)
@@ -116,7 +116,8 @@ function mover(sim: Sim, playing: Playing, order: Moving): Soldier {
         failed: `no headway for ${PATIENCE_SECONDS} s, with ${gap.toFixed(1)} to go; give a point on the way`,
       };
     if (!active) return {};
-    const [x, z] = [(target.x - player.x) * sign, (target.z - player.z) * sign];
+    const x = (target.x - player.x) * sign;
+    const z = (target.z - player.z) * sign;
     const { steer } = playing;
     if (steer && order.order !== 'hold')
       return { input: sim.read((world) => steer(world, { x: player.x + x, y: target.y, z: player.z + z })) };
@@ -151,7 +152,7 @@ export function carryOut(sim: Sim, playing: Playing, given: Order): OrderReport 
   const began = sim.tick;
   const holdTicks = order.order === 'hold' ? (order.ticks ?? 0) : 0;
   const timeoutTicks = order.timeoutTicks ?? Math.max(holdTicks, TIMEOUT_SECONDS * gameOf(sim).tickRate);
-  const soldier: Soldier =
+  const decide: Decider =
     order.order === 'policy'
       ? () => askPolicy(sim, playing, order.name, order.args)
       : mover(sim, playing, order);
@@ -169,12 +170,9 @@ export function carryOut(sim: Sim, playing: Playing, given: Order): OrderReport 
       const missing = until?.map((expectation) => unmet(observed, expectation)).find(Boolean);
       if (until && !missing) return report('done', 'its condition holds');
       if (lost) return report('failed', 'the game is lost');
-      if (won)
-        return report(
-          missing ? 'failed' : 'done',
-          missing ? `the game is won, and ${missing}` : 'the game is won',
-        );
-      const decision = soldier();
+      if (won && missing) return report('failed', `the game is won, and ${missing}`);
+      if (won) return report('done', 'the game is won');
+      const decision = decide();
       if (decision.failed) return report('failed', decision.failed);
       if (decision.done)
         return missing ? report('failed', `it ended, and ${missing}`) : report('done', 'carried out');

@@ -69,7 +69,8 @@ export function beginHook(name: keyof Hooks, argument: unknown): { state: 'waiti
 export function findSpot(selector: string, text = ''): Spot | undefined {
   for (const element of document.querySelectorAll(selector)) {
     const { left, top, width, height } = element.getBoundingClientRect();
-    const [x, y] = [left + width / 2, top + height / 2];
+    const x = left + width / 2;
+    const y = top + height / 2;
     const label = `${element.textContent} ${element.getAttribute('aria-label')} ${element.getAttribute('data-touch')}`;
     if (new RegExp(text, 'i').test(label) && element.contains(document.elementFromPoint(x, y)))
       return { x: x / innerWidth, y: y / innerHeight };

@@ -9,7 +9,7 @@ import type { Project } from '../../project/project.js';
 import type { TapeFile } from '../../project/tapes.js';
 import { type Result, resultOf } from '../result.js';
 import { runStraight } from '../straight-run.js';
-import { type Device, defaultLimits, formatAmount, MEASURES, type Measure } from './limits.js';
+import { type Device, defaultLimits, formatAmount, formatShares, MEASURES, type Measure } from './limits.js';
 import { type Drawn, type Peak, readMeter, type Share } from './meter.js';
 
 export interface BudgetOptions {
@@ -90,6 +90,11 @@ function highest(peaks: readonly Peak[]): Measured {
   return { value, tick, offenders: worstOf(shares), series: peaks.map((peak) => peak.value) };
 }
 
+function describeExcess({ device, measure, value, limit, tick, offenders }: BudgetLine): string {
+  const when = tick === null ? '' : ` at tick ${tick}`;
+  return `${device}: ${MEASURES[measure]} ${formatAmount(value)}${when} is over ${formatAmount(limit)}; the most: ${formatShares(offenders)}`;
+}
+
 /** Measures a game along a tape, against each device's budget. */
 export async function checkBudget(
   project: Project,
@@ -104,7 +109,8 @@ export async function checkBudget(
     tickMs: await measureTicks(project, tape, stride),
     downloadMB: await measureDownload(project),
   };
-  const [lines, problems]: [BudgetLine[], string[]] = [[], []];
+  const lines: BudgetLine[] = [];
+  const problems: string[] = [];
   let renderer = '';
   for (const device of options.profile ? [options.profile] : (['desktop', 'mobile'] as const)) {
     const readings: Drawn[] = [];
@@ -125,21 +131,18 @@ export async function checkBudget(
     renderer = followed.renderer;
     problems.push(...followed.problems);
     if (readings.length === 0) problems.push(`${device}: three.js drew no scene, so nothing was counted`);
-    const limits = { ...defaultLimits(tickRate)[device], ...project.settings.budgets?.[device] };
+    const defaults = defaultLimits(tickRate)[device];
     for (const measure of Object.keys(MEASURES) as Measure[]) {
       const isShared = measure === 'tickMs' || measure === 'downloadMB';
       if (!isShared && readings.length === 0) continue;
       const line = {
         device,
         measure,
-        limit: limits[measure] as number,
+        limit: project.settings.budgets?.[device]?.[measure] ?? defaults[measure],
         ...(isShared ? shared[measure] : highest(readings.map((reading) => reading[measure]))),
       };
       lines.push(line);
-      if (line.value > line.limit)
-        problems.push(
-          `${device}: ${MEASURES[measure]} ${formatAmount(line.value)}${line.tick === null ? '' : ` at tick ${line.tick}`} is over ${formatAmount(line.limit)}; the most: ${line.offenders.map(([name, amount]) => `${name} (${formatAmount(amount)})`).join(', ')}`,
-        );
+      if (line.value > line.limit) problems.push(describeExcess(line));
     }
   }
   return {

@@ -38,3 +38,6 @@ export function defaultLimits(tickRate: number): Record<Device, Record<Measure, 
 
 export const formatAmount = (amount: number): string =>
   amount.toLocaleString('en', { maximumFractionDigits: amount < 100 ? 2 : 0 });
+
+export const formatShares = (shares: readonly (readonly [string, number])[]): string =>
+  shares.map(([name, amount]) => `${name} (${formatAmount(amount)})`).join(', ');

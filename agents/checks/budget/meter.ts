@@ -78,7 +78,8 @@ export function readMeter(
         ),
       )
       .reduce((a, b) => (b.value > a.value ? b : a), peakOf([]));
-  const [calls, triangles] = [busiest('calls'), busiest('triangles')];
+  const calls = busiest('calls');
+  const triangles = busiest('triangles');
   frames.length = ticks.length = 0;
 
   /** By three.js's constants for types and formats. */
@@ -137,7 +138,9 @@ export function readMeter(
     peakOf(held > shares.length ? [...shares, ['not in the scene', held - shares.length]] : shares);
   const { memory } = renderer.info;
   return {
-    ...{ calls, triangles, textureMB: peakOf([...textures.values()]) },
+    calls,
+    triangles,
+    textureMB: peakOf([...textures.values()]),
     geometries: counted([...geometries.values()], memory.geometries),
     textures: counted(
       [...textures.values()].map(([name]) => [name, 1]),

@@ -91,7 +91,10 @@ async function runKeypoint(
     if (Object.keys(state).length > 0) await page.setState(state);
     const realized = await judge(claimsOf(state));
     // The set-up reaches the tape with its tick.
-    if (realized.detail) return await page.step(1).then(() => realized);
+    if (realized.detail) {
+      await page.step(1);
+      return realized;
+    }
     outcome = 'actions_incomplete';
     for (const action of actions)
       await page.act((action.action === 'wait' ? readAs(waitSchema, action, 'wait') : action) as PageAction);
@@ -144,15 +147,8 @@ export async function checkContract(
     });
   } catch (error) {
     if (!(error instanceof LaunchError)) throw error;
-    results.push(
-      ...keypoints.map(({ id, title }) => ({
-        id,
-        title,
-        outcome: 'launch_failed' as const,
-        detail: error.message,
-        tape: null,
-      })),
-    );
+    for (const { id, title } of keypoints)
+      results.push({ id, title, outcome: 'launch_failed', detail: error.message, tape: null });
   }
   const problems = results
     .filter(({ outcome }) => outcome !== 'passed')

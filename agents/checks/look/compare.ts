@@ -56,12 +56,14 @@ export function isBlank(picture: Picture): boolean {
 /** The two have one size. */
 export function comparePictures(actual: Picture, expected: Picture): Comparison {
   const { width, height } = actual;
-  const [across, down] = [Math.ceil(width / BLOCK), Math.ceil(height / BLOCK)];
+  const across = Math.ceil(width / BLOCK);
+  const down = Math.ceil(height / BLOCK);
   const differences = new Float32Array(width * height);
   const blocks = new Float64Array(across * down);
   const known = new Map<number, number>();
   for (let pixel = 0; pixel < differences.length; pixel++) {
-    const [a, b] = [rgbAt(actual, pixel), rgbAt(expected, pixel)];
+    const a = rgbAt(actual, pixel);
+    const b = rgbAt(expected, pixel);
     if (a === b) continue;
     const difference = known.get(a * 0x1000000 + b) ?? ciede2000(toColor(a), toColor(b));
     known.set(a * 0x1000000 + b, difference);

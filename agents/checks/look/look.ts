@@ -9,7 +9,7 @@ import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
 import { type Result, resultOf } from '../result.js';
 import { comparePictures, decodePicture, isBlank, MAX_TILE_DIFFERENCE, type Picture } from './compare.js';
-import { Sightings, type Unseen } from './visibility.js';
+import { type Unseen, Visibility } from './visibility.js';
 
 export interface LookOptions {
   tape?: string | undefined;
@@ -23,7 +23,7 @@ export interface LookOptions {
   progress?: Progress | undefined;
 }
 
-export interface Difference {
+export interface PictureDifference {
   /** The mean CIEDE2000 difference in the worst tile. */
   readonly worst: number;
   readonly heatMap: string | null;
@@ -35,8 +35,8 @@ interface Capture {
   /** The canvas, which is what is compared, and the whole page. */
   readonly picture: string | null;
   readonly screenshot: string | null;
-  readonly baseline?: Difference;
-  readonly webgpu?: Difference & { readonly picture: string };
+  readonly baseline?: PictureDifference;
+  readonly webgpu?: PictureDifference & { readonly picture: string };
 }
 
 export interface LookResult extends Result {
@@ -82,14 +82,15 @@ export async function look(project: Project, folder: string, options: LookOption
       `tick ${late} is past the tape's end at ${tape.ticks}; choose other --ticks, or pass --update`,
     );
 
-  const [problems, warnings]: [string[], string[]] = [[], []];
+  const problems: string[] = [];
+  const warnings: string[] = [];
   async function judge(
     tick: number,
     name: string,
     actual: Picture,
     expected: Picture,
     most: number,
-  ): Promise<Difference> {
+  ): Promise<PictureDifference> {
     if (actual.width !== expected.width || actual.height !== expected.height) {
       problems.push(
         `tick ${tick}: the canvas is ${actual.width} x ${actual.height}, and the ${name} ${expected.width} x ${expected.height}`,
@@ -105,7 +106,7 @@ export async function look(project: Project, folder: string, options: LookOption
     return { worst, heatMap: path };
   }
 
-  const sightings = new Sightings();
+  const visibility = new Visibility();
   const stride = Math.ceil(game.tickRate / SURVEYS_PER_SECOND);
   const shots = new Map<number, { canvas: Uint8Array | undefined; page: Uint8Array }>();
   let hasWebgpuPath = false;
@@ -114,7 +115,7 @@ export async function look(project: Project, folder: string, options: LookOption
     tape,
     { browser, progress, stride, stops: ticks },
     async (page, tick) => {
-      await sightings.add(page);
+      await visibility.add(page);
       if (!ticks.includes(tick)) return;
       shots.set(tick, { canvas: await page.canvas(), page: await page.driver.screenshot() });
       hasWebgpuPath = await page.call(({ three }) => 'isWebGPURenderer' in (three.renderer ?? {}));
@@ -150,7 +151,8 @@ export async function look(project: Project, folder: string, options: LookOption
       captures.push({ tick, outcome: 'failed', picture: null, screenshot });
       continue;
     }
-    const [actual, picture] = [decodePicture(canvas), await saveEvidence(folder, `${tick}.png`, canvas)];
+    const actual = decodePicture(canvas);
+    const picture = await saveEvidence(folder, `${tick}.png`, canvas);
     const blank = isBlank(actual);
     if (blank) problems.push(`tick ${tick}: the canvas is blank (${picture})`);
     const isCompared = !blank && !update && stored.includes(tick);
@@ -170,13 +172,8 @@ export async function look(project: Project, folder: string, options: LookOption
       picture: await saveEvidence(folder, `${tick}-webgpu.png`, other),
       ...(await judge(tick, 'WebGPU picture', actual, decodePicture(other), MAX_PATH_DIFFERENCE)),
     };
-    const outcome = blank
-      ? 'blank'
-      : !baseline
-        ? 'new'
-        : baseline.worst > MAX_TILE_DIFFERENCE
-          ? 'differs'
-          : 'matches';
+    let outcome: Capture['outcome'] = blank ? 'blank' : 'new';
+    if (baseline) outcome = baseline.worst > MAX_TILE_DIFFERENCE ? 'differs' : 'matches';
     captures.push({
       tick,
       outcome,
@@ -187,12 +184,12 @@ export async function look(project: Project, folder: string, options: LookOption
     });
   }
 
-  const unseen = sightings.unseen.filter(({ name }) => !project.settings.look?.unseen?.includes(name));
+  const unseen = visibility.unseen.filter(({ name }) => !project.settings.look?.unseen?.includes(name));
   // What is out of view on one tape may be in view on another. What is in view and cannot be seen has the wrong scale.
-  for (const { name, why } of unseen)
-    (why === 'too small' || why === 'surrounds the camera' ? problems : warnings).push(
-      `"${name}" is never visible: ${why}`,
-    );
+  for (const { name, why } of unseen) {
+    const list = why === 'too small' || why === 'surrounds the camera' ? problems : warnings;
+    list.push(`"${name}" is never visible: ${why}`);
+  }
   const ok = problems.length === 0;
   if (update && ok) {
     for (const [tick, { canvas }] of shots)
@@ -203,12 +200,10 @@ export async function look(project: Project, folder: string, options: LookOption
   else if (stored.length === 0)
     warnings.push(`there are no baselines, so nothing was compared; --update writes them to ${baselines}`);
   return {
-    ...{
-      ...resultOf(problems, warnings),
-      unseen,
-      renderer: followed.renderer,
-      webgpu: hasWebgpuPath ? 'compared' : 'not used',
-    },
+    ...resultOf(problems, warnings),
+    unseen,
+    renderer: followed.renderer,
+    webgpu: hasWebgpuPath ? 'compared' : 'not used',
     tape: await saveEvidence(folder, 'tape.json', tape.tape),
     captures: update && ok ? captures.map((capture) => ({ ...capture, outcome: 'updated' })) : captures,
   };

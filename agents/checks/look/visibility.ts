@@ -23,17 +23,25 @@ function survey(
   { three: { scene, camera, renderer } }: Controller,
   seen: readonly string[],
 ): [string, number][] {
-  const [HIDDEN, BEHIND, OUTSIDE, AROUND, SMALL, SEEN] = [0, 1, 2, 3, 4, 5];
-  const [MIN_PIXELS, FRONT_SIDE, MAX_FACES] = [2, 0, 5000];
+  const HIDDEN = 0;
+  const BEHIND = 1;
+  const OUTSIDE = 2;
+  const AROUND = 3;
+  const SMALL = 4;
+  const SEEN = 5;
+  const MIN_PIXELS = 2;
+  const FRONT_SIDE = 0;
+  const MAX_FACES = 5000;
   if (!scene || !camera || !renderer) return [];
   const { width, height } = renderer.domElement;
   const sights = new Map(seen.map((name) => [name, SEEN]));
-  const [a, b, c, eye] = [0, 0, 0, 0].map(() => camera.position.clone()) as [
-    typeof camera.position,
-    ...(typeof camera.position)[],
-  ] &
-    Record<1 | 2 | 3, typeof camera.position>;
-  const [placed, toView] = [camera.matrix.clone(), camera.matrix.clone()];
+  // three.js cannot be imported here, so scratch objects are cloned from the camera's.
+  const a = camera.position.clone();
+  const b = camera.position.clone();
+  const c = camera.position.clone();
+  const eye = camera.position.clone();
+  const placed = camera.matrix.clone();
+  const toView = camera.matrix.clone();
 
   /** From inside a closed shape, every face is turned away, and none is drawn. */
   function allFacesTurnAway({ index, attributes: { position } }: BufferGeometry): boolean {
@@ -53,14 +61,15 @@ function survey(
     const box = geometry.boundingBox;
     if (!camera || !box || box.isEmpty() || matrix.getMaxScaleOnAxis() === 0) return HIDDEN;
     toView.multiplyMatrices(camera.matrixWorldInverse, matrix);
-    const e = camera.projectionMatrix.elements as number[] & Record<3 | 7 | 11 | 15, number>;
+    const e = camera.projectionMatrix.elements;
     const corners = Array.from({ length: 8 }, (_, bits) => {
       a.set(
         box[bits & 1 ? 'max' : 'min'].x,
         box[bits & 2 ? 'max' : 'min'].y,
         box[bits & 4 ? 'max' : 'min'].z,
       ).applyMatrix4(toView);
-      const [depth, w] = [-a.z, e[3] * a.x + e[7] * a.y + e[11] * a.z + e[15]];
+      const depth = -a.z;
+      const w = e[3] * a.x + e[7] * a.y + e[11] * a.z + e[15];
       const { x, y, z } = a.applyMatrix4(camera.projectionMatrix);
       return { x, y, z, w, depth };
     });
@@ -93,13 +102,9 @@ function survey(
         'isBatchedMesh' in mesh ||
         'isInstancedBufferGeometry' in mesh.geometry;
       let best = Math.max(sights.get(name) ?? HIDDEN, visible && isUnknown ? SEEN : HIDDEN);
-      const count =
-        visible && material.visible !== false && camera?.layers.test(mesh.layers)
-          ? mesh.isInstancedMesh
-            ? mesh.count
-            : 1
-          : 0;
-      for (let instance = 0; instance < count && best < SEEN; instance++) {
+      const isDrawn = visible && material.visible !== false && camera?.layers.test(mesh.layers);
+      const count = mesh.isInstancedMesh ? mesh.count : 1;
+      for (let instance = 0; isDrawn && instance < count && best < SEEN; instance++) {
         if (mesh.isInstancedMesh) mesh.getMatrixAt(instance, placed);
         best = Math.max(
           best,
@@ -115,7 +120,7 @@ function survey(
 }
 
 /** Gathers, over any number of moments, which of a scene's objects have never been in sight. Objects of one name count as one. */
-export class Sightings {
+export class Visibility {
   readonly #best = new Map<string, number>();
 
   async add(page: GamePage): Promise<void> {

@@ -1,4 +1,4 @@
-// One simulated player or spectator: its line, its clock, what it does, and what it saw confirmed.
+// One simulated player or spectator: its connection, its clock, what it does, and what it saw confirmed.
 import type { GameFile } from '../../../bindings/node/game-file.js';
 import { Client } from '../../../kernel/net/client/client.js';
 import type { Link } from '../../../kernel/net/protocol/link.js';
@@ -23,7 +23,7 @@ export interface PeerPlan {
   readonly freeze?: readonly [number, number];
   /** Called once for each of the server's ticks, to put changes in the client's queue. */
   play?(client: Client, tick: number): void;
-  /** Shown each end of each of its lines, to measure them. */
+  /** Shown each end of each of its connections, to measure them. */
   tap?(link: Link, serverTick: () => number): void;
   /** Another build of the game. */
   readonly file?: GameFile;
@@ -69,7 +69,10 @@ export class Peer {
     const load = () => (plan.file ?? this.file).load();
     const originMs = network.random() * 1e6;
     this.client = new Client(await load(), {
-      ...{ load, key: `the key of ${this.name}`, spectate: plan.spectate, seat: plan.seat },
+      load,
+      key: `the key of ${this.name}`,
+      spectate: plan.spectate,
+      seat: plan.seat,
       clock: () => originMs + network.nowMs * (1 + (plan.drift ?? 0)),
       connect: () => {
         const [near, far] = network.pair(this.#faults);

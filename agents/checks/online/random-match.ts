@@ -28,7 +28,8 @@ export function randomMatch(game: GameDescription, seed: number, ticks: number, 
   const players = random() < 0.8 ? 2 + below(3) : 5 + below(4);
   const first = 1 + below(players);
   const peers = Array.from({ length: players + below(2) }, (_, index): PeerPlan => {
-    const [partition, joinTick] = [below(ticks / 2), index < first ? 0 : 1 + below(ticks / 3)];
+    const partition = below(ticks / 2);
+    const joinTick = index < first ? 0 : 1 + below(ticks / 3);
     return {
       faults: {
         roundTripMs: upTo(300),
@@ -38,12 +39,10 @@ export function randomMatch(game: GameDescription, seed: number, ticks: number, 
         reordering: upTo(0.05),
         reliable: random() < 0.2,
       },
-      ...{
-        drift: upTo(0.02) - 0.01,
-        spectate: index >= players,
-        joinTick,
-        play: randomPlayer(game, seed * 16 + index, 0.12, command),
-      },
+      drift: upTo(0.02) - 0.01,
+      spectate: index >= players,
+      joinTick,
+      play: randomPlayer(game, seed * 16 + index, 0.12, command),
       ...(random() < 0.2 && { partitions: [[1 + partition, 1 + partition + below(ticks / 4)]] }),
       ...(random() < 0.2 && { drops: [joinTick + 1 + below(ticks / 3)] }),
       ...(index > 0 && random() < 0.15 && { leaveTick: ticks - below(ticks / 5) }),

@@ -101,12 +101,10 @@ async function judge(
   faults.sort((a, b) => a[0] - b[0]);
   const sum = (count: (peer: Peer) => number) => peers.reduce((total, peer) => total + count(peer), 0);
   return {
-    ...{
-      ...resultOf(faults.map(([, problem]) => problem)),
-      ticks: match.tick,
-      hash: straight.hash,
-      firstMismatch: faults[0]?.[0] ?? null,
-    },
+    ...resultOf(faults.map(([, problem]) => problem)),
+    ticks: match.tick,
+    hash: straight.hash,
+    firstMismatch: faults[0]?.[0] ?? null,
 
     compared: sum((peer) => peer.hashes.length / 3),
     rollbacks: sum((peer) => peer.client?.counts.rollbacks ?? 0),

@@ -31,7 +31,8 @@ export function measure(script: readonly Step[], played: readonly Reading[][]): 
   const scored = played.map((readings) =>
     readings.some(({ score }) => score > (readings[0] as Reading).score),
   );
-  let [run, longestStuckRun] = [0, 0];
+  let run = 0;
+  let longestStuckRun = 0;
   for (const [index, displacement] of displacements.entries()) {
     if (!expectsMotion(script[index] as Step)) continue;
     run = displacement < STUCK_DISPLACEMENT && !scored[index] ? run + 1 : 0;
@@ -40,12 +41,10 @@ export function measure(script: readonly Step[], played: readonly Reading[][]): 
   return {
     framesAdvanced:
       all[0]?.frame === null ? null : overPairs((a, b) => Math.max(0, Number(b.frame) - Number(a.frame))),
-    ...{
-      distanceTravelled: overPairs(distance),
-      peakDisplacement: Math.max(0, ...displacements),
-      longestStuckRun,
-      displacements,
-    },
+    distanceTravelled: overPairs(distance),
+    peakDisplacement: Math.max(0, ...displacements),
+    longestStuckRun,
+    displacements,
     scoreBefore: all[0]?.score ?? 0,
     scoreAfter: all.at(-1)?.score ?? 0,
     stepOfFirstScore: scored.includes(true) ? scored.indexOf(true) : null,
@@ -57,13 +56,14 @@ export function shortfalls(
   { framesAdvanced, peakDisplacement, longestStuckRun }: Metrics,
   moves: boolean,
 ): string[] {
-  return [
-    framesAdvanced !== null &&
-      framesAdvanced <= MIN_FRAMES &&
-      `only ${framesAdvanced} frames ran; more than ${MIN_FRAMES} must`,
-    moves &&
-      peakDisplacement <= MIN_DISPLACEMENT &&
+  const problems: string[] = [];
+  if (framesAdvanced !== null && framesAdvanced <= MIN_FRAMES)
+    problems.push(`only ${framesAdvanced} frames ran; more than ${MIN_FRAMES} must`);
+  if (moves && peakDisplacement <= MIN_DISPLACEMENT)
+    problems.push(
       `the player moved at most ${peakDisplacement.toFixed(1)} within a step; more than ${MIN_DISPLACEMENT} is needed`,
-    longestStuckRun > MAX_STUCK_RUN && `the player was stuck for ${longestStuckRun} steps in a row`,
-  ].filter((line) => line !== false);
+    );
+  if (longestStuckRun > MAX_STUCK_RUN)
+    problems.push(`the player was stuck for ${longestStuckRun} steps in a row`);
+  return problems;
 }

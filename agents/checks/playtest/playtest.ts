@@ -119,8 +119,8 @@ async function play(
   const moves = script.some(expectsMotion);
   problems.push(...shortfalls(metrics, moves));
   // A script that asks for no motion has only the score to show.
-  if (metrics.stepOfFirstScore === null)
-    (expectProgress || !moves ? problems : warnings).push('the score never rose');
+  const noScore = expectProgress || !moves ? problems : warnings;
+  if (metrics.stepOfFirstScore === null) noScore.push('the score never rose');
 
   if (await isRunning()) {
     loss = await bot.lose(seed);

@@ -22,7 +22,8 @@ export const rows = (heads: readonly string[], body: readonly (readonly Part[])[
 
 /** Bars from left to right, and a dashed line at `limit`. */
 export function plot(values: readonly number[], limit: number, label: string): Html {
-  const [width, height] = [240, 44];
+  const width = 240;
+  const height = 44;
   const top = values.reduce((most, value) => Math.max(most, value), limit) * 1.1 || 1;
   const yOf = (value: number) => (height * (1 - value / top)).toFixed(1);
   const step = width / values.length;

@@ -85,12 +85,8 @@ async function present(
     const details = result && SECTIONS[check](result as never, embedder(folder, problems));
     const body = html`<p class="aside">Taken ${takenAt}, of code ${seen.code} and assets ${seen.assets}.</p>
       <ul>${problems.map((line) => html`<li class="failed">${line}</li>`)}${result?.warnings?.map((line) => html`<li>${line}</li>`)}</ul>${details}`;
-    return {
-      check,
-      status: changed.length > 0 ? 'stale' : result?.ok && problems.length === 0 ? 'passed' : 'failed',
-      problems,
-      body,
-    };
+    if (changed.length > 0) return { check, status: 'stale', problems, body };
+    return { check, status: result?.ok && problems.length === 0 ? 'passed' : 'failed', problems, body };
   } catch (error) {
     const problem = `${path} is damaged (${messageOf(error)}); run the check again`;
     return { check, status: 'failed', problems: [problem], body: html`<p class="failed">${problem}</p>` };
@@ -110,10 +106,9 @@ export async function report(
     look: (folder) => look(project, folder, options),
     budget: (folder) => checkBudget(project, folder, options),
   };
+  const available = CHECKS.filter((name) => name !== 'contract' || existsSync(project.path('contract.json')));
   // The record of one that throws says why, and the report lists it as failed.
-  for (const check of only ??
-    CHECKS.filter((name) => name !== 'contract' || existsSync(project.path('contract.json'))))
-    await recorded(project, check, out, runners[check]).catch(() => {});
+  for (const check of only ?? available) await recorded(project, check, out, runners[check]).catch(() => {});
 
   const digests = await digestProject(project, out);
   const sections = await Promise.all(

@@ -1,7 +1,7 @@
 // How each check's result is shown.
 
 import type { BudgetResult } from '../budget/budget.js';
-import { formatAmount, MEASURES } from '../budget/limits.js';
+import { formatAmount, formatShares, MEASURES } from '../budget/limits.js';
 import type { ContractResult } from '../contract/contract.js';
 import type { ExploreResult } from '../explore.js';
 import type { LookResult } from '../look/look.js';
@@ -30,14 +30,15 @@ const playtest = (result: PlaytestResult, files: Files) => html`
     ],
     [
       [
-        ...[
-          result.framesAdvanced,
-          formatAmount(result.distanceTravelled),
-          formatAmount(result.peakDisplacement),
-          result.longestStuckRun,
-        ],
-        ...[`${result.scoreBefore} to ${result.scoreAfter}`, result.loss, result.retry],
-        ...[plot(result.displacements, MIN_DISPLACEMENT, 'displacement by step'), files.tape(result.tape)],
+        result.framesAdvanced,
+        formatAmount(result.distanceTravelled),
+        formatAmount(result.peakDisplacement),
+        result.longestStuckRun,
+        `${result.scoreBefore} to ${result.scoreAfter}`,
+        result.loss,
+        result.retry,
+        plot(result.displacements, MIN_DISPLACEMENT, 'displacement by step'),
+        files.tape(result.tape),
       ],
     ],
   )}
@@ -72,14 +73,12 @@ const budget = (result: BudgetResult, files: Files) => html`
   ${rows(
     ['device', 'measure', 'peak', 'budget', 'along the tape', 'the most'],
     result.lines.map(({ device, measure, value, limit, series, offenders }) => [
-      ...[
-        device,
-        MEASURES[measure],
-        html`<span class="${value > limit && 'failed'}">${formatAmount(value)}</span>`,
-        formatAmount(limit),
-      ],
+      device,
+      MEASURES[measure],
+      html`<span class="${value > limit && 'failed'}">${formatAmount(value)}</span>`,
+      formatAmount(limit),
       series.length > 0 && plot(series, limit, MEASURES[measure]),
-      offenders.map(([name, amount]) => `${name} (${formatAmount(amount)})`).join(', '),
+      formatShares(offenders),
     ]),
   )}
   <p class="aside">Along ${files.tape(result.tape)}. Renderer: ${result.renderer}</p>`;

@@ -40,23 +40,24 @@ function castTape(file: GameFile, tape: OpenTape) {
   const changes: InputChange[][] = [];
   for (const { timeMs, ...change } of timedChanges(tape, codec, tickRate)) {
     const tick = Math.floor((timeMs * tickRate) / 1000);
-    const action = 'action' in change ? change.action : {};
+    const action = 'action' in change ? change.action : undefined;
     // This match has its own drops and spectators.
-    if ('away' in action || 'spectators' in action) continue;
-    const seat = 'join' in action ? action.join : 'leave' in action ? action.leave : undefined;
-    const stay = stays.find((stay) => stay.seat === seat && stay.leaveTick === Infinity);
-    if (seat === undefined) changes[tick] = [...(changes[tick] ?? []), change];
-    else if ('join' in action && !stay)
-      stays.push({ seat: seat as number, joinTick: Math.max(1, tick), leaveTick: Infinity });
-    else if ('leave' in action && stay) stay.leaveTick = Math.max(1, tick);
+    if (action && ('away' in action || 'spectators' in action)) continue;
+    const stayOf = (seat: number) => stays.find((stay) => stay.seat === seat && stay.leaveTick === Infinity);
+    if (action && 'join' in action) {
+      if (!stayOf(action.join))
+        stays.push({ seat: action.join, joinTick: Math.max(1, tick), leaveTick: Infinity });
+    } else if (action && 'leave' in action) {
+      const stay = stayOf(action.leave);
+      if (stay) stay.leaveTick = Math.max(1, tick);
+    } else changes[tick] = [...(changes[tick] ?? []), change];
   }
   /** Who sends a change. Undefined is the server. */
-  const sender = (change: InputChange) =>
-    'set' in change
-      ? change.player
-      : 'command' in change.action && !isTestCommand(change.action.command)
-        ? change.action.player
-        : undefined;
+  function sender(change: InputChange): number | undefined {
+    if ('set' in change) return change.player;
+    const { action } = change;
+    return 'command' in action && !isTestCommand(action.command) ? action.player : undefined;
+  }
   return {
     stays,
     changesAt: (tick: number, seat?: number) =>
@@ -101,7 +102,10 @@ export async function verifyOnline(
   const ticks = tape.ticks + TAIL_SECONDS * tickRate + Math.ceil((8 * latency * tickRate) / 1000);
   let acted = 0;
   const simulated = await simulateMatch(file, {
-    ...{ seed: 1, ticks, peers, setup: { seed, params, settings: { players, maxMinutes: 1440 } } },
+    seed: 1,
+    ticks,
+    peers,
+    setup: { seed, params, settings: { players, maxMinutes: 1440 } },
     visit(match) {
       for (; acted <= match.tick; acted++) {
         for (const change of changesAt(acted)) if ('action' in change) match.act(change.action);

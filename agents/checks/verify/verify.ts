@@ -59,7 +59,8 @@ function findPacingFault(
   const tickAt = (timeMs: number) => Math.max(0, Math.min(ticks, Math.floor((timeMs * tickRate) / 1000)));
   for (const [index, timeMs] of [0, ...times].entries()) {
     const [seenMs, tick] = frames[index] ?? [];
-    const [least, most] = [tickAt(timeMs - TIME_SLACK_MS), tickAt(timeMs + TIME_SLACK_MS)];
+    const least = tickAt(timeMs - TIME_SLACK_MS);
+    const most = tickAt(timeMs + TIME_SLACK_MS);
     if (seenMs === undefined || tick === undefined)
       return [frames.at(-1)?.[1] ?? 0, `the page asked for no frame after frame ${index - 1}`];
     if (Math.abs(seenMs - timeMs) > TIME_SLACK_MS)
@@ -199,21 +200,17 @@ async function verifyRates(
         ? []
         : [`The tape's stored hashes differ from Node's from tick ${stale}; sametick replay says why.`];
     return {
-      ...{
-        ...resultOf(
-          runs.flatMap((run) => run.problems),
-          warnings,
-        ),
-        ticks,
-        hash,
-        compared: Math.min(...runs.map((run) => run.compared)),
-      },
-      ...{
-        firstMismatch: mismatches.length > 0 ? Math.min(...mismatches) : null,
-        runs,
-        browser: launched.name,
-        clock: launched.clock === 'vsync' ? 'real' : 'injected',
-      },
+      ...resultOf(
+        runs.flatMap((run) => run.problems),
+        warnings,
+      ),
+      ticks,
+      hash,
+      compared: Math.min(...runs.map((run) => run.compared)),
+      firstMismatch: mismatches.length > 0 ? Math.min(...mismatches) : null,
+      runs,
+      browser: launched.name,
+      clock: launched.clock === 'vsync' ? 'real' : 'injected',
     };
   } finally {
     await launched?.browser.close();

@@ -19,11 +19,9 @@ export function createPanel(): {
   update(run: Run): void;
   say(text: string): void;
 } {
-  const [status, help, message] = [
-    corner('top:0;left:0'),
-    corner('bottom:0;left:0;opacity:.8'),
-    corner('top:0;right:0;color:#ffd479'),
-  ];
+  const status = corner('top:0;left:0');
+  const help = corner('bottom:0;left:0;opacity:.8');
+  const message = corner('top:0;right:0;color:#ffd479');
   return {
     describe(run, more = 'T save tape   P pause   . step   Backspace new run   drag to look') {
       document.title = run.game.name;
@@ -34,13 +32,9 @@ export function createPanel(): {
       help.textContent = `${keys.join('   ')}\n${more}`;
     },
     update({ game, tick, paused, observed }) {
-      const fields =
-        typeof observed === 'object' && observed
-          ? Object.entries(observed)
-          : observed === undefined
-            ? []
-            : [['observed', observed]];
+      const fields = Object.entries(typeof observed === 'object' && observed ? observed : { observed });
       const lines = fields
+        .filter(([, value]) => value !== undefined)
         .slice(0, 20)
         .map(([key, value]) => `${key}: ${JSON.stringify(value, rounded)?.slice(0, 80)}`);
       status.textContent = [`${game.name}, tick ${tick}${paused ? ', paused' : ''}`, ...lines].join('\n');
