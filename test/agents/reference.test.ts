@@ -8,6 +8,9 @@ const PREFACE = `# Commands
 In a project, run each as \`npx sametick COMMAND\`. Every command takes \`--help\`, and \`--json\` to print one JSON object.
 A list is separated by commas. Results go to standard output; progress and whatever a game logs go to standard error.
 
+A check prints its measurements, a \`note:\` for each warning, a \`problem:\` for each fault, and last its verdict: \`ok\`, \`FAILS\`,
+\`THROWS\` or \`DIFFERS at tick N\`. Its JSON has \`ok\`, \`problems\` and \`warnings\`, beside its measurements.
+
 | exit status | meaning |
 | --- | --- |
 | 0 | the check holds |

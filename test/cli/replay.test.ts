@@ -144,6 +144,21 @@ test('a game that throws gives status 1, its tick and its own line, and its text
   expect([status, stdout]).toEqual([1, expect.stringMatching(/tick 7: oops\\u001b\[2J\n.*game\.ts:6:/)]);
 });
 
+test('every check has the same result fields, and prints its verdict last', async () => {
+  const tape = tapeFile(WRITTEN);
+  const calls = [
+    ['replay', tape, '--game', game],
+    ['check', tape, '--game', game],
+    ['diff', tape, tape],
+    ['order', game, '--orders', '{"order":"hold"}'],
+  ];
+  for (const call of calls) {
+    const [{ json }, { stdout }] = await Promise.all([sametick([...call, '--json']), sametick(call)]);
+    expect(json).toMatchObject({ ok: true, problems: [], warnings: expect.any(Array) });
+    expect(stdout).toMatch(/^ok\n$/m);
+  }
+});
+
 test('diff names what differs between two tapes, and between two dumps', async () => {
   const a = tapeFile(WRITTEN);
   const b = tapeFile({ ...WRITTEN, inputs: [{ tick: 45, set: { add: true } }] });

@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
-import { replay } from 'sametick/test';
+import { contract, replay } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { checkContract } from '../../dist/agents/checks/contract/contract.js';
+
 import { digestContract, requireLock } from '../../dist/agents/checks/contract/lock.js';
 import { sametick } from '../support/cli.js';
 import { yardProject } from './support.js';
 
 const { project, path, out, write } = await yardProject();
+const play = (options) => contract(path, { out, throws: false, ...options });
 const right = { path: 'player.x', op: '>', value: 3 };
 const walk = {
   id: 'walk',
@@ -35,7 +36,7 @@ test('each outcome is told apart, and keypoints do not leak into each other', as
     { id: 'unknown', actions: [{ action: 'fly' }], expect: [right] },
     { id: 'command', actions: [{ action: 'test:player', x: 5, y: 1, z: 0 }], frames: 1, expect: [right] },
   ];
-  const result = await checkContract(project, out, { file: write('outcomes.json', { v: 1, keypoints }) });
+  const result = await play({ file: write('outcomes.json', { v: 1, keypoints }) });
   expect(result.keypoints.map(({ outcome }) => outcome)).toEqual([
     'passed',
     'passed',
@@ -51,14 +52,14 @@ test('each outcome is told apart, and keypoints do not leak into each other', as
 });
 
 test('an edited contract is refused, and one that was only saved differently is not', async () => {
-  const contract = { v: 1, keypoints: [walk] };
-  const file = write('contract.json', contract);
-  expect(await requireLock(file, digestContract(contract), {})).toBe('made');
+  const locked = { v: 1, keypoints: [walk] };
+  const file = write('contract.json', locked);
+  expect(await requireLock(file, digestContract(locked), {})).toBe('made');
   write(
     'contract.json',
     `\uFEFF${JSON.stringify({ keypoints: [walk], v: 1 }, null, 2).replaceAll('\n', '\r\n')}`,
   );
-  expect(await checkContract(project, out)).toMatchObject({ ok: true, lock: 'held' });
+  expect(await play()).toMatchObject({ ok: true, lock: 'held' });
 
   const edited = { v: 1, keypoints: [{ ...walk, expect: [{ ...right, value: 0 }] }] };
   write('contract.json', edited);
@@ -67,7 +68,7 @@ test('an edited contract is refused, and one that was only saved differently is 
     stderr: expect.stringContaining('was edited after it was locked'),
   });
   await expect(
-    requireLock(file, digestContract(edited), { relock: true, sha256: digestContract(contract) }),
+    requireLock(file, digestContract(edited), { relock: true, sha256: digestContract(locked) }),
   ).rejects.toThrow('--sha256');
   expect(await requireLock(file, digestContract(edited), { relock: true })).toBe('made');
 });
@@ -87,5 +88,5 @@ test.each([
   [`${'['.repeat(50_000)}${']'.repeat(50_000)}`, /bad\.json/],
   ['{"v": 1,', /not valid JSON/],
 ])('a malformed contract is refused (%#)', async (contents, message) => {
-  await expect(checkContract(project, out, { file: write('bad.json', contents) })).rejects.toThrow(message);
+  await expect(play({ file: write('bad.json', contents) })).rejects.toThrow(message);
 });

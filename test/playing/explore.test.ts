@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
-import { replay } from 'sametick/test';
+import { explore, replay } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { explore } from '../../dist/agents/checks/explore.js';
-import { openProject } from '../../dist/agents/project/project.js';
+
 import { sametick, scratchFolder } from '../support/cli.js';
 import { yardFile } from './support.js';
 
@@ -12,7 +11,9 @@ const folder = scratchFolder();
 
 async function search(fault, options, playing) {
   const file = yardFile(folder, fault, playing);
-  const result = await explore(await openProject(file), join(folder.path, fault), {
+  const result = await explore(file, {
+    out: join(folder.path, fault),
+    throws: false,
     ticks: 150_000,
     ...options,
   });
@@ -100,10 +101,7 @@ test('commands are tried with arguments from their schema', async () => {
      export default defineGame({ name: 'shop', physics: false, commands: { buy: command({ shelf: 'u8' }) }, tick() {},
        onCommand: { buy(_, { shelf }) { if (shelf === 255) throw new Error('no such shelf'); } } });`,
   );
-  const { findings, map } = await explore(await openProject(file), folder.path, {
-    ticks: 50_000,
-    until: 'crash',
-  });
+  const { findings, map } = await explore(file, { throws: false, ticks: 50_000, until: 'crash' });
   expect({ findings, map }).toMatchObject({ findings: [{ kind: 'crash', ticks: 1 }], map: null });
 });
 

@@ -1,19 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { budget, look } from 'sametick/test';
 import { beforeAll, expect, test } from 'vitest';
-import { checkBudget } from '../../dist/agents/checks/budget/budget.js';
 import {
   comparePictures,
   decodePicture,
   isBlank,
   MAX_TILE_DIFFERENCE,
 } from '../../dist/agents/checks/look/compare.js';
-import { look } from '../../dist/agents/checks/look/look.js';
+
 import { yardProject } from './support.js';
 
-const { project, out, path, tapeWith } = await yardProject();
-const lookAt = (fault, options) => look(project, out, { tape: tapeWith(fault), ...options });
+const { out, path, tapeWith, write } = await yardProject();
+const lookAt = (fault, options) => look(path, { out, throws: false, tape: tapeWith(fault), ...options });
 const baseline = join(path, 'pictures/walk/20.png');
 
 beforeAll(async () => expect((await lookAt('none', { ticks: [20], update: true })).problems).toEqual([]));
@@ -86,15 +86,17 @@ test('a blank canvas is refused, and never becomes a baseline', async () => {
 });
 
 test('the WebGL and WebGPU paths are compared', async () => {
-  const alike = await lookAt('webgpu');
-  const unlike = await lookAt('webgpu differs');
-  expect(alike).toMatchObject({ webgpu: 'compared', captures: [{ webgpu: { heatMap: null } }] });
-  expect(unlike.problems.join()).toContain('differs from the WebGPU picture');
+  const same = await lookAt('webgpu');
+  const different = await lookAt('webgpu differs');
+  expect(same).toMatchObject({ webgpu: 'compared', captures: [{ webgpu: { heatMap: null } }] });
+  expect(different.problems.join()).toContain('differs from the WebGPU picture');
 });
 
 test('sixty large textures are over budget, and named; a project sets its own limits', async () => {
-  project.settings.budgets = { desktop: { tickMs: 1e6, calls: 3 } };
-  const { ok, problems, lines } = await checkBudget(project, out, {
+  write('sametick.json', { sametick: 1, budgets: { desktop: { tickMs: 1e6, calls: 3 } } });
+  const { ok, problems, lines } = await budget(path, {
+    out,
+    throws: false,
     tape: tapeWith('textures'),
     profile: 'desktop',
   });

@@ -1,20 +1,24 @@
 import { replay } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { carryOut } from '../../dist/agents/bots/orders/orders.js';
-import { startPlaying } from '../../dist/agents/bots/playing.js';
-import { openProject } from '../../dist/agents/project/project.js';
+
 import { sametick, scratchFolder } from '../support/cli.js';
 import { yardFile } from './support.js';
 
 const folder = scratchFolder();
 
+/** The report of each order, up to the first that is not done. */
 async function give(file, ...orders) {
-  const { sim, playing } = await startPlaying((await openProject(file)).file, {});
-  try {
-    return orders.map((order) => carryOut(sim, playing, order));
-  } finally {
-    sim.dispose();
-  }
+  const { status, json } = await sametick([
+    'order',
+    file,
+    '--orders',
+    JSON.stringify(orders),
+    '--out',
+    folder.path,
+    '--json',
+  ]);
+  if (status === 2) throw new Error(json.problems[0]);
+  return json.reports;
 }
 const yard = yardFile(folder, 'none');
 const gap = ({ observed: { player } }, x, z) => Math.hypot(player.x - x, player.z - z);
@@ -43,14 +47,13 @@ test('an order that cannot be carried out fails or times out, and says why', asy
   expect(await give(yardFile(folder, 'walled in'), { order: 'goto', to: [8, 8] })).toMatchObject([
     { outcome: 'failed', reason: expect.stringContaining('no headway') },
   ]);
-  expect(
-    await give(
-      yard,
-      { order: 'goto', to: [8, 8], timeoutTicks: 10 },
-      { order: 'chase', kind: 'dragon' },
-      { order: 'policy', name: 'quit' },
-    ),
-  ).toMatchObject([
+  const hopeless = [
+    { order: 'goto', to: [8, 8], timeoutTicks: 10 },
+    { order: 'chase', kind: 'dragon' },
+    { order: 'policy', name: 'quit' },
+  ];
+  const reports = await Promise.all(hopeless.map((order) => give(yard, order)));
+  expect(reports.flat()).toMatchObject([
     { outcome: 'timeout', ticks: 10 },
     { outcome: 'failed', reason: 'there is no such entity' },
     { outcome: 'failed', reason: 'no heart for it' },
@@ -58,7 +61,7 @@ test('an order that cannot be carried out fails or times out, and says why', asy
   await expect(give(yard, { order: 'policy', name: 'fly' })).rejects.toThrow(
     'unknown policy "fly"; use one of: hop, lean, quit',
   );
-  await expect(give(yard, { order: 'goto', to: 'home' })).rejects.toThrow(/the order, at to/);
+  await expect(give(yard, { order: 'goto', to: 'home' })).rejects.toThrow(/orders, at \[0\]\.to/);
 });
 
 test('a policy gets its arguments, and `until` ends an order early', async () => {

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { replay } from 'sametick/test';
+import { playtest, replay } from 'sametick/test';
 import { afterAll, expect, test } from 'vitest';
-import { playtest } from '../../dist/agents/checks/playtest/playtest.js';
+
 import { serveFolder } from '../../dist/agents/project/server.js';
 import { sametick } from '../support/cli.js';
 import { yardProject } from './support.js';
 
-const { project, out, write } = await yardProject();
+const { project, path, out, write } = await yardProject();
 const yard = await serveFolder(await project.build('test'));
 const plain = await serveFolder('test/faults/playing');
 afterAll(() => Promise.all([yard.close(), plain.close()]));
@@ -15,10 +15,12 @@ const script = write(
   'short.json',
   ['KeyD', 'KeyW', 'KeyA'].map((key, index) => ({ keys: [key], ms: index === 0 ? 1400 : 200 })),
 );
-const play = (fault, options) => playtest(`${yard.url}?fault=${fault}`, out, { script, ...options });
+const playUrl = (url, ...flags) => sametick(['playtest', '--url', url, '--out', out, '--json', ...flags]);
+const play = async (fault, ...flags) =>
+  (await playUrl(`${yard.url}?fault=${fault}`, '--script', script, ...flags)).json;
 
 test('several touches at once play on a phone, and the tape replays', async () => {
-  const result = await playtest(project, out, { profile: 'phone' });
+  const result = await playtest(path, { out, profile: 'phone' });
   expect(result).toMatchObject({ problems: [], loss: 'works', retry: 'works', longestStuckRun: 0 });
   const { inputs, ticks } = JSON.parse(readFileSync(result.tape, 'utf8'));
   const last = Object.assign({}, ...inputs.map(({ set }) => set));
@@ -27,9 +29,11 @@ test('several touches at once play on a phone, and the tape replays', async () =
 });
 
 test.each(['dead input', 'walled in'])('%s does not play', async (fault) => {
-  const { ok, problems } = await play(fault, {
-    script: write('long.json', Array(4).fill({ keys: ['KeyD'], ms: 450 })),
-  });
+  const { ok, problems } = await play(
+    fault,
+    '--script',
+    write('long.json', Array(4).fill({ keys: ['KeyD'], ms: 450 })),
+  );
   expect(ok).toBe(false);
   expect(problems.join('\n')).toMatch(/moved at most 0\.\d.*stuck for [34] steps/s);
 });
@@ -53,7 +57,7 @@ test('a retry that does nothing fails, with a tape that shows it', async () => {
 });
 
 test('console errors and failed requests fail, as does no progress when it is expected', async () => {
-  expect((await play('noisy', { expectProgress: true })).problems).toEqual([
+  expect((await play('noisy', '--expect-progress')).problems).toEqual([
     'the score never rose',
     'the music is missing',
     expect.stringMatching(/music\.ogg answered 404/),
@@ -75,8 +79,7 @@ test('--url drives a page with no sametick in it, and exits 0, 1 or 2', async ()
     'pointer.json',
     `\uFEFF${JSON.stringify([{ pointer: { x: 0.9, y: 0.5, down: true }, ms: 2000, expectMotion: true }])}\r\n`,
   );
-  const run = (page) =>
-    sametick(['playtest', '--url', plain.url + page, '--script', pointer, '--out', out, '--json']);
+  const run = (page) => playUrl(plain.url + page, '--script', pointer);
   const { status, json } = await run('plain-page.html');
   expect(json).toMatchObject({
     problems: [],
@@ -103,6 +106,6 @@ test('--url drives a page with no sametick in it, and exits 0, 1 or 2', async ()
 
 test('a bad script is refused by its place', async () => {
   await expect(
-    play('none', { script: write('bad.json', [{ ms: 1 }, { pointer: { x: 2, y: 0 }, ms: 1 }]) }),
+    playtest(path, { script: write('bad.json', [{ ms: 1 }, { pointer: { x: 2, y: 0 }, ms: 1 }]) }),
   ).rejects.toThrow(/at \[1\]\.pointer\.x/);
 });

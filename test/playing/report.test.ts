@@ -2,14 +2,15 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CheckError, explore } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { report } from '../../dist/agents/checks/report/report.js';
+import { sametick } from '../support/cli.js';
 import { yardFile, yardProject } from './support.js';
 
 const yard = await yardProject();
-const { project, path, write } = yard;
+const { path, write } = yard;
+const report = async (...flags) => (await sametick(['report', path, ...flags, '--json'])).json;
 
-async function collect(only = []) {
-  const result = await report(project, { only });
+async function collect(flags = ['--collect']) {
+  const result = await report(...flags);
   return {
     ...result,
     ...Object.fromEntries(result.checks.map(({ check, status }) => [check, status])),
@@ -27,7 +28,7 @@ test('evidence shows as passed, stale or failed, and text stays text', async () 
     ],
   });
   await explore(path, { until: 'win', ticks: 100_000 });
-  const fresh = await collect(['contract']);
+  const fresh = await collect(['--only', 'contract']);
   expect(fresh).toMatchObject({ ok: true, explore: 'passed', contract: 'passed', look: 'not run' });
   expect(fresh.page).toMatch(/<img [^>]*data:image\/png/);
   expect(fresh.page).toContain('download="win.json"');
@@ -54,7 +55,7 @@ test('evidence shows as passed, stale or failed, and text stays text', async () 
 
   rmSync(join(path, '.sametick/explore/map.png'));
   write('.sametick/budget/result.json', '{"sametick":1}');
-  const broken = await report(project, { only: ['look'], browser: join(path, 'no-such-browser') });
+  const broken = await report('--only', 'look', '--browser', join(path, 'no-such-browser'));
   expect(broken.checks.map(({ status }) => status)).toEqual([
     'not run',
     'not run',

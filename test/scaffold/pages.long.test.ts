@@ -1,13 +1,13 @@
 // The starter and the platformer as a player meets them: built, and driven by keys, a gamepad, fingers and the mouse.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { replay } from 'sametick/test';
 import { build } from 'vite';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../../dist/agents/browser/browser.js';
 import { Driver } from '../../dist/agents/browser/driver.js';
 import { findBrowser } from '../../dist/agents/browser/find-browser.js';
 import { serveFolder } from '../../dist/agents/project/server.js';
-import { replay } from '../../dist/agents/test.js';
 import { formatTape } from '../../dist/kernel/tape/write.js';
 import { scratchFolder } from '../support/cli.js';
 
