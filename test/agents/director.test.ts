@@ -30,9 +30,9 @@ async function projectIn(phase) {
   while ((await state()) !== phase)
     await send(project, await readProgress(project), (await state()) === 'idle' ? 'BUILD' : 'PASS', {});
   async function director(name, args = {}, progress = () => {}) {
-    const operation = DIRECTOR.find((command) => command.name === `director ${name}`);
-    return operation.format(
-      await operation.run(operation.args.parse({ ...args, project }), { progress, say() {} }),
+    const command = DIRECTOR.find((command) => command.name === `director ${name}`);
+    return command.format(
+      await command.run(command.args.parse({ ...args, project }), { progress, say() {} }),
     );
   }
   return { project, state, director, path: (name) => join(project, name) };

@@ -104,6 +104,17 @@ test('--url drives a page with no sametick in it, and exits 0, 1 or 2', async ()
   });
 });
 
+test('a bare game file plays on the real clock', async () => {
+  const short = write('tap.json', [{ keys: ['KeyD'], ms: 100 }]);
+  const result = await playtest(project.file.bundle.file, { script: short, realtime: true, throws: false });
+  expect(result).toMatchObject({
+    clock: 'real',
+    pageErrors: [],
+    failedRequests: [],
+    tape: expect.any(String),
+  });
+});
+
 test('a bad script is refused by its place', async () => {
   await expect(
     playtest(path, { script: write('bad.json', [{ ms: 1 }, { pointer: { x: 2, y: 0 }, ms: 1 }]) }),
