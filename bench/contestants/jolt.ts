@@ -6,7 +6,13 @@ import { poseHash } from './pose-hash.js';
 import type { Entrant } from './rapier.js';
 
 type Jolt = Awaited<ReturnType<typeof initJolt>>;
-const [STATIC, MOVING] = [0, 1];
+const STATIC = 0;
+const MOVING = 1;
+
+let loading: Promise<Jolt> | undefined;
+
+/** Once for the process, as each copy starts a pool of idle threads that takes 400 MB. */
+export const loadJolt = (): Promise<Jolt> => (loading ??= initJolt());
 
 function createInterface(Jolt: Jolt, bodies: number) {
   const pairs = new Jolt.ObjectLayerPairFilterTable(2);
@@ -29,11 +35,12 @@ function createInterface(Jolt: Jolt, bodies: number) {
 const MESH_TRIANGLES = 128_000;
 
 function meshShapes(Jolt: Jolt, [vertices, indices]: NonNullable<Scene['mesh']>) {
-  const [points, triangles] = [new Jolt.VertexList(), new Jolt.IndexedTriangleList()];
+  const points = new Jolt.VertexList();
+  const triangles = new Jolt.IndexedTriangleList();
   points.resize(vertices.length / 3);
   for (let at = 0; at < vertices.length; at += 3)
     Object.assign(points.at(at / 3), { x: vertices[at], y: vertices[at + 1], z: vertices[at + 2] });
-  return Array.from({ length: Math.ceil(indices.length / 3 / MESH_TRIANGLES) }, (_, index) => {
+  const shapes = Array.from({ length: Math.ceil(indices.length / 3 / MESH_TRIANGLES) }, (_, index) => {
     const part = indices.subarray(index * MESH_TRIANGLES * 3, (index + 1) * MESH_TRIANGLES * 3);
     triangles.resize(part.length / 3);
     for (const [at, corner] of part.entries()) {
@@ -47,11 +54,14 @@ function meshShapes(Jolt: Jolt, [vertices, indices]: NonNullable<Scene['mesh']>)
     Jolt.destroy(settings);
     return shape;
   });
+  Jolt.destroy(points);
+  Jolt.destroy(triangles);
+  return shapes;
 }
 
 /** Jolt with its own SaveState and RestoreState, once a frame. It cannot restore across a spawn. */
 export async function jolt(scene: Scene): Promise<Entrant> {
-  const Jolt = await initJolt();
+  const Jolt = await loadJolt();
   const engine = createInterface(Jolt, scene.cubes.length + scene.fixed.length);
   const system = engine.GetPhysicsSystem();
   const bodies = system.GetBodyInterface();
@@ -72,7 +82,8 @@ export async function jolt(scene: Scene): Promise<Entrant> {
   };
   const box = (half: Point) => new Jolt.BoxShape(new Jolt.Vec3(...half), 0.05);
   for (const { at, half } of scene.fixed) add(box(half), at, false);
-  if (scene.mesh) for (const shape of meshShapes(Jolt, scene.mesh)) add(shape, [0, 0, 0], false);
+  const meshes = scene.mesh ? meshShapes(Jolt, scene.mesh) : [];
+  for (const shape of meshes) add(shape, [0, 0, 0], false);
   const cubeShape = box([0.5, 0.5, 0.5]);
   const cubes = scene.cubes.map((at) => add(cubeShape, at, true));
   system.OptimizeBroadPhase();
@@ -125,7 +136,8 @@ export async function jolt(scene: Scene): Promise<Entrant> {
         step(savedTick % 2 === 0);
         let hash = 0;
         for (const body of cubes) {
-          const [at, turn] = [body.GetPosition(), body.GetRotation()];
+          const at = body.GetPosition();
+          const turn = body.GetRotation();
           hash = poseHash(
             hash,
             at.GetX(),
@@ -141,6 +153,10 @@ export async function jolt(scene: Scene): Promise<Entrant> {
       }
     },
     awake: () => system.GetNumActiveBodies(Jolt.EBodyType_RigidBody),
-    dispose: () => Jolt.destroy(engine),
+    dispose() {
+      Jolt.destroy(recorder);
+      Jolt.destroy(engine);
+      for (const shape of meshes) shape.Release();
+    },
   };
 }
