@@ -13,11 +13,17 @@ export function assetFile({ path }: Asset, folder: string): string {
   return path.startsWith('file:') ? fileURLToPath(path) : resolve(folder, path);
 }
 
-export async function bakeAsset(asset: Asset, folder: string): Promise<Uint8Array> {
+/** `onPart` is told of each other file that the asset refers to. */
+export async function bakeAsset(
+  asset: Asset,
+  folder: string,
+  onPart?: (path: string) => void,
+): Promise<Uint8Array> {
   const file = assetFile(asset, folder);
   await requireFile(file, MAX_ASSET_BYTES);
   try {
-    if (asset.format === 'gltf') return encodeData(await (await import('./gltf.js')).readGltf(file));
+    if (asset.format === 'gltf')
+      return encodeData(await (await import('./gltf/nodes.js')).readGltf(file, onPart));
     return encodeData(copyData('its data', JSON.parse(await readText(file)), { json: true }));
   } catch (error) {
     throw error instanceof UsageError

@@ -7,6 +7,7 @@ import type { Game, GameSource } from '../../kernel/game/game.js';
 import { evaluateGame, type GameFactory } from '../../kernel/game/game-module.js';
 import { type LoadedGame, load } from '../../kernel/timeline/start.js';
 import type { Asset } from '../../kernel/world/assets.js';
+import { PromiseCache } from '../promise-cache.js';
 import { mapStack } from '../source-maps/stack.js';
 import { bakeAsset } from './assets.js';
 import { bundleGame, FACTORY_PARAMETERS, type GameBundle } from './bundle.js';
@@ -18,7 +19,13 @@ export class GameFile {
   readonly game: Game;
   readonly #factory: GameFactory;
   readonly #source: GameSource;
-  readonly #baked = new Map<string, Promise<Uint8Array>>();
+  /** The files that the assets read so far refer to, such as a .gltf's buffers. */
+  readonly assetParts = new Set<string>();
+  readonly #baked = new PromiseCache((name: string) =>
+    bakeAsset(this.game.assets[name] as Asset, dirname(this.bundle.file), (path) =>
+      this.assetParts.add(path),
+    ),
+  );
 
   constructor(readonly bundle: GameBundle) {
     const filename = `sametick:${bundle.digest}`;
@@ -44,10 +51,7 @@ export class GameFile {
   }
 
   readAsset(name: string): Promise<Uint8Array> {
-    const baked =
-      this.#baked.get(name) ?? bakeAsset(this.game.assets[name] as Asset, dirname(this.bundle.file));
-    this.#baked.set(name, baked);
-    return baked;
+    return this.#baked.get(name);
   }
 
   /** The file's exports, with none of the module state of an earlier load. */

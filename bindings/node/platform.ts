@@ -2,8 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { PhysicsFlavour } from '../../kernel/game/game.js';
 import type { PhysicsBuild } from '../../kernel/physics/build.js';
 import type { Platform } from '../../kernel/timeline/start.js';
-
-const builds: Partial<Record<PhysicsFlavour, Promise<PhysicsBuild>>> = {};
+import { PromiseCache } from '../promise-cache.js';
 
 async function compile(flavour: PhysicsFlavour): Promise<PhysicsBuild> {
   const [{ PhysicsBuild }, glue, module] = await Promise.all([
@@ -16,7 +15,9 @@ async function compile(flavour: PhysicsFlavour): Promise<PhysicsBuild> {
   return new PhysicsBuild(glue, module);
 }
 
+const builds = new PromiseCache(compile);
+
 export const platform: Platform = {
-  loadPhysics: (flavour) => (builds[flavour] ??= compile(flavour)),
+  loadPhysics: (flavour) => builds.get(flavour),
   readAsset: async (asset) => (await import('./assets.js')).bakeAsset(asset, process.cwd()),
 };

@@ -29,6 +29,7 @@ export class Linker {
       const assetFiles = Object.values(assets).map((asset) => assetFile(asset, dirname(this.path)));
       this.files = new Set([...file.bundle.sources, ...assetFiles].map(normalizePath));
       await Promise.all(Object.keys(assets).map((name) => file.readAsset(name)));
+      for (const part of file.assetParts) this.files.add(normalizePath(part));
       this.working = file;
       this.#broken = false;
       return file;

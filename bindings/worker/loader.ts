@@ -1,9 +1,10 @@
 import { evaluateGame } from '../../kernel/game/game-module.js';
 import { type LoadedGame, load, type Platform } from '../../kernel/timeline/start.js';
+import { PromiseCache } from '../promise-cache.js';
 import { download, downloads } from './download.js';
 import { linkedGame } from './game.js';
 
-const assets = new Map<string, Promise<Uint8Array>>();
+const assets = new PromiseCache<string, Uint8Array>(download);
 
 /** A fresh load for each run, so that nothing left in the game's modules by one run reaches the next. */
 export async function loadLinkedGame(onProgress?: (fraction: number) => void): Promise<LoadedGame> {
@@ -13,10 +14,7 @@ export async function loadLinkedGame(onProgress?: (fraction: number) => void): P
     arrived += bytes;
     onProgress?.(Math.min(1, arrived / downloadBytes));
   };
-  const readAsset = (name: string) => {
-    if (!assets.has(name)) assets.set(name, download(assetUrls[name] as string));
-    return assets.get(name) as Promise<Uint8Array>;
-  };
+  const readAsset = (name: string) => assets.get(assetUrls[name] as string);
   try {
     return await load(evaluateGame(factory, { digest, readAsset }).default, {
       loadPhysics,

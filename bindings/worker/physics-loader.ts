@@ -1,10 +1,10 @@
 import { PhysicsBuild } from '../../kernel/physics/build.js';
+import { PromiseCache } from '../promise-cache.js';
 import { download } from './download.js';
 
 export function physicsLoader(flavour: PhysicsBuild['flavour'], url: URL): () => Promise<PhysicsBuild> {
-  let build: Promise<PhysicsBuild> | undefined;
-  return () =>
-    (build ??= download(url).then(
-      async (bytes) => new PhysicsBuild(flavour, await WebAssembly.compile(bytes)),
-    ));
+  const builds = new PromiseCache(
+    async (file: URL) => new PhysicsBuild(flavour, await WebAssembly.compile(await download(file))),
+  );
+  return () => builds.get(url);
 }

@@ -2,7 +2,8 @@ import { existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { beforeAll, expect, test } from 'vitest';
-import { gltfIO, readGltf } from '../../dist/bindings/node/gltf.js';
+import { gltfIO } from '../../dist/bindings/node/gltf/io.js';
+import { readGltf } from '../../dist/bindings/node/gltf/nodes.js';
 import { sametick, scratchFolder } from '../support/cli.js';
 import { ballModel } from './models.js';
 

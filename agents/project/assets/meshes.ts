@@ -10,6 +10,7 @@ import {
   weld,
 } from '@gltf-transform/functions';
 import { MeshoptEncoder, MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer';
+import { surfacesOf } from '../../../bindings/node/gltf/triangles.js';
 
 /** Against the error in position. */
 const ATTRIBUTE_WEIGHT = 0.5;
@@ -65,7 +66,7 @@ function simplifierFor(primitive: Primitive, textured: boolean): typeof MeshoptS
 export async function coarsen(document: Document, level: number): Promise<void> {
   await MeshoptSimplifier.ready;
   const root = document.getRoot();
-  for (const primitive of new Set(root.listMeshes().flatMap((mesh) => mesh.listPrimitives()))) {
+  for (const primitive of new Set(root.listNodes().flatMap(surfacesOf))) {
     const simplifier = simplifierFor(primitive, root.listTextures().length > 0);
     simplifyPrimitive(primitive, { simplifier, ratio: 4 ** -level, error: 0.01 * 2 ** level });
   }
@@ -81,6 +82,7 @@ export async function compressMeshes(document: Document): Promise<void> {
       pattern: /^(TEXCOORD|JOINTS|WEIGHTS|COLOR)_\d+$/,
       quantizeTexcoord: 14,
       quantizeColor: 12,
+      quantizeWeight: 16,
       cleanup: false,
     }),
     dropUnused(),

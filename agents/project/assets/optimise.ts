@@ -6,7 +6,8 @@ import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { cloneDocument, getGLPrimitiveCount } from '@gltf-transform/functions';
 import { MeshoptEncoder } from 'meshoptimizer';
 import { requireFile, writeAtomically } from '../../../bindings/node/files.js';
-import { gltfIO } from '../../../bindings/node/gltf.js';
+import { decodeParts, gltfIO, outsideUris, readParts } from '../../../bindings/node/gltf/io.js';
+import { instanceCount, surfacesOf } from '../../../bindings/node/gltf/triangles.js';
 import { messageOf, UsageError } from '../../../kernel/data/errors.js';
 import { coarsen, compressMeshes, tidy } from './meshes.js';
 import { convertTextures, type TextureFormat } from './textures.js';
@@ -34,10 +35,9 @@ export interface Measured {
 function measure(document: Document, path: string, bytes: number): Measured {
   const root = document.getRoot();
   const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-  const faces = root
+  const triangles = root
     .listNodes()
-    .flatMap((node) => node.getMesh()?.listPrimitives() ?? [])
-    .filter((primitive) => primitive.getMode() >= 4);
+    .map((node) => sum(surfacesOf(node).map(getGLPrimitiveCount)) * instanceCount(node));
   const memory = root
     .listTextures()
     .map(
@@ -47,7 +47,7 @@ function measure(document: Document, path: string, bytes: number): Measured {
   return {
     path,
     bytes,
-    triangles: sum(faces.map(getGLPrimitiveCount)),
+    triangles: sum(triangles),
     textureBytes: Math.round(sum(memory)),
   };
 }
@@ -84,26 +84,20 @@ async function requireSafeTargets(
 }
 
 async function optimiseFile(io: NodeIO, path: string, targets: readonly string[], options: OptimiseOptions) {
-  const parts = await io.readAsJSON(path);
+  const parts = await readParts(io, path);
   const { buffers = [], images = [], extensionsUsed = [] } = parts.json;
-  if (extensionsUsed.includes('KHR_draco_mesh_compression'))
-    throw new Error('it is compressed with Draco; export it without compression');
   const known = new Set(ALL_EXTENSIONS.map(({ EXTENSION_NAME }) => EXTENSION_NAME));
   const unknown = extensionsUsed.filter((name) => !known.has(name));
   if (unknown.length > 0)
     throw new Error(
       `a copy would lose the data of ${unknown.join(', ')}; export it without, or use the file as it is`,
     );
-  const beside = new Set(
-    [...buffers, ...images].flatMap(({ uri }) =>
-      uri && !uri.startsWith('__') && !uri.startsWith('data:') ? [uri] : [],
-    ),
-  );
+  const beside = new Set(outsideUris([...buffers, ...images]));
   const bytes = [...beside].reduce(
     (total, uri) => total + (parts.resources[uri]?.length ?? 0),
     (await stat(path)).size,
   );
-  const original = await io.readJSON(parts);
+  const original = await decodeParts(io, parts);
   const source = measure(original, path, bytes);
   await tidy(original);
 

@@ -3,6 +3,7 @@ import { EXTTextureAVIF, EXTTextureWebP, KHRTextureBasisu } from '@gltf-transfor
 import { getTextureColorSpace } from '@gltf-transform/functions';
 import { NodeBasisEncoder } from 'ktx2-encoder';
 import sharp from 'sharp';
+import { PromiseCache } from '../../../bindings/promise-cache.js';
 import { messageOf } from '../../../kernel/data/errors.js';
 
 export type TextureFormat = 'ktx2' | 'webp' | 'keep';
@@ -14,8 +15,6 @@ const EXTENSIONS = {
 };
 /** The encoder is 32-bit Wasm. */
 const MAX_KTX2_PIXELS = 12 * 1024 * 1024;
-
-let starting: Promise<NodeBasisEncoder> | undefined;
 
 /** It takes hold of `console.log` as it starts, and would print a line for each mipmap. */
 async function startEncoder(): Promise<NodeBasisEncoder> {
@@ -29,6 +28,8 @@ async function startEncoder(): Promise<NodeBasisEncoder> {
     console.log = log;
   }
 }
+
+const encoders = new PromiseCache<void, NodeBasisEncoder>(startEncoder);
 
 async function convert(texture: Texture, format: TextureFormat, longestSide: number): Promise<void> {
   const source = texture.getImage();
@@ -66,7 +67,6 @@ async function convert(texture: Texture, format: TextureFormat, longestSide: num
       .ensureAlpha()
       .raw()
       .toBuffer();
-    starting ??= startEncoder();
     // ETC1S is the smaller, and UASTC keeps apart the channels of normals and roughness.
     const encoding = {
       isUASTC: !isColour,
@@ -76,7 +76,7 @@ async function convert(texture: Texture, format: TextureFormat, longestSide: num
     };
     texture
       .setImage(
-        await (await starting).encode(data, {
+        await (await encoders.get()).encode(data, {
           ...encoding,
           imageDecoder: async () => ({ width, height, data }),
         }),
