@@ -16,6 +16,6 @@ if (!existsSync('generated') || !existsSync(stampFile) || readFileSync(stampFile
   rmSync('generated', { recursive: true, force: true });
   mkdirSync('generated');
   await writeCore();
-  writeRapier();
+  await writeRapier();
   writeFileSync(stampFile, stamp);
 }

@@ -1,11 +1,14 @@
 import binaryen from 'binaryen';
+import { ALLOWED_IMPORTS, CLOCK_IMPORTS, MALLOC_EXPORT, RESERVED_OBJECT_SLOT } from './rapier-binary.js';
 import { access, findAll, type Node, readTree } from './wasm-tree.js';
 import { addBarriers, addRangeMarker } from './write-barrier.js';
 
 const { i32 } = binaryen;
 
 function changed(what: string): Error {
-  return new Error(`Rapier's binary no longer has ${what}; review tools/rapier-wasm.ts`);
+  return new Error(
+    `Rapier's binary no longer has ${what}; review tools/rapier-binary.ts and tools/rapier-wasm.ts`,
+  );
 }
 
 function listFunctions(module: binaryen.Module) {
@@ -25,30 +28,42 @@ function redirectGrowth(module: binaryen.Module, bodies: readonly Node[]): void 
   access(parent, 'setValue', module.call('extend', [access(parent.operands[0] as Node, 'getDelta')], i32));
 }
 
+/** An import's name without wasm-bindgen's prefix and hash. */
+const plainName = (base: string) => base.replace(/^(__wbg_|__wbindgen_)+|_[0-9a-f]{16}$/g, '');
+
+export function checkImports(imports: readonly string[]): void {
+  const names = imports.map(plainName);
+  const missing = CLOCK_IMPORTS.find((name) => !names.includes(name));
+  if (missing) throw changed(`the clock import ${missing}`);
+  const unknown = names.find((name) => !CLOCK_IMPORTS.includes(name) && !ALLOWED_IMPORTS.includes(name));
+  if (unknown)
+    throw new Error(
+      `Rapier's binary has a new import, ${unknown}; if it is deterministic, allow it in tools/rapier-binary.ts`,
+    );
+}
+
 /** The profiler's clock reads 0, so no wall time lands in the heap. */
 function stopClock(module: binaryen.Module): void {
-  // wasm-bindgen's object table reserves this slot for `true`: it is defined and never freed.
-  const reservedSlot = 1026;
   for (const { name, base, params, results } of listFunctions(module)) {
-    if (!base || !/^__wbg_(now|performance|static_accessor)_/.test(base)) continue;
+    if (!base || !CLOCK_IMPORTS.includes(plainName(base))) continue;
     module.removeFunction(name);
     module.addFunction(
       name,
       params,
       results,
       [],
-      results === binaryen.f64 ? module.f64.const(0) : module.i32.const(reservedSlot),
+      results === binaryen.f64 ? module.f64.const(0) : module.i32.const(RESERVED_OBJECT_SLOT),
     );
   }
 }
 
-/** JavaScript writes to the heap only in what it gets from the exported `malloc(size, align)`. */
+/** Marks the pages that JavaScript is about to write to. */
 function markAllocations(module: binaryen.Module): void {
-  const exported = '__wbindgen_export3';
   const { name, params, results } = binaryen.getFunctionInfo(
-    module.getFunction(binaryen.getExportInfo(module.getExport(exported)).value),
+    module.getFunction(binaryen.getExportInfo(module.getExport(MALLOC_EXPORT)).value),
   );
-  if (binaryen.expandType(params).length !== 2 || results !== i32) throw changed(`malloc as ${exported}`);
+  if (binaryen.expandType(params).length !== 2 || results !== i32)
+    throw changed(`malloc as ${MALLOC_EXPORT}`);
   const get = (index: number) => module.local.get(index, i32);
   const marking = module.call(
     'markRange',
@@ -62,13 +77,14 @@ function markAllocations(module: binaryen.Module): void {
     [i32],
     module.block(null, [module.drop(marking), get(2)], i32),
   );
-  module.removeExport(exported);
-  module.addFunctionExport('markedMalloc', exported);
+  module.removeExport(MALLOC_EXPORT);
+  module.addFunctionExport('markedMalloc', MALLOC_EXPORT);
 }
 
 /** Makes Rapier's heap a value that can be copied back, at the cost of what changed. */
 export function patchWasm(original: Uint8Array): Uint8Array {
   const module = binaryen.readBinary(original);
+  checkImports(listFunctions(module).flatMap(({ base }) => base || []));
   // With every feature on, the writer would use encodings that the original does not need.
   const { MutableGlobals, NontrappingFPToInt, SIMD128, BulkMemory, SignExt, Multivalue, BulkMemoryOpt } =
     binaryen.Features as unknown as Record<string, number>;

@@ -1,6 +1,8 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { digestOf, writeModule } from './module.js';
+import { LAYOUT } from './rapier-binary.js';
+import { checkLayout, startRapier } from './rapier-checks.js';
 import { readSignatures } from './rapier-signatures.js';
 import { patchWasm } from './rapier-wasm.js';
 
@@ -46,18 +48,20 @@ function copyDeclarations(from: string): void {
   }
 }
 
-export function writeRapier(): void {
+export async function writeRapier(): Promise<void> {
   for (const [flavour, folder] of Object.entries(PACKAGES)) {
-    const wasm = patchWasm(readFileSync(`${folder}/dist/rapier_wasm3d_bg.wasm`));
+    const published = readFileSync(`${folder}/dist/rapier_wasm3d_bg.wasm`);
+    const glue = wrapGlue(readFileSync(`${folder}/dist/rapier.cjs`, 'utf8'));
+    checkLayout(await startRapier(glue, published));
+    const wasm = patchWasm(published);
     writeFileSync(`generated/rapier-${flavour}.wasm`, wasm);
     writeModule(`rapier-${flavour}`, {
       digest: ['string', JSON.stringify(`${flavour} ${digestOf(wasm)}`)],
-      glue: [
-        '(exports: object, webAssembly: object, registry: object) => void',
-        wrapGlue(readFileSync(`${folder}/dist/rapier.cjs`, 'utf8')),
-      ],
+      glue: ['(exports: object, webAssembly: object, registry: object) => void', glue],
     });
   }
+  const literals = Object.entries(LAYOUT).map(([name, value]) => [name, JSON.stringify(value)] as const);
+  writeModule('rapier-layout', Object.fromEntries(literals.map(([name, text]) => [name, [text, text]])));
   writeModule('rapier-signatures', {
     signatures: [
       'Record<string, Record<string, string>>',

@@ -2,44 +2,45 @@
 import binaryen from 'binaryen';
 
 const OPERANDS = {
-  ...{ Const: '', LocalGet: '', GlobalGet: '', MemorySize: '', Nop: '', Unreachable: '' },
-  ...{
-    Block: 'Children',
-    Loop: 'Body',
-    If: 'Condition IfTrue IfFalse',
-    Break: 'Value Condition',
-    Switch: 'Value Condition',
-  },
-  ...{
-    Call: 'Operands',
-    CallIndirect: 'Operands Target',
-    Return: 'Value',
-    Drop: 'Value',
-    LocalSet: 'Value',
-    GlobalSet: 'Value',
-  },
-  ...{
-    Unary: 'Value',
-    Binary: 'Left Right',
-    Select: 'IfTrue IfFalse Condition',
-    TupleMake: 'Operands',
-    TupleExtract: 'Tuple',
-  },
-  ...{
-    Load: 'Ptr',
-    Store: 'Ptr Value',
-    MemoryCopy: 'Dest Source Size',
-    MemoryFill: 'Dest Value Size',
-    MemoryGrow: 'Delta',
-  },
-  ...{
-    SIMDExtract: 'Vec',
-    SIMDReplace: 'Vec Value',
-    SIMDShuffle: 'Left Right',
-    SIMDTernary: 'A B C',
-    SIMDShift: 'Vec Shift',
-  },
-  ...{ SIMDLoad: 'Ptr', SIMDLoadStoreLane: 'Ptr Vec' },
+  Const: '',
+  LocalGet: '',
+  GlobalGet: '',
+  MemorySize: '',
+  Nop: '',
+  Unreachable: '',
+
+  Block: 'Children',
+  Loop: 'Body',
+  If: 'Condition IfTrue IfFalse',
+  Break: 'Value Condition',
+  Switch: 'Value Condition',
+
+  Call: 'Operands',
+  CallIndirect: 'Operands Target',
+  Return: 'Value',
+  Drop: 'Value',
+  LocalSet: 'Value',
+  GlobalSet: 'Value',
+
+  Unary: 'Value',
+  Binary: 'Left Right',
+  Select: 'IfTrue IfFalse Condition',
+  TupleMake: 'Operands',
+  TupleExtract: 'Tuple',
+
+  Load: 'Ptr',
+  Store: 'Ptr Value',
+  MemoryCopy: 'Dest Source Size',
+  MemoryFill: 'Dest Value Size',
+  MemoryGrow: 'Delta',
+
+  SIMDExtract: 'Vec',
+  SIMDReplace: 'Vec Value',
+  SIMDShuffle: 'Left Right',
+  SIMDTernary: 'A B C',
+  SIMDShift: 'Vec Shift',
+  SIMDLoad: 'Ptr',
+  SIMDLoadStoreLane: 'Ptr Vec',
 };
 
 export interface Node {

@@ -2,9 +2,10 @@
 // A page's mark is the byte whose address is the page's number: the far end of the shadow stack.
 // A mark stands for its page and the next, so one covers every field behind a pointer.
 import binaryen from 'binaryen';
+import { LAYOUT } from './rapier-binary.js';
 import { access, findAll, type Node } from './wasm-tree.js';
 
-const PAGE_BITS = 12;
+const PAGE_BITS = LAYOUT.HEAP.pageBits;
 const WIDEST_STORE = 16;
 const { i32 } = binaryen;
 
@@ -23,11 +24,9 @@ function mark(module: binaryen.Module, address: binaryen.ExpressionRef): binarye
 /** Adds `markRange(start, size)`, which returns `size`. */
 export function addRangeMarker(module: binaryen.Module): void {
   const { local, i32: int } = module;
-  const [start, size, done] = [0, 1, 2].map((index) => () => local.get(index, i32)) as [
-    () => number,
-    () => number,
-    () => number,
-  ];
+  const start = () => local.get(0, i32);
+  const size = () => local.get(1, i32);
+  const done = () => local.get(2, i32);
   const more = int.lt_u(local.tee(2, int.add(done(), int.const(1 << PAGE_BITS)), i32), size());
   const loop = module.loop(
     'next',

@@ -1,4 +1,4 @@
-// A level of sealed triangles, with waves of bodies, joints and charts that come and go. The first wave grows Rapier's memory.
+// A level of static triangles, with waves of bodies, joints and charts that come and go. The first wave grows Rapier's memory.
 import { defineGame } from 'sametick';
 import { createMachine } from 'xstate';
 import { level } from '../scenes.js';

@@ -256,7 +256,7 @@ export class Engine {
 
   /** A digest of the level geometry that snapshots leave out. */
   staticDigest(): string {
-    return this.#live.physics?.heap.sealedDigest() ?? '';
+    return this.#live.physics?.heap.staticDigest() ?? '';
   }
 
   /** `deep` adds the settings of bodies and colliders. */

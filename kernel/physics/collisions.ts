@@ -67,7 +67,8 @@ export class Collisions {
   }
 
   #describe(first: number, second: number, started: boolean): Collision {
-    const [one, other] = [this.#side(first), this.#side(second)];
+    const one = this.#side(first);
+    const other = this.#side(second);
     // A stop names its entities in the same order as its start did.
     const swap = one.entity > other.entity;
     const sensor = one.sensor || other.sensor;

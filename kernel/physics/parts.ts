@@ -1,5 +1,6 @@
 // Which bodies and colliders belong to which entity, and how they are made and removed.
 
+import { RAW_SHAPE } from '#generated/rapier-layout.js';
 import { show } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { Table } from '../data/table.js';
@@ -59,8 +60,8 @@ export class Parts {
     return body;
   }
 
-  /** Builds the shape in the heap. Level geometry goes into sealed pages, and stays there until the next restart. */
-  #buildShape(shape: Rapier.Shape, seal: boolean): Raw {
+  /** Builds the shape in the heap. Level geometry goes into static pages, and stays there until the next restart. */
+  #buildShape(shape: Rapier.Shape, inSetup: boolean): Raw {
     const build = () => {
       const raw = shape.intoRaw() as unknown as Raw | undefined;
       if (!raw)
@@ -69,12 +70,11 @@ export class Parts {
         );
       return raw;
     };
-    if (!seal || !isLarge(shape)) return build();
+    if (!inSetup || !isLarge(shape)) return build();
     const { heap } = this.instance;
-    // A raw shape is a borrow flag, then a pointer to the shared shape, which starts with its reference count.
-    const raw = heap.seal(
+    const raw = heap.buildStatic(
       () => this.instance.keep(build),
-      (built) => heap.words[(pointerOf(built) >>> 2) + 1] as number,
+      (built) => heap.words[(pointerOf(built) >>> 2) + RAW_SHAPE.shared] as number,
     );
     return Object.assign(raw, { free() {} });
   }
@@ -84,10 +84,10 @@ export class Parts {
     descriptor: Rapier.ColliderDesc,
     body: Rapier.RigidBody | undefined,
     events: boolean,
-    seal: boolean,
+    inSetup: boolean,
   ): Rapier.Collider {
     const { ActiveEvents, ActiveCollisionTypes } = this.instance.rapier;
-    const raw = this.#buildShape(descriptor.shape, seal);
+    const raw = this.#buildShape(descriptor.shape, inSetup);
     const prepared = { ...descriptor, shape: { intoRaw: () => raw } } as unknown as Rapier.ColliderDesc;
     if (events) prepared.activeEvents |= ActiveEvents.COLLISION_EVENTS;
     if (events && prepared.activeCollisionTypes === ActiveCollisionTypes.DEFAULT)

@@ -293,23 +293,19 @@ export class Physics {
     };
     const lost = this.motion.around(() =>
       world.physicsPipeline.step(
-        ...([
-          world.gravity,
-          world.integrationParameters,
-          world.islands,
-          world.broadPhase,
-          world.narrowPhase,
-          world.bodies,
-        ] as const),
-        ...([
-          world.colliders,
-          world.softBodies,
-          world.impulseJoints,
-          world.multibodyJoints,
-          world.ccdSolver,
-          queue,
-          hooks,
-        ] as const),
+        world.gravity,
+        world.integrationParameters,
+        world.islands,
+        world.broadPhase,
+        world.narrowPhase,
+        world.bodies,
+        world.colliders,
+        world.softBodies,
+        world.impulseJoints,
+        world.multibodyJoints,
+        world.ccdSolver,
+        queue,
+        hooks,
       ),
     );
     if (failures.length > 0) throw failures[0];

@@ -30,7 +30,7 @@ const castDown = (world, predicate) =>
     predicate,
   );
 
-describe('a mistake names its tick and its mend, and a restore makes the world whole', () => {
+describe('a mistake names its tick and its fix, and a restore makes the world whole', () => {
   const foreign = createRequire(import.meta.url)('@dimforge/rapier3d-compat');
   test.each([
     [

@@ -144,7 +144,7 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
     expect(whole().equals(bytes)).toBe(false);
   });
 
-  test('sealed geometry stays out of snapshots and unchanged, even when its collider comes and goes', async () => {
+  test('static geometry stays out of snapshots and unchanged, even when its collider comes and goes', async () => {
     const level = (cells) => ({
       physics,
       setup(world) {
@@ -157,7 +157,7 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
     await simOf(level(4));
     const [small, large] = [await simOf(level(4)), await simOf(level(150))];
     const { heap } = large.timeline.engine.scene.physics;
-    const sealed = heap.sealedDigest();
+    const digest = heap.staticDigest();
     const [, snapshot] = [small.save(), large.save()];
     expect(large.memory().wasmBytes - small.memory().wasmBytes).toBeGreaterThan(5e6);
     expect(large.memory().snapshotBytes).toBeLessThan(2 * small.memory().snapshotBytes);
@@ -166,13 +166,13 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
       large.restore(snapshot);
       expect(run(large, 100)).toEqual(hashes);
     }
-    expect(heap.sealedDigest()).toBe(sealed);
-    heap.bytes[heap.sealed[0][0] + 1000] ^= 1;
-    expect(heap.sealedDigest()).not.toBe(sealed);
+    expect(heap.staticDigest()).toBe(digest);
+    heap.bytes[heap.staticRanges[0][0] + 1000] ^= 1;
+    expect(heap.staticDigest()).not.toBe(digest);
   });
 });
 
-test("Rapier's own restore, which the binary lacks, is refused with the mend", () =>
+test("Rapier's own restore, which the binary lacks, is refused with the fix", () =>
   expect(
     simOf({ setup: (world) => void world.rapier.World.restoreSnapshot(new Uint8Array(8)) }),
   ).rejects.toThrow(/use sim\.save\(\)/));

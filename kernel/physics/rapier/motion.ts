@@ -1,17 +1,11 @@
 // Reads bodies straight from Rapier's heap. Its getters call back into JavaScript for every float.
-// The offsets are those of 0.21.0, alike in both builds; test/kernel/rapier-facts.test.ts compares them with the getters.
+import { BODY, BODY_SET, ISLANDS } from '#generated/rapier-layout.js';
 import { SLOT_MASK } from '../../data/limits.js';
 import type { Table } from '../../data/table.js';
 import { MOTION, type Store } from '../../world/store.js';
 import type { Entity, Pose, Rapier } from '../../world/world.js';
 import type { Heap } from '../snapshots/heap.js';
 import { indexOfHandle, pointerOf } from './internals.js';
-
-// All in 4-byte words.
-const BODY_SET = { entries: 122, stride: 116, body: 4 };
-const BODY = { rotation: 0, position: 4, sleeping: 28, linvel: 70, angvel: 73 };
-const ENABLED_BYTE = 438;
-const ISLANDS = { hasAwake: 2, awake: 3, entries: 79, stride: 3, handles: 1, count: 2 };
 
 export class MotionReader {
   readonly #bodySet: number;
@@ -47,7 +41,7 @@ export class MotionReader {
   }
 
   #isEnabled(index: number): boolean {
-    return this.heap.bytes[this.#address(index) * 4 + ENABLED_BYTE] !== 0;
+    return this.heap.bytes[this.#address(index) * 4 + BODY.enabledByte] !== 0;
   }
 
   /** A view of the awake bodies' handles: an index, then a generation. */
@@ -95,7 +89,10 @@ export class MotionReader {
   #copy(indices: Uint32Array, length: number, stride: number, switchedOff: ReadonlySet<number>): Entity {
     const { heap, store, owners } = this;
     const { words } = heap;
-    const [motion, copiedIn, pass, base] = [this.#motion, this.#copiedIn, this.#pass, this.#address(0)];
+    const motion = this.#motion;
+    const copiedIn = this.#copiedIn;
+    const pass = this.#pass;
+    const base = this.#address(0);
     for (let at = 0; at < length; at += stride) {
       const index = indices[at] as number;
       const entity = owners.get(index) ?? 0;

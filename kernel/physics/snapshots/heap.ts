@@ -1,12 +1,11 @@
 // Rapier's linear memory as a value that can be saved and put back.
+import { CHUNK, HEAP } from '#generated/rapier-layout.js';
 import { digest } from '../../data/hasher.js';
 import { PageVersions, type Range } from './pages.js';
 
 const PAGE = 0x10000;
-/** Below this lies the shadow stack, which is empty between calls, and at its far end the marks of written pages. */
-const STACK_TOP = 0x100000;
-
-const CHUNK_IN_USE = 2;
+/** The stack is empty between calls, so snapshots start above it. */
+const STACK_TOP = HEAP.stackTopBytes;
 
 export interface HeapExports {
   memory: WebAssembly.Memory;
@@ -16,27 +15,27 @@ export interface HeapExports {
 export class Heap {
   bytes!: Uint8Array;
   words!: Uint32Array;
-  /** The end of the pages handed to the allocator. Images save it, so pages lost to a restore are handed out again. */
+  /** The end of the pages handed to the allocator. Snapshots save it, so pages lost to a restore are handed out again. */
   end: number;
   /** Pages that hold level geometry. They never change after setup, so snapshots leave them out. */
-  sealed: Range[] = [];
-  /** The sealed shapes' reference counts: the only words in those pages that do change. */
+  staticRanges: Range[] = [];
+  /** The static shapes' reference counts: the only words in those pages that do change. */
   #counts: number[] = [];
   readonly #exports: HeapExports;
-  /** Rust's statics before any allocation. The allocator's whole state is among them. */
-  readonly #freshStatics: Uint8Array;
-  #sealedStatics: Uint8Array;
-  #sealing = false;
+  /** Rust's globals before any allocation. The allocator's whole state is among them. */
+  readonly #freshGlobals: Uint8Array;
+  #staticGlobals: Uint8Array;
+  #buildingStatic = false;
   #versions = new PageVersions();
 
   constructor(exports: HeapExports) {
     this.#exports = exports;
-    this.#look();
+    this.#refreshViews();
     this.end = this.bytes.length;
-    this.#sealedStatics = this.#freshStatics = this.bytes.slice(STACK_TOP);
+    this.#staticGlobals = this.#freshGlobals = this.bytes.slice(STACK_TOP);
   }
 
-  #look(): void {
+  #refreshViews(): void {
     this.bytes = new Uint8Array(this.#exports.memory.buffer);
     this.words = new Uint32Array(this.bytes.buffer);
   }
@@ -46,7 +45,7 @@ export class Heap {
     if (end <= size) return;
     // Each growth detaches every view and can start a garbage collection, so take some room ahead.
     this.#exports.memory.grow(Math.ceil(Math.max(end - size, Math.min(size / 4, 256 * PAGE)) / PAGE));
-    this.#look();
+    this.#refreshViews();
   }
 
   /** Stands in for `memory.grow` in Rapier's allocator. */
@@ -54,46 +53,45 @@ export class Heap {
     const start = this.end;
     this.#reserve(start + pages * PAGE);
     this.end += pages * PAGE;
-    if (this.#sealing) {
-      const joins = this.sealed.at(-1)?.[1] === start;
-      this.sealed.push([joins ? (this.sealed.pop() as Range)[0] : start, this.end]);
+    if (this.#buildingStatic) {
+      const joins = this.staticRanges.at(-1)?.[1] === start;
+      this.staticRanges.push([joins ? (this.staticRanges.pop() as Range)[0] : start, this.end]);
     }
     return start / PAGE;
   }
 
-  /** Builds a shape under a second allocator, whose pages are sealed. The shape is never freed. */
-  seal<Shape>(build: () => Shape, countAddress: (shape: Shape) => number): Shape {
-    const staticsEnd = STACK_TOP + this.#freshStatics.length;
-    const mainStatics = this.bytes.slice(STACK_TOP, staticsEnd);
-    this.bytes.set(this.#sealedStatics, STACK_TOP);
-    this.#sealing = true;
+  /** Builds a shape under a second allocator, whose pages are static. The shape is never freed. */
+  buildStatic<Shape>(build: () => Shape, countAddress: (shape: Shape) => number): Shape {
+    const globalsEnd = STACK_TOP + this.#freshGlobals.length;
+    const mainGlobals = this.bytes.slice(STACK_TOP, globalsEnd);
+    this.bytes.set(this.#staticGlobals, STACK_TOP);
+    this.#buildingStatic = true;
     try {
       const shape = build();
       this.#counts.push(countAddress(shape) >>> 2);
       return shape;
     } finally {
-      this.#sealing = false;
-      this.#sealedStatics = this.bytes.slice(STACK_TOP, staticsEnd);
-      this.bytes.set(mainStatics, STACK_TOP);
+      this.#buildingStatic = false;
+      this.#staticGlobals = this.bytes.slice(STACK_TOP, globalsEnd);
+      this.bytes.set(mainGlobals, STACK_TOP);
     }
   }
 
   #savedRanges(): Range[] {
-    const starts = [STACK_TOP, ...this.sealed.map(([, end]) => end)];
-    return starts.map((start, index) => [start, this.sealed[index]?.[0] ?? this.end]);
+    const starts = [STACK_TOP, ...this.staticRanges.map(([, end]) => end)];
+    return starts.map((start, index) => [start, this.staticRanges[index]?.[0] ?? this.end]);
   }
 
-  /** The bytes in use outside sealed pages, from a walk over the allocator's chunks. Pages would hide a small leak. */
+  /** The bytes in use outside static pages, from a walk over the allocator's chunks. Pages would hide a small leak. */
   usedBytes(): number {
-    const staticsEnd = STACK_TOP + this.#freshStatics.length;
+    const globalsEnd = STACK_TOP + this.#freshGlobals.length;
     let used = 0;
     for (const [start, end] of this.#savedRanges())
-      for (let at = Math.max(start, staticsEnd); at + 8 <= end; ) {
-        // dlmalloc keeps a chunk's size, and flags in its low bits, in the chunk's second word.
-        const head = this.words[(at >>> 2) + 1] as number;
+      for (let at = Math.max(start, globalsEnd); at + 8 <= end; ) {
+        const head = this.words[(at >>> 2) + CHUNK.head] as number;
         if (head < 8) break;
-        if (head & CHUNK_IN_USE) used += head & ~7;
-        at += head & ~7;
+        if (head & CHUNK.inUse) used += head & ~CHUNK.flags;
+        at += head & ~CHUNK.flags;
       }
     return used;
   }
@@ -137,11 +135,11 @@ export class Heap {
     this.#versions = new PageVersions();
   }
 
-  /** Stands for the sealed pages, reference counts aside. */
-  sealedDigest(): string {
+  /** Stands for the static pages, reference counts aside. */
+  staticDigest(): string {
     const counts = this.#counts.map((word) => this.words[word] as number);
     for (const word of this.#counts) this.words[word] = 0;
-    const result = digest(this.sealed.map(([start, end]) => this.bytes.subarray(start, end)));
+    const result = digest(this.staticRanges.map(([start, end]) => this.bytes.subarray(start, end)));
     this.#counts.forEach((word, index) => {
       this.words[word] = counts[index] as number;
     });
@@ -151,12 +149,12 @@ export class Heap {
   /** Back to how a new instance starts. */
   reset(): void {
     this.bytes.fill(0);
-    this.bytes.set(this.#freshStatics, STACK_TOP);
-    this.end = STACK_TOP + this.#freshStatics.length;
-    this.sealed = [];
+    this.bytes.set(this.#freshGlobals, STACK_TOP);
+    this.end = STACK_TOP + this.#freshGlobals.length;
+    this.staticRanges = [];
     this.#counts = [];
     this.#versions = new PageVersions();
-    this.#sealedStatics = this.#freshStatics;
+    this.#staticGlobals = this.#freshGlobals;
     this.#resetStack();
   }
 }

@@ -1,6 +1,8 @@
 // Which pages of Rapier's heap differ from a snapshot. tools/write-barrier.ts makes the binary mark those that it writes to.
 
-const PAGE_BITS = 12;
+import { HEAP } from '#generated/rapier-layout.js';
+
+const PAGE_BITS = HEAP.pageBits;
 const PAGE_BYTES = 1 << PAGE_BITS;
 
 export type Range = readonly [start: number, end: number];
@@ -20,7 +22,8 @@ export class PageVersions {
     this.#live = atLeast(this.#live, marks.length >>> PAGE_BITS);
     const live = this.#live;
     for (const [start, end] of ranges) {
-      const [first, last] = [start >>> PAGE_BITS, end >>> PAGE_BITS];
+      const first = start >>> PAGE_BITS;
+      const last = end >>> PAGE_BITS;
       for (let page = first; page < last; page++)
         if (marks[page] || marks[page - 1] || live[page] === 0) live[page] = version;
       marks.fill(0, first, last);

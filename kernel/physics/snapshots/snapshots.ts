@@ -22,7 +22,7 @@ export interface PhysicsSnapshot {
 
 export interface PortablePhysics {
   readonly gravity: Rapier.Vector;
-  readonly sealed: readonly Range[];
+  readonly staticRanges: readonly Range[];
   readonly userData: readonly [number, unknown][][];
   readonly parts: readonly [number, number][][];
   readonly controllers: readonly PortableController[];
@@ -68,7 +68,7 @@ export class PhysicsSnapshots {
     const { heap, handles, parts, controllers, collisions } = this.physics;
     return {
       gravity: this.#gravity(),
-      sealed: heap.sealed,
+      staticRanges: heap.staticRanges,
       userData: SETS.map((name) => handles[name].userData.entries()),
       parts: parts.tables.map((table) => table.entries()),
       controllers: controllers.save().map(({ entity, type, fields }) => ({ entity, type, fields })),
@@ -77,10 +77,10 @@ export class PhysicsSnapshots {
     };
   }
 
-  /** The same setup has run here, so the sealed pages and the world's own pointers are already in place. */
+  /** The same setup has run here, so the static pages and the world's own pointers are already in place. */
   import(bytes: Uint8Array, data: PortablePhysics): void {
     const { instance, rapier, heap, world, handles, parts, controllers, collisions } = this.physics;
-    if (String(heap.sealed) !== String(data.sealed))
+    if (String(heap.staticRanges) !== String(data.staticRanges))
       throw new UsageError('this checkpoint is of another level: setup built different geometry');
     this.physics.abandonTick();
     heap.restore(bytes);
@@ -93,7 +93,8 @@ export class PhysicsSnapshots {
     instance.trust(() => {
       const { impulseJoints, multibodyJoints, bodies } = world;
       world.mapNewSoftBodies();
-      const [impulse, multibody]: [number[], number[]] = [[], []];
+      const impulse: number[] = [];
+      const multibody: number[] = [];
       impulseJoints.raw.forEachJointHandle((handle: number) => impulse.push(handle));
       multibodyJoints.raw.forEachJointHandle((handle: number) => multibody.push(handle));
       for (const handle of impulse)

@@ -1,0 +1,100 @@
+// Runs the published Rapier, and compares what lies at each offset in rapier-binary.ts with what its API says.
+import { isDeepStrictEqual } from 'node:util';
+import type * as Rapier from '@dimforge/rapier3d-simd-compat';
+import { LAYOUT } from './rapier-binary.js';
+
+type Glue = (exports: object, webAssembly: object, registry: object) => void;
+
+interface Exports {
+  readonly memory: { readonly buffer: ArrayBuffer };
+  __wbindgen_add_to_stack_pointer(bytes: number): number;
+}
+
+/** Node's declarations leave WebAssembly out. */
+declare const WebAssembly: {
+  readonly Instance: object;
+  instantiate(bytes: Uint8Array, imports: object): Promise<{ instance: { exports: Exports } }>;
+};
+
+export interface RunningRapier {
+  readonly rapier: typeof Rapier;
+  readonly exports: Exports;
+}
+
+export async function startRapier(glueSource: string, wasm: Uint8Array): Promise<RunningRapier> {
+  const glue: Glue = new Function(`return ${glueSource}`)();
+  const rapier = {} as typeof Rapier;
+  let exports!: Exports;
+  async function instantiate(_blanked: unknown, imports: object) {
+    const result = await WebAssembly.instantiate(wasm, imports);
+    exports = result.instance.exports;
+    return result;
+  }
+  glue(rapier, { Instance: WebAssembly.Instance, instantiate }, FinalizationRegistry);
+  await rapier.init();
+  return { rapier, exports };
+}
+
+function expect(name: string, found: unknown, expected: unknown): void {
+  if (!isDeepStrictEqual(found, expected))
+    throw new Error(
+      `Rapier's binary has ${found} at ${name}, not ${expected}; correct LAYOUT in tools/rapier-binary.ts`,
+    );
+}
+
+export function checkLayout({ rapier, exports }: RunningRapier, layout = LAYOUT): void {
+  const { HEAP, CHUNK, RAW_SHAPE, BODY_SET, BODY, ISLANDS, MULTIBODY_SET } = layout;
+  const word = (at: number) => new Uint32Array(exports.memory.buffer)[at] ?? Number.NaN;
+  const byte = (at: number) => new Uint8Array(exports.memory.buffer)[at];
+  const floats = (at: number, count: number) => [
+    ...new Float32Array(exports.memory.buffer).subarray(at, at + count),
+  ];
+  const follow = (at: number) => word(at) >>> 2;
+  const start = (raw: object) => Reflect.get(raw, '__wbg_ptr') >>> 2;
+
+  expect('HEAP.stackTopBytes', exports.__wbindgen_add_to_stack_pointer(0), HEAP.stackTopBytes);
+
+  const world = new rapier.World({ x: 0, y: -9.81, z: 0 });
+  const create = (x: number) =>
+    world.createRigidBody(
+      rapier.RigidBodyDesc.dynamic()
+        .setTranslation(x, 2, 3)
+        .setLinvel(4, 5, 6)
+        .setAngvel({ x: 7, y: 8, z: 9 }),
+    );
+  const bodies = [create(10), create(20), create(30), create(40)] as const;
+  world.step();
+  bodies[1].setEnabled(false);
+  world.step();
+
+  const islands = start(world.islands.raw);
+  const island = follow(islands + ISLANDS.entries) + word(islands + ISLANDS.awake) * ISLANDS.stride;
+  const awake = [0, 1, 2].map((index) => word(follow(island + ISLANDS.handles) + index * 2));
+  expect('ISLANDS.hasAwake', word(islands + ISLANDS.hasAwake), 1);
+  expect('ISLANDS.count', word(island + ISLANDS.count), 3);
+  expect('ISLANDS.handles', awake.sort(), [0, 2, 3]);
+
+  bodies[2].sleep();
+  for (const [index, body] of bodies.entries()) {
+    const at = follow(start(world.bodies.raw) + BODY_SET.entries) + index * BODY_SET.stride + BODY_SET.body;
+    expect('BODY.position', floats(at + BODY.position, 3), Object.values(body.translation()));
+    expect('BODY.rotation', floats(at + BODY.rotation, 4), Object.values(body.rotation()));
+    expect('BODY.linvel', floats(at + BODY.linvel, 3), Object.values(body.linvel()));
+    expect('BODY.angvel', floats(at + BODY.angvel, 3), Object.values(body.angvel()));
+    expect('BODY.sleeping', byte((at + BODY.sleeping) * 4), Number(body.isSleeping()));
+    expect('BODY.enabledByte', byte(at * 4 + BODY.enabledByte), Number(body.isEnabled()));
+  }
+
+  const anchor = { x: 0, y: 0, z: 0 };
+  const joint = rapier.JointData.spherical(anchor, anchor);
+  world.removeMultibodyJoint(world.createMultibodyJoint(joint, bodies[0], bodies[3], true), true);
+  expect('MULTIBODY_SET.epoch', word(start(world.multibodyJoints.raw) + MULTIBODY_SET.epoch), 2);
+
+  const shape = new rapier.Ball(1).intoRaw();
+  const shared = follow(start(shape) + RAW_SHAPE.shared);
+  expect('RAW_SHAPE.shared', word(shared), 1);
+  // An allocation starts two words into its chunk.
+  const head = word(shared - 2 + CHUNK.head);
+  expect('CHUNK.inUse', head & CHUNK.inUse, CHUNK.inUse);
+  expect('CHUNK.head', [16, 24].includes(head & ~CHUNK.flags), true);
+}
