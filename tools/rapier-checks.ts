@@ -62,6 +62,11 @@ export function checkLayout({ rapier, exports }: RunningRapier, layout = LAYOUT)
         .setLinvel(4, 5, 6)
         .setAngvel({ x: 7, y: 8, z: 9 }),
     );
+  // Sleepers take the first islands, so that the awake one's index is neither 0 nor 1.
+  for (let count = 0; count < 2; count++) {
+    world.createRigidBody(rapier.RigidBodyDesc.dynamic().setSleeping(true));
+    world.step();
+  }
   const bodies = [create(10), create(20), create(30), create(40)] as const;
   world.step();
   bodies[1].setEnabled(false);
@@ -72,11 +77,12 @@ export function checkLayout({ rapier, exports }: RunningRapier, layout = LAYOUT)
   const awake = [0, 1, 2].map((index) => word(follow(island + ISLANDS.handles) + index * 2));
   expect('ISLANDS.hasAwake', word(islands + ISLANDS.hasAwake), 1);
   expect('ISLANDS.count', word(island + ISLANDS.count), 3);
-  expect('ISLANDS.handles', awake.sort(), [0, 2, 3]);
+  expect('ISLANDS.handles', awake.sort(), [2, 4, 5]);
 
   bodies[2].sleep();
   for (const [index, body] of bodies.entries()) {
-    const at = follow(start(world.bodies.raw) + BODY_SET.entries) + index * BODY_SET.stride + BODY_SET.body;
+    const at =
+      follow(start(world.bodies.raw) + BODY_SET.entries) + (index + 2) * BODY_SET.stride + BODY_SET.body;
     expect('BODY.position', floats(at + BODY.position, 3), Object.values(body.translation()));
     expect('BODY.rotation', floats(at + BODY.rotation, 4), Object.values(body.rotation()));
     expect('BODY.linvel', floats(at + BODY.linvel, 3), Object.values(body.linvel()));

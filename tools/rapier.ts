@@ -1,9 +1,10 @@
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { digestOf, writeModule } from './module.js';
 import { LAYOUT } from './rapier-binary.js';
 import { checkLayout, startRapier } from './rapier-checks.js';
-import { readSignatures } from './rapier-signatures.js';
+import { KINDS } from './rapier-methods.js';
+import { readSignatures, type Signatures } from './rapier-signatures.js';
 import { patchWasm } from './rapier-wasm.js';
 
 const PACKAGES = {
@@ -48,11 +49,21 @@ function copyDeclarations(from: string): void {
   }
 }
 
+function writeSignatures(signatures: Signatures): void {
+  writeModule('rapier-signatures', {
+    signatures: ['Record<string, Record<string, string>>', JSON.stringify(signatures)],
+  });
+  const kinds = Object.keys(KINDS).map((kind) => `'${kind}'`);
+  appendFileSync('generated/rapier-signatures.d.ts', `export type Kind = ${kinds.join(' | ')};\n`);
+}
+
 export async function writeRapier(): Promise<void> {
   for (const [flavour, folder] of Object.entries(PACKAGES)) {
     const published = readFileSync(`${folder}/dist/rapier_wasm3d_bg.wasm`);
     const glue = wrapGlue(readFileSync(`${folder}/dist/rapier.cjs`, 'utf8'));
-    checkLayout(await startRapier(glue, published));
+    const running = await startRapier(glue, published);
+    checkLayout(running);
+    if (flavour === 'simd') writeSignatures(readSignatures(`${folder}/dist`, running.rapier));
     const wasm = patchWasm(published);
     writeFileSync(`generated/rapier-${flavour}.wasm`, wasm);
     writeModule(`rapier-${flavour}`, {
@@ -62,12 +73,6 @@ export async function writeRapier(): Promise<void> {
   }
   const literals = Object.entries(LAYOUT).map(([name, value]) => [name, JSON.stringify(value)] as const);
   writeModule('rapier-layout', Object.fromEntries(literals.map(([name, text]) => [name, [text, text]])));
-  writeModule('rapier-signatures', {
-    signatures: [
-      'Record<string, Record<string, string>>',
-      JSON.stringify(readSignatures(`${PACKAGES.simd}/dist`)),
-    ],
-  });
   copyDeclarations(`${PACKAGES.simd}/dist`);
   copyFileSync(`${PACKAGES.simd}/LICENSE`, 'generated/RAPIER-LICENSE');
   writeFileSync('generated/NOTICE', NOTICE);

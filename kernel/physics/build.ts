@@ -1,5 +1,10 @@
+import { installMultibodies } from './multibodies.js';
 import { Physics, type PhysicsHost } from './physics.js';
+import { installFields } from './rapier/fields.js';
+import { installGuards } from './rapier/guards.js';
 import { type Glue, RapierInstance } from './rapier/instance.js';
+import { installOverrides } from './rapier/overrides.js';
+import { installSoftBodies } from './soft-bodies.js';
 
 /** A larger heap is left to the garbage collector: memory cannot shrink. */
 const MAX_SPARE_BYTES = 64 * 1024 * 1024;
@@ -18,8 +23,19 @@ export class PhysicsBuild {
   async reserve(): Promise<(host: PhysicsHost) => Physics> {
     const spare = this.#spare;
     this.#spare = undefined;
-    const instance = spare ?? (await RapierInstance.create(this.flavour.glue, this.module));
+    const instance = spare ?? (await this.#create());
     return (host) => new Physics(instance, host, () => this.#takeBack(instance));
+  }
+
+  async #create(): Promise<RapierInstance> {
+    const instance = await RapierInstance.create(this.flavour.glue, this.module);
+    installOverrides(instance);
+    installSoftBodies(instance);
+    installMultibodies(instance);
+    installFields(instance);
+    // Last, so that the guards run before all the above.
+    installGuards(instance);
+    return instance;
   }
 
   #takeBack(instance: RapierInstance): void {

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../world/assets.js';
 import type { Collision, Entity, Rapier } from '../world/world.js';
 
-interface Side {
+export interface Side {
   readonly entity: Entity;
   readonly sensor: boolean;
 }
@@ -27,8 +27,8 @@ export class Collisions {
     readonly ownerOf: (handle: number) => Entity,
   ) {}
 
-  noteRemoval(handle: number): void {
-    this.#removed.set(handle, this.#side(handle));
+  noteRemoval(handle: number, side = this.side(handle)): void {
+    this.#removed.set(handle, side);
   }
 
   noteDespawn(entity: Entity, kind: string): void {
@@ -39,7 +39,7 @@ export class Collisions {
     return this.#despawned.get(entity) ?? this.last.gone.get(entity);
   }
 
-  #side(handle: number): Side {
+  side(handle: number): Side {
     const known = this.#removed.get(handle);
     if (known) return known;
     const { raw } = this.world.colliders;
@@ -67,8 +67,8 @@ export class Collisions {
   }
 
   #describe(first: number, second: number, started: boolean): Collision {
-    const one = this.#side(first);
-    const other = this.#side(second);
+    const one = this.side(first);
+    const other = this.side(second);
     // A stop names its entities in the same order as its start did.
     const swap = one.entity > other.entity;
     const sensor = one.sensor || other.sensor;

@@ -15,6 +15,9 @@ import { appearanceOf, checkShape, FOREIGN, isHollow, isLarge } from './shapes.j
 export const toVector = ([x, y, z]: Pose['position']): Rapier.Vector => ({ x, y, z });
 export const toRotation = ([x, y, z, w]: Pose['rotation']): Rapier.Rotation => ({ x, y, z, w });
 
+export const ORIGIN = { x: 0, y: 0, z: 0 };
+const UPRIGHT = { x: 0, y: 0, z: 0, w: 1 };
+
 export const HOLLOW =
   'a dynamic body cannot have a trimesh or a heightfield, which have no inside and fall through other surfaces; use ColliderDesc.convexHull or convexDecomposition';
 
@@ -25,7 +28,15 @@ export class Parts {
   /** Entities, by the index in a handle. */
   readonly bodyOwners = new Table<Entity>();
   readonly colliderOwners = new Table<Entity>();
-  readonly tables = [this.bodies, this.looseColliders, this.bodyOwners, this.colliderOwners];
+  /** By the index of a multibody's link: the handle of the link that it hangs from. Stale once the joint is gone. */
+  readonly linkParents = new Table<number>();
+  readonly tables = [
+    this.bodies,
+    this.looseColliders,
+    this.bodyOwners,
+    this.colliderOwners,
+    this.linkParents,
+  ];
 
   constructor(
     readonly instance: RapierInstance,
@@ -55,9 +66,28 @@ export class Parts {
     if (pose?.position) placed.translation = toVector(pose.position);
     if (pose?.rotation) placed.rotation = toRotation(pose.rotation);
     const body = this.world.bodies.createRigidBody(this.world.colliders, placed);
-    this.bodies.set(entity & SLOT_MASK, body.handle);
-    this.bodyOwners.set(indexOfHandle(body.handle), entity);
+    this.assignBody(entity, body.handle);
     return body;
+  }
+
+  assignBody(entity: Entity, handle: number): void {
+    this.bodies.set(entity & SLOT_MASK, handle);
+    this.bodyOwners.set(indexOfHandle(handle), entity);
+  }
+
+  forgetBody(entity: Entity): void {
+    this.bodyOwners.set(indexOfHandle(this.bodies.get(entity & SLOT_MASK) as number), undefined);
+    this.bodies.set(entity & SLOT_MASK, undefined);
+  }
+
+  /** An entity whose collider has no body is where that collider is. */
+  placeLoose(entity: Entity, collider: Rapier.Collider): void {
+    const at = collider.translation();
+    const turn = collider.rotation();
+    this.entities.place(entity & SLOT_MASK, {
+      position: [at.x, at.y, at.z],
+      rotation: [turn.x, turn.y, turn.z, turn.w],
+    });
   }
 
   /** Builds the shape in the heap. Level geometry goes into static pages, and stays there until the next restart. */
@@ -96,23 +126,30 @@ export class Parts {
         (descriptor.isSensor ? ActiveCollisionTypes.KINEMATIC_FIXED : 0);
     const collider = this.world.colliders.createCollider(this.world.bodies, prepared, body?.handle as number);
     this.colliderOwners.set(indexOfHandle(collider.handle), entity);
-    if (!body) this.looseColliders.set(entity & SLOT_MASK, collider.handle);
+    if (!body) {
+      this.looseColliders.set(entity & SLOT_MASK, collider.handle);
+      this.placeLoose(entity, collider);
+      this.describe(entity);
+    }
     return collider;
   }
 
+  colliderHandles(body: number): number[] {
+    const { raw } = this.world.bodies;
+    return Array.from({ length: raw.rbNumColliders(body) }, (_, index) => raw.rbCollider(body, index));
+  }
+
+  looseColliderOf(entity: Entity): Rapier.Collider | null {
+    const handle = this.looseColliders.get(entity & SLOT_MASK);
+    return handle === undefined ? null : this.world.colliders.get(handle);
+  }
+
   collidersOf(entity: Entity): Rapier.Collider[] {
-    const { bodies, colliders } = this.world;
+    const loose = this.looseColliderOf(entity);
+    if (loose) return [loose];
     const body = this.bodies.get(entity & SLOT_MASK);
-    const loose = this.looseColliders.get(entity & SLOT_MASK);
-    const handles =
-      body === undefined
-        ? []
-        : Array.from({ length: bodies.raw.rbNumColliders(body) }, (_, index) =>
-            bodies.raw.rbCollider(body, index),
-          );
-    return (loose === undefined ? handles : [loose]).map(
-      (handle) => colliders.get(handle) as Rapier.Collider,
-    );
+    const handles = body === undefined ? [] : this.colliderHandles(body);
+    return handles.map((handle) => this.world.getCollider(handle));
   }
 
   removeCollider(collider: Rapier.Collider, wakeUp: boolean): void {
@@ -131,9 +168,11 @@ export class Parts {
     }
     const { bodies, islands, colliders, softBodies, impulseJoints, multibodyJoints } = this.world;
     for (const { handle } of attached) this.colliderOwners.set(indexOfHandle(handle), undefined);
-    bodies.remove(body, islands, colliders, softBodies, impulseJoints, multibodyJoints);
-    this.bodies.set(slot, undefined);
-    this.bodyOwners.set(indexOfHandle(body), undefined);
+    const softBody = bodies.raw.rbSoftBody(body);
+    if (softBody !== undefined && softBodies.raw.sbRootBody(softBody) === body)
+      softBodies.remove(softBody, islands, bodies, colliders, impulseJoints, multibodyJoints);
+    else bodies.remove(body, islands, colliders, softBodies, impulseJoints, multibodyJoints);
+    this.forgetBody(entity);
   }
 
   /** Tells the page what the entity looks like: from its descriptors if given, else from Rapier. */
@@ -145,7 +184,7 @@ export class Parts {
         ? rapier.RigidBodyType.Fixed
         : (this.world.bodies.raw.rbBodyType(handle) as number);
     const bodyType =
-      type === rapier.RigidBodyType.Dynamic
+      type === rapier.RigidBodyType.Dynamic || type === rapier.RigidBodyType.SoftFrame
         ? 'dynamic'
         : type === rapier.RigidBodyType.Fixed
           ? 'fixed'
@@ -158,8 +197,8 @@ export class Parts {
         appearanceOf(
           rapier,
           collider.shape,
-          collider.translationWrtParent() ?? collider.translation(),
-          collider.rotationWrtParent() ?? collider.rotation(),
+          collider.translationWrtParent() ?? ORIGIN,
+          collider.rotationWrtParent() ?? UPRIGHT,
           collider.isSensor(),
         ),
       );

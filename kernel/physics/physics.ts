@@ -1,4 +1,4 @@
-import { show, UsageError } from '../data/errors.js';
+import { MULTIBODY_SET } from '#generated/rapier-layout.js';
 import { SLOT_MASK } from '../data/limits.js';
 import type { Vec3 } from '../world/assets.js';
 import type { Entities } from '../world/entities.js';
@@ -6,16 +6,24 @@ import type { Store } from '../world/store.js';
 import type { Entity, Pose, Rapier, Spawn } from '../world/world.js';
 import { Collisions } from './collisions.js';
 import { Controllers } from './controllers/controllers.js';
-import { HOLLOW, Parts, toRotation, toVector } from './parts.js';
-import { isVector } from './rapier/arguments.js';
+import { HOLLOW, ORIGIN, Parts, toRotation, toVector } from './parts.js';
+import { guardGravity } from './rapier/fields.js';
 import { explainTrap, lendTo } from './rapier/guards.js';
 import type { RapierInstance } from './rapier/instance.js';
-import { indexOfHandle, type RapierNamespace, SETS, type SetName, type Wrapper } from './rapier/internals.js';
+import {
+  indexOfHandle,
+  pointerOf,
+  type RapierNamespace,
+  SETS,
+  type SetName,
+  type Wrapper,
+} from './rapier/internals.js';
 import { MotionReader } from './rapier/motion.js';
 import { isHollow } from './shapes.js';
 import { Handles } from './snapshots/handles.js';
 import type { Heap } from './snapshots/heap.js';
 import { PhysicsSnapshots } from './snapshots/snapshots.js';
+import { trackSoftBodies } from './soft-bodies.js';
 
 export interface PhysicsHost {
   readonly game: {
@@ -30,10 +38,20 @@ export interface PhysicsHost {
   filterContact(a: Entity, b: Entity): boolean;
 }
 
-const ORIGIN = { x: 0, y: 0, z: 0 };
 const EVERYWHERE = { x: 1e38, y: 1e38, z: 1e38 };
 
 const CHANGES_APPEARANCE = /^set(Shape|Radius|Round|Half|Voxel|Sensor|Translation|Rotation)/;
+const MOVES = /^set(Translation|Rotation)/;
+
+/** A handle is a tiny float, so an integer column stores it as 0. After this, 0 names nothing. */
+function retireHandleZero(rapier: RapierNamespace, world: Rapier.World): void {
+  const { bodies, islands, colliders, softBodies, impulseJoints, multibodyJoints } = world;
+  const { handle } = bodies.createRigidBody(colliders, rapier.RigidBodyDesc.fixed());
+  const collider = colliders.createCollider(bodies, rapier.ColliderDesc.ball(1), handle);
+  impulseJoints.createJoint(bodies, rapier.JointData.spherical(ORIGIN, ORIGIN), handle, handle, false);
+  colliders.remove(collider.handle, islands, bodies, softBodies, false);
+  bodies.remove(handle, islands, colliders, softBodies, impulseJoints, multibodyJoints);
+}
 
 /** One simulation's Rapier world, tied to its entities. */
 export class Physics {
@@ -46,6 +64,10 @@ export class Physics {
   readonly collisions: Collisions;
   readonly snapshots: PhysicsSnapshots;
   readonly motion: MotionReader;
+  /** Whether a collider of voxels was ever made. */
+  hasVoxels = false;
+  /** The world, and its sets, phases and parameters. */
+  readonly #members: ReadonlySet<object>;
   readonly #changedAppearances = new Set<Entity>();
   /** In setup: something changed that scene queries do not know of yet. */
   #unseen = false;
@@ -68,6 +90,9 @@ export class Physics {
       this.handles[name] = new Handles();
       Object.assign(this.world[name], { map: this.handles[name] });
     }
+    guardGravity(instance, this.world);
+    this.#members = new Set([this.world, ...Object.values(this.world)]);
+    for (const member of [this.world, ...SETS.map((name) => this.world[name])]) Object.freeze(member);
     this.parts = new Parts(instance, this.world, host.entities);
     this.controllers = new Controllers(instance, this);
     const queue = instance.keep(() => new rapier.EventQueue(true));
@@ -78,23 +103,19 @@ export class Physics {
     );
     this.snapshots = new PhysicsSnapshots(this);
     this.motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
+    instance.trust(() => retireHandleZero(rapier, this.world));
     // Rapier renumbers its islands in its first step of some duration, and panics if a step in place came before.
     this.#run('a step', () => this.#stepPipeline(false));
   }
 
   get hasSoftBodies(): boolean {
-    return this.world.softBodies.raw.len() > 0 || this.handles.softBodies.len() > 0;
+    return this.handles.softBodies.len() > 0;
   }
 
   /** Whether a wrapper stands for something in this world as it is now. */
   holds(wrapper: object): boolean {
     const { handle } = wrapper as Partial<Wrapper>;
-    if (handle === undefined)
-      return (
-        wrapper === this.world ||
-        wrapper === this.world.integrationParameters ||
-        this.controllers.holds(wrapper)
-      );
+    if (handle === undefined) return this.#members.has(wrapper) || this.controllers.holds(wrapper);
     return (
       this.handles.bodies.get(handle) === wrapper ||
       SETS.some((name) => this.handles[name].get(handle) === wrapper)
@@ -129,9 +150,14 @@ export class Physics {
     return handle === undefined ? undefined : this.motion.pose(indexOfHandle(handle));
   }
 
-  /** Returns false for an entity with no body. */
+  /** Returns false for an entity with neither a body nor a collider. */
   place(entity: Entity, { position, rotation }: Partial<Pose>, teleport: boolean): boolean {
-    if (this.parts.bodies.get(entity & SLOT_MASK) === undefined) return false;
+    if (this.parts.bodies.get(entity & SLOT_MASK) === undefined) {
+      const loose = this.parts.looseColliderOf(entity);
+      if (position) loose?.setTranslation(toVector(position));
+      if (rotation) loose?.setRotation(toRotation(rotation));
+      return loose !== null;
+    }
     const body = this.body(entity);
     if (!teleport && body.bodyType() !== this.rapier.RigidBodyType.KinematicPositionBased)
       throw new Error(
@@ -165,8 +191,12 @@ export class Physics {
     if (this.handles.bodies.get(handle) === wrapper) {
       this.motion.touch(indexOfHandle(handle));
       if (method === 'setBodyType') this.#changedAppearances.add(this.entityOf(wrapper));
-    } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_APPEARANCE.test(method))
-      this.#changedAppearances.add(this.entityOf(wrapper));
+    } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_APPEARANCE.test(method)) {
+      const entity = this.entityOf(wrapper);
+      const loose = this.parts.looseColliderOf(entity);
+      if (loose && MOVES.test(method)) this.parts.placeLoose(entity, loose);
+      else this.#changedAppearances.add(entity);
+    }
   }
 
   /** Only a step brings Rapier's search tree up to date. In setup, one of no duration does no harm. */
@@ -211,7 +241,14 @@ export class Physics {
       for (const descriptor of descriptors)
         this.parts.addCollider(entity, descriptor, made, events, this.host.settingUp);
       this.parts.describe(entity, descriptors);
+      this.#noteVoxels(entity);
     });
+  }
+
+  #noteVoxels(entity: Entity): void {
+    this.hasVoxels ||= this.host.entities
+      .appearance(entity)
+      .shapes.some(({ shape }) => shape.type === 'Voxels');
   }
 
   /** A body made through Rapier's own API becomes an entity too, so that it is hashed and drawn. */
@@ -236,7 +273,7 @@ export class Physics {
       return;
     }
     this.collisions.noteRemoval(collider.handle);
-    this.parts.removeCollider(collider, wakeUp);
+    this.#trackingSoftBodies(() => this.parts.removeCollider(collider, wakeUp));
     this.#changedAppearances.add(entity);
   }
 
@@ -248,7 +285,28 @@ export class Physics {
       for (const { handle } of colliders) this.collisions.noteRemoval(handle);
       this.collisions.noteDespawn(entity, kind);
       this.controllers.remove(entity);
-      this.parts.remove(entity, colliders);
+      this.#trackingSoftBodies(() => this.parts.remove(entity, colliders));
+    });
+  }
+
+  #trackingSoftBodies<T>(work: () => T): T {
+    return this.hasSoftBodies ? trackSoftBodies(this, work) : work();
+  }
+
+  /**
+   * Rapier keeps a list of the solver's contacts from step to step, and panics if a pair has lost some unnoticed.
+   * That happens when a shape changes, and in any step between a ball and voxels.
+   */
+  #relistContacts(): void {
+    const epoch = (pointerOf(this.world.multibodyJoints.raw) >>> 2) + MULTIBODY_SET.epoch;
+    this.heap.write(epoch, (this.heap.words[epoch] as number) + 1);
+  }
+
+  /** Rapier moves a multibody's links even while they are asleep or switched off. */
+  #touchLinks(): void {
+    this.handles.multibodyJoints.forEach(({ handle }) => {
+      this.motion.touch(indexOfHandle(handle));
+      this.motion.touch(indexOfHandle(this.parts.linkParents.get(indexOfHandle(handle)) as number));
     });
   }
 
@@ -274,8 +332,6 @@ export class Physics {
 
   #stepPipeline(appendCollisions: boolean): void {
     const { world } = this;
-    if (!isVector(world.gravity))
-      throw new UsageError(`gravity must hold three finite numbers, got ${show(world.gravity)}`);
     const failures: unknown[] = [];
     const { ownerOf, queue } = this.collisions;
     const collide =
@@ -291,7 +347,9 @@ export class Physics {
         !collide || collide(a, b) ? this.rapier.SolverFlags.COMPUTE_IMPULSE : null,
       filterIntersectionPair: (a: number, b: number) => !collide || Boolean(collide(a, b)),
     };
-    const lost = this.motion.around(() =>
+    if (this.hasVoxels || this.#changedAppearances.size > 0) this.#relistContacts();
+    if (this.handles.multibodyJoints.len() > 0) this.#touchLinks();
+    const step = () =>
       world.physicsPipeline.step(
         world.gravity,
         world.integrationParameters,
@@ -306,11 +364,10 @@ export class Physics {
         world.ccdSolver,
         queue,
         hooks,
-      ),
-    );
+      );
+    const lost = this.motion.around(() => this.#trackingSoftBodies(step));
     if (failures.length > 0) throw failures[0];
     if (lost !== 0) throw this.host.entities.notFinite(lost);
-    if (this.hasSoftBodies) world.mapNewSoftBodies();
     this.collisions.drain(appendCollisions);
     this.#unseen = false;
   }
@@ -335,8 +392,9 @@ export class Physics {
 
   #refreshAppearance(entity: Entity): void {
     this.parts.describe(entity);
+    this.#noteVoxels(entity);
     const isSolidSurface = (collider: Rapier.Collider) =>
-      !collider.isSensor() && isHollow(this.rapier, collider.shapeType());
+      !collider.isSensor() && !collider.isDeformable() && isHollow(this.rapier, collider.shapeType());
     if (
       this.host.entities.appearance(entity).bodyType === 'dynamic' &&
       this.parts.collidersOf(entity).some(isSolidSurface)

@@ -1,7 +1,8 @@
 // Changes to a running world that Rapier, left to itself, panics on or gets wrong.
 import { describe, expect, test } from 'vitest';
-import { run, simOf, spawnBall } from '../support/games.js';
+import { run, simOf, spawnBall, spawnFloor } from '../support/games.js';
 
+const ZERO = { x: 0, y: 0, z: 0 };
 const DOWN = { x: 0, y: -1, z: 0 };
 
 describe('in tick 0, a body from setup', () => {
@@ -36,4 +37,180 @@ test('a query in setup sees every body, however often they were moved', async ()
     observe: (world) => world.state.hits,
   });
   expect(sim.observe()).toEqual(Array.from({ length: 12 }, (_, index) => expect.closeTo(18.5 - index, 3)));
+});
+
+/** What `observe` gives after 40 ticks, which must not depend on a rollback or a checkpoint in tick 10. */
+async function outcome(game) {
+  const straight = await simOf(game);
+  run(straight, 10);
+  const snapshot = straight.save();
+  const resumed = await simOf(game, { from: straight.checkpoint() });
+  const hashes = run(straight, 30);
+  const observed = straight.observe();
+  straight.restore(snapshot);
+  for (const sim of [straight, resumed]) expect([run(sim, 30), sim.observe()]).toEqual([hashes, observed]);
+  return observed;
+}
+
+const spawnJelly = (world, y) =>
+  world.physics.createSoftBody(
+    world.rapier.SoftBodyDesc.cuboid({ x: 0, y, z: 0 }, { x: 0.4, y: 0.4, z: 0.4 }, 2, 2, 2),
+  );
+
+describe('a collider without a body', () => {
+  const slab = (world) => world.physics.createCollider(world.rapier.ColliderDesc.cuboid(2, 0.5, 2));
+
+  test('leaves no wall when it is removed in the tick that made it', async () => {
+    const seen = await outcome({
+      setup: (world) => void spawnBall(world, [0, 1.1, 0]),
+      tick: (world) => world.physics.removeCollider(slab(world), true),
+      observe: (world) => [world.pose(1).position[1] < 0, world.physics.colliders.len()],
+    });
+    expect(seen).toEqual([true, 1]);
+  });
+
+  test('is where its entity is, whichever of the two is moved', async () => {
+    const seen = await outcome({
+      state: () => ({ xs: [] }),
+      setup: (world) =>
+        void world.physics.createCollider(world.rapier.ColliderDesc.ball(1).setTranslation(5, 0, 0)),
+      tick(world) {
+        const [collider] = world.physics.colliders.getAll();
+        if (world.tick === 15) world.teleport(1, { position: [20, 0, 0] });
+        if (world.tick === 25) collider.setTranslation({ x: 30, y: 0, z: 0 });
+        if (world.tick % 10 === 5) world.state.xs.push(world.pose(1).position[0], collider.translation().x);
+      },
+      observe: (world) => world.state.xs,
+    });
+    expect(seen).toEqual([5, 5, 20, 20, 30, 30, 30, 30]);
+  });
+});
+
+test.each([1.25, 1.5, 1.75])('a ball at x = %s drops into the voxel that is dug from under it', async (x) => {
+  const height = await outcome({
+    setup(world) {
+      const cells = Array.from({ length: 32 }, (_, at) => [at & 3, at >> 4, (at >> 2) & 3]);
+      const size = { x: 1, y: 1, z: 1 };
+      world.spawn({
+        kind: 'land',
+        colliders: [world.rapier.ColliderDesc.voxels(Int32Array.from(cells.flat()), size)],
+      });
+      spawnBall(world, [x, 2.3, 1.5], { colliders: [world.rapier.ColliderDesc.ball(0.3)] });
+    },
+    tick: (world) => void (world.tick === 2 && world.body(1).collider(0).setVoxel(1, 1, 1, false)),
+    observe: (world) => world.pose(2).position[1],
+  });
+  expect(height).toBeLessThan(1.5);
+});
+
+describe('a soft body', () => {
+  test.each([
+    ['removeSoftBody', (world) => world.physics.removeSoftBody(world.physics.softBodies.getAll()[0])],
+    ['despawn', (world) => world.despawn(world.ofKind('softBody')[0])],
+  ])('that is the last leaves nothing behind after %s', async (_, remove) => {
+    const counts = await outcome({
+      setup: (world) => void spawnJelly(world, 1),
+      tick: (world) => void (world.tick === 2 && remove(world)),
+      observe: ({ physics, ofKind }) => [
+        ofKind('softBody').length,
+        ...[physics.bodies, physics.colliders, physics.softBodies].map((set) => set.len()),
+      ],
+    });
+    expect(counts).toEqual([0, 0, 0, 0]);
+  });
+
+  test('is an entity that its collisions name, and that falls with it', async () => {
+    const seen = await outcome({
+      state: () => ({ hits: [] }),
+      setup: (world) => void [spawnFloor(world), spawnJelly(world, 1.6)],
+      tick: (world) =>
+        void world.state.hits.push(...world.collisions.map(({ a, b }) => [a, b].map(world.kind))),
+      observe: (world) => [world.state.hits[0], world.pose(2).position[1] < 1],
+    });
+    expect(seen).toEqual([['floor', 'softBody'], true]);
+  });
+});
+
+test("a set's own methods make and remove entities, as the world's do", async () => {
+  const counts = await outcome({
+    state: () => ({ counts: [] }),
+    tick({ tick, physics, rapier, state, ofKind }) {
+      const { bodies, colliders } = physics;
+      if (tick === 1) bodies.createRigidBody(colliders, rapier.RigidBodyDesc.dynamic());
+      if (tick === 21) bodies.remove(bodies.getAll()[0].handle);
+      if (tick % 10 === 0) state.counts.push(ofKind('body').length);
+    },
+    observe: (world) => world.state.counts,
+  });
+  expect(counts).toEqual([0, 1, 1, 0]);
+});
+
+test('observe may call any getter, and no setter', async () => {
+  const sim = await simOf({ setup: (world) => void spawnBall(world, [0, 0, 0]) });
+  expect(sim.read((world) => world.body(1).additionalSolverIterations())).toBe(0);
+  for (const write of [
+    (world) => world.physics.bodies.remove(world.body(1).handle),
+    (world) => Object.assign(world.body(1), { userData: 1 }),
+    (world) => Object.assign(world.physics.gravity, { y: 1 }),
+  ])
+    expect(() => sim.read(write)).toThrow(/observe must only read/);
+});
+
+describe('a field on a Rapier object', () => {
+  test("is kept if it is a collider's or a joint's userData", async () => {
+    const seen = await outcome({
+      setup(world) {
+        const [first, second] = [0, 2].map((x) => world.body(spawnBall(world, [x, 0, 0])));
+        first.collider(0).userData = 0;
+        world.physics.createImpulseJoint(
+          world.rapier.JointData.rope(3, ZERO, ZERO),
+          first,
+          second,
+          true,
+        ).userData = 0;
+      },
+      tick(world) {
+        world.body(1).collider(0).userData++;
+        world.physics.impulseJoints.getAll()[0].userData--;
+      },
+      observe: (world) => [
+        world.body(1).collider(0).userData,
+        world.physics.impulseJoints.getAll()[0].userData,
+      ],
+    });
+    expect(seen).toEqual([40, -40]);
+  });
+
+  test.each([
+    ['a body', (world) => world.body(1)],
+    ['a collider', (world) => world.body(1).collider(0)],
+    ['the world', (world) => world.physics],
+    ['a set', (world) => world.physics.bodies],
+    ['a controller', (world) => world.vehicle(1)],
+  ])('is refused if it is new on %s', (_, pick) =>
+    expect(
+      simOf({ setup: (world) => void [spawnBall(world, [0, 0, 0]), Object.assign(pick(world), { hp: 3 })] }),
+    ).rejects.toThrow(/hp cannot be set on a Rapier object.*use userData/),
+  );
+
+  test('is copied if it is gravity', async () => {
+    const seen = await outcome({
+      state: () => ({ pull: { x: 0, y: -9, z: 0 } }),
+      setup: (world) => void Object.assign(world.physics, { gravity: world.state.pull }),
+      tick: (world) => void world.state.pull.y++,
+      observe: (world) => world.physics.gravity,
+    });
+    expect(seen).toEqual({ x: 0, y: -9, z: 0 });
+  });
+});
+
+test('a handle that an integer column has turned into 0 names nothing', async () => {
+  const sim = await simOf({
+    setup(world) {
+      const [first, second] = [0, 2].map((x) => world.body(spawnBall(world, [x, 0, 0])));
+      world.physics.createImpulseJoint(world.rapier.JointData.rope(3, ZERO, ZERO), first, second, true);
+    },
+    observe: ({ physics }) => [physics.getRigidBody(0), physics.getCollider(0), physics.getImpulseJoint(0)],
+  });
+  expect(sim.observe()).toEqual([null, null, null]);
 });

@@ -1,26 +1,74 @@
 // Every method that a game can call on a Rapier wrapper is checked first, so that no mistake ends in a bare trap.
-import { signatures } from '#generated/rapier-signatures.js';
+import type { Kind } from '#generated/rapier-signatures.js';
 import { messageOf, show } from '../../data/errors.js';
 import type { Physics } from '../physics.js';
 import { checkShape, FOREIGN } from '../shapes.js';
+import { ALIASES } from './aliases.js';
 import { findBadNumber, isRotation, isVector } from './arguments.js';
 import type { RapierInstance } from './instance.js';
+import { prototypeOf, type SetName, type Wrapper } from './internals.js';
+import { METHODS, type Method, type Parameter } from './methods.js';
 
-type Method = (this: object, ...args: unknown[]) => unknown;
+type Callable = (this: object, ...args: unknown[]) => unknown;
 
-interface Parameter {
-  /** See tools/rapier-signatures.ts. */
-  readonly code: string;
-  readonly optional: boolean;
-  readonly name: string;
-}
-
-const WRITES =
-  /^(set|add|apply|reset|lock|restrict|enable|disable|sleep|wake|remove|create|recompute|configure|compute[A-Z]|update|propagate|combine|tear|cut|attach|detach|move|(linear|angular)Correction)/;
-const SEARCHES = /^(cast|intersection|project|collidersWith|contactPair|computeCollider|updateVehicle|move)/;
+const WRITES: Kind[] = ['write', 'searchAndWrite'];
+const SEARCHES: Kind[] = ['search', 'searchAndWrite', 'listHits', 'listPairs'];
 /** Their callbacks run after the call, on a list of its hits, so they may change the world. */
-const LISTS = /^(forEach|intersectionsWith|collidersWith|\w+PairsWith)/;
+const LISTS: Kind[] = ['list', 'listHits', 'listPairs'];
 const MAY_BE_INFINITE = /^max(Toi|Dist)|^(min|max|maxForce)$/;
+
+/** Returns the end of a sentence that says what is wrong with an argument, if anything is. */
+type Check = (value: unknown, owner: Physics) => string | undefined;
+
+const expecting =
+  (expected: string, isValid: (value: unknown, owner: Physics) => boolean): Check =>
+  (value, owner) =>
+    isValid(value, owner) ? undefined : ` must be ${expected}, got ${show(value)}`;
+
+const living =
+  (set: SetName, expected: string): Check =>
+  (value, owner) =>
+    value && owner.handles[set].get((value as Wrapper).handle) === value
+      ? undefined
+      : ` must be a living ${expected}`;
+
+const member = (
+  name: 'RigidBodyType' | 'CoefficientCombineRule' | 'MotorModel' | 'JointAxis' | 'SoftBodySolver',
+) =>
+  expecting(
+    `a member of rapier.${name}`,
+    (value, { rapier }) => typeof value === 'number' && value in rapier[name],
+  );
+
+const CHECKS: Record<string, Check> = {
+  Vector: expecting('a vector { x, y, z } of finite numbers', isVector),
+  Rotation: expecting('a rotation { x, y, z, w } of finite numbers', isRotation),
+  number: expecting('a finite number', Number.isFinite),
+  function: expecting('a function', (value) => typeof value === 'function'),
+  RigidBody: living('bodies', 'body of this world, such as world.body(entity)'),
+  Collider: living('colliders', 'collider of this world, such as world.body(entity).collider(0)'),
+  SoftBody: living('softBodies', 'soft body of this world'),
+  ImpulseJoint: living('impulseJoints', 'impulse joint of this world'),
+  MultibodyJoint: living('multibodyJoints', 'multibody joint of this world'),
+  RigidBodyType: member('RigidBodyType'),
+  CoefficientCombineRule: member('CoefficientCombineRule'),
+  MotorModel: member('MotorModel'),
+  JointAxis: member('JointAxis'),
+  SoftBodySolver: member('SoftBodySolver'),
+  JointData: (value, { rapier }) =>
+    value instanceof rapier.JointData ? findBadNumber(value) : ` ${FOREIGN}`,
+  Shape(value, { rapier }) {
+    checkShape(rapier, value);
+    return findBadNumber(value);
+  },
+};
+
+const checkLimit = expecting('a number', (value) => typeof value === 'number' && !Number.isNaN(value));
+const checkNumbers: Check = (value) => findBadNumber(value);
+
+function checkOf({ name, type }: Parameter): Check {
+  return type === 'number' && MAY_BE_INFINITE.test(name) ? checkLimit : (CHECKS[type] ?? checkNumbers);
+}
 
 /** Rapier's panics carry no message, and what follows one is noise. */
 export function explainTrap(error: unknown, call: string): Error | undefined {
@@ -35,61 +83,32 @@ export function explainTrap(error: unknown, call: string): Error | undefined {
   return undefined;
 }
 
-function problemWith(owner: Physics, { code, name }: Parameter, value: unknown): string | undefined {
-  const expect = (valid: boolean, expected: string) =>
-    valid ? undefined : ` must be ${expected}, got ${show(value)}`;
-  if (code === 'v') return expect(isVector(value), 'a vector { x, y, z } of finite numbers');
-  if (code === 'q') return expect(isRotation(value), 'a rotation { x, y, z, w } of finite numbers');
-  if (code === 'n')
-    return expect(
-      Number.isFinite(value) || (MAY_BE_INFINITE.test(name) && Math.abs(value as number) === Infinity),
-      'a finite number',
-    );
-  if (code === 'f') return expect(typeof value === 'function', 'a function');
-  if (code === 'w')
-    return typeof value === 'object' && value && owner.holds(value)
-      ? undefined
-      : ' must be a living body or collider of this world, such as world.body(entity)';
-  if (code === 'j' && !(value instanceof owner.rapier.JointData)) return ` ${FOREIGN}`;
-  if (code === 's') checkShape(owner.rapier, value);
-  return findBadNumber(value);
-}
-
-function guard(
-  instance: RapierInstance,
-  className: string,
-  name: string,
-  parameters: Parameter[],
-  original: Method,
-  writes: boolean,
-): Method {
-  const call = `${className}.${name}`;
-  const searches = SEARCHES.test(name) && className !== 'Collider';
-  const listAt = LISTS.test(name)
-    ? parameters.findIndex(({ code, optional }) => code === 'f' && !optional)
-    : -1;
-  const stoppable = !/^forEach|Pairs/.test(name);
+function guard(instance: RapierInstance, call: string, method: Method, original: Callable): Callable {
+  const { kind, parameters } = method;
+  const name = call.slice(call.indexOf('.') + 1);
+  const checks = parameters.map(checkOf);
+  const writes = WRITES.includes(kind);
+  const searches = SEARCHES.includes(kind);
+  const listAt = LISTS.includes(kind) ? parameters.findIndex(({ type }) => type === 'function') : -1;
 
   return function guarded(...args) {
     if (instance.trusted) return original.apply(this, args);
-    const { owner } = instance;
-    const held = owner?.holds(this) ?? false;
-    if (name === 'isValid') return held;
-    if (!owner || !held)
-      throw new Error(
-        `${call}: this ${className} was removed, rolled back or made elsewhere; keep the entity, and ask the world for its body in each tick`,
-      );
+    if (name === 'isValid') return instance.owner?.holds(this) ?? false;
+    const owner = instance.ownerFor(this, call);
+    if (kind === 'internal')
+      throw new Error(`${call} is internal to Rapier; use the methods of world.physics instead`);
+    if (kind === 'alias') return ALIASES[call]?.(owner.world, ...(args as never[]));
     if (writes) owner.beforeWrite(call);
 
     const failures: unknown[] = [];
     for (let index = 0; index < parameters.length; index++) {
       const parameter = parameters[index] as Parameter;
       const value = args[index];
-      if (value == null && (parameter.optional || parameter.code === '_')) continue;
-      const problem = problemWith(owner, parameter, value);
+      if (value == null && parameter.optional) continue;
+      const problem = (checks[index] as Check)(value, owner);
       if (problem) throw new Error(`${owner.nameOf(this)}${call}: ${parameter.name}${problem}`);
-      if (parameter.code === 'f' && index !== listAt)
-        args[index] = lendTo(instance, call, value as Method, failures);
+      if (parameter.type === 'function' && index !== listAt)
+        args[index] = lendTo(instance, call, value as Callable, failures);
     }
     const visit = listAt < 0 ? undefined : (args[listAt] as (hit: unknown) => unknown);
     const hits: object[] = [];
@@ -110,7 +129,7 @@ function guard(
     for (const hit of hits) {
       const part = (hit as { collider?: unknown } | null)?.collider;
       if (!hit || !owner.holds(typeof part === 'object' && part ? part : hit)) continue;
-      if (visit?.(hit) === false && stoppable) break;
+      if (visit?.(hit) === false && kind === 'listHits') break;
     }
     return result;
   };
@@ -140,36 +159,31 @@ export function lendTo<Args extends unknown[]>(
   };
 }
 
-function parse(signature: string): Parameter[] {
-  return signature
-    .split(' ')
-    .filter(Boolean)
-    .map((word) => ({
-      code: word.charAt(0).toLowerCase(),
-      optional: /^[A-Z]/.test(word),
-      name: word.slice(1),
-    }));
-}
+const GETTER: Method = { kind: 'read', parameters: [] };
 
 export function installGuards(instance: RapierInstance): void {
-  const classes = instance.rapier as unknown as Record<string, { prototype: object } | undefined>;
-  for (const [className, methods] of Object.entries(signatures)) {
-    const prototype = classes[className]?.prototype ?? {};
+  for (const [className, methods] of METHODS) {
+    const prototype = prototypeOf(instance.rapier, className);
     for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
-      if (name === 'constructor' || name.startsWith('_') || name === 'userData') continue;
-      const signature = name === 'move' ? 'vtranslation' : methods[name];
-      if (signature !== undefined)
-        property.value = guard(
+      if (name === 'constructor' || name === 'userData' || name.startsWith('_')) continue;
+      const call = `${className}.${name}`;
+      const method = methods.get(name);
+      if (property.get) property.get = guard(instance, call, GETTER, property.get);
+      if (property.set)
+        property.set = guard(
           instance,
-          className,
-          name,
-          parse(signature),
-          property.value,
-          WRITES.test(name),
+          call,
+          { kind: 'write', parameters: method?.parameters ?? [] },
+          property.set,
         );
-      if (property.get) property.get = guard(instance, className, name, [], property.get, false);
-      if (property.set) property.set = guard(instance, className, name, parse('_value'), property.set, true);
+      if (property.value) {
+        if (!method) throw new Error(`classify ${call} in kernel/physics/rapier/methods.ts`);
+        property.value = guard(instance, call, method, property.value);
+        // So that `body.mass = 5` is an error.
+        property.writable = false;
+      }
       Object.defineProperty(prototype, name, property);
     }
   }
+  Object.freeze(instance.rapier);
 }

@@ -1,8 +1,6 @@
 import type { Physics } from '../physics.js';
 import { Heap, type HeapExports } from '../snapshots/heap.js';
-import { installGuards } from './guards.js';
 import type { RapierNamespace, Raw } from './internals.js';
-import { installOverrides } from './overrides.js';
 
 export type Glue = (exports: object, webAssembly: object, registry: object) => void;
 
@@ -42,9 +40,15 @@ export class RapierInstance {
     }
     glue(self.rapier, webAssembly, Registry);
     await self.rapier.init();
-    installOverrides(self);
-    installGuards(self);
     return self;
+  }
+
+  /** The simulation in which a wrapper stands for something. */
+  ownerFor(wrapper: object, call: string): Physics {
+    if (this.owner?.holds(wrapper)) return this.owner;
+    throw new Error(
+      `${call}: this object was removed, rolled back or made elsewhere; keep the entity, and ask the world for its body in each tick`,
+    );
   }
 
   /** Runs the kernel's own calls into Rapier. */

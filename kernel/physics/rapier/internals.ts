@@ -18,6 +18,9 @@ export type SetName = (typeof SETS)[number];
 
 export type RapierNamespace = typeof Rapier;
 
+export const prototypeOf = (rapier: RapierNamespace, className: string): object =>
+  Reflect.get(rapier, className).prototype;
+
 const handleFloat = new Float64Array(1);
 const handleWords = new Uint32Array(handleFloat.buffer);
 

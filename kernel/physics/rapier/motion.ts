@@ -12,6 +12,7 @@ export class MotionReader {
   readonly #islands: number;
   readonly #motion: Uint32Array;
   readonly #touched: number[] = [];
+  readonly #softFrames = new Set<number>();
   /** By slot: the last pass that copied it. */
   readonly #copiedIn: Uint32Array;
   #pass = 0;
@@ -59,7 +60,24 @@ export class MotionReader {
     this.#touched.push(index);
   }
 
+  /** As `touch`. A step may switch a soft body's frame off, or remove it. */
+  touchSoftFrame(index: number): void {
+    this.touch(index);
+    this.#softFrames.add(index);
+  }
+
+  /** For a body that Rapier has made by itself. */
+  copyNow(index: number): void {
+    this.#nextPass();
+    this.#copy(Uint32Array.of(index), 1, 1, new Set([index]));
+  }
+
+  #nextPass(): void {
+    this.#pass = (this.#pass + 1) >>> 0 || 1;
+  }
+
   forgetTouched(): void {
+    if (this.#softFrames.size > 0) this.#softFrames.clear();
     this.#touched.length = 0;
   }
 
@@ -76,7 +94,7 @@ export class MotionReader {
     if (this.#before.length < words) this.#before = new Uint32Array(words * 2);
     this.#before.set(before);
     step();
-    this.#pass = (this.#pass + 1) >>> 0 || 1;
+    this.#nextPass();
     const after = this.#awake();
     const lost =
       this.#copy(after, after.length, 2, switchedOff) ||
@@ -99,7 +117,7 @@ export class MotionReader {
       const slot = entity & SLOT_MASK;
       if (slot === 0 || copiedIn[slot] === pass) continue;
       copiedIn[slot] = pass;
-      if (!this.#isEnabled(index) && !switchedOff.has(index)) return entity;
+      if (!this.#isEnabled(index) && !switchedOff.has(index) && !this.#softFrames.has(index)) return entity;
       const from = base + index * BODY_SET.stride;
       const to = slot * MOTION.stride;
       for (let axis = 0; axis < 3; axis++) {

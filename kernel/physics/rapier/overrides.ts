@@ -1,11 +1,10 @@
 // Where Rapier's JavaScript keeps state outside the heap, or would go around the kernel.
-import { copyData } from '../../data/data.js';
 import type { Rapier } from '../../world/world.js';
 import { addCharacterHelpers } from '../controllers/character.js';
 import { trackVehicleUpdates } from '../controllers/controllers.js';
 import type { Physics } from '../physics.js';
 import type { RapierInstance } from './instance.js';
-import { indexOfHandle, type SetName, type Wrapper } from './internals.js';
+import type { Wrapper } from './internals.js';
 
 function refuse(message: string): () => never {
   return () => {
@@ -51,15 +50,10 @@ export function installOverrides(instance: RapierInstance): void {
   ])
     prototype.free = refuse('the kernel frees this with its entity or its world; remove this call');
 
-  rapier.SerializationPipeline.prototype.deserializeAll = refuse(
-    'the kernel restores the world; use sim.save(), or a checkpoint',
-  );
+  rapier.World.restoreSnapshot = refuse('the kernel restores the world; use sim.save(), or a checkpoint');
 
-  // Removing a body would otherwise sweep every collider, for the sake of soft bodies.
-  const { unmapRemovedColliders } = rapier.ColliderSet.prototype;
-  rapier.ColliderSet.prototype.unmapRemovedColliders = function () {
-    if (owner().hasSoftBodies) unmapRemovedColliders.call(this);
-  };
+  // Removing a body would sweep every collider, for the sake of soft bodies. `trackSoftBodies` unmaps theirs.
+  rapier.ColliderSet.prototype.unmapRemovedColliders = () => {};
 
   // A cached shape would go stale on a restore, so there is no cache.
   Object.defineProperties(rapier.Collider.prototype, {
@@ -71,22 +65,6 @@ export function installOverrides(instance: RapierInstance): void {
       },
     },
   });
-
-  const keepUserData = (prototype: object, set: SetName) =>
-    Object.defineProperty(prototype, 'userData', {
-      get(this: Wrapper) {
-        return instance.owner?.holds(this)
-          ? owner().handles[set].userData.get(indexOfHandle(this.handle))
-          : undefined;
-      },
-      set(this: Wrapper, value: unknown) {
-        const { userData } = owner().handles[set];
-        const index = indexOfHandle(this.handle);
-        if (value !== userData.get(index)) userData.set(index, copyData('userData', value, { freeze: true }));
-      },
-    });
-  keepUserData(rapier.RigidBody.prototype, 'bodies');
-  keepUserData(rapier.SoftBody.prototype, 'softBodies');
 
   addCharacterHelpers(rapier, owner);
   trackVehicleUpdates(rapier, owner);

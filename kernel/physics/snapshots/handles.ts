@@ -21,7 +21,7 @@ export class Handles {
   set(handle: number, wrapper: Wrapper): void {
     const index = indexOfHandle(handle);
     if (!this.#wrappers.get(index)) this.#size++;
-    this.#wrappers.set(index, wrapper);
+    this.#wrappers.set(index, Object.freeze(wrapper));
   }
 
   delete(handle: number): void {

@@ -48,6 +48,12 @@ export class Heap {
     this.#refreshViews();
   }
 
+  /** Writes a word so that snapshots notice. */
+  write(word: number, value: number): void {
+    this.words[word] = value;
+    this.bytes[(word * 4) >>> HEAP.pageBits] = 1;
+  }
+
   /** Stands in for `memory.grow` in Rapier's allocator. */
   extend(pages: number): number {
     const start = this.end;

@@ -14,6 +14,7 @@ import type { Range } from './pages.js';
 /** What a snapshot keeps beside the heap. */
 export interface PhysicsSnapshot {
   readonly gravity: Rapier.Vector;
+  readonly hasVoxels: boolean;
   readonly handles: readonly HandlesSnapshot[];
   readonly parts: readonly TableSnapshot<number>[];
   readonly controllers: readonly ControllerSnapshot[];
@@ -22,6 +23,7 @@ export interface PhysicsSnapshot {
 
 export interface PortablePhysics {
   readonly gravity: Rapier.Vector;
+  readonly hasVoxels: boolean;
   readonly staticRanges: readonly Range[];
   readonly userData: readonly [number, unknown][][];
   readonly parts: readonly [number, number][][];
@@ -38,12 +40,21 @@ export class PhysicsSnapshots {
     return { x, y, z };
   }
 
+  #restoreFields({ gravity, hasVoxels }: PhysicsSnapshot | PortablePhysics): void {
+    const { physics } = this;
+    physics.hasVoxels = hasVoxels;
+    physics.instance.trust(() => {
+      physics.world.gravity = gravity;
+    });
+  }
+
   save(bytes: Uint8Array): PhysicsSnapshot {
     const { instance, heap, handles, parts, controllers, collisions } = this.physics;
     instance.sweep();
     heap.save(bytes);
     return {
       gravity: this.#gravity(),
+      hasVoxels: this.physics.hasVoxels,
       handles: SETS.map((name) => handles[name].save()),
       parts: parts.tables.map((table) => table.save()),
       controllers: controllers.save(),
@@ -52,10 +63,10 @@ export class PhysicsSnapshots {
   }
 
   restore(bytes: Uint8Array, snapshot: PhysicsSnapshot): void {
-    const { heap, world, handles, parts, controllers, collisions } = this.physics;
+    const { heap, handles, parts, controllers, collisions } = this.physics;
     this.physics.abandonTick();
     heap.restore(bytes);
-    world.gravity = { ...snapshot.gravity };
+    this.#restoreFields(snapshot);
     for (const [index, name] of SETS.entries())
       handles[name].restore(snapshot.handles[index] as HandlesSnapshot);
     for (const [index, table] of parts.tables.entries())
@@ -68,6 +79,7 @@ export class PhysicsSnapshots {
     const { heap, handles, parts, controllers, collisions } = this.physics;
     return {
       gravity: this.#gravity(),
+      hasVoxels: this.physics.hasVoxels,
       staticRanges: heap.staticRanges,
       userData: SETS.map((name) => handles[name].userData.entries()),
       parts: parts.tables.map((table) => table.entries()),
@@ -84,7 +96,7 @@ export class PhysicsSnapshots {
       throw new UsageError('this checkpoint is of another level: setup built different geometry');
     this.physics.abandonTick();
     heap.restore(bytes);
-    world.gravity = data.gravity;
+    this.#restoreFields(data);
     for (const [index, table] of parts.tables.entries()) {
       table.restore([]);
       for (const [key, value] of data.parts[index] ?? []) table.set(key, value);

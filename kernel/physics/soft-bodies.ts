@@ -1,0 +1,86 @@
+// Rapier gives each cluster of a soft body a rigid body, its frame, and makes and removes those by itself.
+// Each frame is an entity: of kind `softBody` for the whole, and `softCluster` for a part.
+import type { Physics } from './physics.js';
+import { indexOfHandle } from './rapier/internals.js';
+
+interface Frame {
+  readonly body: number;
+  readonly isRoot: boolean;
+  readonly colliders: readonly number[];
+}
+
+function listFrames({ world, parts }: Physics): Frame[] {
+  const { raw } = world.softBodies;
+  const softBodies: number[] = [];
+  raw.forEachSoftBodyHandle((handle: number) => softBodies.push(handle));
+  return softBodies.flatMap((handle) => {
+    const root = raw.sbRootBody(handle);
+    const proxies = Array.from({ length: raw.sbNumClusters(handle) }, (_, cluster) =>
+      raw.sbClusterProxy(handle, cluster),
+    );
+    return proxies
+      .filter((body) => body !== undefined)
+      .map((body) => ({ body, isRoot: body === root, colliders: parts.colliderHandles(body) }));
+  });
+}
+
+const handlesOf = (frames: readonly Frame[]) =>
+  String(frames.map(({ body, colliders }) => `${body}: ${colliders}`));
+
+/** Runs `work`, then spawns and despawns the entities of the frames that it made and removed. */
+export function trackSoftBodies<T>(physics: Physics, work: () => T): T {
+  const { world, parts, handles, collisions, motion, host } = physics;
+  const before = listFrames(physics);
+  const sides = before.flatMap(({ colliders }) =>
+    colliders.map((handle) => ({ handle, side: collisions.side(handle) })),
+  );
+  for (const { body } of before) motion.touchSoftFrame(indexOfHandle(body));
+  const result = work();
+  const after = listFrames(physics);
+  if (handlesOf(before) === handlesOf(after)) return result;
+
+  for (const { handle, side } of sides) {
+    if (world.colliders.raw.contains(handle)) continue;
+    collisions.noteRemoval(handle, side);
+    parts.colliderOwners.set(indexOfHandle(handle), undefined);
+    handles.colliders.delete(handle);
+  }
+  world.mapNewSoftBodies();
+  for (const { body } of before) {
+    const entity = parts.bodyOwners.get(indexOfHandle(body));
+    if (entity === undefined || world.bodies.raw.contains(body)) continue;
+    parts.forgetBody(entity);
+    host.despawn(entity);
+  }
+  for (const { body, isRoot, colliders } of after) {
+    const index = indexOfHandle(body);
+    const entity = parts.bodyOwners.get(index) ?? host.entities.create(isRoot ? 'softBody' : 'softCluster');
+    parts.assignBody(entity, body);
+    for (const handle of colliders) parts.colliderOwners.set(indexOfHandle(handle), entity);
+    parts.describe(entity);
+    motion.copyNow(index);
+  }
+  return result;
+}
+
+const RESHAPING = [
+  'createSoftBody',
+  'removeSoftBody',
+  'addSoftBodyCluster',
+  'removeSoftBodyCluster',
+  'createDeformableCollider',
+  'tearSoftBody',
+  'cutSoftBody',
+] as const;
+
+export function installSoftBodies(instance: Physics['instance']): void {
+  const { prototype } = instance.rapier.World;
+  for (const name of RESHAPING) {
+    const original = prototype[name];
+    Object.assign(prototype, {
+      [name](...args: unknown[]) {
+        return trackSoftBodies(instance.owner as Physics, () => Reflect.apply(original, this, args));
+      },
+    });
+  }
+}
