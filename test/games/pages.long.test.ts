@@ -27,7 +27,7 @@ async function open(template, viewport) {
     builds.set(template, build({ root: `scaffold/${template}`, logLevel: 'silent', build: { outDir } }));
   await builds.get(template);
   const driver = await Driver.open(launched, await serve(outDir), { viewport });
-  const { page } = driven;
+  const { page } = driver;
   onTestFinished(async () => {
     await page.close();
     expect(driver.errors).toEqual([]);

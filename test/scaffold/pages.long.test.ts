@@ -42,7 +42,7 @@ afterAll(async () => {
 
 async function open(name, { viewport = { width: 160, height: 100 }, browser = launched } = {}) {
   const driver = await Driver.open(browser, `${site.url}${name}/`, { start: { seed: 7 }, viewport });
-  const { page } = driven;
+  const { page } = driver;
   const game = {
     driver,
     page,
