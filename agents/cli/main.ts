@@ -6,6 +6,7 @@ import { failureText } from '../commands/failure.js';
 import { VERSION } from '../commands/version.js';
 import { addCommand } from './add-command.js';
 import { ALL_COMMANDS } from './commands.js';
+import { exitPromptly } from './exit.js';
 import { printable, terminalProgress } from './terminal.js';
 
 const HOLDS = 0;
@@ -32,6 +33,7 @@ const program = new Command('sametick')
   .version(VERSION)
   .exitOverride();
 
+let serving = false;
 for (const command of ALL_COMMANDS)
   addCommand(program, command, async (args) => {
     const result = await command.run(args, {
@@ -41,6 +43,7 @@ for (const command of ALL_COMMANDS)
     const text = json ? JSON.stringify(result) : command.format(result);
     if (text) print(process.stdout, text);
     process.exitCode = result.ok ? HOLDS : GAME_FAILS;
+    serving = command.serves ?? false;
   });
 
 try {
@@ -66,3 +69,4 @@ try {
   // Commander has printed its own message.
   if (!(error instanceof CommanderError)) print(process.stderr, failureText(error));
 }
+if (!serving) await exitPromptly();
