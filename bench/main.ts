@@ -1,4 +1,4 @@
-// npm run bench [-- --quick] [-- --only rollback,ticks]
+// npm run bench [-- [--quick] [rollback ticks ...]]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { table } from '#dist/agents/commands/format.js';
@@ -24,7 +24,8 @@ const SUITES: Record<string, Suite> = {
 };
 const OUT = '.sametick/bench';
 
-const { values } = parseArgs({
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
   options: {
     quick: { type: 'boolean', default: false },
     only: { type: 'string' },
@@ -33,9 +34,15 @@ const { values } = parseArgs({
 });
 const settings = { quick: values.quick, budgetMs: values.quick ? 1200 : 5000 };
 const results: Result[] = [];
-for (const name of values.only?.split(',') ?? Object.keys(SUITES)) {
-  const suite = SUITES[name];
-  if (!suite) throw new Error(`--only takes some of: ${Object.keys(SUITES).join(', ')}`);
+const named = [...positionals, ...(values.only?.split(',') ?? [])];
+const unknown = named.find((name) => !Object.hasOwn(SUITES, name));
+if (unknown !== undefined) {
+  console.error(`no suite is named "${unknown}"; choose from ${Object.keys(SUITES).join(', ')}`);
+  process.exit(2);
+}
+for (const [name, suite] of Object.entries(SUITES)) {
+  if (named.length > 0 && !named.includes(name)) continue;
+  const beganMs = performance.now();
   for await (const result of suite(settings)) {
     results.push(result);
     console.error(
@@ -43,6 +50,7 @@ for (const name of values.only?.split(',') ?? Object.keys(SUITES)) {
     );
     gc?.();
   }
+  console.error(`The suite "${name}" took ${Math.round((performance.now() - beganMs) / 1000)} s.`);
 }
 
 const machine = `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`;

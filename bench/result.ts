@@ -8,6 +8,8 @@ interface Figure {
   readonly target?: { readonly bound: 'at least' | 'at most'; readonly value: number };
 }
 
+export type Target = Pick<Figure, 'target'>;
+
 export interface Result {
   readonly work: string;
   readonly timings: readonly Timing[];

@@ -2,24 +2,28 @@ import { jolt } from '../contestants/jolt.js';
 import { bareSteps, stock, tunedByHand } from '../contestants/rapier.js';
 import { gameOf, rollbackFrames, settled } from '../contestants/sametick.js';
 import { medianOf, race } from '../measure.js';
-import { atLeast, atMost, type Suite } from '../result.js';
+import { atLeast, atMost, type Suite, type Target } from '../result.js';
 import { boxField, level, pile, ROLLBACK_TICKS, type Scene, spawning } from '../scenes.js';
 
-const PILE = [atLeast(2.2), atLeast(1), atMost(1.2)];
-const LEVEL = [atLeast(10), atLeast(3), {}];
+type Targets = Partial<Record<'bestPeer' | 'stock' | 'limit', Target>>;
+
+const PILE: Targets = { bestPeer: atLeast(1), stock: atLeast(2.2), limit: atMost(1.2) };
+const LEVEL: Targets = { stock: atLeast(10), limit: atMost(1.2) };
+const BOXES: Targets = { bestPeer: atLeast(3), stock: atLeast(10) };
+
+const SCENES: { make: () => Scene; targets?: Targets; inQuick?: true }[] = [
+  { make: () => pile(20) },
+  { make: () => pile(200), targets: PILE, inQuick: true },
+  { make: () => pile(1000), targets: PILE, inQuick: true },
+  { make: () => pile(5000) },
+  { make: () => level(100_000), targets: LEVEL, inQuick: true },
+  { make: () => level(500_000), targets: LEVEL },
+  { make: boxField, targets: BOXES, inQuick: true },
+  { make: spawning },
+];
 
 export const rollback: Suite = async function* ({ quick, budgetMs }) {
-  const scenes: [make: () => Scene, targets: object[], inQuick: boolean][] = [
-    [() => pile(20), [], false],
-    [() => pile(200), PILE, true],
-    [() => pile(1000), PILE, true],
-    [() => pile(5000), [], false],
-    [() => level(100_000), LEVEL, true],
-    [() => level(500_000), LEVEL, false],
-    [boxField, LEVEL, true],
-    [spawning, [], false],
-  ];
-  for (const [make, targets, inQuick] of scenes) {
+  for (const { make, targets = {}, inQuick } of SCENES) {
     if (quick && !inQuick) continue;
     const scene = make();
     const peers = [await stock(scene), await tunedByHand(scene), ...(scene.churn ? [] : [await jolt(scene)])];
@@ -35,18 +39,20 @@ export const rollback: Suite = async function* ({ quick, budgetMs }) {
       entrant.dispose();
     }
     const own = medianOf(timings, 'sametick');
-    const figures = [
-      { what: 'faster than stock', value: medianOf(timings, 'stock') / own },
-      {
-        what: 'faster than the best peer',
-        value: Math.min(...peers.map(({ name }) => medianOf(timings, name))) / own,
-      },
-      { what: 'cost against the limit', value: own / medianOf(timings, 'limit') },
-    ];
+    const bestPeer = Math.min(...peers.map(({ name }) => medianOf(timings, name)));
     yield {
       work: `8-tick rollback, ${scene.name}`,
       timings,
-      figures: figures.map((figure, index) => ({ ...figure, unit: 'x', ...targets[index] })),
+      figures: [
+        { what: 'faster than the best peer', value: bestPeer / own, unit: 'x', ...targets.bestPeer },
+        { what: 'faster than stock', value: medianOf(timings, 'stock') / own, unit: 'x', ...targets.stock },
+        {
+          what: 'cost against the limit',
+          value: own / medianOf(timings, 'limit'),
+          unit: 'x',
+          ...targets.limit,
+        },
+      ],
     };
   }
 };

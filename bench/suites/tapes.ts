@@ -5,7 +5,7 @@ import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { Host } from '#dist/bindings/worker/host.js';
 import { summarise } from '../measure.js';
-import { atLeast, atMost, type Suite } from '../result.js';
+import { atLeast, atMost, type Result, type Suite } from '../result.js';
 import { SAMPLE_GAME, sampleTape } from '../sample.js';
 
 const TEN_MINUTES = 36_000;
@@ -64,9 +64,40 @@ export const seek: Suite = async function* () {
   };
 };
 
+const CLI = 'dist/agents/cli/main.js';
+
+function node(...args: string[]): string {
+  return execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'], encoding: 'utf8' });
+}
+
+/** The baseline is the same command with a harmless flag for Node, which makes it end in Node's ordinary way. */
+async function shortReplay(rounds: number): Promise<Result> {
+  const replay = [CLI, 'replay', 'scaffold/starter/tapes/win.json', '--game', SAMPLE_GAME];
+  const prompt: number[] = [];
+  const ordinary: number[] = [];
+  for (let round = 0; round < rounds; round++) {
+    prompt.push(await timed(() => node(...replay)));
+    ordinary.push(await timed(() => node('--no-deprecation', ...replay)));
+  }
+  const own = summarise('sametick replay', prompt);
+  const baseline = summarise("with Node's own exit", ordinary);
+  return {
+    work: "sametick replay, the starter's winning tape",
+    timings: [own, baseline],
+    figures: [
+      {
+        what: "whole command, against Node's own exit",
+        value: own.median / baseline.median,
+        unit: 'x',
+        ...atMost(0.5),
+      },
+    ],
+  };
+}
+
 export const commands: Suite = async function* ({ quick }) {
-  const node = (...args: string[]) =>
-    execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'], encoding: 'utf8' });
+  yield await shortReplay(quick ? 3 : 5);
+
   const repeat = async (name: string, work: () => unknown) => {
     const samples: number[] = [];
     while (samples.length < (quick ? 1 : 5)) samples.push(await timed(work));
@@ -89,8 +120,7 @@ export const commands: Suite = async function* ({ quick }) {
   mkdirSync('.sametick/bench', { recursive: true });
   for (const ticks of quick ? [TEN_MINUTES / 10] : [TEN_MINUTES / 10, TEN_MINUTES, TEN_MINUTES * 10]) {
     const path = `.sametick/bench/sample-${ticks}.json`;
-    const replay = (...more: string[]) =>
-      node('dist/agents/cli/main.js', 'replay', path, '--game', SAMPLE_GAME, ...more);
+    const replay = (...more: string[]) => node(CLI, 'replay', path, '--game', SAMPLE_GAME, ...more);
     writeFileSync(path, formatTape(sampleTape(ticks)));
     replay('--update');
     const timing =

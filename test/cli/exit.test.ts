@@ -41,6 +41,8 @@ test('a reader that leaves early changes no status', async () => {
 });
 
 test("Node's profiler still writes its file", async () => {
-  await execute(process.execPath, ['--cpu-prof', '--cpu-prof-name=run.cpuprofile', CLI, '--version'], { cwd: folder.path });
+  await execute(process.execPath, ['--cpu-prof', '--cpu-prof-name=run.cpuprofile', CLI, '--version'], {
+    cwd: folder.path,
+  });
   expect(existsSync(join(folder.path, 'run.cpuprofile'))).toBe(true);
 });
