@@ -2,6 +2,13 @@ import { createRequire } from 'node:module';
 
 const flush = (stream: NodeJS.WriteStream) => new Promise((done) => stream.write('', done));
 
+const COMPILER_BUSY_MS = 5000;
+
+/** Whenever its event loop has nothing to wait for, as between two simulations, Node waits for the compiler instead. */
+export function keepEventLoopAwake(): void {
+  setTimeout(() => {}, COMPILER_BUSY_MS);
+}
+
 /**
  * Ends the process once its output is written, without waiting for V8's optimising compiler.
  *

@@ -6,7 +6,7 @@ import { failureText } from '../commands/failure.js';
 import { VERSION } from '../commands/version.js';
 import { addCommand } from './add-command.js';
 import { ALL_COMMANDS } from './commands.js';
-import { exitPromptly } from './exit.js';
+import { exitPromptly, keepEventLoopAwake } from './exit.js';
 import { printable, terminalProgress } from './terminal.js';
 
 const HOLDS = 0;
@@ -46,6 +46,7 @@ for (const command of ALL_COMMANDS)
     serving = command.serves ?? false;
   });
 
+keepEventLoopAwake();
 try {
   await program.parseAsync();
 } catch (error) {
