@@ -22,12 +22,14 @@ export function summarise(name: string, samples: readonly number[]): Timing {
   return { name, median: at(0.5), p10: at(0.1), p90: at(0.9), samples: sorted.length };
 }
 
-const [MIN_ROUNDS, MIN_RUNS] = [4, 5];
+const MIN_ROUNDS = 4;
+const MIN_RUNS = 5;
 /** A turn is long enough for a contestant to have the caches to itself, as it would in a game. */
-const [MIN_TURN_MS, MAX_TURN_MS] = [25, 200];
+const MIN_TURN_MS = 25;
+const MAX_TURN_MS = 200;
 
 /**
- * Contestants take turns, so that whatever else the machine does falls on all alike. The first quarter is warm-up.
+ * Contestants take turns, so that whatever else the machine does slows them all equally. The first quarter is warm-up.
  * Each runs as often as the fastest, if its turn allows, because a pile costs more as it settles.
  */
 export function race(contestants: readonly Contestant[], budgetMs: number): Timing[] {
@@ -49,9 +51,10 @@ export function race(contestants: readonly Contestant[], budgetMs: number): Timi
       Math.ceil(MIN_TURN_MS / Math.min(...samples.map((each) => each.at(-1) ?? Infinity))),
     );
   }
-  return contestants.map(({ name }, index) =>
-    summarise(name, (samples[index] as number[]).slice((samples[index] as number[]).length >>> 2)),
-  );
+  return contestants.map(({ name }, index) => {
+    const all = samples[index] ?? [];
+    return summarise(name, all.slice(Math.floor(all.length / 4)));
+  });
 }
 
 export function medianOf(timings: readonly Timing[], name: string): number {

@@ -2,7 +2,9 @@ import type { Timing } from './measure.js';
 import { digits, figureRow, isMet, type Result } from './result.js';
 
 const text = (value: string) => value.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
-const [LABEL_PX, BAR_PX, ROW_PX] = [190, 300, 24];
+const LABEL_PX = 190;
+const BAR_PX = 300;
+const ROW_PX = 24;
 
 /** A bar for each median, with a line from the 10th to the 90th percentile. */
 function plot(timings: readonly Timing[]): string {

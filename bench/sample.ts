@@ -3,7 +3,7 @@ import { seededRandom } from '#dist/agents/checks/mispredict.js';
 
 export const SAMPLE_GAME = 'scaffold/starter/src/game.ts';
 
-/** Restless play of the sample game, with a new round every 10 seconds. */
+/** Random play of the sample game, with a new round every 10 seconds. */
 export function sampleTape(ticks: number): Tape {
   const random = seededRandom(1);
   const inputs: TapeEntry[] = [];

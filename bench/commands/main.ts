@@ -6,7 +6,8 @@ import { join, resolve } from 'node:path';
 import { table } from '#dist/agents/commands/format.js';
 import { sampleTape } from '../sample.js';
 
-const [TICKS, BODIES] = [600, 50];
+const TICKS = 600;
+const BODIES = 50;
 const SIZES = { small: [1, 1], '10x the ticks': [10, 1], '10x the bodies': [1, 10] } as const;
 const folder = mkdtempSync(join(tmpdir(), 'sametick-bench-'));
 
@@ -38,10 +39,8 @@ function jobs(longer: number, larger: number): Record<string, (string | number)[
     frames: TICKS / 4,
     expect,
   }));
-  const [onTape, onGame] = [
-    [tape, '--game', game],
-    [game, '--out', join(folder, 'out')],
-  ];
+  const onTape = [tape, '--game', game];
+  const onGame = [game, '--out', join(folder, 'out')];
   return {
     'replay --update': ['replay', ...onTape, '--update'],
     replay: ['replay', ...onTape],

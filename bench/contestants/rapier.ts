@@ -77,21 +77,17 @@ class PlainGame {
     if (this.sweep) world.step();
     else
       world.physicsPipeline.step(
-        ...([
-          world.gravity,
-          world.integrationParameters,
-          world.islands,
-          world.broadPhase,
-          world.narrowPhase,
-          world.bodies,
-        ] as const),
-        ...([
-          world.colliders,
-          world.softBodies,
-          world.impulseJoints,
-          world.multibodyJoints,
-          world.ccdSolver,
-        ] as const),
+        world.gravity,
+        world.integrationParameters,
+        world.islands,
+        world.broadPhase,
+        world.narrowPhase,
+        world.bodies,
+        world.colliders,
+        world.softBodies,
+        world.impulseJoints,
+        world.multibodyJoints,
+        world.ccdSolver,
       );
   }
 
@@ -99,7 +95,8 @@ class PlainGame {
     let hash = 0;
     for (const handle of this.cubes) {
       const body = this.world.getRigidBody(handle);
-      const [at, turn] = [body.translation(this.#position), body.rotation(this.#rotation)];
+      const at = body.translation(this.#position);
+      const turn = body.rotation(this.#rotation);
       hash = poseHash(hash, at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w);
     }
     return hash;
@@ -127,8 +124,9 @@ class PlainGame {
 export async function stock(scene: Scene): Promise<Entrant> {
   const { RollbackEngine, asPlayerId, asTick } = await import('rollback-netcode');
   const game = new PlainGame(await freshRapier('@dimforge/rapier3d-compat'), scene, true);
-  const [local, remote] = [asPlayerId('local'), asPlayerId('remote')];
-  // The engine copies the bytes that it is given. It gets a token, and is spared that.
+  const local = asPlayerId('local');
+  const remote = asPlayerId('remote');
+  // The engine would copy each snapshot, so it is given a small token that stands for one.
   const saves = new Map<number, Saved>();
   let steps = 0;
   const engine = new RollbackEngine({

@@ -34,21 +34,21 @@ export function gameOf(scene: Scene, idleCharts = 0): Game {
       for (const { at, half } of scene.fixed)
         world.spawn({ kind: 'box', pose: { position: at }, colliders: [Shape.cuboid(...half)] });
       if (scene.mesh) world.spawn({ kind: 'level', colliders: [Shape.trimesh(...scene.mesh)] });
-      for (const at of scene.sleeping ?? []) addCube(world as World, at, true);
+      for (const at of scene.sleeping ?? []) addCube(world, at, true);
       for (let count = 0; count < idleCharts; count++) world.spawn({ kind: 'idler', chart: 'waiting' });
-      world.state.cubes.set(scene.cubes.map((at) => addCube(world as World, at)));
+      world.state.cubes.set(scene.cubes.map((at) => addCube(world, at)));
     },
     tick(world) {
       const { cubes } = world.state;
       for (let count = 0; count < (scene.churn ?? 0); count++) {
         const index = (world.tick * (scene.churn ?? 0) + count) % cubes.length;
         world.despawn(cubes[index] as number);
-        cubes[index] = addCube(world as World, scene.cubes[index] as Point);
+        cubes[index] = addCube(world, scene.cubes[index] as Point);
       }
       const { cube, impulse } = hop(world.tick, world.input(0).hop, cubes.length);
       world.body(cubes[cube] as number).applyImpulse({ x: 0, y: impulse, z: 0 }, true);
     },
-  }) as unknown as Game;
+  }) as Game;
 }
 
 export async function settled(game: Game): Promise<Sim> {

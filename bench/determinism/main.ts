@@ -8,10 +8,11 @@ import { readJsonFile } from '#dist/agents/project/tapes.js';
 import { writeAtomically } from '#dist/bindings/node/files.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { messageOf } from '#dist/kernel/data/errors.js';
-import { DEPTHS, ticksAlike } from './matrix.js';
+import { DEPTHS, matchingTicks } from './matrix.js';
 import { matrixScript } from './script.js';
 
-const [TAPE, GAME] = ['test/fixtures/everything/tapes/golden.json', 'test/fixtures/everything/game.ts'];
+const TAPE = 'test/fixtures/everything/tapes/golden.json';
+const GAME = 'test/fixtures/everything/game.ts';
 const RATES = [30, 60, 75, 120, 144, 240, 'jitter', 'dropped'];
 const SHELL_FILE = '.sametick/bench/matrix.js';
 
@@ -49,7 +50,7 @@ async function inJavaScriptCore(): Promise<Row> {
 const engines: Record<string, () => Promise<Row>> = {
   Node: async () => ({
     name: `Node ${process.versions.node}`,
-    depths: await ticksAlike(() => file.load(), tape),
+    depths: await matchingTicks(() => file.load(), tape),
   }),
   Chromium: () => inBrowser('chromium'),
   Firefox: () => inBrowser('firefox'),
@@ -65,7 +66,7 @@ for (const [name, run] of Object.entries(engines)) {
   );
 }
 
-const cell = (alike: number) => (alike === tape.ticks ? 'same' : `TICK ${alike}`);
+const cell = (matching: number) => (matching === tape.ticks ? 'same' : `TICK ${matching}`);
 const heading = [
   'engine',
   ...DEPTHS.map((depth) => `depth ${depth}`),
@@ -89,6 +90,6 @@ console.log(
 );
 process.exitCode =
   rows.length > 0 &&
-  rows.every(({ depths, rates = [] }) => [...depths, ...rates].every((alike) => alike === tape.ticks))
+  rows.every(({ depths, rates = [] }) => [...depths, ...rates].every((matching) => matching === tape.ticks))
     ? 0
     : 1;

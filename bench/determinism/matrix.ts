@@ -8,7 +8,7 @@ import { type LoadedGame, startTimeline } from '#dist/kernel/timeline/start.js';
 export const DEPTHS = [0, 1, 4, 8, 16];
 
 /** For each rollback depth, how many ticks give the tape's golden hash before one does not. */
-export async function ticksAlike(load: () => Promise<LoadedGame>, json: unknown): Promise<number[]> {
+export async function matchingTicks(load: () => Promise<LoadedGame>, json: unknown): Promise<number[]> {
   const counts: number[] = [];
   for (const depth of DEPTHS) {
     const loaded = await load();

@@ -12,7 +12,7 @@ const base64 = (bytes: Uint8Array) => `fromBase64(${JSON.stringify(Buffer.from(b
 const SHELL =
   'globalThis.console ??= { log: print }; globalThis.TextDecoder ??= class { decode(bytes = []) { return Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""); } };';
 
-/** It sets `globalThis.result` to a promise of `ticksAlike`. */
+/** It sets `globalThis.result` to a promise of `matchingTicks`. */
 export async function matrixScript(file: GameFile, tape: unknown): Promise<string> {
   const assets = await Promise.all(
     Object.keys(file.game.assets).map(async (name) => `${name}: ${base64(await file.readAsset(name))}`),
@@ -22,13 +22,13 @@ import { fromBase64 } from ${own('dist/kernel/data/base64.js')};
 import { evaluateGame } from ${own('dist/kernel/game/game-module.js')};
 import { PhysicsBuild } from ${own('dist/kernel/physics/build.js')};
 import { load } from ${own('dist/kernel/timeline/start.js')};
-import { ticksAlike } from ${own('.build/bench/determinism/matrix.js')};
+import { matchingTicks } from ${own('.build/bench/determinism/matrix.js')};
 function factory(${FACTORY_PARAMETERS}) {\n${file.bundle.code}\n}
 const assets = { ${assets} };
 const source = { digest: '', readAsset: async (name) => assets[name] };
 globalThis.result = WebAssembly.compile(${base64(await readFile('generated/rapier-simd.wasm'))}).then((module) => {
   const physics = new PhysicsBuild(flavour, module);
-  return ticksAlike(() => load(evaluateGame(factory, source).default, { loadPhysics: async () => physics }), ${JSON.stringify(tape)});
+  return matchingTicks(() => load(evaluateGame(factory, source).default, { loadPhysics: async () => physics }), ${JSON.stringify(tape)});
 });`;
   const plugin = {
     name: 'entry',

@@ -11,10 +11,11 @@ import { plantHole } from './plant.js';
 
 const STARTER = 'scaffold/starter';
 const SEEDS = [1, 2, 3, 4, 5];
-const [MAX_SECONDS, MIN_RATIO] = [60, 20];
+const MAX_SECONDS = 60;
+const MIN_RATIO = 20;
 const folder = mkdtempSync(join(tmpdir(), 'sametick-bench-'));
 
-/** From opening the game to the shrunk tape, for each seed in rising order of time. A miss counts as endless. */
+/** From opening the game to the shrunk tape, for each seed in rising order of time. A miss counts as infinite time. */
 async function timeToFind(game: string, until: ExploreOptions['until']): Promise<number[]> {
   const times: number[] = [];
   for (const seed of SEEDS) {
@@ -48,7 +49,8 @@ try {
   const ratio = explorePace / Math.max(1, browserPace);
   const rows: [string, string, string, boolean][] = [
     ...Object.entries(timings).map(([name, times]): [string, string, string, boolean] => {
-      const [median = Infinity, worst = Infinity] = [times[times.length >> 1], times.at(-1)];
+      const median = times[times.length >> 1] ?? Infinity;
+      const worst = times.at(-1) ?? Infinity;
       return [
         `${name}, ${SEEDS.length} seeds`,
         `median ${median.toFixed(1)} s, worst ${worst.toFixed(1)} s`,

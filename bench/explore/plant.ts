@@ -2,14 +2,15 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { NodeIO } from '@gltf-transform/core';
 
-/** Off the way that the game's own policy takes. */
+/** Away from the route of the game's own bot, so that only exploring finds it. */
 export const HOLE = { x: [1.5, 2.9], z: [-2.9, -1.5] } as const;
 
 /** Copies the platformer into a folder, cuts a hole in the first island of its level file, and returns the game file. */
 export async function plantHole(folder: string): Promise<string> {
   for (const name of ['platformer', 'common'])
     cpSync(join('scaffold', name, 'src'), join(folder, name, 'src'), { recursive: true });
-  const [io, level] = [new NodeIO(), join(folder, 'platformer/src/levels/morning.glb')];
+  const io = new NodeIO();
+  const level = join(folder, 'platformer/src/levels/morning.glb');
   const document = await io.read(level);
   const island = document
     .getRoot()

@@ -1,4 +1,4 @@
-// Payload bytes, counted as they are sent, for one script of inputs over lines with the same delay and loss.
+// Payload bytes, counted as they are sent, for one script of inputs over connections with the same delay and loss.
 import { createSession, LocalTransport, type Game as PeerGame, type PlayerId } from 'rollback-netcode';
 import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
@@ -6,7 +6,8 @@ import type { GameFile } from '#dist/bindings/node/game-file.js';
 import type { Client } from '#dist/kernel/net/client/client.js';
 import type { Link } from '#dist/kernel/net/protocol/link.js';
 
-const [TICK_RATE, ROUND_TRIP_MS] = [60, 100];
+const TICK_RATE = 60;
+const ROUND_TRIP_MS = 100;
 /** Joining is left out of the count on both sides. */
 const WARM_UP_TICKS = 120;
 
@@ -22,7 +23,9 @@ type Script = (readonly [x: number, y: number, jump: number])[][];
 function writeScript({ players, device }: Case, ticks: number): Script {
   const random = seededRandom(5);
   return Array.from({ length: players }, (_, player) => {
-    let [x, y, jump] = [0, 0, 0];
+    let x = 0;
+    let y = 0;
+    let jump = 0;
     return Array.from({ length: ticks + 1 }, (_, tick) => {
       if (random() < 0.04) jump = 1 - jump;
       if (device === 'stick')
@@ -37,7 +40,7 @@ function writeScript({ players, device }: Case, ticks: number): Script {
   });
 }
 
-/** Counts of the lines between guests and the host, and of the first player's, which a hosting browser does without. */
+/** Counts the guests' connections, and apart from them the first player's, which a hosting browser does not need. */
 async function sametick(file: GameFile, { players, loss }: Case, script: Script, ticks: number) {
   const counts = { guests: 0, first: 0, packets: 0 };
   const peers = script.map((inputs, seat) => ({
@@ -68,7 +71,7 @@ async function rollbackNetcode({ loss }: Case, script: Script, ticks: number) {
   const counts = { bytes: 0, packets: 0 };
   let tick = -1;
   const transports = script.map((_, player) => {
-    const transport = new LocalTransport('abcdefgh'[player] as string, {
+    const transport = new LocalTransport('abcdefgh'.charAt(player), {
       latency: ROUND_TRIP_MS / 2,
       packetLoss: loss,
       deterministic: true,
@@ -95,10 +98,12 @@ async function rollbackNetcode({ loss }: Case, script: Script, ticks: number) {
     };
   };
   const sessions = transports.map((transport) => createSession({ game: game(), transport }));
-  const [host, hostTransport] = [sessions[0], transports[0]] as [(typeof sessions)[number], LocalTransport];
+  const [host, ...guests] = sessions;
+  const [hostTransport] = transports;
+  if (!host || !hostTransport) throw new Error('a match needs a player to host it');
   const settle = () => [...transports, ...transports].forEach((transport) => transport.flush());
   const room = await host.createRoom();
-  for (const [index, session] of sessions.slice(1).entries()) {
+  for (const [index, session] of guests.entries()) {
     LocalTransport.link(hostTransport, transports[index + 1] as LocalTransport);
     await session.joinRoom(room, hostTransport.localPeerId);
     settle();
@@ -128,10 +133,8 @@ export async function compareBytes(file: GameFile, seconds: number): Promise<boo
   const rows = [];
   for (const one of cases) {
     const script = writeScript(one, ticks);
-    const [ours, theirs] = [
-      await sametick(file, one, script, ticks),
-      await rollbackNetcode(one, script, ticks),
-    ];
+    const ours = await sametick(file, one, script, ticks);
+    const theirs = await rollbackNetcode(one, script, ticks);
     rows.push({
       ...one,
       sametick: Math.round(ours.guests / seconds),

@@ -38,14 +38,15 @@ export async function measureRooms(file: GameFile, count: number, seconds: numbe
   };
   try {
     while ((await confirmed()).least < seconds * file.game.tickRate) await sleep(200);
-    const [before, beganMs, usage] = [await confirmed(), performance.now(), process.cpuUsage()];
+    const before = await confirmed();
+    const beganMs = performance.now();
+    const usage = process.cpuUsage();
     await sleep(seconds * 1000);
-    const [after, elapsedMs, { user, system }] = [
-      await confirmed(),
-      performance.now() - beganMs,
-      process.cpuUsage(usage),
-    ];
-    const [load, hz] = [(user + system) / 1000 / elapsedMs, ((after.mean - before.mean) * 1000) / elapsedMs];
+    const after = await confirmed();
+    const elapsedMs = performance.now() - beganMs;
+    const { user, system } = process.cpuUsage(usage);
+    const load = (user + system) / 1000 / elapsedMs;
+    const hz = ((after.mean - before.mean) * 1000) / elapsedMs;
     console.log(
       `${file.game.name}: ${count} four-player rooms ran at ${hz.toFixed(1)} Hz on ${(load * 100).toFixed(0)}% of a core;`,
       `by proportion, ${HEADROOM * 100}% of a core holds ${Math.floor((count * HEADROOM) / load)}`,

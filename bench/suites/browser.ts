@@ -21,7 +21,8 @@ async function latency(launched: Launched, url: string, hz: number, presses: num
   const samples: number[] = [];
   await advance(Math.round(hz * 2.5));
   for (let press = 0; press < presses; press++) {
-    const [before, pressedMs] = [await drawnAt(), (frame + (press + 0.5) / presses) * frameMs];
+    const before = await drawnAt();
+    const pressedMs = (frame + (press + 0.5) / presses) * frameMs;
     await driver.key('keyDown', 'Space', pressedMs);
     while (Math.abs((await drawnAt()) - before) < 1e-4 && frame * frameMs < pressedMs + 500) await advance(1);
     samples.push(frame * frameMs - pressedMs);

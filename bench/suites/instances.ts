@@ -16,13 +16,18 @@ const ALPHA = 0.4;
 /** Reads the same buffers with scratch objects, so it makes no garbage and copies nothing. */
 function perObject(frames: readonly Frame[], mesh: InstancedMesh): Contestant {
   const poses = frames.map(({ buffer }) => new Float32Array(buffer));
-  const [position, nextPosition, scale] = [new Vector3(), new Vector3(), new Vector3(1, 1, 1)];
-  const [rotation, nextRotation, matrix] = [new Quaternion(), new Quaternion(), new Matrix4()];
+  const position = new Vector3();
+  const nextPosition = new Vector3();
+  const scale = new Vector3(1, 1, 1);
+  const rotation = new Quaternion();
+  const nextRotation = new Quaternion();
+  const matrix = new Matrix4();
   let turn = 0;
   return {
     name: 'three.js per object',
     run() {
-      const [from, to] = [poses[turn % 2], poses[++turn % 2]] as [Float32Array, Float32Array];
+      const from = poses[turn % 2] as Float32Array;
+      const to = poses[++turn % 2] as Float32Array;
       for (let index = 0; index < COUNT; index++) {
         position.fromArray(from, index * 8).lerp(nextPosition.fromArray(to, index * 8), ALPHA);
         rotation.fromArray(from, index * 8 + 4).slerp(nextRotation.fromArray(to, index * 8 + 4), ALPHA);
@@ -41,7 +46,9 @@ export const instances: Suite = async function* ({ budgetMs }) {
   mirror.show(Infinity);
   const frames = host.advance(3, [], []).frames.slice(1);
   host.dispose();
-  const [scene, geometry, material] = [new Scene(), new BoxGeometry(), new MeshBasicMaterial()];
+  const scene = new Scene();
+  const geometry = new BoxGeometry();
+  const material = new MeshBasicMaterial();
   bindScene({ mirror, signal: new AbortController().signal }, scene, { mote: instanced(geometry, material) });
   let tick = 0;
   const own = {
@@ -63,7 +70,8 @@ export const instances: Suite = async function* ({ budgetMs }) {
 
   const timings = race([own, peer], budgetMs);
   gc?.();
-  const [before, rounds] = [process.memoryUsage().heapUsed, 50];
+  const before = process.memoryUsage().heapUsed;
+  const rounds = 50;
   for (let round = 0; round < rounds; round++) own.run();
   const garbage = (process.memoryUsage().heapUsed - before) / rounds;
   yield {

@@ -90,10 +90,10 @@ export const swarm = (count: number) =>
         world.move(mote, { position: [nextX, 0, nextZ], rotation });
       }
     },
-  }) as unknown as Game;
+  }) as Game;
 
 export const logic: Suite = async function* ({ budgetMs }) {
-  const charts = rollbackFrames(await createSim(chartGame as unknown as Game));
+  const charts = rollbackFrames(await createSim(chartGame as Game));
   const timings = race([charts, actors()], budgetMs);
   charts.dispose();
   const value = medianOf(timings, 'XState actors') / medianOf(timings, 'sametick');

@@ -11,7 +11,7 @@ export const snapshots: Suite = async function* ({ budgetMs }) {
     const start = sim.save();
     return {
       name: scenes[index]?.name ?? '',
-      // Only what has changed is copied, so something must.
+      // A save copies only changed pages, so step first to change some.
       prepare: () => sim.step(),
       run() {
         sim.save().release();
