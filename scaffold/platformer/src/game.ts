@@ -88,7 +88,11 @@ function touch(world: Coast, entity: Entity): void {
 
 const game = defineGame({
   name: 'skerry-post',
-  ...{ input, params, state, components, assets },
+  input,
+  params,
+  state,
+  components,
+  assets,
   charts: { round, crab } as Parts['charts'],
   chart: 'round',
 

@@ -25,7 +25,8 @@ const [run, levels] = await withLoadingBar((onProgress) =>
 const hud = createHud('WASD run   ·   Space jump, and again to flap   ·   click to look   ·   M mute');
 const sparks = createSparks(stage.scene);
 const binding = bindScene(run, stage.scene, models(run, levels));
-const [updateCoast, updateCamera] = [createCoast(stage, levels), followHero(stage, run)];
+const updateCoast = createCoast(stage, levels);
+const updateCamera = followHero(stage, run);
 touchControls(run, { buttons: { jump: 'Jump' } });
 playEffects(run, sparks);
 

@@ -27,7 +27,8 @@ test.each([0, 1, 2])('raft %i of the evening carries the hero there and back', a
   const { wait, where, drop } = await open({ level: 1 });
   drop(where('raft', raft));
   for (let look = 0; look < 10; look++) {
-    const [{ player, motion }, [x, y, z]] = [wait(30), where('raft', raft)];
+    const { player, motion } = wait(30);
+    const [x, y, z] = where('raft', raft);
     expect(Math.hypot(player.x - x, player.y - 0.62 - y, player.z - z)).toBeLessThan(0.05);
     expect(motion.grounded).toBe(true);
   }

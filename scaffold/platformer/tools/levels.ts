@@ -75,7 +75,9 @@ function buildLevel(ledges: Ledge[]): Document {
     if (on.postbox) mark({ role: 'postbox' }, spot(on.postbox));
   }
   for (let index = 0; index < 22; index++) {
-    const [turn, away, height] = [index * 2.4, 1 + random() * 0.7, 3 + random() * 11];
+    const turn = index * 2.4;
+    const away = 1 + random() * 0.7;
+    const height = 3 + random() * 11;
     const at: Point = [Math.sin(turn) * 42 * away, height, Math.cos(turn) * 68 * away - 34];
     draw([...seaStack(2.5 + random() * 4, height, random, false), ...(index % 2 ? tree() : [])], at);
   }

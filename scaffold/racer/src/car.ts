@@ -12,7 +12,7 @@ export const WHEELS = [
   [-0.9, -1.05],
 ] as const;
 
-/** Rapier's collision groups: 16 bits for what a thing is, then 16 for what it meets. Walls are group 2 alone, which wheels ignore. */
+/** Rapier's collision groups: 16 bits of membership, then 16 of filter. Walls are group 2 alone, which wheels ignore. */
 export const WALL_GROUPS = 0x0002_ffff;
 const WHEEL_GROUPS = 0xffff_0001;
 const MASS = 100;
@@ -117,10 +117,11 @@ export function aim(world: World, car: Car, target: { x: number; z: number }): P
 export const autopilot = (world: World, car: Car, lane: number) =>
   aim(world, car, spot(car.along + 2.2 + car.speed * 0.07, lane));
 
-/** Past a lean that no hill explains, turns the car back. A crash should cost time, and not the race. */
+/** Rights a car that leans more than any slope would make it. A crash should cost time, and not the race. */
 function keepUpright(body: Rapier.RigidBody): void {
   const { x, y, z, w } = body.rotation();
-  const [upX, upZ] = [2 * (x * y - w * z), 2 * (y * z + w * x)];
+  const upX = 2 * (x * y - w * z);
+  const upZ = 2 * (y * z + w * x);
   if (Math.hypot(upX, upZ) > 0.25) body.setAngvel({ x: -upZ * 3, y: body.angvel().y, z: upX * 3 }, true);
 }
 
@@ -135,8 +136,11 @@ function rescue(world: World, car: Car): void {
 }
 
 export function drive(world: World, car: Car, { steer, gas, boost }: Pedals, topSpeed: number): void {
-  const [body, vehicle] = [world.body(car.entity), world.vehicle(car.entity)];
-  const [position, velocity, heading] = [body.translation(), body.linvel(), headingOf(world, car)];
+  const body = world.body(car.entity);
+  const vehicle = world.vehicle(car.entity);
+  const position = body.translation();
+  const velocity = body.linvel();
+  const heading = headingOf(world, car);
   car.along = follow(car.along, position);
   car.speed = velocity.x * Math.sin(heading) + velocity.z * Math.cos(heading);
   car.steer += (steer - car.steer) * 0.2;
@@ -156,7 +160,7 @@ export function drive(world: World, car: Car, { steer, gas, boost }: Pedals, top
     vehicle.setWheelEngineForce(wheel, push);
     vehicle.setWheelBrake(wheel, pedal === 0 ? 3 : 0);
   }
-  // Wheels feel only the road. Otherwise they would climb barrels, walls and other cars.
+  // The wheels' rays hit only the road. Otherwise they would climb barrels, walls and other cars.
   const { EXCLUDE_DYNAMIC, EXCLUDE_SENSORS } = world.rapier.QueryFilterFlags;
   vehicle.updateVehicle(world.dt, EXCLUDE_DYNAMIC | EXCLUDE_SENSORS, WHEEL_GROUPS);
   keepUpright(body);

@@ -16,8 +16,11 @@ export function createEffects(
   seats: () => readonly number[],
 ): (seconds: number) => void {
   const sparks = createSparks(scene, 500);
-  const [engine, wind] = [drone('sawtooth'), drone('noise')];
-  const [point, offset, turn] = [new Vector3(), new Vector3(), new Quaternion()];
+  const engine = drone('sawtooth');
+  const wind = drone('noise');
+  const point = new Vector3();
+  const offset = new Vector3();
+  const turn = new Quaternion();
   const heard = (car: Entity) => seats().some((seat) => run.observed.cars[seat].entity === car);
 
   run.on<CarEvent>('spark', ({ car, position }) => {
@@ -59,7 +62,7 @@ export function createEffects(
       for (const color of PAINTS)
         sparks.burst([x, y + 5, z], { color, count: 70, speed: 9, size: 0.13, seconds: 2.4, gravity: 4 });
     },
-    // A win must not be cheered and then taken back.
+    // Wait for a confirmed tick, as a rollback could undo a predicted win.
     { confirmed: true },
   );
 

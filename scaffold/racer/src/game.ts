@@ -49,7 +49,8 @@ function buildCircuit(world: Race): void {
     indices.push(node * 2, node * 2 + 1, next * 2, next * 2, node * 2 + 1, next * 2 + 1);
     for (const side of [-1, 1]) {
       vertices.push(...poseAt(node, side * (HALF_WIDTH + 1), 0).position);
-      const [from, to] = [spot(node, side * (HALF_WIDTH + 1)), spot(next, side * (HALF_WIDTH + 1))];
+      const from = spot(node, side * (HALF_WIDTH + 1));
+      const to = spot(next, side * (HALF_WIDTH + 1));
       const { position, rotation } = poseAt(node + 0.5, side * (HALF_WIDTH + 1), 2);
       const wall = Shape.cuboid(1, 4, Math.hypot(to.x - from.x, to.z - from.z) / 2 + 0.1);
       walls.push(
@@ -148,7 +149,7 @@ function countLaps(world: Race, car: Car, before: number): void {
   }
   const past = car.along - world.params.laps * NODES;
   if (past >= 0) {
-    // The part of a tick settles a photo finish.
+    // The fraction of the tick at which it crossed the line breaks a tie.
     car.finishTicks = state.raceTicks - Math.min(0.99, past / Math.max(1e-6, car.along - before));
     const place = placeOf(state.cars, car);
     car.score += (SEATS + 1 - place) * 100;
@@ -201,7 +202,7 @@ const game = defineGame({
 
   tick(world) {
     const race = world.chart(0, 'race');
-    // In company, nobody can cut a race short.
+    // With other players present, nobody may restart a race under way.
     if (
       (race.matches('over') || world.players.length === 1) &&
       world.players.some((player) => world.pressed(player, 'restart'))

@@ -16,7 +16,8 @@ export const playing: Playing<typeof game> = {
       Math.min(players.length, state.cars.length),
     'no car leaves the road': (world) =>
       world.state.cars.every(({ entity, along }) => {
-        const [car, middle] = [world.body(entity).translation(), spot(along)];
+        const car = world.body(entity).translation();
+        const middle = spot(along);
         return Math.hypot(car.x - middle.x, car.z - middle.z) < HALF_WIDTH + 2 && car.y > middle.y - 1;
       }),
   },

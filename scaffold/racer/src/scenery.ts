@@ -23,7 +23,10 @@ import { type ModelPart, model, seededRange } from '../../common/src/kit/models.
 import { HALF_WIDTH, NODES, spot } from './track.js';
 
 export const SUN: [number, number, number] = [1, 0.62, 0.55];
-const [CREAM, CORAL, TEAL, PLUM] = [0xfff1d6, 0xf0523f, 0x1fb8ad, 0x3b2447];
+const CREAM = 0xfff1d6;
+const CORAL = 0xf0523f;
+const TEAL = 0x1fb8ad;
+const PLUM = 0x3b2447;
 const STRATA = [0xb5685a, 0xdb8f68, 0xc47660, 0xf2bd8c, 0xd08262];
 
 const between = seededRange(7);
@@ -31,7 +34,9 @@ const middles = Array.from({ length: NODES * 2 }, (_, half) => spot(half / 2));
 
 /** How far the road is from a point, and how high the sand lies there. */
 function survey(x: number, z: number) {
-  let [far, weights, level] = [Infinity, 0, 0];
+  let far = Infinity;
+  let weights = 0;
+  let level = 0;
   for (const middle of middles) {
     const squared = (middle.x - x) ** 2 + (middle.z - z) ** 2;
     const weight = 1 / (squared + 4) ** 4;
@@ -49,7 +54,8 @@ function sand(): BufferGeometry {
   // Cells grow towards the horizon.
   const spread = (unit: number) => unit * 100 + unit ** 7 * 300;
   for (let index = 0; index < points.count; index++) {
-    const [x, z] = [spread(points.getX(index)), spread(points.getZ(index))];
+    const x = spread(points.getX(index));
+    const z = spread(points.getZ(index));
     points.setXYZ(index, x, survey(x, z).y, z);
   }
   const faces = model([[grid, 0]]);
@@ -68,8 +74,12 @@ function strip(from: number, to: number, left: [number, number], right: [number,
   const corner = (along: number, [across, height]: [number, number]) =>
     new Vector3().copy(spot(along, across)).add({ x: 0, y: height, z: 0 });
   return new BufferGeometry().setFromPoints([
-    ...[corner(from, left), corner(from, right), corner(to, left)],
-    ...[corner(to, left), corner(from, right), corner(to, right)],
+    corner(from, left),
+    corner(from, right),
+    corner(to, left),
+    corner(to, left),
+    corner(from, right),
+    corner(to, right),
   ]);
 }
 
@@ -82,7 +92,8 @@ function road(): ModelPart[] {
     if (node % 2) flat(node, node + 0.8, -0.13, 0.13, 0.04, 0xffd98a);
     for (const side of [-1, 1]) {
       flat(node, node + 1, side * (HALF_WIDTH - 0.7) - 0.1, side * (HALF_WIDTH - 0.7) + 0.1, 0.05, CREAM);
-      const [left, right] = [side * (HALF_WIDTH + 0.4) - 0.4, side * (HALF_WIDTH + 0.4) + 0.4];
+      const left = side * (HALF_WIDTH + 0.4) - 0.4;
+      const right = side * (HALF_WIDTH + 0.4) + 0.4;
       const color = node % 2 ? CREAM : side < 0 ? CORAL : TEAL;
       parts.push([strip(node, node + 1, [left - 0.2, -1], [left + 0.15, 0.8]), color]);
       parts.push([strip(node, node + 1, [right - 0.15, 0.8], [right + 0.2, -1]), color]);
@@ -95,7 +106,7 @@ function road(): ModelPart[] {
   return parts;
 }
 
-/** Stands parts that were made round the origin across the road. */
+/** Places parts, modelled around the origin, so that they span the road. */
 function astride(along: number, parts: ModelPart[]): ModelPart[] {
   const { x, y, z, heading } = spot(along);
   return parts.map(([shape, color]) => [shape.rotateY(heading).translate(x, y, z), color]);
@@ -104,7 +115,8 @@ function astride(along: number, parts: ModelPart[]): ModelPart[] {
 function gantry(): ModelPart[] {
   const posts = [-8, 8].map((x): ModelPart => [new BoxGeometry(0.7, 10, 0.7).translate(x, 4, 0), CORAL]);
   const squares = Array.from({ length: 32 }, (_, index): ModelPart => {
-    const [column, row] = [index >> 1, index % 2];
+    const column = index >> 1;
+    const row = index % 2;
     return [
       new BoxGeometry(1, 1, 0.3).translate(column - 7.5, 7 + row, 0),
       (column + row) % 2 ? PLUM : CREAM,
@@ -141,9 +153,11 @@ function arch(): ModelPart[] {
 }
 
 function mesa(radius: number): ModelPart[] {
-  let [top, wide] = [-3, radius];
+  let top = -3;
+  let wide = radius;
   return [...STRATA, STRATA[1]].map((color, layer) => {
-    const [height, below] = [radius * between(0.16, 0.36), wide];
+    const height = radius * between(0.16, 0.36);
+    const below = wide;
     wide *= layer < 2 ? 0.78 : between(0.88, 1.02);
     top += height;
     return [new CylinderGeometry(wide, below, height, 7).translate(0, top - height / 2, 0), color];
@@ -166,7 +180,8 @@ const boulder = (size: number): ModelPart[] => [
 ];
 
 function balloon(size: number): ModelPart[] {
-  const [height, color] = [between(22, 48), between() < 0.5 ? TEAL : CORAL];
+  const height = between(22, 48);
+  const color = between() < 0.5 ? TEAL : CORAL;
   const gores = Array.from(
     { length: 8 },
     (_, gore): ModelPart => [
@@ -190,8 +205,11 @@ function scatter(
   make: (size: number) => ModelPart[],
 ): ModelPart[] {
   return Array.from({ length: tries }).flatMap(() => {
-    const [turn, radius, size] = [between(0, 2 * Math.PI), between(...reach), between(...sizes)];
-    const [x, z] = [Math.cos(turn) * radius, Math.sin(turn) * radius];
+    const turn = between(0, 2 * Math.PI);
+    const radius = between(...reach);
+    const size = between(...sizes);
+    const x = Math.cos(turn) * radius;
+    const z = Math.sin(turn) * radius;
     const { far, y } = survey(x, z);
     return far < HALF_WIDTH + 2 + size * 1.3
       ? []

@@ -26,19 +26,21 @@ const DASHBOARD = `
   </svg>
   <div class="wrong-way" hidden>Wrong way</div>`;
 
-const [ahead, point, turn] = [new Vector3(), new Vector3(), new Quaternion()];
+const ahead = new Vector3();
+const point = new Vector3();
+const turn = new Quaternion();
 
 function createScreen(run: RunOf<typeof game>, seat: number) {
   const element = Object.assign(document.createElement('div'), { className: 'screen', innerHTML: DASHBOARD });
-  const [values, dots, tank] = [
-    element.querySelectorAll('b'),
-    element.querySelectorAll('circle'),
-    element.querySelector('i') as HTMLElement,
-  ];
+  const values = element.querySelectorAll('b');
+  const dots = element.querySelectorAll('circle');
+  const tank = element.querySelector('i') as HTMLElement;
   const camera = new PerspectiveCamera(60, 1, 0.5, 900);
   const warning = element.querySelector('.wrong-way') as HTMLElement;
   const focus = new Vector3();
-  let [heading, rush, followed] = [0, 0, 0];
+  let heading = 0;
+  let rush = 0;
+  let followed = 0;
   element.style.setProperty('--accent', PAINTS[seat]);
 
   function showNumbers({ cars, laps, seconds }: Observed): void {
@@ -95,7 +97,8 @@ export function createScreens(run: RunOf<typeof game>, stage: Stage) {
   return function draw(seats: readonly number[], seconds: number): void {
     const shown = seats.length === 3 ? [...screens.keys()] : seats;
     const columns = shown.length > 2 || (shown.length === 2 && innerWidth > innerHeight) ? 2 : 1;
-    const [width, height] = [innerWidth / columns, innerHeight / (shown.length / columns)];
+    const width = innerWidth / columns;
+    const height = innerHeight / (shown.length / columns);
     const { renderer } = stage;
     // Count the whole frame's draw calls, not only the last view's.
     renderer.info.autoReset = false;
@@ -105,7 +108,8 @@ export function createScreens(run: RunOf<typeof game>, stage: Stage) {
       const index = shown.indexOf(seat);
       element.hidden = index < 0;
       if (index < 0) return;
-      const [left, top] = [(index % columns) * width, Math.floor(index / columns) * height];
+      const left = (index % columns) * width;
+      const top = Math.floor(index / columns) * height;
       Object.assign(element.style, {
         left: `${left}px`,
         top: `${top}px`,

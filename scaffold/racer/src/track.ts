@@ -35,7 +35,10 @@ function middle(along: number, axis: 0 | 1 | 2): number {
   const place = (along / NODES) * CORNERS.length;
   const t = wrap(place, 1);
   const corner = (step: number) => CORNERS[wrap(Math.floor(place) + step, CORNERS.length)][axis];
-  const [a, b, c, d] = [corner(-1), corner(0), corner(1), corner(2)];
+  const a = corner(-1);
+  const b = corner(0);
+  const c = corner(1);
+  const d = corner(2);
   return b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 }
 
@@ -58,7 +61,8 @@ const nodes = Array.from({ length: NODES }, (_, node) => spot(node));
 /** How far along a point is, given roughly where it was. It looks only nearby, so no lap can be skipped. */
 export function follow(along: number, { x, z }: { x: number; z: number }): number {
   const node = Math.round(along);
-  const [here, next] = [nodes[wrap(node, NODES)], nodes[wrap(node + 1, NODES)]];
+  const here = nodes[wrap(node, NODES)];
+  const next = nodes[wrap(node + 1, NODES)];
   const ahead = (x - here.x) * Math.sin(here.heading) + (z - here.z) * Math.cos(here.heading);
   return node + Math.max(-1, Math.min(1, ahead / Math.hypot(next.x - here.x, next.z - here.z)));
 }

@@ -20,7 +20,9 @@ import { type ModelPart, model } from '../../common/src/kit/models.js';
 import { type Car, WHEEL_RADIUS, WHEELS } from './car.js';
 
 export const PAINTS = ['#ffc531', '#25d0c4', '#ff5d8f', '#8f8bff'];
-const [DARK, CREAM, STEEL] = [0x463a52, 0xfff1d6, 0xaaa2b8];
+const DARK = 0x463a52;
+const CREAM = 0xfff1d6;
+const STEEL = 0xaaa2b8;
 
 const box = (wide: number, high: number, long: number, x: number, y: number, z: number, pitch = 0) =>
   new BoxGeometry(wide, high, long).rotateX(pitch).translate(x, y, z);
@@ -94,7 +96,8 @@ function buggy(run: Watched, entity: EntityView): ObjectView {
   const hub = new Object3D();
   body.castShadow = wheels.castShadow = true;
   flame.position.set(0, 0.05, -1.7);
-  let [before, rolled] = [run.seconds, 0];
+  let before = run.seconds;
+  let rolled = 0;
   return {
     object: new Group().add(body.add(flame), wheels),
     update() {

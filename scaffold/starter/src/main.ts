@@ -59,7 +59,8 @@ run.subscribe(({ playing, won, lost, score, targetScore, secondsLeft }) => {
 });
 
 // The camera leans towards the ball.
-const [focus, goal] = [new Vector3(), new Vector3()];
+const focus = new Vector3();
+const goal = new Vector3();
 stage.loop(run, (seconds) => {
   const { x, z } = run.observed.player;
   focus.lerp(goal.set(x * 0.25, -0.5, z * 0.2 + 0.5), 1 - Math.exp(-4 * seconds));

@@ -15,7 +15,10 @@ import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { glow, group, paint, part, seededRandom } from '../../common/src/kit/index.js';
 
 export const FIRE = 0xffa53a;
-const [rock, moss, brass, flame] = [paint(0x54467c), paint(0x2f8f8a), paint(0xf2c078), paint(FIRE, 1.1)];
+const rock = paint(0x54467c);
+const moss = paint(0x2f8f8a);
+const brass = paint(0xf2c078);
+const flame = paint(FIRE, 1.1);
 const many = (count: number, make: (index: number) => BufferGeometry) =>
   mergeGeometries(Array.from({ length: count }, (_, i) => make(i)));
 
@@ -23,7 +26,8 @@ function island() {
   const random = seededRandom(3);
   const paving = [0x6f6bab, 0x7d78b8, 0x64609f].map((color, shade) => {
     const stones = many(5 * 8, (index) => {
-      const [ring, stone] = [Math.floor(index / 8), (index % 8) * 3 + shade];
+      const ring = Math.floor(index / 8);
+      const stone = (index % 8) * 3 + shade;
       const turn = ((stone + ring * 1.5) * Math.PI) / 12;
       return new RingGeometry(
         1.05 + ring * 1.28,
@@ -57,15 +61,21 @@ function island() {
 /** Far islets, with pines. */
 export function scenery() {
   const random = seededRandom(11);
-  const [crags, lawns, pines]: BufferGeometry[][] = [[], [], []];
+  const crags: BufferGeometry[] = [];
+  const lawns: BufferGeometry[] = [];
+  const pines: BufferGeometry[] = [];
   for (let index = 0; index < 26; index++) {
-    const [turn, away] = [1.2 + ((index * 2.4) % 3.9), 15 + index * 1.15];
+    const turn = 1.2 + ((index * 2.4) % 3.9);
+    const away = 15 + index * 1.15;
     const size = 1.2 + random() * 1.6 + index * 0.04;
-    const [x, y, z] = [Math.sin(turn) * away, -4 - random() * 9, Math.cos(turn) * away - 4];
+    const x = Math.sin(turn) * away;
+    const y = -4 - random() * 9;
+    const z = Math.cos(turn) * away - 4;
     crags.push(new ConeGeometry(size, size * 2, 7).rotateZ(Math.PI).translate(x, y - size - 0.15, z));
     lawns.push(new CylinderGeometry(size, size * 1.05, 0.3, 7).translate(x, y, z));
     for (let tree = 0; tree < 3; tree++) {
-      const [height, side] = [size * (0.5 + random() * 0.5), tree * 2.1 + index];
+      const height = size * (0.5 + random() * 0.5);
+      const side = tree * 2.1 + index;
       for (const tier of [0, 1, 2])
         pines.push(
           new ConeGeometry(height * (0.36 - tier * 0.08), height * 0.6, 6).translate(

@@ -49,7 +49,8 @@ export function listenToButtons(run: MereRun, commander: Commander, anchors: () 
     const places = anchors();
     const { cursor = 0 } = commander.desk();
     const costs = places.map(({ x, y }) => {
-      const [dx, dy] = [(x - places[cursor].x) * innerWidth, (y - places[cursor].y) * innerHeight];
+      const dx = (x - places[cursor].x) * innerWidth;
+      const dy = (y - places[cursor].y) * innerHeight;
       const forward = dx * right + dy * down;
       return forward > 1 ? forward + 2 * Math.abs(dx * down - dy * right) : Infinity;
     });

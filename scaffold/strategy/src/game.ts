@@ -34,7 +34,8 @@ function deal(world: Mere): void {
     deep: number,
   ) => {
     for (let made = 0; made < count && left > 0; made++, left--) {
-      const [turn, far] = [world.random() * 2 * Math.PI, 0.8 + world.random() * 0.4];
+      const turn = world.random() * 2 * Math.PI;
+      const far = 0.8 + world.random() * 0.4;
       hatch(world, side, site, x + Math.cos(turn) * wide * far, z + Math.sin(turn) * deep * far);
     }
   };

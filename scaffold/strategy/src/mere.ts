@@ -2,7 +2,10 @@
 import type { Entity, World } from 'sametick';
 
 /** Whose a moth or a lantern is. Strays belong to nobody and fight nobody. */
-export const [STRAY, YOU, RIVAL, WILD] = [0, 1, 2, 3];
+export const STRAY = 0;
+export const YOU = 1;
+export const RIVAL = 2;
+export const WILD = 3;
 /** The kind of entity that each side's moths are. */
 export const MOTH_KINDS = ['stray moth', 'amber moth', 'frost moth', 'wild moth'];
 

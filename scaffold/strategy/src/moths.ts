@@ -73,9 +73,9 @@ export function fly(world: Mere): void {
   const { x, z, vx, vz, whim, side, site } = world.columns('moth');
   const { dt } = world;
   const seconds = world.tick * dt;
-  const pose = {
-    position: [0, 0, 0] as [number, number, number],
-    rotation: [0, 0, 0, 1] as [number, number, number, number],
+  const pose: { position: [number, number, number]; rotation: [number, number, number, number] } = {
+    position: [0, 0, 0],
+    rotation: [0, 0, 0, 1],
   };
   for (const moth of world.query('moth')) {
     const slot = world.slot(moth);
@@ -158,7 +158,8 @@ export function lure(world: Mere, site: number): void {
   if (lantern.lure < 1) return;
   lantern.lure--;
   const { x, z } = world.columns('moth');
-  let [nearest, least] = [0, Infinity];
+  let nearest = 0;
+  let least = Infinity;
   for (const moth of world.ofKind(MOTH_KINDS[STRAY])) {
     const slot = world.slot(moth);
     const distance = Math.abs(x[slot] - SITES[site].x) + Math.abs(z[slot] - SITES[site].z);

@@ -42,7 +42,8 @@ export function plan(world: Mere, side: number): Order | undefined {
       ? target.attackers - target.moths
       : target.moths + (target.side === WILD ? 8 : 20 + target.level * 10);
     const from = [];
-    let [gathered, furthest] = [0, 0];
+    let gathered = 0;
+    let furthest = 0;
     for (const source of calm.toSorted(
       (a, b) => distance(a.site, target.site) - distance(b.site, target.site),
     )) {

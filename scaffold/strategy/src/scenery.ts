@@ -79,7 +79,8 @@ function lily(): ModelPart[] {
 }
 
 function tree(): ModelPart[] {
-  const [size, leaves] = [between(1.3, 2.3), oneOf(0x3a7a70, 0x44668c, 0x4a8a72, 0x6c5f9c)];
+  const size = between(1.3, 2.3);
+  const leaves = oneOf(0x3a7a70, 0x44668c, 0x4a8a72, 0x6c5f9c);
   return [
     [new IcosahedronGeometry(size * 2).scale(1, 0.2, 1), 0x2f5555],
     [new CylinderGeometry(0.2, 0.4, size * 1.5, 5).translate(0, size * 0.75, 0), 0x3a2f48],
@@ -91,8 +92,10 @@ function tree(): ModelPart[] {
 /** Scatters things over a band of the mere, clear of the islands. 1 is the ring that the strays fly. */
 function band(tries: number, from: number, to: number, make: () => ModelPart[]): ModelPart[] {
   return Array.from({ length: tries }).flatMap(() => {
-    const [turn, out] = [between(0, 2 * Math.PI), between(from, to)];
-    const [x, z] = [Math.cos(turn) * HALF_LENGTH * out, Math.sin(turn) * HALF_DEPTH * out];
+    const turn = between(0, 2 * Math.PI);
+    const out = between(from, to);
+    const x = Math.cos(turn) * HALF_LENGTH * out;
+    const z = Math.sin(turn) * HALF_DEPTH * out;
     return SITES.some((site) => Math.hypot(site.x - x, site.z - z) < 4.2) ? [] : moved(make(), x, z);
   });
 }

@@ -23,7 +23,8 @@ import { isGreat, MOTH_KINDS, STRAY, TOP_LEVEL, WILD } from './mere.js';
 
 /** By side. */
 export const COLORS = ['#7483c9', '#ffb63d', '#5fd4ff', '#b9c9ae'];
-const [STONE, ROOF] = [0xa9a6c4, 0x9c5a6e];
+const STONE = 0xa9a6c4;
+const ROOF = 0x9c5a6e;
 
 /** A moth is four triangles. */
 function wings(size: number): BufferGeometry {

@@ -14,11 +14,11 @@ import {
   SpriteMaterial,
 } from 'three';
 
-/** Matt and faceted. `shine` is how much of its colour it gives off. */
+/** Matt and faceted. `shine` is its emissive intensity. */
 export const paint = (color: ColorRepresentation, shine = 0) =>
   new MeshLambertMaterial({ color, emissive: color, emissiveIntensity: shine, flatShading: true });
 
-/** A mesh that casts and takes shadows. */
+/** A mesh that casts and receives shadows. */
 export function part(geometry: BufferGeometry, material: Material, x = 0, y = 0, z = 0): Mesh {
   const mesh = new Mesh(geometry, material);
   mesh.position.set(x, y, z);

@@ -68,7 +68,9 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
 
   const sun = new DirectionalLight();
   const ambientLight = new HemisphereLight();
-  const [toSun, fromSun, intoSun] = [new Vector3(), new Quaternion(), new Quaternion()];
+  const toSun = new Vector3();
+  const fromSun = new Quaternion();
+  const intoSun = new Quaternion();
   // A small screen cannot show a large map's detail.
   const shadowSize = Math.min(2048, MathUtils.ceilPowerOfTwo(Math.max(innerWidth, innerHeight, 256)));
   const texel = (2 * shadowReach) / shadowSize;
@@ -123,7 +125,13 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
   }
 
   return {
-    ...{ canvas, renderer, scene, camera, sun, render, setMood },
+    canvas,
+    renderer,
+    scene,
+    camera,
+    sun,
+    render,
+    setMood,
 
     /** Moves in whole texels, so that the edges of shadows do not crawl. */
     centreShadows(point: Vector3): void {

@@ -7,7 +7,8 @@ import type { Coast, Parts } from './parts.js';
 const SIGHT = 4.5;
 
 function toHero(world: Coast, crab: Entity) {
-  const [hero, [x, y, z]] = [heroPosition(world), world.pose(crab).position];
+  const hero = heroPosition(world);
+  const [x, y, z] = world.pose(crab).position;
   return {
     heading: Math.atan2(hero.x - x, hero.z - z),
     distance: Math.hypot(hero.x - x, hero.z - z),
@@ -47,10 +48,8 @@ export const crab = setup({
 function walk(world: Coast, entity: Entity, speed: number): boolean {
   const own = world.get(entity, 'crab');
   const [fromX, y, fromZ] = world.pose(entity).position;
-  const [x, z] = [
-    fromX + Math.sin(own.heading) * speed * world.dt,
-    fromZ + Math.cos(own.heading) * speed * world.dt,
-  ];
+  const x = fromX + Math.sin(own.heading) * speed * world.dt;
+  const z = fromZ + Math.cos(own.heading) * speed * world.dt;
   const inside = Math.hypot(x - own.x, z - own.z) < own.reach;
   const rotation = [0, Math.sin(own.heading / 2), 0, Math.cos(own.heading / 2)] as const;
   world.move(entity, { position: inside ? [x, y, z] : [fromX, y, fromZ], rotation });

@@ -43,10 +43,8 @@ export function loadLevel(world: Coast): void {
         with: { ...base.with, ...(marker.ledge && { ledge: marker.ledge }) },
       });
     if (marker.role === 'raft') {
-      const [body, deck] = [
-        Body.kinematicPositionBased(),
-        Shape.cylinder(0.25, marker.ledge.radius).setTranslation(0, -0.25, 0),
-      ];
+      const body = Body.kinematicPositionBased();
+      const deck = Shape.cylinder(0.25, marker.ledge.radius).setTranslation(0, -0.25, 0);
       const view = { level: progress.level, name };
       world.spawn({
         ...base,

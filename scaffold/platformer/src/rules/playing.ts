@@ -3,7 +3,8 @@ import { heroPosition } from './hero.js';
 import { type Coast, HEARTS } from './parts.js';
 
 function wayTo(world: Coast, entity: number) {
-  const [hero, [x, y, z]] = [heroPosition(world), world.pose(entity).position];
+  const hero = heroPosition(world);
+  const [x, y, z] = world.pose(entity).position;
   return { x: x - hero.x, y: y - hero.y, z: z - hero.z, distance: Math.hypot(x - hero.x, z - hero.z) };
 }
 
@@ -16,7 +17,8 @@ export function deliver(world: Coast) {
   const done = world.chart().matches('won');
   if (!world.alive(hero.ledge)) return { input: {}, done };
   const next = world.query('ledge').find((ledge) => stepOf(world, ledge) === stepOf(world) + 1);
-  const [here, way] = [wayTo(world, hero.ledge), wayTo(world, next ?? world.ofKind('postbox')[0])];
+  const here = wayTo(world, hero.ledge);
+  const way = wayTo(world, next ?? world.ofKind('postbox')[0]);
   const radius = world.get(hero.ledge, 'ledge').radius;
   const gap = next ? way.distance - world.get(next, 'ledge').radius : 0;
   const inReach = gap < (next && world.kind(next) === 'raft' ? 3.6 : 5) && way.y < 1.6;

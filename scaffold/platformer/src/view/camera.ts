@@ -1,4 +1,4 @@
-// The camera stays on the page, so looking around has no delay. The rules get only the turned stick.
+// The camera stays on the page, so looking around has no delay. The rules get only the stick, rotated by the camera's yaw.
 import { mouseLook, type RunOf } from 'sametick/page';
 import { CircleGeometry, MathUtils, Mesh, MeshBasicMaterial, type Object3D, Raycaster, Vector3 } from 'three';
 import type { Stage } from '../../../common/src/kit/index.js';
@@ -10,7 +10,10 @@ const DOWN = new Vector3(0, -1, 0);
 /** Returns what to call in every frame, with the things that block the view and those to land on. */
 export function followHero({ canvas, camera, scene, centreShadows }: Stage, run: RunOf<typeof game>) {
   const look = mouseLook(canvas, { pitch: 0.27, minPitch: 0 });
-  const [hero, focus, back, ray] = [new Vector3(), new Vector3(Infinity), new Vector3(), new Raycaster()];
+  const hero = new Vector3();
+  const focus = new Vector3(Infinity);
+  const back = new Vector3();
+  const ray = new Raycaster();
   // A spot straight below shows where a jump will land.
   const spot = new Mesh(
     new CircleGeometry(0.4, 16).rotateX(-Math.PI / 2),

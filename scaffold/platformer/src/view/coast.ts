@@ -16,7 +16,10 @@ import morning from '../levels/morning.glb?url';
 
 export const ROUNDS: { title: string; file: string; sea: number; cloud: number; mood: Mood }[] = [
   {
-    ...{ title: 'The morning round', file: morning, sea: 0x1fb0c4, cloud: 0xffffff },
+    title: 'The morning round',
+    file: morning,
+    sea: 0x1fb0c4,
+    cloud: 0xffffff,
     mood: {
       sky: { above: 0x3d9be9, horizon: 0xd9f4f5, below: 0xd9f4f5 },
       fog: [35, 150],
@@ -25,7 +28,10 @@ export const ROUNDS: { title: string; file: string; sea: number; cloud: number; 
     },
   },
   {
-    ...{ title: 'The evening round', file: evening, sea: 0x4f9ad0, cloud: 0xffb9a8 },
+    title: 'The evening round',
+    file: evening,
+    sea: 0x4f9ad0,
+    cloud: 0xffb9a8,
     mood: {
       sky: { above: 0x4a4aa8, horizon: 0xffbd8f, below: 0xffbd8f },
       fog: [35, 150],
@@ -81,7 +87,8 @@ function createSea(time: { value: number }) {
 function createClouds() {
   const random = seededRandom(5);
   const puffs = Array.from({ length: 16 * 4 }, (_, index) => {
-    const [cloud, along] = [Math.floor(index / 4), (index % 4) - 1.5];
+    const cloud = Math.floor(index / 4);
+    const along = (index % 4) - 1.5;
     return new IcosahedronGeometry(9 - Math.abs(along) * 3 + random() * 2, 1)
       .scale(1.3, 0.55, 1)
       .translate(along * 9, 16 + ((cloud * 13) % 30), 190)
@@ -98,7 +105,8 @@ function createClouds() {
 /** Returns what to call in every frame. */
 export function createCoast({ scene, camera, setMood }: Stage, levels: Level[]) {
   const time = { value: 0 };
-  const [sea, clouds] = [createSea(time), createClouds()];
+  const sea = createSea(time);
+  const clouds = createClouds();
   let shown: Object3D | undefined;
   scene.add(sea, clouds);
   return (level: number, seconds: number) => {

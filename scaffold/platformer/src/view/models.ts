@@ -19,12 +19,10 @@ import { puffin } from './puffin.js';
 
 type Run = RunOf<typeof game>;
 
-const [white, red, ink, gold] = [
-  paint(0xfff8ec, 0.45),
-  paint(0xe5483f, 0.15),
-  paint(0x22304a),
-  paint(0xffd35c, 0.4),
-];
+const white = paint(0xfff8ec, 0.45);
+const red = paint(0xe5483f, 0.15);
+const ink = paint(0x22304a);
+const gold = paint(0xffd35c, 0.4);
 const SIDES = [-1, 1];
 
 /** Its chart's state picks the pose, and the time in that state is the animation's clock. */
@@ -54,7 +52,8 @@ const crab: ObjectFactory = () => {
     object: group(model),
     update(entity) {
       const time = entity.chartSeconds;
-      const [alert, charging] = [entity.matches('awake.alert'), entity.matches('awake.charging')];
+      const alert = entity.matches('awake.alert');
+      const charging = entity.matches('awake.charging');
       const pace = charging ? 40 : entity.matches('awake.strolling') ? 12 : 0;
       const flat = entity.matches('flat') ? Math.min(1, time * 12) : 0;
       model.scale.set(1 + flat * 0.4, 1 - flat * 0.8, 1 + flat * 0.4);

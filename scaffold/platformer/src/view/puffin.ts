@@ -32,7 +32,11 @@ export function puffin(run: RunOf<typeof game>): ObjectView {
     ]),
   ).add(...wings);
   const model = group(body, ...feet);
-  let [lastSeconds, stride, spread, squash, wasGrounded] = [run.seconds, 0, 0, 0, true];
+  let lastSeconds = run.seconds;
+  let stride = 0;
+  let spread = 0;
+  let squash = 0;
+  let wasGrounded = true;
   model.position.y = -0.62;
   model.rotation.y = Math.PI;
 
@@ -41,7 +45,8 @@ export function puffin(run: RunOf<typeof game>): ObjectView {
     update() {
       const { seconds, observed } = run;
       const { x, y, z, grounded, flapped, hurt } = observed.motion;
-      const [dt, speed] = [MathUtils.clamp(seconds - lastSeconds, 0, 0.1), Math.hypot(x, z)];
+      const dt = MathUtils.clamp(seconds - lastSeconds, 0, 0.1);
+      const speed = Math.hypot(x, z);
       const cheering = !observed.playing && !observed.lost;
       const running = grounded ? Math.min(1, speed / 6) : 0;
       const turn = MathUtils.euclideanModulo(
@@ -53,7 +58,8 @@ export function puffin(run: RunOf<typeof game>): ObjectView {
       spread = MathUtils.damp(spread, grounded && !cheering ? 0 : 1, 18, dt);
       squash =
         grounded && !wasGrounded ? 0.3 : MathUtils.damp(squash, grounded ? 0 : -Math.abs(y) * 0.012, 12, dt);
-      [lastSeconds, wasGrounded] = [seconds, grounded];
+      lastSeconds = seconds;
+      wasGrounded = grounded;
 
       model.scale.set(1 + squash / 2, 1 - squash + Math.sin(seconds * 3) * 0.015, 1 + squash / 2);
       body.position.y = cheering
