@@ -5,7 +5,7 @@ import type { Tape } from '../kernel/tape/format.js';
 import type { BudgetOptions, BudgetResult } from './checks/budget/budget.js';
 import { type CheckOptions, type CheckResult, checkTape } from './checks/check.js';
 import type { ContractOptions, ContractResult } from './checks/contract/contract.js';
-import { checkProject } from './checks/evidence.js';
+import { recorded } from './checks/evidence.js';
 import type { ExploreOptions, ExploreResult } from './checks/explore.js';
 import type { LookOptions, LookResult } from './checks/look/look.js';
 import type { Outcome } from './checks/outcome.js';
@@ -13,7 +13,7 @@ import type { PlaytestOptions, PlaytestResult } from './checks/playtest/playtest
 import { type ReplayOptions, type ReplayResult, replayTape } from './checks/replay.js';
 import type { Result } from './checks/result.js';
 import type { VerifyOptions, VerifyResult } from './checks/verify/verify.js';
-import type { Project } from './project/project.js';
+import { type Project, withProject } from './project/project.js';
 import { openTape, type TapeFile } from './project/tapes.js';
 
 export type { Decision, Move, Playing } from './bots/playing.js';
@@ -81,12 +81,10 @@ function onProject<Options extends object, Own extends Result>(
     options = {} as Options & Throws & { out?: string | undefined },
   ): Promise<Own> => {
     const run = await load();
-    return requireOk(
-      await checkProject(project, name(options), options.out, (opened, folder) =>
-        run(opened, folder, options),
-      ),
-      options,
+    const result = await withProject(project, (opened) =>
+      recorded(opened, name(options), options.out, (folder) => run(opened, folder, options)),
     );
+    return requireOk(result, options);
   };
 }
 

@@ -5,7 +5,7 @@ import { UsageError } from '../../kernel/data/errors.js';
 import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
 import { readHashes } from '../../kernel/tape/read.js';
 import type { Progress } from '../project/progress.js';
-import { inFile, openTape, readJsonFile } from '../project/tapes.js';
+import { inFile, openTape, readJsonFile, type TapeFile } from '../project/tapes.js';
 import { type Result, resultOf } from './result.js';
 import { compareHashes, runStraight } from './straight-run.js';
 
@@ -93,9 +93,11 @@ export async function diffFiles(
   const tick = compareHashes(left.hashes, right.hashes).firstMismatch;
   if (tick === null) {
     if (left.error ?? right.error) throw left.error ?? right.error;
-    const recorded = (index: 0 | 1, run: Tape) =>
-      ({ ...run, build: tapes[index].tape.build, hashes: tapes[index].tape.hashes }) as Tape;
-    return compareWritten(recorded(0, left.recorded), recorded(1, right.recorded), [first, second]);
+    const asWritten = (run: Tape, { tape: { build, hashes } }: TapeFile): Tape => ({ ...run, build, hashes });
+    return compareWritten(asWritten(left.recorded, tapes[0]), asWritten(right.recorded, tapes[1]), [
+      first,
+      second,
+    ]);
   }
   const [{ dump: before = {} }, { dump: after = {} }] = await runBoth({ until: tick + 1, dump: 'plain' });
   return found(tick, diffDumps(before, after));

@@ -2,7 +2,7 @@
 import { messageOf } from '../../kernel/data/errors.js';
 import { type Digests, digestProject } from '../project/digests.js';
 import { saveEvidence } from '../project/files.js';
-import { type Project, withProject } from '../project/project.js';
+import type { Project } from '../project/project.js';
 
 export const RECORD_FILE = 'result.json';
 
@@ -39,11 +39,3 @@ export async function recorded<Result>(
     throw error;
   }
 }
-
-/** Opens a project for one recorded check. */
-export const checkProject = <Result>(
-  path: string,
-  check: string,
-  out: string | undefined,
-  work: (project: Project, folder: string) => Promise<Result>,
-) => withProject(path, (project) => recorded(project, check, out, (folder) => work(project, folder)));

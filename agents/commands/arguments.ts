@@ -5,7 +5,7 @@ export const outArgument = z
   .string()
   .optional()
   .describe('the folder for tapes and pictures (default: .sametick in the project)');
-export const seedArgument = z.number().int().default(1).describe('the seed');
+export const seedArgument = z.int().default(1).describe('the seed');
 export const watchedTapeArgument = z
   .string()
   .optional()
@@ -22,3 +22,4 @@ export const browserArgument = z
   .describe(
     'chromium, firefox or the path of a browser (default: SAMETICK_BROWSER, else an installed Chrome)',
   );
+export const portArgument = z.int().min(0).max(65535).default(0).describe('the port; 0 takes a free one');

@@ -14,13 +14,12 @@ export const assets = defineCommand({
     out: z.string().default('public/models').describe('the folder for the copies'),
     textures: z.enum(['ktx2', 'webp', 'keep']).default('ktx2').describe('the format of textures'),
     textureSize: z
-      .number()
       .int()
       .min(4)
       .max(16_384)
       .default(2048)
       .describe('the longest side of a texture, in pixels'),
-    lods: z.number().int().min(0).max(4).default(2).describe('how many coarser levels of detail to write'),
+    lods: z.int().min(0).max(4).default(2).describe('how many coarser levels of detail to write'),
   }),
   async run({ files, ...options }, { say }) {
     const { optimiseFiles } = await import('../project/assets/optimise.js');

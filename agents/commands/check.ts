@@ -10,7 +10,7 @@ export const check = defineCommand({
   args: z.object({
     tape: tapeArgument,
     game: gameArgument,
-    depth: z.number().int().min(1).max(600).default(8).describe('how many ticks to mispredict'),
+    depth: z.int().min(1).max(600).default(8).describe('how many ticks to mispredict'),
   }),
   async run({ tape, game, depth }, { progress }) {
     const { check } = await import('../test.js');

@@ -16,12 +16,7 @@ export const explore = defineCommand({
       .positive()
       .optional()
       .describe('search this long (default: up to 40, and less once there is an answer)'),
-    ticks: z
-      .number()
-      .int()
-      .min(1)
-      .optional()
-      .describe('search this many ticks, for the same result on any machine'),
+    ticks: z.int().min(1).optional().describe('search this many ticks, for the same result on any machine'),
     until: z
       .enum(['win', 'crash', 'fall', 'hole', 'invariant', 'stuck'])
       .optional()

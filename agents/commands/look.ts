@@ -12,7 +12,7 @@ export const look = defineCommand({
     project: projectArgument,
     tape: watchedTapeArgument,
     ticks: z
-      .array(z.number().int().min(0))
+      .array(z.int().min(0))
       .min(1)
       .max(100)
       .optional()

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { gameArgument } from './arguments.js';
+import { gameArgument, portArgument } from './arguments.js';
 import { defineCommand } from './command.js';
 
 export const play = defineCommand({
@@ -12,9 +12,9 @@ export const play = defineCommand({
     game: gameArgument,
     out: z.string().default('tapes').describe('the folder for saved tapes'),
     tape: z.string().optional().describe('a tape to watch'),
-    seed: z.number().int().optional().describe('the seed (default: 1)'),
-    players: z.number().int().optional().describe('local players; those after the first use gamepads'),
-    port: z.number().int().min(0).max(65535).default(0).describe('the port; 0 takes a free one'),
+    seed: z.int().optional().describe('the seed (default: 1)'),
+    players: z.int().optional().describe('local players; those after the first use gamepads'),
+    port: portArgument,
     host: z.string().default('127.0.0.1').describe('the address to listen on'),
   }),
   async run(options, { say }) {

@@ -13,7 +13,7 @@ export const replay = defineCommand({
     tapes: z.array(z.string()).min(1).describe('tape files'),
     game: gameArgument,
     update: z.boolean().optional().describe('record the hashes again, if the expectations hold'),
-    until: z.number().int().min(0).optional().describe('stop once this many ticks have run'),
+    until: z.int().min(0).optional().describe('stop once this many ticks have run'),
     dump: z.boolean().optional().describe('print the last state as JSON'),
   }),
   async run({ tapes: paths, game, ...options }, { progress }) {

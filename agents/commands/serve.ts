@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { gameArgument } from './arguments.js';
+import { gameArgument, portArgument } from './arguments.js';
 import { defineCommand } from './command.js';
 
-const whole = (description: string) => z.number().int().optional().describe(description);
+const whole = (description: string) => z.int().optional().describe(description);
 
 export const serve = defineCommand({
   name: 'serve',
@@ -13,7 +13,7 @@ export const serve = defineCommand({
   args: z.object({
     game: gameArgument,
     dist: z.string().optional().describe("the game's own build folder, in place of the default page"),
-    port: z.number().int().min(0).max(65535).default(0).describe('the port; 0 takes a free one'),
+    port: portArgument,
     host: z
       .string()
       .default('127.0.0.1')
@@ -29,9 +29,8 @@ export const serve = defineCommand({
     ),
     graceSeconds: whole('how long a player who has dropped stays in the game (default: 10)'),
     maxMinutes: whole('the longest match (default: 240)'),
-    maxRooms: z.number().int().min(1).default(64).describe('rooms in this process'),
+    maxRooms: z.int().min(1).default(64).describe('rooms in this process'),
     perAddress: z
-      .number()
       .int()
       .min(1)
       .default(32)

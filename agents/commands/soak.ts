@@ -4,8 +4,7 @@ import { browserArgument, gameArgument, tapeArgument } from './arguments.js';
 import { defineCommand } from './command.js';
 import { formatResult, table } from './format.js';
 
-const count = (usual: number, what: string) =>
-  z.number().int().min(12).max(1_000_000).default(usual).describe(what);
+const count = (usual: number, what: string) => z.int().min(12).max(1_000_000).default(usual).describe(what);
 
 function rows({ name, count, unit, gauges }: Phase): (string | number)[][] {
   const shown = gauges.filter((gauge) => gauge.grows || !gauge.name.startsWith('entities'));

@@ -24,7 +24,6 @@ export const verify = defineCommand({
     dist: z.string().optional().describe("the game's own build folder, in place of the default page"),
     base: z.string().optional().describe('the subpath to serve the build from, such as /games/mine/'),
     latency: z
-      .number()
       .int()
       .optional()
       .describe('also play the tape as an online match, with this round trip in milliseconds'),

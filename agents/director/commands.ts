@@ -2,9 +2,12 @@ import { z } from 'zod';
 import { UsageError } from '../../kernel/data/errors.js';
 import { defineCommand } from '../commands/command.js';
 import { table } from '../commands/format.js';
-import { VERDICTS } from './results.js';
+import { digestsOf } from './digests.js';
+import { appendResult, VERDICTS } from './results.js';
 import { scoresSchema } from './score-parts.js';
 import { SPECIALISTS } from './specialists.js';
+
+import { planTest, readTestPlan, testLines } from './test-plan.js';
 
 const project = z.string().default('.').describe("the project's folder");
 const text = (what: string) => z.string().trim().min(1).max(4000).describe(what);
@@ -50,11 +53,7 @@ const report = defineCommand({
     project,
   }),
   async run({ project, specialist, note, verdict }) {
-    const [{ readProgress }, { appendResult }, { digestsOf }] = await Promise.all([
-      import('./progress.js'),
-      import('./results.js'),
-      import('./digests.js'),
-    ]);
+    const { readProgress } = await import('./progress.js');
     const { entered, state } = await readProgress(project);
     if (state === 'idle') throw new UsageError('nothing is under way; begin with sametick director start');
     await appendResult(project, specialist, {
@@ -81,10 +80,7 @@ const test = defineCommand({
     project,
   }),
   async run({ project, claim, tape }) {
-    const [{ planTest, readTestPlan, testLines }, { projectPath, requireProject }] = await Promise.all([
-      import('./test-plan.js'),
-      import('./start.js'),
-    ]);
+    const { projectPath, requireProject } = await import('./start.js');
     requireProject(project);
     const path = tape && projectPath(project, tape);
     if (path && !(claim && /^tapes\/.+\.json$/.test(path)))
@@ -152,7 +148,7 @@ const run = defineCommand({
       .string()
       .min(1)
       .describe('a shell command that reads a prompt on standard input, works in the project and ends'),
-    rounds: z.number().int().min(1).max(1000).default(8).describe('stop after this many rounds'),
+    rounds: z.int().min(1).max(1000).default(8).describe('stop after this many rounds'),
     minutes: z.number().positive().max(1440).default(60).describe('the time allowed for one step'),
     fresh: z.boolean().optional().describe('begin from the brief, whatever is under way'),
     project,

@@ -8,10 +8,10 @@ import { type DirectorEvent, nextState, STATES } from './machine.js';
 import { SPECIALISTS } from './specialists.js';
 
 const schema = z.object({
-  revision: z.number().int().min(0),
+  revision: z.int().min(0),
   state: z.enum(STATES),
   /** The revision at which this state was entered. */
-  entered: z.number().int(),
+  entered: z.int(),
   request: z.string(),
   patch: z.object({ file: z.string(), owner: z.enum(SPECIALISTS) }).optional(),
   /** What the last gate found. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const part = (what: string) => z.number().int().min(0).max(3).describe(`0 to 3: ${what}`);
+const part = (what: string) => z.int().min(0).max(3).describe(`0 to 3: ${what}`);
 
 export const scoresSchema = z.object({
   direction: part('one palette and one style throughout'),

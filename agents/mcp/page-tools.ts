@@ -1,6 +1,6 @@
 // The tools that work on the one open page. They are commands too, but only MCP has a page to keep between calls.
 import { z } from 'zod';
-import { orderSchema } from '../bots/orders/schema.js';
+import { expectationSchema, orderSchema } from '../bots/orders/schema.js';
 import { type Command, defineCommand } from '../commands/command.js';
 import type { Answer, Session } from './session.js';
 
@@ -54,7 +54,7 @@ const observeArgs = z.object({
 const saveArgs = z.object({
   path: z.string().endsWith('.json').describe('such as tapes/win.json'),
   expect: z
-    .array(z.strictObject({ path: z.string(), op: z.string(), value: z.unknown().optional() }))
+    .array(expectationSchema)
     .optional()
     .describe('what must hold of observe at the end, such as [{"path": "won", "op": "==", "value": true}]'),
   overwrite: z.boolean().optional().describe('replace the file if it exists'),

@@ -8,7 +8,7 @@ import { matchSetup } from '../../bindings/server/hosted-match.js';
 import { Rooms, type RoomsOptions } from '../../bindings/server/rooms.js';
 import { show, UsageError } from '../../kernel/data/errors.js';
 import { Match } from '../../kernel/net/server/match.js';
-import { type Site, serveFolder } from './server.js';
+import { type Site, servePage } from './server.js';
 
 export interface ServeOptions extends RoomsOptions {
   readonly game: string;
@@ -43,11 +43,11 @@ export async function serveGame({ game, dist, host, port, ...options }: ServeOpt
   // A setting or a setup that fails should stop the server now, not each room later.
   (await Match.open(await file.load(), () => 0, matchSetup(options))).dispose();
   if (dist) await requireFile(join(dist, 'index.html'));
-  const page = dist
-    ? { folder: dist, remove() {} }
-    : await (await import('./build-page.js')).buildPage(game, { page: DEFAULT_PAGE });
+
   const rooms = new Rooms(file, { ...options, origins });
-  const site = await serveFolder(page.folder, {
+  const site = await servePage(game, {
+    dist,
+    page: DEFAULT_PAGE,
     host,
     port,
     handle: giveRoom,
@@ -58,7 +58,6 @@ export async function serveGame({ game, dist, host, port, ...options }: ServeOpt
     async close() {
       await rooms.close();
       await site.close();
-      page.remove();
     },
   };
 }

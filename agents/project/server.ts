@@ -19,6 +19,17 @@ export interface ServeOptions {
   upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): void;
 }
 
+/** Serves `dist` if it is given, else a build of `page` that goes when the site closes. */
+export async function servePage(
+  game: string,
+  { dist, page, ...options }: ServeOptions & { dist?: string | undefined; page?: string },
+): Promise<Site> {
+  if (dist) return serveFolder(dist, options);
+  const built = await (await import('./build-page.js')).buildPage(game, page ? { page } : {});
+  const { url, close } = await serveFolder(built.folder, options);
+  return { url, close: () => close().then(built.remove) };
+}
+
 /** A plain static host: no isolation headers, and no fallback page. */
 export async function serveFolder(
   folder: string,

@@ -1,5 +1,11 @@
 import { z } from 'zod';
 
+export const expectationSchema = z.strictObject({
+  path: z.string(),
+  op: z.string(),
+  value: z.unknown().optional(),
+});
+
 const common = {
   timeoutTicks: z
     .int()
@@ -8,7 +14,7 @@ const common = {
     .optional()
     .describe('give up after this many ticks (default: 20 seconds of them)'),
   until: z
-    .array(z.strictObject({ path: z.string(), op: z.string(), value: z.unknown().optional() }))
+    .array(expectationSchema)
     .min(1)
     .optional()
     .describe("done as soon as all of these hold, as in a tape's expect"),

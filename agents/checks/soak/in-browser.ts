@@ -9,8 +9,8 @@ import { type Launched, launchBrowser } from '../../browser/browser.js';
 import { Driver } from '../../browser/driver.js';
 import { findBrowser } from '../../browser/find-browser.js';
 import type { Harness } from '../../browser/harness.js';
-import { type BuiltPage, buildPage } from '../../project/build-page.js';
-import { serveFolder } from '../../project/server.js';
+
+import { servePage } from '../../project/server.js';
 import type { Cycle } from './cycle-page.js';
 import { census, floorOf, type Meter, type Phase, type Reading, SAMPLE_TICKS, watchPhase } from './growth.js';
 import { liveBytes } from './heap-snapshot.js';
@@ -205,28 +205,16 @@ export async function soakInBrowser(file: GameFile, tape: OpenTape, plan: SoakPl
   const found = await findBrowser(plan.browser);
   if (found.family !== 'chromium')
     throw new UsageError('soak reads heaps through Chrome or Chromium; name one with --browser');
-  const plain = await launchBrowser(found, { clock: 'injected' });
-  async function withSite<T>(
-    built: BuiltPage,
-    use: (launched: Launched, url: string) => Promise<T>,
-  ): Promise<T> {
-    const site = await serveFolder(built.folder);
-    try {
-      return await use(plain, site.url);
-    } finally {
-      await site.close();
-      built.remove();
-    }
-  }
+  const launched = await launchBrowser(found, { clock: 'injected' });
   try {
     const game = file.bundle.file;
-    const own = plan.dist ? { folder: plan.dist, remove() {} } : await buildPage(game);
-    const phases = await withSite(own, (launched, url) => soakRun(launched, url, file, tape, plan));
-    const cyclePage = await buildPage(game, {
+    const own = await servePage(game, { dist: plan.dist });
+    const phases = await soakRun(launched, own.url, file, tape, plan).finally(own.close);
+    const cycling = await servePage(game, {
       page: fileURLToPath(new URL('./cycle-page.js', import.meta.url)),
     });
-    return [...phases, await withSite(cyclePage, (launched, url) => soakCycles(launched, url, plan))];
+    return [...phases, await soakCycles(launched, cycling.url, plan).finally(cycling.close)];
   } finally {
-    await plain.browser.close();
+    await launched.browser.close();
   }
 }

@@ -10,7 +10,7 @@ import { type Launched, launchBrowser } from '../../browser/browser.js';
 import { Driver, LaunchError } from '../../browser/driver.js';
 import { findBrowser } from '../../browser/find-browser.js';
 import type { Progress } from '../../project/progress.js';
-import { serveFolder } from '../../project/server.js';
+import { servePage } from '../../project/server.js';
 import { compareEntries } from '../diff.js';
 import { errorField, type Outcome } from '../outcome.js';
 import { resultOf } from '../result.js';
@@ -183,10 +183,7 @@ async function verifyRates(
       ...errorField(node.error),
     };
 
-  const page = dist
-    ? { folder: dist, remove() {} }
-    : await (await import('../../project/build-page.js')).buildPage(file.bundle.file);
-  const site = await serveFolder(page.folder, { base });
+  const site = await servePage(file.bundle.file, { dist, base });
   let launched: Launched | undefined;
   try {
     launched = await launchBrowser(found);
@@ -215,6 +212,5 @@ async function verifyRates(
   } finally {
     await launched?.browser.close();
     await site.close();
-    page.remove();
   }
 }
