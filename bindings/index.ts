@@ -17,6 +17,7 @@ export {
 } from '../kernel/game/game.js';
 export type { Chart, World } from '../kernel/game/world.js';
 export type { Character, CharacterOptions, PidOptions } from '../kernel/physics/controllers/controllers.js';
+export type { ContactForce } from '../kernel/physics/corrections/contact-forces.js';
 export type { Sim, SimOptions, Snapshot } from '../kernel/sim.js';
 export type { Expectation } from '../kernel/tape/expect.js';
 export type { Tape, TapeEntry } from '../kernel/tape/format.js';

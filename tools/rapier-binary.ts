@@ -41,6 +41,12 @@ export const MALLOC_EXPORT = '__wbindgen_export3';
 /** wasm-bindgen's object table reserves this slot for `true`: it is defined and never freed. */
 export const RESERVED_OBJECT_SLOT = 1026;
 
+/** The slot of `HeightField::cast_local_ray_and_get_normal` in the table of functions. */
+export const HEIGHTFIELD_RAY_SLOT = 633;
+
+/** The offset of `BroadPhaseBvh::pending_set_aabb`. */
+export const PENDING_LEAVES_BYTE = 252;
+
 /** The kernel reads these as generated/rapier-layout.js. Offsets are in 4-byte words, unless named as bytes. */
 export const LAYOUT = {
   HEAP: {
@@ -58,4 +64,26 @@ export const LAYOUT = {
   ISLANDS: { hasAwake: 2, awake: 3, entries: 79, stride: 3, handles: 1, count: 2 },
   /** Rapier lists the solver's contacts again whenever this counter has changed. */
   MULTIBODY_SET: { epoch: 20 },
+  COLLIDER_SET: { entries: 4, stride: 60 },
+  COLLIDER: {
+    rotation: 16,
+    position: 20,
+    shape: 30,
+    vtable: 31,
+    generation: 56,
+    enabledByte: 182,
+    switchedOff: 2,
+  },
+  SHAPE_VTABLE: { align: 2, computeAabb: 27 },
+  /** A raw joint, before it is in a set. */
+  JOINT: { start: 4, limits: 20, limitStride: 3, lockedAxesByte: 328, limitedAxesByte: 329 },
+  MANIFOLD: { localNormal2: 26 },
+  HEIGHTFIELD: { scale: 10 },
+  // The rest can be seen only from inside a call. The tests in test/gameplay fail if one is wrong.
+  VEC: { capacity: 0, items: 1, length: 2 },
+  BROAD_PHASE: { tree: 29, pending: 65 },
+  HOOK_CONTEXT: { collider1: 8, collider2: 10, manifold: 12, contacts: 13, normal: 14 },
+  SOLVER_CONTACT: { point1: 0, point2: 3, distance: 6, stride: 12 },
+  RAY: { direction: 3, size: 6 },
+  RAY_HIT: { time: 2, size: 7, none: 0xffffffff },
 };

@@ -1,5 +1,6 @@
 import binaryen from 'binaryen';
 import { ALLOWED_IMPORTS, CLOCK_IMPORTS, MALLOC_EXPORT, RESERVED_OBJECT_SLOT } from './rapier-binary.js';
+import { addHooks } from './rapier-hooks.js';
 import { access, findAll, type Node, readTree } from './wasm-tree.js';
 import { addBarriers, addRangeMarker } from './write-barrier.js';
 
@@ -102,6 +103,7 @@ export function patchWasm(original: Uint8Array): Uint8Array {
   // Nothing is restored from Rapier's own format, and reading it takes a twentieth of the download.
   module.removeExport('rawserializationpipeline_deserializeAll');
   module.runPasses(['remove-unused-module-elements']);
+  addHooks(module);
 
   const functions = listFunctions(module).flatMap(({ ref, body }) =>
     body ? [{ ref, body: readTree(body) }] : [],

@@ -18,7 +18,8 @@ const NOTICE = `The rapier-* files and the rapier/ folder derive from Rapier 0.2
 Changes:
 - JavaScript: the embedded binary is removed, and the module is wrapped in a function, to give each simulation its own instance.
 - WebAssembly: memory.grow is replaced by a call to the host, writes mark their pages, the profiler's clock reads 0,
-  and the reader of serialised worlds is removed.
+  the reader of serialised worlds is removed, the search tree, the contact hook and rays at heightfields are opened to the host,
+  rays hit triangles within a tolerance, and spherical joints report their type.
 - Declarations: relative imports have file extensions, and Symbol.dispose is left out.
 `;
 

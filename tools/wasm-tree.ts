@@ -52,7 +52,7 @@ export interface Node {
 /** binaryen's accessors, such as `Store.getPtr`, which its declarations leave out. */
 const accessors = binaryen as unknown as Record<
   string,
-  Record<string, (ref: number, value?: unknown) => unknown>
+  Record<string, (ref: number, ...values: unknown[]) => unknown>
 >;
 
 const KINDS = new Map(
@@ -66,11 +66,11 @@ const KINDS = new Map(
 export function access<T = number>(
   { kind, ref }: Omit<Node, 'operands'>,
   accessor: string,
-  value?: unknown,
+  ...values: unknown[]
 ): T {
   const call = accessors[kind]?.[accessor];
   if (!call) throw new Error(`binaryen has no ${kind}.${accessor}; review tools/wasm-tree.ts`);
-  return call(ref, value) as T;
+  return call(ref, ...values) as T;
 }
 
 /** An instruction that is not listed might write to memory unseen, so it stops the build. */

@@ -178,6 +178,9 @@ export function createWorld(live: WorldState): World<AnyParts> {
     character: (entity, options) => physics().controllers.get(entity, 'character', options),
     vehicle: (entity) => physics().controllers.get(entity, 'vehicle'),
     pid: (entity, options) => physics().controllers.get(entity, 'pid', options),
+    get contactForces() {
+      return live.physics?.corrections.contactForces.list ?? NO_COLLISIONS;
+    },
     get collisions() {
       return live.physics?.collisions.last.list ?? NO_COLLISIONS;
     },

@@ -2,6 +2,7 @@
 import type { AnyStateMachine, ContextFrom, EventFromLogic, StateValue } from 'xstate';
 import type { InputOf } from '../input/input.js';
 import type { Character, CharacterOptions, PidOptions } from '../physics/controllers/controllers.js';
+import type { ContactForce } from '../physics/corrections/contact-forces.js';
 import type { AssetsOf } from '../world/assets.js';
 import type { ColumnsOf, FieldsOf } from '../world/components.js';
 import type {
@@ -95,6 +96,8 @@ export interface World<P extends Parts = Parts> {
   pid(entity: Entity, options?: PidOptions): Rapier.PidController;
   /** What started or stopped touching in the last step. */
   readonly collisions: readonly Collision[];
+  /** The last step's forces on colliders with `ActiveEvents.CONTACT_FORCE_EVENTS`, if over their threshold. */
+  readonly contactForces: readonly ContactForce[];
 
   /** An entity's chart or, with no argument, the game's. */
   chart(entity?: Entity): AnyChart<P>;

@@ -1,3 +1,4 @@
+import { installCorrections } from './corrections/install.js';
 import { installMultibodies } from './multibodies.js';
 import { Physics, type PhysicsHost } from './physics.js';
 import { installFields } from './rapier/fields.js';
@@ -30,6 +31,7 @@ export class PhysicsBuild {
   async #create(): Promise<RapierInstance> {
     const instance = await RapierInstance.create(this.flavour.glue, this.module);
     installOverrides(instance);
+    installCorrections(instance);
     installSoftBodies(instance);
     installMultibodies(instance);
     installFields(instance);

@@ -7,6 +7,7 @@ import { Table } from '../data/table.js';
 import type { Entities } from '../world/entities.js';
 import type { ShapeAppearance } from '../world/shapes.js';
 import type { Entity, Pose, Rapier } from '../world/world.js';
+import { checkBodySettings } from './corrections/settings.js';
 import { checkDescriptor } from './rapier/arguments.js';
 import type { RapierInstance } from './rapier/instance.js';
 import { indexOfHandle, pointerOf, type Raw } from './rapier/internals.js';
@@ -48,6 +49,7 @@ export class Parts {
     if (!(body instanceof this.instance.rapier.RigidBodyDesc))
       throw new Error(`a body must be a RigidBodyDesc, and ${FOREIGN}`);
     checkDescriptor('body', body);
+    checkBodySettings(this.instance.rapier, body);
   }
 
   checkCollider(collider: unknown, dynamic: boolean): asserts collider is Rapier.ColliderDesc {

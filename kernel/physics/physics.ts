@@ -6,6 +6,7 @@ import type { Store } from '../world/store.js';
 import type { Entity, Pose, Rapier, Spawn } from '../world/world.js';
 import { Collisions } from './collisions.js';
 import { Controllers } from './controllers/controllers.js';
+import { Corrections } from './corrections/corrections.js';
 import { HOLLOW, ORIGIN, Parts, toRotation, toVector } from './parts.js';
 import { guardGravity } from './rapier/fields.js';
 import { explainTrap, lendTo } from './rapier/guards.js';
@@ -62,6 +63,7 @@ export class Physics {
   readonly parts: Parts;
   readonly controllers: Controllers;
   readonly collisions: Collisions;
+  readonly corrections: Corrections;
   readonly snapshots: PhysicsSnapshots;
   readonly motion: MotionReader;
   /** Whether a collider of voxels was ever made. */
@@ -69,7 +71,7 @@ export class Physics {
   /** The world, and its sets, phases and parameters. */
   readonly #members: ReadonlySet<object>;
   readonly #changedAppearances = new Set<Entity>();
-  /** In setup: something changed that scene queries do not know of yet. */
+  /** In setup: something changed that the contacts do not show yet. */
   #unseen = false;
   /** A trap leaves the heap half written, so the tick fails even if the game catches the error. */
   #trap: Error | undefined;
@@ -101,6 +103,7 @@ export class Physics {
       queue,
       (handle) => this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0,
     );
+    this.corrections = new Corrections(this);
     this.snapshots = new PhysicsSnapshots(this);
     this.motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
     instance.trust(() => retireHandleZero(rapier, this.world));
@@ -171,8 +174,6 @@ export class Physics {
       teleport
         ? body.setRotation(toRotation(rotation), true)
         : body.setNextKinematicRotation(toRotation(rotation));
-    // A character's next move starts from its collider.
-    if (teleport) this.world.propagateModifiedBodyPositionsToColliders();
     return true;
   }
 
@@ -199,8 +200,13 @@ export class Physics {
     }
   }
 
-  /** Only a step brings Rapier's search tree up to date. In setup, one of no duration does no harm. */
+  /** Brings colliders' poses and the search tree up to date. */
   beforeSearch(): void {
+    this.corrections.searchTree.update();
+  }
+
+  /** Only a step finds contacts. In setup, one of no duration does no harm. */
+  beforeReadingContacts(): void {
     if (this.host.settingUp && this.#unseen && !this.instance.borrowedBy)
       this.#run('a step', () => this.#stepInPlace());
   }
@@ -347,6 +353,7 @@ export class Physics {
         !collide || collide(a, b) ? this.rapier.SolverFlags.COMPUTE_IMPULSE : null,
       filterIntersectionPair: (a: number, b: number) => !collide || Boolean(collide(a, b)),
     };
+    this.corrections.beforeStep((a, b) => !collide || Boolean(collide(a, b)));
     if (this.hasVoxels || this.#changedAppearances.size > 0) this.#relistContacts();
     if (this.handles.multibodyJoints.len() > 0) this.#touchLinks();
     const step = () =>
@@ -365,7 +372,10 @@ export class Physics {
         queue,
         hooks,
       );
-    const lost = this.motion.around(() => this.#trackingSoftBodies(step));
+    const lost = this.motion.around(() => {
+      this.#trackingSoftBodies(step);
+      this.corrections.afterStep();
+    });
     if (failures.length > 0) throw failures[0];
     if (lost !== 0) throw this.host.entities.notFinite(lost);
     this.collisions.drain(appendCollisions);
@@ -405,6 +415,7 @@ export class Physics {
   /** Drops whatever a failed or abandoned tick left half done. */
   abandonTick(): void {
     this.motion.forgetTouched();
+    this.corrections.abandonTick();
     this.#changedAppearances.clear();
     this.#trap = undefined;
     this.collisions.discardPending();

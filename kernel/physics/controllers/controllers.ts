@@ -5,7 +5,7 @@ import type { Entity, Rapier } from '../../world/world.js';
 import type { Physics } from '../physics.js';
 import { findBadNumber } from '../rapier/arguments.js';
 import type { RapierInstance } from '../rapier/instance.js';
-import type { RapierNamespace, Raw } from '../rapier/internals.js';
+import type { Raw } from '../rapier/internals.js';
 import { carry } from './character.js';
 
 export interface CharacterOptions {
@@ -63,15 +63,6 @@ const POINTERS = ['raw', 'rawCharacterCollision'];
 const rawsOf = (wrapper: Tree) =>
   POINTERS.flatMap((key) => (wrapper[key] ? [[key, wrapper[key] as Raw] as const] : []));
 const keyOf = (entity: Entity, type: ControllerType) => entity * TYPES.length + TYPES.indexOf(type);
-
-export function trackVehicleUpdates(rapier: RapierNamespace, owner: () => Physics): void {
-  const vehicles = rapier.DynamicRayCastVehicleController.prototype;
-  const { updateVehicle } = vehicles;
-  vehicles.updateVehicle = function (...args) {
-    owner().controllers.updated.add(this);
-    updateVehicle.apply(this, args);
-  };
-}
 
 export class Controllers {
   /** The vehicles that the game has updated in this tick. */

@@ -56,7 +56,7 @@ const CHECKS: Record<string, Check> = {
   JointAxis: member('JointAxis'),
   SoftBodySolver: member('SoftBodySolver'),
   JointData: (value, { rapier }) =>
-    value instanceof rapier.JointData ? findBadNumber(value) : ` ${FOREIGN}`,
+    value instanceof rapier.JointData ? findBadNumber({ ...value, limits: undefined }) : ` ${FOREIGN}`,
   Shape(value, { rapier }) {
     checkShape(rapier, value);
     return findBadNumber(value);
@@ -88,7 +88,8 @@ function guard(instance: RapierInstance, call: string, method: Method, original:
   const name = call.slice(call.indexOf('.') + 1);
   const checks = parameters.map(checkOf);
   const writes = WRITES.includes(kind);
-  const searches = SEARCHES.includes(kind);
+  // Scene queries bring the search tree up to date by themselves.
+  const readsContacts = SEARCHES.includes(kind) && name.includes('Pair');
   const listAt = LISTS.includes(kind) ? parameters.findIndex(({ type }) => type === 'function') : -1;
 
   return function guarded(...args) {
@@ -113,7 +114,7 @@ function guard(instance: RapierInstance, call: string, method: Method, original:
     const visit = listAt < 0 ? undefined : (args[listAt] as (hit: unknown) => unknown);
     const hits: object[] = [];
     if (visit) args[listAt] = (hit: object) => hits.push(hit) > 0;
-    if (searches) owner.beforeSearch();
+    if (readsContacts) owner.beforeReadingContacts();
 
     let result: unknown;
     instance.trusted = true;

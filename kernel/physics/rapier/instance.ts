@@ -1,5 +1,6 @@
 import type { Physics } from '../physics.js';
 import { Heap, type HeapExports } from '../snapshots/heap.js';
+import { type HookExports, Hooks } from './hooks.js';
 import type { RapierNamespace, Raw } from './internals.js';
 
 export type Glue = (exports: object, webAssembly: object, registry: object) => void;
@@ -8,6 +9,7 @@ export type Glue = (exports: object, webAssembly: object, registry: object) => v
 export class RapierInstance {
   readonly rapier = {} as RapierNamespace;
   heap!: Heap;
+  hooks!: Hooks;
   owner: Physics | undefined;
   /** True while the kernel or Rapier itself is the caller, whose calls need no checks. */
   trusted = false;
@@ -23,9 +25,15 @@ export class RapierInstance {
       async instantiate(_blanked: unknown, imports: object) {
         const instance = await WebAssembly.instantiate(module, {
           ...imports,
-          sametick: { extend: (pages: number) => self.heap.extend(pages) },
+          sametick: {
+            extend: (pages: number) => self.heap.extend(pages),
+            modifyContacts: (context: number) => self.hooks.modifyContacts(context),
+            onHeightfieldRay: (...args: Parameters<Hooks['onHeightfieldRay']>) =>
+              self.hooks.onHeightfieldRay(...args),
+          },
         });
         self.heap = new Heap(instance.exports as HeapExports);
+        self.hooks = new Hooks(instance.exports as HookExports, self.heap);
         return { instance, module };
       },
     };

@@ -1,7 +1,6 @@
 // Where Rapier's JavaScript keeps state outside the heap, or would go around the kernel.
 import type { Rapier } from '../../world/world.js';
 import { addCharacterHelpers } from '../controllers/character.js';
-import { trackVehicleUpdates } from '../controllers/controllers.js';
 import type { Physics } from '../physics.js';
 import type { RapierInstance } from './instance.js';
 import type { Wrapper } from './internals.js';
@@ -32,15 +31,12 @@ export function installOverrides(instance: RapierInstance): void {
       owner().adoptCollider(descriptor, parent),
     removeRigidBody: (body: Rapier.RigidBody) => owner().host.despawn(owner().entityOf(body)),
     removeCollider: (collider: Rapier.Collider, wakeUp: boolean) => owner().removeCollider(collider, wakeUp),
-    ...{
-      createCharacterController: belongsToEntity('character'),
-      removeCharacterController: belongsToEntity('despawn'),
-    },
-    ...{
-      createVehicleController: belongsToEntity('vehicle'),
-      removeVehicleController: belongsToEntity('despawn'),
-    },
-    ...{ createPidController: belongsToEntity('pid'), removePidController: belongsToEntity('despawn') },
+    createCharacterController: belongsToEntity('character'),
+    removeCharacterController: belongsToEntity('despawn'),
+    createVehicleController: belongsToEntity('vehicle'),
+    removeVehicleController: belongsToEntity('despawn'),
+    createPidController: belongsToEntity('pid'),
+    removePidController: belongsToEntity('despawn'),
   });
   for (const { prototype } of [
     rapier.KinematicCharacterController,
@@ -67,5 +63,4 @@ export function installOverrides(instance: RapierInstance): void {
   });
 
   addCharacterHelpers(rapier, owner);
-  trackVehicleUpdates(rapier, owner);
 }

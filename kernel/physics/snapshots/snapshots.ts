@@ -2,7 +2,7 @@
 import { copyData, hashData } from '../../data/data.js';
 import { UsageError } from '../../data/errors.js';
 import { digest, type Hasher } from '../../data/hasher.js';
-import type { TableSnapshot } from '../../data/table.js';
+import type { Table, TableSnapshot } from '../../data/table.js';
 import type { Collision, Entity, Rapier } from '../../world/world.js';
 import type { CollisionsSnapshot } from '../collisions.js';
 import type { ControllerSnapshot, PortableController } from '../controllers/controllers.js';
@@ -16,7 +16,7 @@ export interface PhysicsSnapshot {
   readonly gravity: Rapier.Vector;
   readonly hasVoxels: boolean;
   readonly handles: readonly HandlesSnapshot[];
-  readonly parts: readonly TableSnapshot<number>[];
+  readonly tables: readonly TableSnapshot<unknown>[];
   readonly controllers: readonly ControllerSnapshot[];
   readonly collisions: CollisionsSnapshot;
 }
@@ -26,7 +26,7 @@ export interface PortablePhysics {
   readonly hasVoxels: boolean;
   readonly staticRanges: readonly Range[];
   readonly userData: readonly [number, unknown][][];
-  readonly parts: readonly [number, number][][];
+  readonly tables: readonly [number, unknown][][];
   readonly controllers: readonly PortableController[];
   readonly collisions: readonly Collision[];
   readonly gone: readonly [Entity, string][];
@@ -34,6 +34,10 @@ export interface PortablePhysics {
 
 export class PhysicsSnapshots {
   constructor(readonly physics: Physics) {}
+
+  get #tables(): Table<unknown>[] {
+    return [...this.physics.parts.tables, ...this.physics.corrections.tables];
+  }
 
   #gravity(): Rapier.Vector {
     const { x, y, z } = this.physics.world.gravity;
@@ -49,40 +53,40 @@ export class PhysicsSnapshots {
   }
 
   save(bytes: Uint8Array): PhysicsSnapshot {
-    const { instance, heap, handles, parts, controllers, collisions } = this.physics;
+    const { instance, heap, handles, controllers, collisions } = this.physics;
     instance.sweep();
     heap.save(bytes);
     return {
       gravity: this.#gravity(),
       hasVoxels: this.physics.hasVoxels,
       handles: SETS.map((name) => handles[name].save()),
-      parts: parts.tables.map((table) => table.save()),
+      tables: this.#tables.map((table) => table.save()),
       controllers: controllers.save(),
       collisions: collisions.last,
     };
   }
 
   restore(bytes: Uint8Array, snapshot: PhysicsSnapshot): void {
-    const { heap, handles, parts, controllers, collisions } = this.physics;
+    const { heap, handles, controllers, collisions } = this.physics;
     this.physics.abandonTick();
     heap.restore(bytes);
     this.#restoreFields(snapshot);
     for (const [index, name] of SETS.entries())
       handles[name].restore(snapshot.handles[index] as HandlesSnapshot);
-    for (const [index, table] of parts.tables.entries())
-      table.restore(snapshot.parts[index] as TableSnapshot<number>);
+    for (const [index, table] of this.#tables.entries())
+      table.restore(snapshot.tables[index] as TableSnapshot<unknown>);
     controllers.restore(snapshot.controllers);
     collisions.last = snapshot.collisions;
   }
 
   export(): PortablePhysics {
-    const { heap, handles, parts, controllers, collisions } = this.physics;
+    const { heap, handles, controllers, collisions } = this.physics;
     return {
       gravity: this.#gravity(),
       hasVoxels: this.physics.hasVoxels,
       staticRanges: heap.staticRanges,
       userData: SETS.map((name) => handles[name].userData.entries()),
-      parts: parts.tables.map((table) => table.entries()),
+      tables: this.#tables.map((table) => table.entries()),
       controllers: controllers.save().map(({ entity, type, fields }) => ({ entity, type, fields })),
       collisions: collisions.last.list,
       gone: [...collisions.last.gone],
@@ -91,15 +95,16 @@ export class PhysicsSnapshots {
 
   /** The same setup has run here, so the static pages and the world's own pointers are already in place. */
   import(bytes: Uint8Array, data: PortablePhysics): void {
-    const { instance, rapier, heap, world, handles, parts, controllers, collisions } = this.physics;
+    const { instance, rapier, heap, world, handles, controllers, collisions } = this.physics;
     if (String(heap.staticRanges) !== String(data.staticRanges))
       throw new UsageError('this checkpoint is of another level: setup built different geometry');
     this.physics.abandonTick();
     heap.restore(bytes);
     this.#restoreFields(data);
-    for (const [index, table] of parts.tables.entries()) {
+    for (const [index, table] of this.#tables.entries()) {
       table.restore([]);
-      for (const [key, value] of data.parts[index] ?? []) table.set(key, value);
+      for (const [key, value] of data.tables[index] ?? [])
+        table.set(key, copyData('physics', value, { freeze: true }));
     }
     for (const name of SETS) handles[name].clear();
     instance.trust(() => {

@@ -1,0 +1,72 @@
+// Rapier's vehicle goes on pushing a sleeping chassis, which stores the speed, and wakes it only for forward throttle.
+import { show } from '../../data/errors.js';
+import type { Rapier } from '../../world/world.js';
+import { wrap } from '../corrections/wrap.js';
+import type { Physics } from '../physics.js';
+import type { RapierNamespace } from '../rapier/internals.js';
+
+type Vehicle = Rapier.DynamicRayCastVehicleController;
+type WheelSetter = Extract<keyof Vehicle, `setWheel${string}`>;
+
+/** A spring that is this much longer or shorter, in length units, has new ground under it. */
+const SPRING_TOLERANCE = 1e-3;
+
+const wheelsOf = (vehicle: Vehicle) => Array.from({ length: vehicle.numWheels() }, (_, wheel) => wheel);
+
+/** Casts the wheels' rays with `probe`, and says whether one finds ground that is other than it was, or that moves. */
+function groundChanged(vehicle: Vehicle, tolerance: number, probe: () => void): boolean {
+  const before = wheelsOf(vehicle).map((wheel) => ({
+    ground: vehicle.wheelGroundObject(wheel),
+    length: vehicle.wheelSuspensionLength(wheel) ?? 0,
+  }));
+  probe();
+  return before.some(({ ground, length }, wheel) => {
+    const now = vehicle.wheelGroundObject(wheel);
+    const stretch = Math.abs((vehicle.wheelSuspensionLength(wheel) ?? 0) - length);
+    return now !== ground || stretch > tolerance || now?.parent()?.isMoving() === true;
+  });
+}
+
+export function correctVehicles(rapier: RapierNamespace, owner: () => Physics): void {
+  const { prototype } = rapier.DynamicRayCastVehicleController;
+
+  const { updateVehicle } = prototype;
+  prototype.updateVehicle = function (dt, flags, groups, predicate) {
+    const { controllers, corrections, world } = owner();
+    controllers.updated.add(this);
+    const chassis = this.chassis();
+    if (!chassis.isEnabled()) return;
+    corrections.searchTree.update();
+    const { hidden } = corrections.searchTree;
+    const accepts =
+      hidden.size === 0
+        ? predicate
+        : (collider: Rapier.Collider) => !hidden.has(collider.handle) && (!predicate || predicate(collider));
+    const update = (duration: number) => updateVehicle.call(this, duration, flags, groups, accepts);
+
+    const driven = wheelsOf(this).some((wheel) => this.wheelEngineForce(wheel) !== 0);
+    // An update of no duration pushes nothing.
+    if (
+      driven ||
+      (chassis.isSleeping() && groundChanged(this, SPRING_TOLERANCE * world.lengthUnit, () => update(0)))
+    )
+      chassis.wakeUp();
+    if (!chassis.isSleeping()) update(dt);
+  };
+
+  const setters = Object.getOwnPropertyNames(prototype).filter((name) => name.startsWith('setWheel'));
+  wrap(prototype, setters as WheelSetter[], (vehicle, [index], proceed, name) => {
+    const wheel = index as number;
+    if (!Number.isInteger(wheel) || wheel < 0 || wheel >= vehicle.numWheels())
+      throw new Error(`${name}: this vehicle has ${vehicle.numWheels()} wheels, and no wheel ${show(wheel)}`);
+    if (!vehicle.chassis().isSleeping()) return proceed();
+    const getter = name.replace('setWheel', 'wheel') as 'wheelBrake';
+    const before = JSON.stringify(vehicle[getter](wheel));
+    proceed();
+    return JSON.stringify(vehicle[getter](wheel)) === before ? undefined : vehicle.chassis().wakeUp();
+  });
+  wrap(prototype, ['addWheel'], (vehicle, _args, proceed) => {
+    proceed();
+    vehicle.chassis().wakeUp();
+  });
+}

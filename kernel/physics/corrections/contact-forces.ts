@@ -1,0 +1,47 @@
+import { Table } from '../../data/table.js';
+import type { Vec3 } from '../../world/assets.js';
+import type { Entity } from '../../world/world.js';
+import type { Physics } from '../physics.js';
+
+export interface ContactForce {
+  readonly a: Entity;
+  readonly b: Entity;
+  /** The sum over the contacts of the two colliders, in newtons. */
+  readonly force: number;
+  /** Of the strongest contact, from `a` to `b`. */
+  readonly normal: Vec3;
+}
+
+const NONE: readonly ContactForce[] = Object.freeze([]);
+
+/** Turns Rapier's contact-force events, which name colliders, into forces between entities. */
+export class ContactForces {
+  /** At 0: those of the last step. */
+  readonly last = new Table<readonly ContactForce[]>();
+
+  constructor(readonly physics: Physics) {}
+
+  get list(): readonly ContactForce[] {
+    return this.last.get(0) ?? NONE;
+  }
+
+  drain(): void {
+    const { queue, ownerOf } = this.physics.collisions;
+    const forces: ContactForce[] = [];
+    queue.drainContactForceEvents((event) => {
+      const first = ownerOf(event.collider1());
+      const second = ownerOf(event.collider2());
+      const sign = first > second ? -1 : 1;
+      const { x, y, z } = event.maxForceDirection();
+      forces.push(
+        Object.freeze({
+          a: Math.min(first, second),
+          b: Math.max(first, second),
+          force: event.totalForceMagnitude(),
+          normal: Object.freeze([x * sign + 0, y * sign + 0, z * sign + 0] as const),
+        }),
+      );
+    });
+    if (forces.length + this.list.length > 0) this.last.set(0, Object.freeze(forces));
+  }
+}

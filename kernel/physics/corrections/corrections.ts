@@ -1,0 +1,119 @@
+import { Table } from '../../data/table.js';
+import type { Rapier } from '../../world/world.js';
+import type { Physics } from '../physics.js';
+import type { RapierNamespace } from '../rapier/internals.js';
+import { AXES } from '../vectors.js';
+import { ContactForces } from './contact-forces.js';
+import { FastBodies } from './fast-bodies.js';
+import { Seams } from './seams.js';
+import { SearchTree } from './search-tree.js';
+import { after, collidersOf, wrap } from './wrap.js';
+
+/** What the kernel does around Rapier's step, so that a game gets what it would expect. */
+export class Corrections {
+  readonly searchTree: SearchTree;
+  readonly seams: Seams;
+  readonly fastBodies: FastBodies;
+  readonly contactForces: ContactForces;
+  /** All that lasts from tick to tick. Snapshots and checkpoints hold them. */
+  readonly tables: readonly Table<unknown>[];
+  /** By axis: the gravity of the last step. */
+  readonly #gravity = new Table<number>();
+
+  constructor(readonly physics: Physics) {
+    this.searchTree = new SearchTree(physics);
+    this.seams = new Seams(physics);
+    this.fastBodies = new FastBodies(physics);
+    this.contactForces = new ContactForces(physics);
+    this.tables = [this.#gravity, this.seams.neighbours, this.fastBodies.listed, this.contactForces.last];
+    physics.instance.hooks.contactTestFor = (index) => this.seams.contactTestFor(index);
+  }
+
+  noteChange(collider: Rapier.Collider): void {
+    this.searchTree.noteChange(collider);
+    this.seams.noteChange(collider);
+  }
+
+  noteMove(collider: Rapier.Collider): void {
+    this.searchTree.noteMove(collider);
+    this.seams.noteChange(collider);
+  }
+
+  /** `collide` asks the game's `filterContact` about two colliders. */
+  beforeStep(collide: (first: number, second: number) => boolean): void {
+    this.#noticeGravity();
+    this.seams.beforeStep();
+    this.fastBodies.beforeStep(collide);
+    this.searchTree.forget();
+  }
+
+  /** Leaves nothing pending, so that a query between ticks changes nothing. */
+  afterStep(): void {
+    this.fastBodies.afterStep();
+    this.contactForces.drain();
+  }
+
+  abandonTick(): void {
+    this.searchTree.forget();
+    this.seams.forget();
+    this.fastBodies.forget();
+  }
+
+  #noticeGravity(): void {
+    const { world, host } = this.physics;
+    if (AXES.every((axis, index) => world.gravity[axis] === this.#gravity.get(index))) return;
+    for (const [index, axis] of AXES.entries()) this.#gravity.set(index, world.gravity[axis]);
+    if (host.settingUp) return;
+    world.forEachRigidBody((body) => {
+      if (body.isSleeping() && body.isDynamic() && body.gravityScale() !== 0) body.wakeUp();
+    });
+    world.forEachSoftBody((body) => world.wakeUpSoftBody(body, true));
+  }
+}
+
+/** Tells the corrections of each call that makes, moves or removes a collider, whoever the caller is. */
+export function watchColliders(rapier: RapierNamespace, owner: () => Physics): void {
+  const { RigidBody, RigidBodySet, Collider, ColliderSet, World } = rapier;
+  const corrections = () => owner().corrections;
+
+  after(ColliderSet.prototype, ['createCollider', 'createDeformableCollider'], (_set, collider) => {
+    if (collider) corrections().noteChange(collider as Rapier.Collider);
+  });
+  wrap(ColliderSet.prototype, ['unmap'], (_set, [handle], proceed) => {
+    corrections().seams.unlink(handle as number);
+    proceed();
+  });
+  after(World.prototype, ['createSoftBody', 'addSoftBodyCluster', 'tearSoftBody', 'cutSoftBody'], (world) =>
+    world.forEachCollider((collider) => {
+      if (collider.softBody() !== null) corrections().searchTree.noteChange(collider);
+    }),
+  );
+
+  after(RigidBody.prototype, ['setTranslation', 'setRotation'], (body) => {
+    for (const collider of collidersOf(body)) corrections().noteMove(collider);
+  });
+  after(RigidBody.prototype, ['setEnabled', 'setBodyType'], (body) => {
+    for (const collider of collidersOf(body)) corrections().noteChange(collider);
+  });
+  after(Collider.prototype, ['setTranslationWrtParent', 'setRotationWrtParent'], (collider) =>
+    corrections().noteMove(collider),
+  );
+  after(
+    Collider.prototype,
+    [
+      'setTranslation',
+      'setRotation',
+      'setEnabled',
+      'setSensor',
+      'setCollisionGroups',
+      'setSolverGroups',
+      'setActiveHooks',
+    ],
+    (collider) => corrections().noteChange(collider),
+  );
+
+  after(RigidBodySet.prototype, ['createRigidBody'], (_set, body) =>
+    corrections().fastBodies.add(body as Rapier.RigidBody),
+  );
+  after(RigidBody.prototype, ['enableCcd'], (body) => corrections().fastBodies.add(body));
+}

@@ -1,0 +1,19 @@
+import { correctVehicles } from '../controllers/vehicle.js';
+import type { Physics } from '../physics.js';
+import { keepContactsCurrent } from './contacts.js';
+import { watchColliders } from './corrections.js';
+import { honourJointSettings } from './joints.js';
+import { keepQueriesCurrent } from './search-tree.js';
+import { honourSettings } from './settings.js';
+
+export function installCorrections(instance: Physics['instance']): void {
+  const { rapier } = instance;
+  const owner = () => instance.owner as Physics;
+  watchColliders(rapier, owner);
+  keepQueriesCurrent(rapier, () => owner().corrections.searchTree);
+  keepContactsCurrent(rapier, owner);
+  correctVehicles(rapier, owner);
+  honourJointSettings(rapier, owner);
+  // Last, so that a refused call has changed nothing.
+  honourSettings(rapier);
+}

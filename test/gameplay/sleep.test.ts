@@ -1,0 +1,175 @@
+import { expect, test } from 'vitest';
+import { spawnFloor } from '../support/games.js';
+import { colliderOf, heightOf, play, spawnBox, spawnCrate, v } from './play.js';
+
+/** Lets `spawn`'s entity fall asleep, makes the change, and returns how far it has gone a second later. */
+async function wayAfter(spawn, change, each = (_world, _entity) => {}) {
+  const end = await play(
+    {
+      setup(world) {
+        world.state.floor = spawnFloor(world);
+        world.state.entity = spawn(world);
+      },
+      tick(world) {
+        const { state } = world;
+        if (world.tick === 150) {
+          expect(world.body(state.entity).isSleeping()).toBe(true);
+          state.from = [...world.pose(state.entity).position];
+          change(world, state.entity, state.floor);
+        }
+        each(world, state.entity);
+        state.way = state.from?.map((from, axis) => world.pose(state.entity).position[axis] - from) ?? [];
+        state.asleep = world.body(state.entity).isSleeping();
+      },
+    },
+    211,
+  );
+  return { x: end.way[0], y: end.way[1], z: end.way[2], asleep: end.asleep };
+}
+
+const FALL = -9.81 / 2;
+const GROUND_CHANGES = [
+  ['is removed', FALL, (world, _entity, floor) => world.despawn(floor)],
+  ['is disabled', FALL, (world, _entity, floor) => world.body(floor).setEnabled(false)],
+  ['becomes a sensor', FALL, (world, _entity, floor) => colliderOf(world, floor).setSensor(true)],
+  ['is lowered', -0.3, (world, _entity, floor) => world.teleport(floor, { position: [0, -0.8, 0] })],
+  ['gets thinner', -0.3, (world, _entity, floor) => colliderOf(world, floor).setHalfExtents(v(30, 0.2, 30))],
+  [
+    'gets another shape',
+    -0.3,
+    (world, _entity, floor) => colliderOf(world, floor).setShape(new world.rapier.Cuboid(30, 0.2, 30)),
+  ],
+  ['gets thicker', 0.1, (world, _entity, floor) => colliderOf(world, floor).setHalfExtents(v(30, 0.6, 30))],
+];
+const near = (value) => expect.closeTo(value, value === FALL ? 0 : 1);
+const crate = (world) => spawnCrate(world, [0, 0.5, 0]);
+
+test.each([
+  ...GROUND_CHANGES,
+  ['leaves its groups', FALL, (world, _entity, floor) => colliderOf(world, floor).setCollisionGroups(0)],
+  ['leaves its solver groups', FALL, (world, _entity, floor) => colliderOf(world, floor).setSolverGroups(0)],
+  ['gets a skin', 0.1, (world, _entity, floor) => colliderOf(world, floor).setContactSkin(0.1)],
+])('a sleeping crate notices when its ground %s', async (_name, rise, change) => {
+  expect((await wayAfter(crate, change)).y).toEqual(near(rise));
+});
+
+test.each([
+  ['assigned', (world) => Object.assign(world.physics, { gravity: v(0, 9.81, 0) })],
+  ['changed in place', (world) => Object.assign(world.physics.gravity, { y: 9.81 })],
+])('a sleeping crate notices gravity that is %s', async (_name, change) => {
+  expect((await wayAfter(crate, change)).y).toBeCloseTo(-FALL, 0);
+});
+
+test('a crate that sleeps on a ramp slides when the ramp turns to ice, and not for a setting that stays', async () => {
+  const rotation = [0, 0, Math.sin(0.1), Math.cos(0.1)];
+  const onRamp = (world) => {
+    world.teleport(world.state.floor, { position: [0, 0, 0], rotation });
+    const entity = spawnCrate(world, [-Math.sin(0.2), Math.cos(0.2), 0]);
+    world.teleport(entity, { rotation });
+    return entity;
+  };
+  const icy = await wayAfter(onRamp, (world, entity, floor) => {
+    for (const each of [entity, floor]) colliderOf(world, each).setFriction(0);
+  });
+  expect(icy.x).toBeCloseTo(FALL * Math.sin(0.2) * Math.cos(0.2), 1);
+  const same = await wayAfter(
+    onRamp,
+    () => {},
+    (world) => colliderOf(world, world.state.floor).setFriction(0.5),
+  );
+  expect(same).toMatchObject({ x: 0, asleep: true });
+});
+
+test.each([
+  ['a capsule that crouches', (Shape) => Shape.capsule(0.6, 0.3), (collider) => collider.setHalfHeight(0.2)],
+  ['a ball that shrinks', (Shape) => Shape.ball(0.9), (collider) => collider.setRadius(0.5)],
+  [
+    'a box that shrinks',
+    (Shape) => Shape.cuboid(1, 0.9, 1),
+    (collider) => collider.setHalfExtents(v(1, 0.5, 1)),
+  ],
+  ['a cylinder that shrinks', (Shape) => Shape.cylinder(0.9, 1), (collider) => collider.setHalfHeight(0.5)],
+])('%s comes down to the ground', async (_name, shapeOf, resize) => {
+  const spawn = (world) =>
+    world.spawn({
+      kind: 'hero',
+      body: world.rapier.RigidBodyDesc.dynamic().setTranslation(0, 0.9, 0).lockRotations(),
+      colliders: [shapeOf(world.rapier.ColliderDesc)],
+    });
+  expect((await wayAfter(spawn, (world, entity) => resize(colliderOf(world, entity)))).y).toBeCloseTo(
+    -0.4,
+    2,
+  );
+});
+
+/** 400 kg on four sprung wheels, with its nose towards +z. */
+function car(world) {
+  const { RigidBodyDesc, ColliderDesc } = world.rapier;
+  const entity = world.spawn({
+    kind: 'car',
+    body: RigidBodyDesc.dynamic().setTranslation(0, 0.7, 0),
+    colliders: [ColliderDesc.cuboid(0.9, 0.25, 1.6).setMass(400)],
+  });
+  const vehicle = world.vehicle(entity);
+  vehicle.setIndexForwardAxis = 2;
+  for (let wheel = 0; wheel < 4; wheel++) {
+    vehicle.addWheel(
+      v(wheel % 2 ? 0.8 : -0.8, 0, wheel < 2 ? 1.2 : -1.2),
+      v(0, -1, 0),
+      v(-1, 0, 0),
+      0.4,
+      0.35,
+    );
+    vehicle.setWheelSuspensionStiffness(wheel, 50);
+    vehicle.setWheelSuspensionCompression(wheel, 4);
+    vehicle.setWheelSuspensionRelaxation(wheel, 5);
+  }
+  return entity;
+}
+
+function setWheels(world, entity, setter, value) {
+  for (let wheel = 0; wheel < 4; wheel++) world.vehicle(entity)[setter](wheel, value);
+}
+
+test.each([300, -300, -4])('a parked car drives off with %i N on each wheel', async (force) => {
+  const way = await wayAfter(car, (world, entity) => setWheels(world, entity, 'setWheelEngineForce', force));
+  expect(way.z / (force / 100 / 2)).toBeCloseTo(1, 1);
+});
+
+test.each(GROUND_CHANGES)('a parked car notices when its ground %s', async (_name, rise, change) => {
+  expect((await wayAfter(car, change)).y).toEqual(near(rise));
+});
+
+test('a parked car stays asleep with its brakes set in each tick, and stores no speed', async () => {
+  const way = await wayAfter(
+    car,
+    () => {},
+    (world, entity) => {
+      setWheels(world, entity, 'setWheelBrake', 50);
+      if (world.tick > 150) expect(world.body(entity).linvel()).toEqual(v(0, 0, 0));
+    },
+  );
+  expect(way).toEqual({ x: 0, y: 0, z: 0, asleep: true });
+});
+
+test('a parked car rises on longer springs', async () => {
+  const raise = (world, entity) => setWheels(world, entity, 'setWheelSuspensionRestLength', 0.6);
+  expect((await wayAfter(car, raise)).y).toBeCloseTo(0.2, 1);
+});
+
+test('wheels stand on ground that was spawned in the same tick', async () => {
+  const end = await play(
+    {
+      tick(world) {
+        if (world.tick === 1) {
+          world.state.car = car(world);
+          spawnBox(world, [5, 0.5, 5], [0, -0.5, 0]);
+        }
+        if (world.tick === 2) world.state.touching = world.vehicle(world.state.car).wheelIsInContact(0);
+        if (world.tick > 1) world.state.height = heightOf(world, world.state.car);
+      },
+    },
+    10,
+  );
+  expect(end).toMatchObject({ touching: true, height: expect.closeTo(0.7, 2) });
+});
