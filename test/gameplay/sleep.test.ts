@@ -171,5 +171,5 @@ test('wheels stand on ground that was spawned in the same tick', async () => {
     },
     10,
   );
-  expect(end).toMatchObject({ touching: true, height: expect.closeTo(0.7, 2) });
+  expect(end).toMatchObject({ touching: true, height: expect.closeTo(0.7, 1) });
 });

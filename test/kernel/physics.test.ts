@@ -314,8 +314,10 @@ test.each(['kinematicPositionBased', 'kinematicVelocityBased'])(
             position: place(world.tick + 1),
             rotation: [0, Math.sin(half), 0, Math.cos(half)],
           });
-        world.body(1).setLinvel({ x, y, z }, true);
-        world.body(1).setAngvel({ x: 0, y: 1, z: 0 }, true);
+        else {
+          world.body(1).setLinvel({ x, y, z }, true);
+          world.body(1).setAngvel({ x: 0, y: 1, z: 0 }, true);
+        }
       },
       observe: (world) => [
         world.character(2).grounded,
