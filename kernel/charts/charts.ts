@@ -1,13 +1,19 @@
 // Runs XState machines as pure transitions. The kernel stands in for the actor: its mailbox, its clock and its effects.
 import type { AnyActorScope, AnyEventObject, AnyMachineSnapshot, StateValue } from 'xstate';
-import { copyData, hashData, type Tree } from '../data/data.js';
+import { copyData, hashData } from '../data/data.js';
 import { show, unknownName } from '../data/errors.js';
 import { MAX_CHART_STEPS, SLOT_MASK } from '../data/limits.js';
 import { Table } from '../data/table.js';
 import { SHARE, type Store } from '../world/store.js';
 import type { Entity } from '../world/world.js';
-import { type ChartDefinition, NO_ACTORS } from './definition.js';
+import type { ChartDefinition } from './definition.js';
 import { running } from './scope.js';
+import {
+  createActorScope,
+  exportSnapshot,
+  importSnapshot,
+  type PortableSnapshot,
+} from './xstate-internals.js';
 
 interface Timer {
   readonly id: string | undefined;
@@ -36,7 +42,10 @@ interface ChartData {
   timers: readonly Timer[];
 }
 
-export type PortableChart = ChartData & { entity: Entity; nodes: string[] };
+export interface PortableChart extends Pick<ChartState, 'entity' | 'timers'> {
+  readonly name: string;
+  readonly snapshot: PortableSnapshot;
+}
 
 /** A chart in mid-transition. */
 interface Turn {
@@ -152,41 +161,20 @@ export class Charts {
   }
 
   export(): PortableChart[] {
-    return this.states.entries().map(([, state]) => ({
-      ...chartData(state),
-      entity: state.entity,
-      nodes: state.snapshot._nodes.map(({ id }) => id),
+    return this.states.entries().map(([, { entity, definition, snapshot, timers }]) => ({
+      entity,
+      timers,
+      name: definition.name,
+      snapshot: exportSnapshot(snapshot),
     }));
   }
 
   import(charts: readonly PortableChart[]): void {
     this.states.restore([]);
-    for (const { entity, name, value, nodes, context, status, history, timers } of charts) {
+    for (const { entity, name, snapshot: data, timers } of charts) {
       const definition = this.definition(name);
-      const { machine } = definition;
-      const historyValue = Object.fromEntries(
-        Object.entries(history).map(([key, ids]) => [key, ids.map((id) => ({ id }))]),
-      );
-      const persisted = {
-        value,
-        status,
-        historyValue,
-        children: {},
-        context: copyData('context', context, FROZEN),
-      };
-      // XState's own restore reorders the active nodes, and their order settles conflicts between parallel regions.
-      const restored = machine.restoreSnapshot(persisted as never, this.#actor as never);
-      const snapshot = {
-        ...restored,
-        value,
-        _nodes: nodes.map((id) => restored._nodes.find((node) => node.id === id)),
-      } as AnyMachineSnapshot;
-      this.states.set(entity & SLOT_MASK, {
-        entity,
-        definition,
-        snapshot,
-        timers: copyData('timers', timers, FROZEN),
-      });
+      const snapshot = importSnapshot(definition.machine, data, this.#actor);
+      this.states.set(entity & SLOT_MASK, { entity, definition, snapshot, timers });
     }
   }
 
@@ -269,49 +257,18 @@ export class Charts {
 
   #createActorScope(): AnyActorScope {
     const turn = () => this.#turns.at(-1) as Turn;
-    const refuseActors = () => {
-      throw new Error(`a chart spawned an actor: ${NO_ACTORS}`);
-    };
-    const self = {
-      id: 'chart',
-      send: (event: AnyEventObject) => turn().mailbox.push(event),
-      getSnapshot: () => this.states.get(turn().entity & SLOT_MASK)?.snapshot,
-      system: {
-        _sendInspectionEvent() {},
-        _bookId: refuseActors,
-        _relay: (_from: unknown, _to: unknown, event: AnyEventObject) => turn().mailbox.push(event),
-        scheduler: {
-          schedule: (_from: unknown, _to: unknown, event: AnyEventObject, delayMs: number, id?: string) =>
-            this.#schedule(turn(), event, delayMs, id),
-          cancel(_from: unknown, id: string) {
-            const current = turn();
-            const doomed = current.timers.find((timer) => timer.id === id && !timer.detached);
-            if (doomed) current.timers = current.timers.filter((timer) => timer !== doomed);
-          },
-        },
+    return createActorScope({
+      snapshot: () => this.states.get(turn().entity & SLOT_MASK)?.snapshot,
+      send: (event) => turn().mailbox.push(event),
+      schedule: (event, delayMs, id) => this.#schedule(turn(), event, delayMs, id),
+      cancel(id) {
+        const current = turn();
+        const cancelled = current.timers.find((timer) => timer.id === id && !timer.detached);
+        if (cancelled) current.timers = current.timers.filter((timer) => timer !== cancelled);
       },
-    };
-    const scope = {
-      self,
-      system: self.system,
-      logger: (...values: unknown[]) =>
-        (globalThis as { console?: { log(...values: unknown[]): void } }).console?.log(...values),
-      defer: (effect: () => void) => turn().deferred.push(effect),
-      emit: ({ type, ...data }: Tree & { type: string }) => this.host.world.emit(type, data),
-      stopChild: refuseActors,
-      actionExecutor({
-        exec,
-        info,
-        params,
-      }: {
-        exec?(info: unknown, params: unknown): void;
-        info: unknown;
-        params: unknown;
-      }) {
-        if (turn().starting) turn().deferred.push(() => exec?.(info, params));
-        else exec?.(info, params);
-      },
-    };
-    return scope as unknown as AnyActorScope;
+      emit: ({ type, ...data }) => this.host.world.emit(type, data),
+      defer: (effect) => turn().deferred.push(effect),
+      execute: (effect) => (turn().starting ? turn().deferred.push(effect) : effect()),
+    });
   }
 }

@@ -2,14 +2,12 @@ import type { AnyStateMachine, AnyStateNode } from 'xstate';
 import { copyData } from '../data/data.js';
 import { messageOf, UsageError } from '../data/errors.js';
 import { MAX_CHART_STEPS } from '../data/limits.js';
+import { type MachineClass, NO_ACTORS, requireKnownInternals } from './xstate-internals.js';
 
 export interface ChartDefinition {
   readonly name: string;
   readonly machine: AnyStateMachine;
 }
-
-export const NO_ACTORS =
-  'actors run outside the tick and cannot be rolled back; give each child its own entity and chart, and wait with `after`';
 
 function startsActor(node: AnyStateNode): boolean {
   const transitions = [...node.transitions.values(), node.always ?? []].flat();
@@ -43,7 +41,8 @@ export function prepareChart(name: string, machine: AnyStateMachine): ChartDefin
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
-  const Machine = machine.constructor as new (config: object, implementations: object) => AnyStateMachine;
+  const Machine = machine.constructor as MachineClass;
+  requireKnownInternals(Machine);
   return {
     name,
     machine: new Machine(

@@ -1,27 +1,51 @@
-// Plain data as bytes, exactly: JSON alone would lose -0, infinities, undefined and typed arrays.
+// Plain data as bytes, exactly. JSON alone would lose -0, infinities, undefined, holes, typed arrays, null
+// prototypes, and which objects are frozen or the same.
 import { strFromU8, strToU8 } from 'fflate';
-import { isTypedArray, TYPED_ARRAYS } from './data.js';
+import { isSparse, isTypedArray, TYPED_ARRAYS } from './data.js';
 import { show } from './errors.js';
 
 function mapValues(value: object, change: (item: unknown) => unknown): object {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, change(item)]));
 }
 
-export function encodeData(root: unknown): Uint8Array {
+/** Every object in a tree, in an order that equal trees share. */
+export function listObjects(value: unknown, list: object[] = []): object[] {
+  if (typeof value !== 'object' || value === null) return list;
+  list.push(value);
+  if (!isTypedArray(value)) for (const item of Object.values(value)) listObjects(item, list);
+  return list;
+}
+
+/** `constants` are objects that the decoder has too. They are written as their place in that list. */
+export function encodeData(root: unknown, constants: readonly object[] = []): Uint8Array {
   const blobs: [offset: number, bytes: Uint8Array][] = [];
   let blobBytes = 0;
+  const numbered = new Map(constants.map((object, number) => [object, number]));
+  let nextNumber = constants.length;
   // Every array starts with a tag, which leaves room for what JSON lacks.
   const pack = (value: unknown): unknown => {
     if (value === undefined) return ['undefined'];
     if (typeof value === 'number')
       return Number.isFinite(value) && !Object.is(value, -0) ? value : ['number', show(value)];
     if (typeof value !== 'object' || value === null) return value;
-    if (Array.isArray(value)) return ['list', Array.from(value, pack)];
-    if (!isTypedArray(value)) return mapValues(value, pack);
-    const start = blobBytes;
-    blobs.push([start, new Uint8Array(value.buffer, value.byteOffset, value.byteLength)]);
-    blobBytes += value.byteLength;
-    return [value.constructor.name, start, blobBytes];
+    if (numbered.has(value)) return ['same', numbered.get(value)];
+    if (isTypedArray(value)) {
+      const start = blobBytes;
+      blobs.push([start, new Uint8Array(value.buffer, value.byteOffset, value.byteLength)]);
+      blobBytes += value.byteLength;
+      return [value.constructor.name, start, blobBytes];
+    }
+    const packed = packContainer(value);
+    if (!Object.isFrozen(value)) return packed;
+    numbered.set(value, nextNumber++);
+    return ['frozen', packed];
+  };
+  const packContainer = (value: object): unknown => {
+    if (Array.isArray(value))
+      return isSparse(value)
+        ? ['sparse', mapValues(value, pack), value.length]
+        : ['list', Array.from(value, pack)];
+    return Object.getPrototypeOf(value) === null ? ['bare', mapValues(value, pack)] : mapValues(value, pack);
   };
   const text = strToU8(JSON.stringify(pack(root)));
   const bytes = new Uint8Array(4 + text.length + blobBytes);
@@ -31,8 +55,9 @@ export function encodeData(root: unknown): Uint8Array {
   return bytes;
 }
 
-export function decodeData(bytes: Uint8Array): unknown {
+export function decodeData(bytes: Uint8Array, constants: readonly object[] = []): unknown {
   const blobsAt = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  const numbered: unknown[] = [...constants];
   const unpack = (value: unknown): unknown => {
     if (typeof value !== 'object' || value === null) return value;
     if (!Array.isArray(value)) return mapValues(value, unpack);
@@ -40,6 +65,14 @@ export function decodeData(bytes: Uint8Array): unknown {
     if (tag === 'undefined') return undefined;
     if (tag === 'number') return Number(first);
     if (tag === 'list') return first.map(unpack);
+    if (tag === 'sparse') return Object.assign([], unpack(first), { length: second });
+    if (tag === 'bare') return Object.setPrototypeOf(unpack(first), null);
+    if (tag === 'same') return numbered[first];
+    if (tag === 'frozen') {
+      const frozen = Object.freeze(unpack(first));
+      numbered.push(frozen);
+      return frozen;
+    }
     const { buffer } = new Uint8Array(bytes.subarray(blobsAt + first, blobsAt + second));
     return new TYPED_ARRAYS[tag as keyof typeof TYPED_ARRAYS](buffer);
   };

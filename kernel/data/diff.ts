@@ -1,5 +1,6 @@
-import { childPath, type Tree } from './data.js';
+import type { Tree } from './data.js';
 import { show } from './errors.js';
+import { childPath } from './refusal.js';
 
 export interface Difference {
   /** Such as `crate 17, linvel.y` or `state.enemies[3].hp`. */

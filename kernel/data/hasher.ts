@@ -22,6 +22,7 @@ export class Hasher {
   readonly #bytes: Uint8Array;
   readonly #result: Int32Array;
   #used = 0;
+  #flushedBytes = 0;
 
   constructor(core: Core) {
     const { buffer } = core.memory;
@@ -41,8 +42,13 @@ export class Hasher {
     return this.#result[1] as number;
   }
 
+  /** How much has been fed since `begin`. */
+  get fedBytes(): number {
+    return this.#flushedBytes + this.#used * 8;
+  }
+
   begin(): this {
-    this.#used = 0;
+    this.#used = this.#flushedBytes = 0;
     this.#result[0] = this.#result[1] = 0;
     return this;
   }
@@ -72,6 +78,7 @@ export class Hasher {
 
   bytes(view: ArrayBufferView): void {
     this.flush();
+    this.#flushedBytes += view.byteLength;
     for (let at = 0; at < view.byteLength; at += SCRATCH_BYTES) {
       const length = Math.min(SCRATCH_BYTES, view.byteLength - at);
       this.#bytes.set(new Uint8Array(view.buffer, view.byteOffset + at, length));
@@ -82,6 +89,7 @@ export class Hasher {
   /** Brings `low` and `high` up to date. */
   flush(): this {
     this.#core.hashBytes(this.#scratch, this.#used * 8);
+    this.#flushedBytes += this.#used * 8;
     this.#used = 0;
     return this;
   }

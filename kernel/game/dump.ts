@@ -1,5 +1,5 @@
 import { chartData } from '../charts/charts.js';
-import { isTypedArray, type Tree } from '../data/data.js';
+import { isSparse, isTypedArray, type Tree } from '../data/data.js';
 import { show } from '../data/errors.js';
 import { hashToHex } from '../data/hasher.js';
 import { MOTION } from '../world/store.js';
@@ -16,10 +16,11 @@ export interface Dump {
   readonly [part: string]: unknown;
 }
 
-/** What JSON would lose becomes text. */
+/** What JSON would lose becomes text, and a list with holes an object. */
 function toJson(value: unknown): unknown {
   if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0) ? value : show(value);
   if (typeof value !== 'object' || value === null) return value === undefined ? 'undefined' : value;
+  if (Array.isArray(value) && isSparse(value)) return toJson({ ...value, length: value.length });
   if (Array.isArray(value) || isTypedArray(value)) return Array.from(value as unknown[], toJson);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item)]));
 }

@@ -2,8 +2,10 @@
 
 import type { ChartState, PortableChart } from '../charts/charts.js';
 import { BufferPool } from '../data/buffer-pool.js';
-import { cloneData, copyData, hashData, mergeData, type Tree } from '../data/data.js';
+import { decodeData, encodeData, listObjects } from '../data/codec.js';
+import { cloneData, copyData, hashData, type Tree } from '../data/data.js';
 import { GameError, UsageError } from '../data/errors.js';
+import { mergeData } from '../data/merge.js';
 import { compareSnapshots, type TableSnapshot } from '../data/table.js';
 import type { Action } from '../input/actions.js';
 import type { TickEntry } from '../input/log.js';
@@ -28,6 +30,8 @@ export interface EngineSnapshot {
   readonly tick: number;
   readonly hash: readonly [low: number, high: number];
   readonly state: unknown;
+  /** An estimate of the memory that `state` takes. */
+  readonly stateBytes: number;
   readonly params: Readonly<Tree>;
   readonly roster: Roster;
   readonly appearances: TableSnapshot<EntityAppearance>;
@@ -40,10 +44,11 @@ export interface EngineSnapshot {
 }
 
 /** A state as plain data, for another engine of the same build that has run the same setup. */
-export interface PortableEngine
-  extends Pick<EngineSnapshot, 'tick' | 'hash' | 'state' | 'roster' | 'bytes' | 'storeAt'> {
-  /** Null while they are the start's. */
-  readonly params: Readonly<Tree> | null;
+interface PortableEngine
+  extends Pick<
+    EngineSnapshot,
+    'tick' | 'hash' | 'state' | 'stateBytes' | 'params' | 'roster' | 'bytes' | 'storeAt'
+  > {
   /** The slots whose entity is not the one that setup left there. */
   readonly appearances: readonly [slot: number, EntityAppearance | undefined][];
   readonly charts: readonly PortableChart[];
@@ -68,6 +73,9 @@ export class Engine {
   #setupAppearances: TableSnapshot<EntityAppearance> = [];
   #hash: EngineSnapshot['hash'] = [0, 0];
   #failure: GameError | undefined;
+  #stateBytes = 0;
+  /** The `stateBytes` of all snapshots that have not been released. */
+  #savedStateBytes = 0;
 
   constructor(
     readonly game: Game,
@@ -133,8 +141,8 @@ export class Engine {
       if (rules.state) {
         const state = rules.state();
         hashData(live.store.hasher.begin(), 'state', state, true);
-        // The function may hand out the same object every time.
-        live.state = cloneData(state);
+        // The function may hand out the same object every time, or a frozen one.
+        live.state = copyData('state', state, { lenient: true });
       }
       finished('setup', rules.setup?.(live.world));
       if (rules.chart !== undefined) live.charts.start(0, live.charts.definition(rules.chart), undefined);
@@ -174,7 +182,7 @@ export class Engine {
         rules.onCommand?.[action.command]?.(world, action.args as never, action.player),
       );
     else if ('params' in action) live.params = Object.freeze({ ...live.params, ...action.params });
-    else if ('state' in action) mergeData(live.state as Tree, action.state);
+    else if ('state' in action) live.state = mergeData('state', live.state, action.state);
     else if ('away' in action) players.setAway(action.away);
     else if ('spectators' in action) players.setSpectators(action.spectators);
     else if ('join' in action) {
@@ -194,7 +202,9 @@ export class Engine {
     live.components.hash();
     hasher.number(tick);
     live.players.hash(hasher);
+    const { fedBytes } = hasher;
     hashData(hasher, 'state', live.state, true);
+    this.#stateBytes = hasher.fedBytes - fedBytes;
     if (live.params !== this.start.params) hashData(hasher, 'params', live.params);
     live.physics?.snapshots.hash(hasher);
     this.#hash = [hasher.flush().low, hasher.high];
@@ -271,6 +281,7 @@ export class Engine {
     const length = storeAt + store.snapshotBytes;
     const bytes = this.#pool.take(length);
     store.save(bytes.subarray(storeAt));
+    this.#savedStateBytes += this.#stateBytes;
     return {
       bytes,
       storeAt,
@@ -280,6 +291,7 @@ export class Engine {
       hash: this.#hash,
       roster: this.roster,
       state: cloneData(state),
+      stateBytes: this.#stateBytes,
       appearances: entities.appearances.save(),
       charts: charts.states.save(),
       physics: physics?.snapshots.save(bytes),
@@ -292,7 +304,8 @@ export class Engine {
     live.tick = snapshot.tick;
     live.state = cloneData(snapshot.state);
     live.params = snapshot.params;
-    live.players.restore(snapshot.roster);
+    live.players.roster = snapshot.roster;
+    this.#stateBytes = snapshot.stateBytes;
     live.entities.appearances.restore(snapshot.appearances);
     live.charts.states.restore(snapshot.charts);
     if (snapshot.physics) live.physics?.snapshots.restore(snapshot.bytes, snapshot.physics);
@@ -303,42 +316,52 @@ export class Engine {
 
   release(snapshot: EngineSnapshot): void {
     this.#pool.give(snapshot.bytes);
+    this.#savedStateBytes -= snapshot.stateBytes;
   }
 
-  export(): PortableEngine {
+  /** What every engine with this start has. The state may hold parts of it, which keep their identity. */
+  #constants(): object[] {
+    return listObjects([this.start.params, this.#live.assets]);
+  }
+
+  export(): Uint8Array {
     const snapshot = this.save();
-    const { tick, hash, state, roster, storeAt, params } = snapshot;
-    const bytes = snapshot.bytes.slice(0, snapshot.length);
-    this.release(snapshot);
+    const { tick, hash, state, stateBytes, params, roster, storeAt } = snapshot;
     const appearances: [number, EntityAppearance | undefined][] = [];
     compareSnapshots(this.#setupAppearances, snapshot.appearances, (slot, _, is) =>
       appearances.push([slot, is]),
     );
-    return {
+    const data: PortableEngine = {
       tick,
       hash,
       state,
+      stateBytes,
+      params,
       roster,
-      bytes,
+      bytes: snapshot.bytes.subarray(0, snapshot.length),
       storeAt,
       appearances,
-      params: params === this.start.params ? null : params,
       charts: this.#live.charts.export(),
       physics: this.#live.physics?.snapshots.export(),
     };
+    const bytes = encodeData(data, this.#constants());
+    this.release(snapshot);
+    return bytes;
   }
 
-  import(data: PortableEngine): void {
+  import(bytes: Uint8Array): void {
     const live = this.#live;
+    const data = decodeData(bytes, this.#constants()) as PortableEngine;
     live.store.restore(data.bytes.subarray(data.storeAt));
     live.entities.appearances.restore(this.#setupAppearances);
     for (const [slot, appearance] of data.appearances) live.entities.appearances.set(slot, appearance);
     live.charts.import(data.charts);
     if (data.physics) live.physics?.snapshots.import(data.bytes, data.physics);
-    live.players.restore(copyData('roster', data.roster, { freeze: true }));
-    live.params = data.params ? copyData('params', data.params, { freeze: true }) : this.start.params;
+    live.players.roster = data.roster;
+    live.params = data.params;
     live.tick = data.tick;
-    live.state = data.state;
+    live.state = cloneData(data.state);
+    this.#stateBytes = data.stateBytes;
     this.#hash = data.hash;
   }
 
@@ -365,7 +388,7 @@ export class Engine {
     const { store, physics } = this.#live;
     return {
       wasmBytes: store.bytes.length + (physics?.heap.bytes.length ?? 0),
-      snapshotBytes: this.#pool.bytes,
+      snapshotBytes: this.#pool.bytes + this.#savedStateBytes,
     };
   }
 

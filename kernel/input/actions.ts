@@ -1,5 +1,5 @@
 // The log's discrete entries: commands, who comes and goes, tuned params and test set-ups.
-import { copyData, type Tree } from '../data/data.js';
+import { type CopyRules, copyData, isPlainObject, type Tree } from '../data/data.js';
 import {
   messageOf,
   requireInteger,
@@ -10,6 +10,7 @@ import {
   unknownName,
 } from '../data/errors.js';
 import { MAX_LIST_LENGTH, MAX_PLAYERS, MAX_TEXT_LENGTH } from '../data/limits.js';
+import { typedArrayToJson } from '../data/merge.js';
 
 export const INTEGER_RANGES = {
   i8: [-0x80, 0x7f],
@@ -105,26 +106,42 @@ function readCommand({ commands }: ActionRules, { command: name, args = {}, play
   };
 }
 
-export function readJson(name: string, value: unknown): Readonly<Tree> {
+export function readJson(name: string, value: unknown, rules?: CopyRules): Readonly<Tree> {
   try {
-    return copyData(name, requireObject(name, value), { json: true, freeze: true });
+    return copyData(name, requireObject(name, value), { ...rules, json: true, freeze: true });
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
 }
 
-/** Checks changes to params against the names and types of the defaults. */
-export function readParams(defaults: Readonly<Tree>, changes: unknown): Readonly<Tree> {
-  const params = readJson('params', changes);
-  requireKnownKeys('param', params, Object.keys(defaults));
-  const typeOf = (value: unknown) => (Array.isArray(value) ? 'list' : typeof value);
-  for (const [name, value] of Object.entries(params)) {
-    const usual = defaults[name];
+const typeOf = (value: unknown) => (Array.isArray(value) ? 'list' : typeof value);
+
+/** A default of null takes any value, an empty object any keys, and a list any items. */
+function checkParams(defaults: Readonly<Tree>, params: Readonly<Tree>, prefix: string): void {
+  for (const [key, value] of Object.entries(params)) {
+    const name = prefix + key;
+    if (!Object.hasOwn(defaults, key))
+      throw new UsageError(
+        unknownName(
+          'param',
+          name,
+          Object.keys(defaults).map((known) => prefix + known),
+        ),
+      );
+    const usual = defaults[key];
     if (usual !== null && typeOf(value) !== typeOf(usual))
       throw new UsageError(
         `param ${show(name)} must be of type ${typeOf(usual)}, like its default, got ${show(value)}`,
       );
+    if (isPlainObject(usual) && isPlainObject(value) && Object.keys(usual).length > 0)
+      checkParams(usual, value, `${name}.`);
   }
+}
+
+/** Checks changes to params against the names and types of the defaults, at every depth. */
+export function readParams(defaults: Readonly<Tree>, changes: unknown): Readonly<Tree> {
+  const params = readJson('params', changes);
+  checkParams(defaults, params, '');
   return params;
 }
 
@@ -145,7 +162,7 @@ export function readAction(rules: ActionRules, action: Tree): Action {
   requireKnownKeys('key', action, kind === 'command' ? ['command', 'args', 'player'] : [kind]);
   if (kind === 'command') return readCommand(rules, action);
   if (kind === 'params') return { params: readParams(rules.params, action.params) };
-  if (kind === 'state') return { state: readJson('state', action.state) };
+  if (kind === 'state') return { state: readJson('state', action.state, { typedArray: typedArrayToJson }) };
   if (kind === 'away') return { away: readPlayers(kind, action.away) };
   if (kind === 'spectators')
     return { spectators: requireInteger(kind, action.spectators, 0, INTEGER_RANGES.i32[1]) };

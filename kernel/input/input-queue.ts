@@ -18,21 +18,33 @@ interface PlayerInput {
 }
 
 export class InputQueue {
-  #waiting: StampedChange[] = [];
+  readonly #waiting: StampedChange[] = [];
   readonly #players = new Map<number, PlayerInput>();
 
   constructor(readonly codec: InputCodec) {}
 
   push(changes: readonly StampedChange[]): void {
+    let inOrder = true;
+    for (const change of changes) {
+      inOrder &&= change.tick >= (this.#waiting.at(-1)?.tick ?? 0);
+      this.#waiting.push(change);
+    }
     // The sort is stable, so changes within a tick keep their order.
-    if (changes.length > 0) this.#waiting = [...this.#waiting, ...changes].sort((a, b) => a.tick - b.tick);
+    if (!inOrder) this.#waiting.sort((a, b) => a.tick - b.tick);
   }
 
-  /** After a jump in time, keys are still held, but commands sent before it belong to the past that was left. */
+  /** After a restart or a jump in time, what is held stays held. Taps, deltas and commands from before it are dropped. */
   rebase(): void {
-    this.#waiting = this.#waiting
-      .filter((change) => 'set' in change)
-      .map((change) => ({ ...change, tick: 0 }));
+    for (const change of this.#waiting.splice(0)) if ('set' in change) this.#apply(change.player, change.set);
+    for (const { held, edges } of this.#players.values()) {
+      for (const [offset, flips] of edges) held[offset] = ((held[offset] as number) + flips) % 2;
+      edges.clear();
+      this.#clearDeltas(held);
+    }
+  }
+
+  #clearDeltas(held: number[]): void {
+    for (const { kind, offset } of this.codec.fields.values()) if (kind === 'delta') held[offset] = 0;
   }
 
   #apply(player: number, set: InputValues): void {
@@ -71,7 +83,7 @@ export class InputQueue {
         edges.set(offset, Math.max(0, flips - 1));
       }
       const input = held.slice();
-      for (const { kind, offset } of this.codec.fields.values()) if (kind === 'delta') held[offset] = 0;
+      this.#clearDeltas(held);
       return [player, input];
     });
     return { inputs, actions };

@@ -21,6 +21,8 @@ const EMPTY: TickEntry = { inputs: [], actions: NO_ACTIONS };
 export class Log {
   readonly #entries = new Table<TickEntry>();
   #length = 0;
+  /** The list that `add` made last. No snapshot shares it, so it can grow in place. */
+  #growing: Action[] | undefined;
 
   constructor(readonly neutral: PackedInput) {}
 
@@ -63,7 +65,12 @@ export class Log {
   }
 
   add(tick: number, action: Action): void {
-    this.setActions(tick, [...this.at(tick).actions, action]);
+    const { actions } = this.at(tick);
+    if (actions !== this.#growing) {
+      this.#growing = [...actions];
+      this.setActions(tick, this.#growing);
+    }
+    this.#growing?.push(action);
   }
 
   truncate(length: number): void {
@@ -71,6 +78,7 @@ export class Log {
   }
 
   save(): LogSnapshot {
+    this.#growing = undefined;
     return { entries: this.#entries.save(), length: this.#length };
   }
 

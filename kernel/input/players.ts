@@ -1,8 +1,8 @@
-import { copyData } from '../data/data.js';
+import { freezeData } from '../data/data.js';
 import { show } from '../data/errors.js';
 import type { Hasher } from '../data/hasher.js';
 import { MAX_PLAYERS } from '../data/limits.js';
-import type { InputCodec, InputValues, PackedInput } from './input.js';
+import { type InputCodec, type InputValues, type PackedInput, sameInput } from './input.js';
 import type { TickEntry } from './log.js';
 
 /** Who is present, and what they hold. Replaced, never changed. */
@@ -11,24 +11,38 @@ export interface Roster {
   readonly away: readonly number[];
   readonly spectators: number;
   readonly inputs: TickEntry['inputs'];
+  /** `inputs` as the game reads them. It may keep one in its state, so their identity is part of a snapshot. */
+  readonly values: readonly InputValues[];
+  readonly neutral: InputValues;
+  /** The tick before, for edges. */
+  readonly before: Held;
 }
+
+type Held = Pick<Roster, 'present' | 'inputs'>;
 
 /** Answers the game's questions about players. */
 export class Players {
-  roster: Roster = { present: Object.freeze([]), away: Object.freeze([]), spectators: 0, inputs: [] };
-  /** The tick before, for edges. */
-  #before = this.roster;
-  readonly #unpacked: { packed: PackedInput; values: InputValues }[] = [];
+  roster: Roster;
 
-  constructor(readonly codec: InputCodec) {}
-
-  beginTick(inputs: TickEntry['inputs']): void {
-    this.#before = this.roster;
-    if (inputs !== this.roster.inputs) this.roster = { ...this.roster, inputs };
+  constructor(readonly codec: InputCodec) {
+    const before = { present: Object.freeze([]), inputs: [] };
+    const neutral = freezeData(codec.unpack(codec.neutral));
+    this.roster = { ...before, away: Object.freeze([]), spectators: 0, values: [], neutral, before };
   }
 
-  restore(roster: Roster): void {
-    this.#before = this.roster = roster;
+  beginTick(inputs: TickEntry['inputs']): void {
+    const { roster } = this;
+    const values = inputs === roster.inputs ? roster.values : this.#unpack(inputs);
+    this.roster = { ...roster, inputs, values, before: { present: roster.present, inputs: roster.inputs } };
+  }
+
+  #unpack(inputs: TickEntry['inputs']): InputValues[] {
+    const { codec, roster } = this;
+    return Array.from(inputs, (input = codec.neutral, player) => {
+      if (sameInput(input, codec.neutral)) return roster.neutral;
+      const unchanged = sameInput(input, roster.inputs[player] ?? codec.neutral);
+      return (unchanged && roster.values[player]) || freezeData(codec.unpack(input));
+    });
   }
 
   /** Returns false if nothing changes. */
@@ -65,7 +79,7 @@ export class Players {
   }
 
   /** An absent player's input is neutral. */
-  packed(player: number, { present, inputs } = this.roster): PackedInput {
+  packed(player: number, { present, inputs }: Held = this.roster): PackedInput {
     if (!Number.isInteger(player) || player < 0 || player >= MAX_PLAYERS)
       throw new Error(
         `expected a player from 0 to ${MAX_PLAYERS - 1}, got ${show(player)}; the first is world.input(0)`,
@@ -74,13 +88,8 @@ export class Players {
   }
 
   input(player: number): InputValues {
-    const packed = this.packed(player);
-    let cached = this.#unpacked[player];
-    if (cached?.packed !== packed) {
-      cached = { packed, values: copyData('input', this.codec.unpack(packed), { freeze: true }) };
-      this.#unpacked[player] = cached;
-    }
-    return cached.values;
+    const { values, neutral } = this.roster;
+    return this.packed(player) === this.codec.neutral ? neutral : (values[player] ?? neutral);
   }
 
   /** 1 on the tick that a button goes down, -1 on the tick that it comes up, else 0. */
@@ -88,6 +97,8 @@ export class Players {
     const { kind, offset } = this.codec.field(name);
     if (kind !== 'button')
       throw new Error(`input ${show(name)} is not a button; read world.input(player).${name}`);
-    return (this.packed(player)[offset] as number) - (this.packed(player, this.#before)[offset] as number);
+    return (
+      (this.packed(player)[offset] as number) - (this.packed(player, this.roster.before)[offset] as number)
+    );
   }
 }

@@ -4,7 +4,6 @@ import { compareBuilds } from '../data/build-info.js';
 import { decodeData, encodeData } from '../data/codec.js';
 import { UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
-import type { PortableEngine } from '../game/engine.js';
 import type { History } from '../timeline/keyframes.js';
 import { type LoadedGame, startTimeline } from '../timeline/start.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -17,7 +16,7 @@ const HEAD_BYTES = MAGIC.length + 16;
 
 interface Contents {
   readonly tape: Tape;
-  readonly engine: PortableEngine;
+  readonly engine: Uint8Array;
 }
 
 /** Without its `past`, its size does not grow with the run, and what resumes from it has no tape. */

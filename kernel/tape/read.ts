@@ -44,16 +44,38 @@ const KEYS = [
   'hashes',
 ];
 
+/** A brace, or a string with the colon that makes it a key. */
+const TOKEN = /[{}]|("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
+
+/** `JSON.parse` keeps the last of two equal keys, and says nothing. `text` is valid JSON. */
+function refuseDuplicateKeys(text: string): void {
+  const objects: Set<string>[] = [];
+  for (const { 0: token, 1: quoted = '', 2: colon, index } of text.matchAll(TOKEN)) {
+    if (token === '{') objects.push(new Set());
+    else if (token === '}') objects.pop();
+    if (!colon) continue;
+    const key: string = quoted.includes('\\') ? JSON.parse(quoted) : quoted.slice(1, -1);
+    if (objects.at(-1)?.has(key)) {
+      const line = text.slice(0, index).split('\n').length;
+      throw new UsageError(`line ${line}: the key ${show(key)} appears twice in one object; keep one`);
+    }
+    objects.at(-1)?.add(key);
+  }
+}
+
 export function parseTape(text: string): unknown {
   if (text.length > MAX_TAPE_BYTES)
     throw new UsageError(`a tape holds at most ${MAX_TAPE_BYTES >>> 20} MB; record a shorter one`);
+  let json: unknown;
   try {
-    return JSON.parse(text);
+    json = JSON.parse(text);
   } catch (error) {
     throw new UsageError(
-      `this is not valid JSON, or is cut short (${messageOf(error).replace(/\s+/g, ' ')}); mend it, or record the tape again`,
+      `this is not valid JSON, or is cut short (${messageOf(error).replace(/\s+/g, ' ')}); fix it, or record the tape again`,
     );
   }
+  refuseDuplicateKeys(text);
+  return json;
 }
 
 function within<T>(place: string, read: () => T): T {
@@ -90,8 +112,6 @@ function readLog(
 ): Log {
   const codec = new InputCodec(game.input);
   const log = new Log(codec.neutral);
-  let actions: ReturnType<typeof readAction>[] = [];
-  let actionsTick = -1;
   const items = byTick('inputs', entries, ticks - 1);
   const joining = new Set(items.map(({ fields }) => fields.join));
   for (const { place, tick, fields } of items)
@@ -107,11 +127,7 @@ function readLog(
         log.set(tick, player, codec.pack(fields.set, log.input(tick, player), true));
         return;
       }
-      if (tick !== actionsTick) {
-        [actions, actionsTick] = [[], tick];
-        log.setActions(tick, actions);
-      }
-      actions.push(readAction(game, fields));
+      log.add(tick, readAction(game, fields));
     });
   return log;
 }

@@ -14,52 +14,88 @@ export interface GameEvent<Data = unknown> {
 /** How far a resimulated event may move and still be the same event. */
 const DRIFT_TICKS = 4;
 
-/** Fractions are measurements, which a rollback may shift. Whole numbers and text say which event this is. */
-function alike(a: unknown, b: unknown): boolean {
-  if (typeof a === 'number' && typeof b === 'number')
-    return a === b || !Number.isInteger(a) || !Number.isInteger(b);
+interface Prediction {
+  /** As its latest run emitted it. */
+  readonly event: GameEvent;
+  /** The data that the page was given. */
+  readonly announced: unknown;
+}
+
+type NumberTest = (a: number, b: number) => boolean;
+
+const equal: NumberTest = (a, b) => a === b;
+/** Fractions are measurements, which each rollback may shift. */
+const similar: NumberTest = (a, b) => a === b || (!Number.isInteger(a) && !Number.isInteger(b));
+
+function matches(a: unknown, b: unknown, test: NumberTest): boolean {
+  if (typeof a === 'number' && typeof b === 'number') return test(a, b);
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
-  const [left, right] = [Object.entries(a), Object.entries(b)];
+  const left = Object.entries(a);
+  const right = Object.entries(b);
   return (
+    Array.isArray(a) === Array.isArray(b) &&
     left.length === right.length &&
-    left.every(([key, value], index) => right[index]?.[0] === key && alike(value, right[index][1]))
+    left.every(([key, value], index) => right[index]?.[0] === key && matches(value, right[index][1], test))
   );
 }
 
+/**
+ * A prediction is confirmed only with the data that it was announced with. If only its fractions have shifted, it is
+ * corrected once, when its tick is final, so that a bump does not sound again at every rollback.
+ */
 export class EventLedger {
-  #notices: GameEvent[] = [];
+  readonly #notices: GameEvent[] = [];
   /** Predicted, and part of the present branch. */
-  #standing: GameEvent[] = [];
+  #standing: Prediction[] = [];
   /** Predicted, then rolled back, and not yet seen again. */
-  #doubtful: GameEvent[] = [];
+  #doubtful: Prediction[] = [];
   #nextId = 1;
 
   record(tick: number, events: readonly EmittedEvent[], final: boolean): void {
-    for (const { type, data } of events) {
-      const earlier = this.#doubtful.findIndex(
-        (old) => old.type === type && Math.abs(old.tick - tick) <= DRIFT_TICKS && alike(old.data, data),
-      );
-      const id = earlier < 0 ? this.#nextId++ : (this.#doubtful.splice(earlier, 1)[0] as GameEvent).id;
+    for (const emitted of events) {
+      const { type, data } = emitted;
+      const earlier = this.#reclaim(tick, emitted, equal) ?? this.#reclaim(tick, emitted, similar);
+      const id = earlier?.event.id ?? this.#nextId++;
       const event: GameEvent = { id, type, data, tick, status: final ? 'confirmed' : 'predicted' };
-      if (!final) this.#standing.push(event);
-      if (final || earlier < 0) this.#notices.push(event);
+      if (!final) this.#standing.push({ event, announced: earlier ? earlier.announced : data });
+      if (final || !earlier) this.#notices.push(event);
     }
   }
 
+  /** Takes the rolled-back prediction that this event repeats. */
+  #reclaim(tick: number, { type, data }: EmittedEvent, test: NumberTest): Prediction | undefined {
+    const index = this.#doubtful.findIndex(
+      ({ event, announced }) =>
+        event.type === type && Math.abs(event.tick - tick) <= DRIFT_TICKS && matches(announced, data, test),
+    );
+    return index < 0 ? undefined : this.#doubtful.splice(index, 1)[0];
+  }
+
   rollBack(tick: number): void {
-    this.#doubtful.push(...this.#standing.filter((event) => event.tick >= tick));
-    this.#standing = this.#standing.filter((event) => event.tick < tick);
+    this.#doubtful = this.#doubtful.concat(this.#standing.filter(({ event }) => event.tick >= tick));
+    this.#standing = this.#standing.filter(({ event }) => event.tick < tick);
   }
 
   /** Ticks before `confirmed` are final. An event is cancelled once it cannot come back. */
   settle(confirmed: number): void {
-    const close = (events: GameEvent[], status: GameEvent['status'], before: number) => {
-      for (const event of events) if (event.tick < before) this.#notices.push({ ...event, status });
-      return events.filter((event) => event.tick >= before);
+    if (this.#standing.length === 0 && this.#doubtful.length === 0) return;
+    const close = (predictions: Prediction[], before: number, end: (prediction: Prediction) => void) => {
+      for (const prediction of predictions) if (prediction.event.tick < before) end(prediction);
+      return predictions.filter(({ event }) => event.tick >= before);
     };
-    if (this.#standing.length > 0) this.#standing = close(this.#standing, 'confirmed', confirmed);
-    if (this.#doubtful.length > 0)
-      this.#doubtful = close(this.#doubtful, 'cancelled', confirmed - DRIFT_TICKS);
+    this.#standing = close(this.#standing, confirmed, (prediction) => this.#confirm(prediction));
+    this.#doubtful = close(this.#doubtful, confirmed - DRIFT_TICKS, (prediction) => this.#cancel(prediction));
+  }
+
+  #confirm(prediction: Prediction): void {
+    const { event, announced } = prediction;
+    const wasRight = matches(announced, event.data, equal);
+    if (!wasRight) this.#cancel(prediction);
+    this.#notices.push({ ...event, id: wasRight ? event.id : this.#nextId++, status: 'confirmed' });
+  }
+
+  #cancel({ event, announced }: Prediction): void {
+    this.#notices.push({ ...event, data: announced, status: 'cancelled' });
   }
 
   take(): GameEvent[] {

@@ -1,3 +1,4 @@
+import { compareSnapshots } from '../data/table.js';
 import type { Engine, EngineSnapshot } from '../game/engine.js';
 
 /** Which snapshots a timeline keeps, and so how it can go back. */
@@ -11,9 +12,20 @@ export type History =
 
 const DEFAULT_BUDGET_BYTES = 192 * 1024 * 1024;
 
+/** Roughly, a chart's XState snapshot with a small context. */
+const CHART_BYTES = 700;
+
+/** What a keyframe holds that the one before it does not share. */
+function sizeOf(snapshot: EngineSnapshot, previous: EngineSnapshot | undefined): number {
+  let charts = 0;
+  compareSnapshots(previous?.charts ?? [], snapshot.charts, () => charts++);
+  return snapshot.bytes.length + snapshot.stateBytes + charts * CHART_BYTES;
+}
+
 /** The timeline's cache of states, oldest first. */
 export class Keyframes {
   #snapshots: EngineSnapshot[] = [];
+  readonly #sizes = new WeakMap<EngineSnapshot, { previousTick: number | undefined; bytes: number }>();
   #everyTicks = 0;
   #budgetBytes = 0;
 
@@ -51,11 +63,24 @@ export class Keyframes {
     if (last && !due) return;
     this.#snapshots.push(engine.save());
     if (history.keep === 'unconfirmed') return;
-    const bytes = () => this.#snapshots.reduce((sum, snapshot) => sum + snapshot.bytes.length, 0);
-    while (this.#snapshots.length > 1 && bytes() > this.#budgetBytes) {
+    while (this.#snapshots.length > 1 && this.#bytes() > this.#budgetBytes) {
       this.#everyTicks *= 2;
       this.#retain((snapshot, index) => index === 0 || snapshot.tick % this.#everyTicks === 0);
     }
+  }
+
+  #bytes(): number {
+    let bytes = 0;
+    for (const [index, snapshot] of this.#snapshots.entries()) {
+      const previous = this.#snapshots[index - 1];
+      let known = this.#sizes.get(snapshot);
+      if (!known || known.previousTick !== previous?.tick) {
+        known = { previousTick: previous?.tick, bytes: sizeOf(snapshot, previous) };
+        this.#sizes.set(snapshot, known);
+      }
+      bytes += known.bytes;
+    }
+    return bytes;
   }
 
   dropAfter(tick: number): void {

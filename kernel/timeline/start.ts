@@ -2,7 +2,7 @@
 
 import { type Build, ENGINE } from '../data/build-info.js';
 import { decodeData } from '../data/codec.js';
-import { isTypedArray, type Tree } from '../data/data.js';
+import { freezeData, type Tree } from '../data/data.js';
 import { requireInteger, UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
 import { MAX_PLAYERS } from '../data/limits.js';
@@ -67,12 +67,6 @@ export function readStart(
   };
 }
 
-function freeze<T>(value: T): T {
-  if (typeof value !== 'object' || value === null || isTypedArray(value)) return value;
-  for (const item of Object.values(value)) freeze(item);
-  return Object.freeze(value);
-}
-
 /** Runs setup. Each timeline decodes its own assets, because typed arrays cannot be frozen. */
 export async function startTimeline(
   { game, physics, assets }: LoadedGame,
@@ -80,7 +74,7 @@ export async function startTimeline(
   history?: History,
 ): Promise<Timeline> {
   const start = readStart(game.params, options);
-  const decoded = freeze(Object.fromEntries(assets.map(([name, bytes]) => [name, decodeData(bytes)])));
+  const decoded = freezeData(Object.fromEntries(assets.map(([name, bytes]) => [name, decodeData(bytes)])));
   const engine = new Engine(game, start, decoded, await physics?.reserve());
   try {
     engine.setUp();

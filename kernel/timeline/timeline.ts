@@ -4,7 +4,7 @@ import { UsageError } from '../data/errors.js';
 import { hashToHex } from '../data/hasher.js';
 import { MAX_TICKS } from '../data/limits.js';
 import { Table, type TableSnapshot } from '../data/table.js';
-import type { Engine, EngineSnapshot, PortableEngine } from '../game/engine.js';
+import type { Engine, EngineSnapshot } from '../game/engine.js';
 import type { Action } from '../input/actions.js';
 import type { PackedInput } from '../input/input.js';
 import { Log, type LogSnapshot } from '../input/log.js';
@@ -63,7 +63,9 @@ export class Timeline {
   }
 
   add(tick: number, action: Action): void {
-    this.setActions(tick, [...this.log.at(tick).actions, action]);
+    this.#requireOpen(tick);
+    this.log.add(tick, action);
+    this.#invalidate(tick);
   }
 
   setActions(tick: number, actions: readonly Action[]): void {
@@ -159,15 +161,15 @@ export class Timeline {
     this.#confirmed = this.#announced = this.history.keep === 'unconfirmed' ? this.tick : 0;
   }
 
-  export(): PortableEngine {
+  export(): Uint8Array {
     this.advanceTo(this.tick);
     return this.engine.export();
   }
 
   /** Goes on from another timeline's export. `log` and `hashes` are the past that led to it. */
-  import(data: PortableEngine, log: Log, hashes: Int32Array | undefined): void {
+  import(data: Uint8Array, log: Log, hashes: Int32Array | undefined): void {
     // A run that can seek needs a keyframe of its start.
-    if (this.history.keep === 'keyframes' && data.tick > 0) this.advanceTo(1);
+    if (this.history.keep === 'keyframes') this.keyframes.offer(0);
     this.events.take();
     this.engine.import(data);
     this.log.restore(log.save());

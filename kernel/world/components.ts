@@ -51,12 +51,21 @@ function isMember({ members }: Component, slot: number): boolean {
   return ((members[slot >>> 5] as number) & (1 << slot)) !== 0;
 }
 
+/** A Rapier handle is an index and a generation in a double's bits, which read as a number below this. */
+const MAX_HANDLE = 1e-300;
+
+const isFloat = (column: Column) => column instanceof Float32Array || column instanceof Float64Array;
+
 function checkField(component: Component, field: string, value: unknown): Column {
   const column = component.columns[field];
   if (!column)
     throw new Error(unknownName(`field of ${component.name}`, field, Object.keys(component.columns)));
   if (typeof value !== 'number' || Number.isNaN(value))
     throw new Error(`${component.name}.${field} must be a number, got ${show(value)}`);
+  if (value > 0 && value < MAX_HANDLE && !isFloat(column))
+    throw new Error(
+      `${component.name}.${field} holds whole numbers, and ${value} is a Rapier handle, which would become 0; make the field 'f64'`,
+    );
   return column;
 }
 
@@ -182,8 +191,7 @@ export class Components {
     for (const { name, members, fields } of this.#all.values()) {
       core.hashColumn(members.byteOffset, 0, 0, false);
       for (const [field, column] of fields) {
-        const isFloat = column instanceof Float32Array || column instanceof Float64Array;
-        if (core.hashColumn(members.byteOffset, column.byteOffset, column.BYTES_PER_ELEMENT, isFloat))
+        if (core.hashColumn(members.byteOffset, column.byteOffset, column.BYTES_PER_ELEMENT, isFloat(column)))
           continue;
         const owner = this.#entities.name(
           Math.abs(this.#store.ids[column.findIndex(Number.isNaN)] as number),

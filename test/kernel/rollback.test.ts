@@ -128,8 +128,7 @@ test('an event is announced once, whether it stays, moves by a tick or is cancel
     name: 'bell',
     physics: false,
     input: { ring: button() },
-    tick: (world) =>
-      void (world.pressed(0, 'ring') && world.emit('ring', { by: 0, loudness: 0.5 + world.tick / 64 })),
+    tick: (world) => void (world.pressed(0, 'ring') && world.emit('ring', { by: 0, loudness: 0.5 })),
   });
   const noticesWhenTruly = async (tick) => {
     const timeline = await startTimeline(await load(game, platform), {}, { keep: 'unconfirmed' });

@@ -1,6 +1,7 @@
 // Rapier accepts NaN in silence and turns a missing field into one.
-import { childPath } from '../../data/data.js';
+
 import { show } from '../../data/errors.js';
+import { childPath } from '../../data/refusal.js';
 
 type Fields = Partial<Record<'x' | 'y' | 'z' | 'w', unknown>> | null | undefined;
 
