@@ -110,6 +110,7 @@ export const commands: Suite = async function* ({ quick }) {
     Array.from({ length: quick ? 1 : 5 }, () => Number(node('--input-type=module', '-e', script))),
   );
   const { game } = await GameFile.open(SAMPLE_GAME);
+  (await createSim(game)).dispose();
   const later = await repeat('a later createSim', async () => (await createSim(game)).dispose());
   yield {
     work: 'start-up in Node',
