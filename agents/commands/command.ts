@@ -21,8 +21,6 @@ export interface Command<
   readonly positional: readonly string[];
   /** `false` keeps it from the MCP server: for one that runs until stopped, or starts programs that the caller names. */
   readonly mcp?: false;
-  /** It leaves a server running, so the process must not end with its result. */
-  readonly serves?: true;
   /** Throws if the call, a file or the harness is at fault. Heavy modules are imported here, to keep start-up short. */
   run(args: z.output<Schema>, context: Context): Promise<Result>;
   /** An empty text prints nothing. */

@@ -7,7 +7,6 @@ export const play = defineCommand({
   summary: 'play a bare game file, drawn from its colliders; T saves the tape',
   positional: [],
   mcp: false,
-  serves: true,
   args: z.object({
     game: gameArgument,
     out: z.string().default('tapes').describe('the folder for saved tapes'),

@@ -9,7 +9,6 @@ export const serve = defineCommand({
   summary: "host a game online: serve its page, run each room's match as the authority, and write its tape",
   positional: [],
   mcp: false,
-  serves: true,
   args: z.object({
     game: gameArgument,
     dist: z.string().optional().describe("the game's own build folder, in place of the default page"),

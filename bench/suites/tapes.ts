@@ -70,7 +70,7 @@ function node(...args: string[]): string {
   return execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'], encoding: 'utf8' });
 }
 
-/** The baseline is the same command with a harmless flag for Node, which makes it end in Node's ordinary way. */
+/** The baseline is the same command with a harmless flag for Node, which keeps it in one process. */
 async function shortReplay(rounds: number): Promise<Result> {
   const replay = [CLI, 'replay', 'scaffold/starter/tapes/win.json', '--game', SAMPLE_GAME];
   const prompt: number[] = [];

@@ -41,8 +41,22 @@ test('a reader that leaves early changes no status', async () => {
 });
 
 test("Node's profiler still writes its file", async () => {
-  await execute(process.execPath, ['--cpu-prof', '--cpu-prof-name=run.cpuprofile', CLI, '--version'], {
+  await execute(process.execPath, ['--cpu-prof', '--cpu-prof-name=run.cpuprofile', ...replay()], {
     cwd: folder.path,
   });
   expect(existsSync(join(folder.path, 'run.cpuprofile'))).toBe(true);
 });
+
+test('a game that is stuck in a loop ends when the command is killed', async () => {
+  const stuck = folder.write(
+    'stuck.ts',
+    `import { defineGame } from 'sametick';
+     export default defineGame({ name: 'wordy', tick() { console.log('stuck'); for (;;); } });`,
+  );
+  const child = start(replay().map((word) => (word === game ? stuck : word)));
+  await once(child.stderr, 'data');
+  child.stdout.resume();
+  child.kill('SIGKILL');
+  // The pipes close only once every process that holds them has ended.
+  expect(await once(child, 'close')).toEqual([null, 'SIGKILL']);
+}, 30_000);
