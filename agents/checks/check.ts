@@ -6,6 +6,7 @@ import type { OpenTape } from '../../kernel/tape/read.js';
 import { startTimeline } from '../../kernel/timeline/start.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Progress } from '../project/progress.js';
+import { type Divergence, runAmongNeighbours, runFromCheckpoints } from './disturbed-runs.js';
 import { mispredictOneTick, seededRandom } from './mispredict.js';
 import { errorField, type Outcome } from './outcome.js';
 import { resultOf } from './result.js';
@@ -21,12 +22,17 @@ export interface CheckResult extends Outcome {
   readonly depth: number;
   readonly rollbacks: number;
   readonly deepDigests: number;
-  /** What differs at `firstMismatch`: `a` in the straight run, `b` after rollbacks. */
+  /** What differs at `firstMismatch`: `a` in the straight run, `b` in the other. */
   readonly differences: readonly Difference[];
 }
 
 /** A deep digest reads the whole level. On a large one it is taken on fewer ticks, then narrowed down if it differs. */
 const DEEP_BYTES_PER_TICK = 2 * 1024 * 1024;
+
+const DISTURBED_RUNS = [
+  [runFromCheckpoints, 'follows a checkpoint'],
+  [runAmongNeighbours, 'follows another simulation of the same load'],
+] as const;
 
 function advise([first]: readonly Difference[]): string {
   if (first?.path === 'random')
@@ -77,6 +83,26 @@ async function compareRuns(
     differences: [],
     ...more,
   });
+  async function explain({ tick, found }: Divergence, how: string): Promise<CheckResult> {
+    if (found instanceof GameError)
+      return result(
+        [found.message, `This ${how}, and is not in the straight run. ${advise([])}.`],
+        errorField(found),
+      );
+    const expected = (await runStraight(file, tape, { until: tick + 1, dump: 'deep' })).dump ?? {};
+    const differences = diffDumps(expected, found, 5);
+    const lines =
+      differences.length > 0
+        ? differences.map(describeDifference)
+        : ["Rapier's inner state, such as a joint's or a contact's, differs"];
+    return result(
+      [
+        ...lines.map((line) => `tick ${tick}: ${line}`),
+        `The first value is the straight run's, the second ${how}. ${advise(differences)}.`,
+      ],
+      { firstMismatch: tick, differences },
+    );
+  }
   try {
     if (straight.error) return result([straight.error.message], errorField(straight.error));
     for (let tick = 0; tick < tape.ticks; tick++, compared++) {
@@ -97,19 +123,11 @@ async function compareRuns(
       }
       if (engine.game.physics && lastDeep < tick && deepFrom > lastDeep)
         return await compareRuns(file, { ...tape, ticks: tick + 1 }, { depth, progress }, lastDeep);
-      const expected = (await runStraight(file, tape, { until: tick + 1, dump: 'deep' })).dump ?? {};
-      const differences = diffDumps(expected, engine.dump(true), 5);
-      const lines =
-        differences.length > 0
-          ? differences.map(describeDifference)
-          : ["Rapier's inner state, such as a joint's or a contact's, differs"];
-      return result(
-        [
-          ...lines.map((line) => `tick ${tick}: ${line}`),
-          `The first value is the straight run's, the second follows a rollback. ${advise(differences)}.`,
-        ],
-        { firstMismatch: tick, differences },
-      );
+      return await explain({ tick, found: engine.dump(true) }, 'follows a rollback');
+    }
+    for (const [run, how] of DISTURBED_RUNS) {
+      const divergence = await run(file, tape, straight.hashes);
+      if (divergence) return await explain(divergence, how);
     }
     return result(
       engine.staticDigest() === staticDigest
@@ -127,7 +145,7 @@ async function compareRuns(
   }
 }
 
-/** Mispredicts and rolls back on every tick, against a straight run in a fresh load. */
+/** Compares a straight run with one that rolls back on every tick, one through checkpoints, and one that shares its load. */
 export function checkTape(file: GameFile, tape: OpenTape, options: CheckOptions = {}): Promise<CheckResult> {
   return compareRuns(file, tape, options, Infinity);
 }

@@ -12,6 +12,8 @@ const CAUGHT_BY_CHECK = {
   'hidden-friction': /^tick 150: floor 1, colliders\[0\].friction: 0.1\d* against/,
   'kept-state': /^tick 30: state.enemies\[0\].hp: 2 against 3/,
   'observe-writes': /^tick 25: state.count: 0 against 1/,
+  'made-once': /^tick 100: state.count: 5 against 0[\s\S]*follows a checkpoint/,
+  'seeded-in-setup': /^tick 90: state.count: 0.\d+ against 0.\d+[\s\S]*another simulation/,
   'kept-wrapper': /^tick 40: RigidBody.wakeUp: .*rolled back.*keep the entity/,
 };
 const CAUGHT_BY_REPLAY = {
