@@ -25,12 +25,21 @@ test.each(examples)('$path does what the manual says', runExample);
 
 test('a wrong claim is caught', async () => {
   const { text } = examples.find(({ path }) => path === 'plant.ts');
-  await expect(runExample({ path: 'wrong.ts', text: text.replace('3.0', '3.1') })).rejects.toThrow('deeply equal');
+  await expect(runExample({ path: 'wrong.ts', text: text.replace('3.0', '3.1') })).rejects.toThrow(
+    'deeply equal',
+  );
 });
 
 test('the examples pass the type checker', async () => {
   const files = examples.map(({ path, text }) => scratch.write(path, text));
-  const compilerOptions = { strict: true, noEmit: true, skipLibCheck: true, module: 'nodenext', target: 'es2023', types: [] };
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: 'nodenext',
+    target: 'es2023',
+    types: [],
+  };
   const project = scratch.write('tsconfig.json', { compilerOptions, files });
   expect(await execute('node_modules/.bin/tsc', ['-p', project])).toMatchObject({ status: 0, stdout: '' });
 });
