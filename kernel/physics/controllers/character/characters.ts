@@ -1,0 +1,70 @@
+import type { Hasher } from '../../../data/hasher.js';
+import type { Entity } from '../../../world/world.js';
+import type { Physics } from '../../physics.js';
+import type { Wrapper } from '../../rapier/internals.js';
+import { Actor, type Controller } from './actor.js';
+import { Displacement } from './displace.js';
+import { length, minus } from './geometry/vector.js';
+import { Scene } from './scene.js';
+import { hashState } from './state.js';
+
+/** One simulation's characters. */
+export class Characters {
+  readonly scene: Scene;
+  #actors = new Map<Entity, Actor>();
+  /** Those from before a restore, whose figures are worth keeping. */
+  #former = new Map<Entity, Actor>();
+
+  constructor(readonly physics: Physics) {
+    this.scene = new Scene(physics, (entity) => this.#actors.has(entity));
+  }
+
+  add(entity: Entity, controller: Controller): void {
+    const former = this.#former.get(entity);
+    former?.forgetSettings();
+    this.#actors.set(entity, former?.controller === controller ? former : new Actor(entity, controller, this.scene));
+  }
+
+  remove(entity: Entity): void {
+    this.#actors.delete(entity);
+  }
+
+  /** A restore adds them again. */
+  clear(): void {
+    this.endTick();
+    this.#former = this.#actors;
+    this.#actors = new Map();
+  }
+
+  actorOf(controller: object): Actor {
+    return this.#actors.get(this.physics.controllers.entityOf(controller)) as Actor;
+  }
+
+  /** The game has changed a body, a collider or a controller. */
+  noteWrite(wrapper: object, method: string): void {
+    const { physics, scene } = this;
+    if (wrapper instanceof physics.rapier.Collider) scene.noteChange((wrapper as Wrapper).handle);
+    else if (wrapper instanceof physics.rapier.KinematicCharacterController) {
+      if (method !== 'move') this.actorOf(wrapper).forgetSettings();
+    } else if (method === 'setNextKinematicTranslation') {
+      const actor = this.#actors.get(physics.entityOf(wrapper));
+      if (!actor) return;
+      const [now, next] = [scene.reader.bodyPose(actor.body, 'pose'), scene.reader.bodyPose(actor.body, 'nextPose')];
+      scene.noteTravel(actor.entity, length(minus(next.position, now.position)));
+    }
+  }
+
+  beforeStep(dt: number): void {
+    if (this.#actors.size > 0) new Displacement(this.scene, this.#actors, dt).run();
+    this.endTick();
+  }
+
+  endTick(): void {
+    for (const actor of this.#actors.values()) actor.movedAs = undefined;
+    this.scene.endTick();
+  }
+
+  hash(hasher: Hasher): void {
+    for (const { entity, state } of this.#actors.values()) hashState(hasher, entity, state);
+  }
+}

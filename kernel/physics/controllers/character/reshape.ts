@@ -1,0 +1,34 @@
+// `character.setShape`: crouching, and standing up where there is room.
+import type { Rapier } from '../../../world/world.js';
+import type { Actor } from './actor.js';
+import { Figure } from './figure.js';
+import { piecesOf } from './geometry/pieces.js';
+import { dot, invert, minus, plus, rotate, scale, type Vector } from './geometry/vector.js';
+import { requireSolid } from './move.js';
+import { Mover } from './mover.js';
+import { CRUSH_DEPTH } from './recover.js';
+import type { Scene } from './scene.js';
+
+/** Where on the body the collider must be for the new shape's feet to stay in place. Undefined if there is no room. */
+export function placeForShape(
+  scene: Scene,
+  actor: Actor,
+  shape: Rapier.Shape,
+): { collider: Rapier.Collider; offset: Vector } | undefined {
+  const { rapier, world } = scene.physics;
+  const own = requireSolid(actor, 'setShape');
+  const { settings } = actor;
+  const pose = scene.reader.bodyPose(actor.body, 'nextPose');
+  const raw = shape.intoRaw();
+  if (!raw) throw new Error('character.setShape: Rapier cannot build this shape; check that it spans a volume');
+  const before = actor.figure(own, pose.rotation);
+  const after = new Figure(piecesOf(rapier, rapier.Shape.fromRawShape(raw)), before.pose, settings.up);
+  const lift = scale(settings.up, dot(minus(before.feet, after.feet), settings.up));
+  const depthOf = (figure: Figure, at: Vector) =>
+    -(new Mover(figure, settings, at, (bounds) => scene.obstacles(own, bounds)).nearest(0)?.contact.distance ?? 0);
+  if (depthOf(after, plus(pose.position, lift)) > depthOf(before, pose.position) + CRUSH_DEPTH / 2) return undefined;
+  return {
+    collider: world.colliders.get(own.handle) as Rapier.Collider,
+    offset: plus(scene.reader.poseOnBody(own.index).position, rotate(lift, invert(pose).rotation)),
+  };
+}

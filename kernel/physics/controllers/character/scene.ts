@@ -1,0 +1,147 @@
+// The colliders that characters meet. All that is kept here is a cache, or lasts for one tick.
+import { SLOT_MASK } from '../../../data/limits.js';
+import type { Entity, Rapier } from '../../../world/world.js';
+import type { Physics } from '../../physics.js';
+import { lendTo } from '../../rapier/guards.js';
+import { indexOfHandle } from '../../rapier/internals.js';
+import type { Bounds } from './geometry/bounds.js';
+import { piecesOf } from './geometry/pieces.js';
+import { compose, type Transform } from './geometry/vector.js';
+import { BODY_TYPE, HeapReader, NO_BODY } from './heap-reader.js';
+import { type Obstacle, Solid, type SolidKind } from './solid.js';
+
+/** A character that goes farther in one tick is looked at by every other, and not found through the search tree. */
+const MAX_SEARCH_MARGIN = 1;
+
+export class Scene {
+  readonly reader: HeapReader;
+  /** By collider index. */
+  readonly #solids: (Solid | undefined)[] = [];
+  /** Colliders whose geometry holds only until the tick ends. */
+  readonly #shortLived = new Set<number>();
+  /** How far characters have gone from where the search tree has them. */
+  #margin = 0;
+  readonly #strays = new Set<Entity>();
+
+  constructor(
+    readonly physics: Physics,
+    readonly isCharacter: (entity: Entity) => boolean,
+  ) {
+    this.reader = new HeapReader(physics);
+  }
+
+  noteChange(handle: number): void {
+    const index = indexOfHandle(handle);
+    if (this.#solids[index]) this.#solids[index] = undefined;
+    this.#shortLived.add(index);
+  }
+
+  noteTravel(character: Entity, distance: number): void {
+    if (distance > MAX_SEARCH_MARGIN) this.#strays.add(character);
+    else this.#margin = Math.max(this.#margin, distance);
+  }
+
+  endTick(): void {
+    this.#margin = 0;
+    if (this.#strays.size > 0) this.#strays.clear();
+    if (this.#shortLived.size === 0) return;
+    for (const index of this.#shortLived) if (this.#solids[index]) this.#solids[index] = undefined;
+    this.#shortLived.clear();
+  }
+
+  solid(handle: number): Solid {
+    const { physics, reader } = this;
+    const index = indexOfHandle(handle);
+    const entity = physics.parts.colliderOwners.get(index) ?? 0;
+    const version = physics.host.entities.appearances.get(entity & SLOT_MASK)?.shapes;
+    let solid = this.#solids[index];
+    if (!solid || solid.handle !== handle || solid.version !== version) {
+      const collider = physics.world.colliders.get(handle) as Rapier.Collider;
+      solid = new Solid(handle, index, entity, version, piecesOf(physics.rapier, collider.shape));
+      this.#solids[index] = solid;
+      if (entity === 0 || collider.isDeformable()) this.#shortLived.add(index);
+    }
+    solid.body = reader.parent(index);
+    solid.kind = this.#kindOf(solid);
+    return solid;
+  }
+
+  #kindOf({ body, entity }: Solid): SolidKind {
+    const type = this.reader.bodyType(body);
+    if (type === BODY_TYPE.fixed) return 'fixed';
+    if (type === BODY_TYPE.dynamic) return 'dynamic';
+    return type === BODY_TYPE.byPosition && this.isCharacter(entity) ? 'character' : 'kinematic';
+  }
+
+  /** The handles of an entity's colliders. */
+  collidersOf(entity: Entity): number[] {
+    const { parts, world } = this.physics;
+    const body = parts.bodies.get(entity & SLOT_MASK);
+    const handles: number[] = [];
+    const count = body === undefined || !this.physics.host.store.alive(entity) ? 0 : world.bodies.raw.rbNumColliders(body);
+    for (let index = 0; index < count; index++) handles.push(world.bodies.raw.rbCollider(body as number, index));
+    return handles;
+  }
+
+  /** The solids that stop `own` and may meet the bounds, in an order that does not depend on the search tree. */
+  near(own: Solid, bounds: Bounds, others?: readonly number[]): Solid[] {
+    const { broadPhase, narrowPhase, bodies, colliders } = this.physics.world;
+    const handles = others ? [...others] : [];
+    const { center, half } = bounds.grown(this.#margin);
+    broadPhase.collidersWithAabbIntersectingAabb(narrowPhase, bodies, colliders, center, half, (handle) => {
+      if (handle !== own.handle) handles.push(handle);
+      return true;
+    });
+    if (this.#strays.size > 0) for (const stray of this.#strays) handles.push(...this.collidersOf(stray));
+    const solids: Solid[] = [];
+    for (const handle of handles) {
+      if (!this.#mayStop(own, indexOfHandle(handle))) continue;
+      const solid = this.solid(handle);
+      let at = solids.length;
+      while (at > 0 && (solids[at - 1] as Solid).index > solid.index) at--;
+      if (at === solids.length && (at === 0 || solids[at - 1] !== solid)) solids.push(solid);
+      else if (at === 0 || solids[at - 1] !== solid) solids.splice(at, 0, solid);
+    }
+    return solids;
+  }
+
+  #mayStop(own: Solid, collider: number): boolean {
+    const { reader } = this;
+    const body = reader.parent(collider);
+    return (
+      body !== own.body &&
+      !reader.isSensor(collider) &&
+      reader.isEnabled(collider) &&
+      (body === NO_BODY || this.physics.motion.isEnabled(body)) &&
+      reader.groupsMeet(own.index, collider)
+    );
+  }
+
+  /** As in a step, the game's filter is asked if either collider has the hook. */
+  #passesFilter(own: Solid, other: Solid): boolean {
+    const { host, instance } = this.physics;
+    if (!host.game.rules.filterContact) return true;
+    if (!this.reader.filtersContacts(own.index) && !this.reader.filtersContacts(other.index)) return true;
+    const failures: unknown[] = [];
+    const collide = lendTo(instance, 'filterContact', () => host.filterContact(own.entity, other.entity), failures)();
+    if (failures.length > 0) throw failures[0];
+    return Boolean(collide);
+  }
+
+  /** Adds a solid's pieces. Its body is at `bodyPose` if given, and a character is where it has moved to. */
+  collect(own: Solid, solid: Solid, bounds: Bounds, into: Obstacle[], bodyPose?: Transform): void {
+    const { reader } = this;
+    const placed = bodyPose ?? (solid.kind === 'character' ? reader.bodyPose(solid.body, 'nextPose') : undefined);
+    const pose = placed ? compose(placed, reader.poseOnBody(solid.index)) : reader.colliderPose(solid.index);
+    const count = into.length;
+    solid.collect(pose, bounds, into);
+    if (into.length > count && !this.#passesFilter(own, solid)) into.length = count;
+  }
+
+  /** Everything that stops `own` within the bounds. */
+  obstacles(own: Solid, bounds: Bounds): Obstacle[] {
+    const obstacles: Obstacle[] = [];
+    for (const solid of this.near(own, bounds)) this.collect(own, solid, bounds, obstacles);
+    return obstacles;
+  }
+}
