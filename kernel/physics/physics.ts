@@ -189,6 +189,7 @@ export class Physics {
   afterWrite(wrapper: object, method: string): void {
     const { handle } = wrapper as Wrapper;
     this.#unseen = true;
+    this.controllers.characters.noteWrite(wrapper, method);
     if (this.handles.bodies.get(handle) === wrapper) {
       this.motion.touch(indexOfHandle(handle));
       if (method === 'setBodyType') this.#changedAppearances.add(this.entityOf(wrapper));
@@ -389,7 +390,7 @@ export class Physics {
       for (const entity of this.#changedAppearances)
         if (this.host.store.alive(entity)) this.#refreshAppearance(entity);
       if (this.host.settingUp) {
-        this.controllers.rides.clear();
+        this.controllers.characters.endTick();
         this.#stepInPlace();
       } else {
         this.controllers.beforeStep(this.world.timestep);

@@ -6,34 +6,22 @@ import type { Physics } from '../physics.js';
 import { findBadNumber } from '../rapier/arguments.js';
 import type { RapierInstance } from '../rapier/instance.js';
 import type { Raw } from '../rapier/internals.js';
-import { carry } from './character.js';
+import type { Controller as CharacterController } from './character/actor.js';
+import {
+  CHARACTER_OPTIONS,
+  type Character,
+  type CharacterOptions,
+  createCharacter,
+} from './character/character.js';
+import { Characters } from './character/characters.js';
 
-export interface CharacterOptions {
-  /** The gap kept around the collider. Default 0.02. */
-  offset?: number;
-  /** The highest ledge that it steps onto. Default 0: none. */
-  stepHeight?: number;
-  /** How far it follows the ground downwards. Default 0: not at all. */
-  snapToGround?: number;
-  /** The steepest slope that it climbs, and the gentlest that it slides on, in radians. Default 45 degrees. */
-  maxSlope?: number;
-  /** With a mass, it pushes dynamic bodies. */
-  mass?: number;
-}
+export type { Character, CharacterOptions };
 
 export interface PidOptions {
   kp?: number;
   ki?: number;
   kd?: number;
   axes?: Rapier.PidAxesMask;
-}
-
-export interface Character extends Rapier.KinematicCharacterController {
-  /** Slides the entity's first solid collider along what it meets, and moves its kinematic body there. Returns the way made.
-   * A kinematic body that it stands on carries it in addition. */
-  move(translation: Rapier.Vector): Rapier.Vector;
-  /** Whether the last move ended on the ground. */
-  readonly grounded: boolean;
 }
 
 interface Types {
@@ -58,7 +46,7 @@ export interface PortableController {
 }
 export type ControllerSnapshot = Controller & PortableController;
 
-const SETTINGS = ['_applyImpulsesToDynamicBodies', '_characterMass'];
+const SETTINGS = ['_applyImpulsesToDynamicBodies', '_characterMass', '_state'];
 const POINTERS = ['raw', 'rawCharacterCollision'];
 const rawsOf = (wrapper: Tree) =>
   POINTERS.flatMap((key) => (wrapper[key] ? [[key, wrapper[key] as Raw] as const] : []));
@@ -67,15 +55,16 @@ const keyOf = (entity: Entity, type: ControllerType) => entity * TYPES.length + 
 export class Controllers {
   /** The vehicles that the game has updated in this tick. */
   readonly updated = new Set<object>();
-  /** The kinematic body that each character has stepped onto in this tick. */
-  readonly rides = new Map<Rapier.RigidBody, Rapier.RigidBody>();
+  readonly characters: Characters;
   readonly #byKey = new Map<number, Controller>();
   readonly #byWrapper = new Map<object, Controller>();
 
   constructor(
     readonly instance: RapierInstance,
     readonly physics: Physics,
-  ) {}
+  ) {
+    this.characters = new Characters(physics);
+  }
 
   holds(wrapper: object): boolean {
     return this.#byWrapper.has(wrapper);
@@ -97,9 +86,7 @@ export class Controllers {
     requireKnownKeys(
       `${type} option`,
       options,
-      type === 'pid'
-        ? ['kp', 'ki', 'kd', 'axes']
-        : ['offset', 'stepHeight', 'snapToGround', 'maxSlope', 'mass'],
+      type === 'pid' ? ['kp', 'ki', 'kd', 'axes'] : CHARACTER_OPTIONS,
     );
     const problem = findBadNumber(options);
     if (problem) throw new Error(`world.${type}: options${problem}`);
@@ -111,43 +98,18 @@ export class Controllers {
   #create(type: ControllerType, body: Rapier.RigidBody, options: CharacterOptions & PidOptions): object {
     const { rapier } = this.instance;
     const { integrationParameters, broadPhase, narrowPhase, bodies, colliders } = this.physics.world;
+    if (type === 'character') return createCharacter(this.physics, options);
     if (type === 'vehicle')
       return new rapier.DynamicRayCastVehicleController(body, broadPhase, narrowPhase, bodies, colliders);
-    const {
-      kp = 60,
-      ki = 0,
-      kd = 1,
-      axes = rapier.PidAxesMask.All,
-      offset = 0.02,
-      stepHeight,
-      snapToGround,
-      maxSlope,
-      mass,
-    } = options;
-    if (type === 'pid') return new rapier.PidController(integrationParameters, bodies, kp, ki, kd, axes);
-    const character = new rapier.KinematicCharacterController(
-      offset,
-      integrationParameters,
-      broadPhase,
-      narrowPhase,
-      bodies,
-      colliders,
-    );
-    if (stepHeight) character.enableAutostep(stepHeight, stepHeight / 2, false);
-    if (snapToGround) character.enableSnapToGround(snapToGround);
-    else character.disableSnapToGround();
-    if (maxSlope !== undefined) {
-      character.setMaxSlopeClimbAngle(maxSlope);
-      character.setMinSlopeSlideAngle(maxSlope);
-    }
-    character.setApplyImpulsesToDynamicBodies(mass !== undefined);
-    character.setCharacterMass(mass ?? null);
-    return character;
+    const { kp = 60, ki = 0, kd = 1, axes = rapier.PidAxesMask.All } = options;
+    return new rapier.PidController(integrationParameters, bodies, kp, ki, kd, axes);
   }
 
   #add(controller: Controller): void {
     this.#byKey.set(keyOf(controller.entity, controller.type), controller);
     this.#byWrapper.set(controller.wrapper, controller);
+    if (controller.type === 'character')
+      this.characters.add(controller.entity, controller.wrapper as unknown as CharacterController);
   }
 
   remove(entity: Entity): void {
@@ -157,16 +119,13 @@ export class Controllers {
       for (const [, raw] of rawsOf(controller.wrapper)) raw.free();
       this.#byKey.delete(keyOf(entity, type));
       this.#byWrapper.delete(controller.wrapper);
+      this.characters.remove(entity);
     }
   }
 
   /** Carries characters with their platforms, and updates each vehicle that the game has not. */
   beforeStep(dt: number): void {
-    for (const [rider, platform] of this.rides) {
-      if (this.physics.holds(rider) && this.physics.holds(platform))
-        carry(this.instance.rapier, rider, platform, dt);
-      this.rides.delete(rider);
-    }
+    this.characters.beforeStep(dt);
     for (const { type, wrapper } of this.#byKey.values())
       if (type === 'vehicle' && !this.updated.has(wrapper))
         (wrapper as unknown as Types['vehicle']).updateVehicle(
@@ -176,25 +135,21 @@ export class Controllers {
     if (this.updated.size > 0) this.updated.clear();
   }
 
-  /** What each controller carries from tick to tick, for the hash and the dump. */
-  describe(): { entity: Entity; type: ControllerType; state: unknown }[] {
-    return Array.from(this.#byKey.values(), ({ entity, type, wrapper }) => {
+  /** What each controller carries from tick to tick, for the dump and the hash. Characters hash themselves. */
+  describe(withCharacters: boolean): { entity: Entity; type: ControllerType; state: unknown }[] {
+    const listed = [...this.#byKey.values()].filter(({ type }) => withCharacters || type !== 'character');
+    return listed.map(({ entity, type, wrapper }) => {
+      if (type === 'character') return { entity, type, state: wrapper._state };
       if (type === 'pid') return { entity, type, state: null };
-      const { character, vehicle } = { [type]: wrapper } as unknown as Partial<Types>;
-      if (character)
-        return {
-          entity,
-          type,
-          state: { grounded: character.computedGrounded(), movement: character.computedMovement() },
-        };
-      const wheels = Array.from({ length: vehicle?.numWheels() ?? 0 }, (_, wheel) => ({
-        rotation: vehicle?.wheelRotation(wheel),
-        suspension: vehicle?.wheelSuspensionLength(wheel),
-        steering: vehicle?.wheelSteering(wheel),
-        engine: vehicle?.wheelEngineForce(wheel),
-        brake: vehicle?.wheelBrake(wheel),
+      const vehicle = wrapper as unknown as Types['vehicle'];
+      const wheels = Array.from({ length: vehicle.numWheels() }, (_, wheel) => ({
+        rotation: vehicle.wheelRotation(wheel),
+        suspension: vehicle.wheelSuspensionLength(wheel),
+        steering: vehicle.wheelSteering(wheel),
+        engine: vehicle.wheelEngineForce(wheel),
+        brake: vehicle.wheelBrake(wheel),
       }));
-      return { entity, type, state: { speed: vehicle?.currentVehicleSpeed(), wheels } };
+      return { entity, type, state: { speed: vehicle.currentVehicleSpeed(), wheels } };
     });
   }
 
@@ -211,7 +166,7 @@ export class Controllers {
     this.#byKey.clear();
     this.#byWrapper.clear();
     this.updated.clear();
-    this.rides.clear();
+    this.characters.clear();
     for (const { entity, type, wrapper, fields } of snapshots) {
       for (const key of SETTINGS) if (key in fields) wrapper[key] = fields[key];
       for (const [key, raw] of rawsOf(wrapper)) raw.__wbg_ptr = fields[key] as number;

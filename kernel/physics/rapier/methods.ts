@@ -17,7 +17,7 @@ export interface Method {
 const ADDED: typeof signatures = {
   KinematicCharacterController: {
     move: 'searchAndWrite translation:Vector',
-    setShape: 'write shape:Shape',
+    setShape: 'searchAndWrite shape:Shape',
   },
 };
 

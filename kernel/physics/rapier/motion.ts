@@ -5,7 +5,7 @@ import type { Table } from '../../data/table.js';
 import { MOTION, type Store } from '../../world/store.js';
 import type { Entity, Pose, Rapier } from '../../world/world.js';
 import type { Heap } from '../snapshots/heap.js';
-import { indexOfHandle, pointerOf } from './internals.js';
+import { pointerOf } from './internals.js';
 
 export class MotionReader {
   readonly #bodySet: number;
@@ -33,7 +33,8 @@ export class MotionReader {
     this.#floats = new Float32Array(heap.bytes.buffer);
   }
 
-  #address(index: number): number {
+  /** In words. */
+  address(index: number): number {
     return (
       ((this.heap.words[this.#bodySet + BODY_SET.entries] as number) >>> 2) +
       index * BODY_SET.stride +
@@ -41,8 +42,8 @@ export class MotionReader {
     );
   }
 
-  #isEnabled(index: number): boolean {
-    return this.heap.bytes[this.#address(index) * 4 + BODY.enabledByte] !== 0;
+  isEnabled(index: number): boolean {
+    return this.heap.bytes[this.address(index) * 4 + BODY.enabledByte] !== 0;
   }
 
   /** A view of the awake bodies' handles: an index, then a generation. */
@@ -87,7 +88,7 @@ export class MotionReader {
    */
   around(step: () => void): Entity {
     const touched = this.#touched;
-    const switchedOff = new Set(touched.filter((index) => !this.#isEnabled(index)));
+    const switchedOff = new Set(touched.filter((index) => !this.isEnabled(index)));
     // A body that falls asleep in this step is awake only before it.
     const before = this.#awake();
     const words = before.length;
@@ -110,14 +111,14 @@ export class MotionReader {
     const motion = this.#motion;
     const copiedIn = this.#copiedIn;
     const pass = this.#pass;
-    const base = this.#address(0);
+    const base = this.address(0);
     for (let at = 0; at < length; at += stride) {
       const index = indices[at] as number;
       const entity = owners.get(index) ?? 0;
       const slot = entity & SLOT_MASK;
       if (slot === 0 || copiedIn[slot] === pass) continue;
       copiedIn[slot] = pass;
-      if (!this.#isEnabled(index) && !switchedOff.has(index) && !this.#softFrames.has(index)) return entity;
+      if (!this.isEnabled(index) && !switchedOff.has(index) && !this.#softFrames.has(index)) return entity;
       const from = base + index * BODY_SET.stride;
       const to = slot * MOTION.stride;
       for (let axis = 0; axis < 3; axis++) {
@@ -133,27 +134,18 @@ export class MotionReader {
     return 0;
   }
 
-  /** Runs `work` with these bodies' velocities at zero. Rapier has no setter for those of a position-based body. */
-  atRest(bodies: readonly Rapier.RigidBody[], work: () => void): void {
-    const starts = [...new Set(bodies)].map(
-      ({ handle }) => this.#address(indexOfHandle(handle)) + BODY.linvel,
-    );
-    const velocities = starts.map((start) => this.heap.words.slice(start, start + 6));
-    for (const start of starts) this.heap.words.fill(0, start, start + 6);
-    try {
-      work();
-    } finally {
-      // These writes mark no page, so no restore would undo them.
-      for (const [index, start] of starts.entries())
-        this.heap.words.set(velocities[index] as Uint32Array, start);
-    }
+  /** Visits the index of each body that may move in the coming step, some of them twice. */
+  forEachMoving(visit: (index: number) => void): void {
+    const awake = this.#awake();
+    for (let at = 0; at < awake.length; at += 2) visit(awake[at] as number);
+    for (const index of this.#touched) visit(index);
   }
 
   pose(index: number): Pose {
     if (this.#floats.length === 0) this.#floats = new Float32Array(this.heap.bytes.buffer);
     const floats = this.#floats;
-    const at = this.#address(index) + BODY.position;
-    const turn = this.#address(index) + BODY.rotation;
+    const at = this.address(index) + BODY.position;
+    const turn = this.address(index) + BODY.rotation;
     return {
       position: [floats[at], floats[at + 1], floats[at + 2]],
       rotation: [floats[turn], floats[turn + 1], floats[turn + 2], floats[turn + 3]],

@@ -1,6 +1,6 @@
 // Where Rapier's JavaScript keeps state outside the heap, or would go around the kernel.
 import type { Rapier } from '../../world/world.js';
-import { addCharacterHelpers } from '../controllers/character.js';
+import { addCharacterHelpers } from '../controllers/character/character.js';
 import type { Physics } from '../physics.js';
 import type { RapierInstance } from './instance.js';
 import type { Wrapper } from './internals.js';

@@ -131,7 +131,7 @@ export class PhysicsSnapshots {
   }
 
   /** What lives outside entities' motion. */
-  describe(): {
+  describe(withCharacters = true): {
     gravity: Rapier.Vector;
     controllers: ReturnType<Physics['controllers']['describe']>;
     softBodies: Float32Array[];
@@ -139,14 +139,15 @@ export class PhysicsSnapshots {
     const { instance, world, controllers, handles } = this.physics;
     return instance.trust(() => ({
       gravity: this.#gravity(),
-      controllers: controllers.describe(),
+      controllers: controllers.describe(withCharacters),
       softBodies:
         handles.softBodies.len() > 0 ? world.softBodies.getAll().map((body) => body.particlePositions()) : [],
     }));
   }
 
   hash(hasher: Hasher): void {
-    hashData(hasher, 'physics', this.describe());
+    hashData(hasher, 'physics', this.describe(false));
+    this.physics.controllers.characters.hash(hasher);
     for (const { a, b, started } of this.physics.collisions.last.list) hasher.pair(started ? a : ~a, b);
   }
 

@@ -1,9 +1,18 @@
 // One character: its controller, its body, and what is cached of them.
+import { SLOT_MASK } from '../../../data/limits.js';
 import type { Entity, Rapier } from '../../../world/world.js';
 import { indexOfHandle } from '../../rapier/internals.js';
 import { Figure } from './figure.js';
 import type { Pieces } from './geometry/pieces.js';
-import { compose, equalTransforms, length, minus, type Rotation, type Vector, ZERO } from './geometry/vector.js';
+import {
+  compose,
+  equalTransforms,
+  length,
+  minus,
+  type Rotation,
+  type Vector,
+  ZERO,
+} from './geometry/vector.js';
 import { BODY_TYPE } from './heap-reader.js';
 import type { Scene } from './scene.js';
 import { readSettings, type Settings } from './settings.js';
@@ -29,7 +38,7 @@ export class Actor {
     scene: Scene,
   ) {
     this.#scene = scene;
-    this.#handle = scene.physics.body(entity).handle;
+    this.#handle = scene.physics.parts.bodies.get(entity & SLOT_MASK) as number;
     this.body = indexOfHandle(this.#handle);
   }
 
@@ -80,7 +89,12 @@ export class Actor {
   /** Sets where its body goes in the coming step. */
   sendTo(position: Vector): void {
     const scene = this.#scene;
-    scene.physics.world.bodies.raw.rbSetNextKinematicTranslation(this.#handle, position.x, position.y, position.z);
+    scene.physics.world.bodies.raw.rbSetNextKinematicTranslation(
+      this.#handle,
+      position.x,
+      position.y,
+      position.z,
+    );
     scene.noteTravel(this.entity, length(minus(position, scene.reader.bodyPose(this.body, 'pose').position)));
   }
 }

@@ -90,19 +90,24 @@ const collisionsOf = ({ _state: { hits, ground } }: Controller) => (ground ? [..
 /** Rapier's own accessors report the last `move`, unless the game has called `computeColliderMovement` since. */
 function reportMoves(rapier: RapierNamespace, owner: () => Physics): void {
   const { prototype } = rapier.KinematicCharacterController;
-  const { computeColliderMovement, computedMovement, computedGrounded, numComputedCollisions, computedCollision } =
-    prototype;
+  const {
+    computeColliderMovement,
+    computedMovement,
+    computedGrounded,
+    numComputedCollisions,
+    computedCollision,
+  } = prototype;
   const methods: Partial<Controller> & ThisType<Controller> = {
     computeColliderMovement(...args) {
       computeColliderMovement.apply(this, args);
       const movement = copy(computedMovement.call(this));
-      this._state = { ...AT_FIRST, manual: true, movement };
+      this._state = { ...AT_FIRST, manual: true, grounded: computedGrounded.call(this), movement };
     },
     computedMovement(target) {
       return Object.assign(target ?? {}, copy(this._state.movement));
     },
     computedGrounded() {
-      return this._state.manual ? computedGrounded.call(this) : this._state.ground !== null;
+      return this._state.grounded;
     },
     numComputedCollisions() {
       return this._state.manual ? numComputedCollisions.call(this) : collisionsOf(this).length;
@@ -130,7 +135,6 @@ export function addCharacterHelpers(rapier: RapierNamespace, owner: () => Physic
   const { prototype } = rapier.KinematicCharacterController;
   const { up } = prototype;
   reportMoves(rapier, owner);
-  const { computedGrounded } = prototype;
   const members: Partial<Character> & ThisType<Controller> = {
     up() {
       return copy(up.call(this));
@@ -151,7 +155,7 @@ export function addCharacterHelpers(rapier: RapierNamespace, owner: () => Physic
       return true;
     },
     get grounded() {
-      return computedGrounded.call(this);
+      return this._state.grounded;
     },
     get ground() {
       return this._state.ground && contactOf(this._state.ground);

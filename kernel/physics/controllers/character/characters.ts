@@ -22,7 +22,10 @@ export class Characters {
   add(entity: Entity, controller: Controller): void {
     const former = this.#former.get(entity);
     former?.forgetSettings();
-    this.#actors.set(entity, former?.controller === controller ? former : new Actor(entity, controller, this.scene));
+    this.#actors.set(
+      entity,
+      former?.controller === controller ? former : new Actor(entity, controller, this.scene),
+    );
   }
 
   remove(entity: Entity): void {
@@ -49,7 +52,10 @@ export class Characters {
     } else if (method === 'setNextKinematicTranslation') {
       const actor = this.#actors.get(physics.entityOf(wrapper));
       if (!actor) return;
-      const [now, next] = [scene.reader.bodyPose(actor.body, 'pose'), scene.reader.bodyPose(actor.body, 'nextPose')];
+      const [now, next] = [
+        scene.reader.bodyPose(actor.body, 'pose'),
+        scene.reader.bodyPose(actor.body, 'nextPose'),
+      ];
       scene.noteTravel(actor.entity, length(minus(next.position, now.position)));
     }
   }

@@ -74,13 +74,17 @@ export class Displacement {
   /** The game has turned it, and no move has made room for that. */
   #turnsLate(actor: Actor): boolean {
     const { rotation } = this.scene.reader.bodyPose(actor.body, 'nextPose');
-    return !equalRotations(rotation, actor.movedAs ?? this.scene.reader.bodyPose(actor.body, 'pose').rotation);
+    return !equalRotations(
+      rotation,
+      actor.movedAs ?? this.scene.reader.bodyPose(actor.body, 'pose').rotation,
+    );
   }
 
   #board(actor: Actor): Passenger | undefined {
     const { scene } = this;
     const own = !actor.state.manual && scene.physics.motion.isEnabled(actor.body) && actor.solid();
     if (!own) return undefined;
+    scene.physics.beforeSearch();
     const { position, rotation } = scene.reader.bodyPose(actor.body, 'nextPose');
     const figure = actor.figure(own, rotation);
     const platforms = new Map<number, Platform>();
@@ -147,7 +151,9 @@ export class Displacement {
 
   #arrive(actor: Actor, position: Vector, crushed: boolean): void {
     actor.sendTo(position);
-    if (crushed !== actor.state.crushed) actor.state = { ...actor.state, crushed };
+    // What a move has found holds for the tick.
+    if (crushed !== actor.state.crushed && (crushed || !actor.movedAs))
+      actor.state = { ...actor.state, crushed };
   }
 
   /** Returns the characters that it has pushed aside. */
@@ -155,8 +161,12 @@ export class Displacement {
     this.#settled.add(actor.entity);
     const { position } = this.scene.reader.bodyPose(actor.body, 'nextPose');
     const shoved: Passenger[] = [];
-    for (const { kind, entity } of this.scene.near(own, mover.figure.bounds.swept(position, ZERO, mover.settings.gap))) {
-      const other = kind === 'character' && !this.#settled.has(entity) && this.#board(this.actors.get(entity) as Actor);
+    for (const { kind, entity } of this.scene.near(
+      own,
+      mover.figure.bounds.swept(position, ZERO, mover.settings.gap),
+    )) {
+      const other =
+        kind === 'character' && !this.#settled.has(entity) && this.#board(this.actors.get(entity) as Actor);
       if (!other) continue;
       const before = other.mover.at;
       const crushed = recover(other.mover, () => true) !== undefined;

@@ -19,16 +19,32 @@ const STEP_SLACK = 0.002;
 /** How far behind a contact a tread may begin, in radii of the character: a step's edge may be rounded or slanted. */
 const TREAD_DEPTHS = [0, 0.25, 0.5, 1];
 
-export const footingAt = ({ solid, contact: { point, normal } }: Touch): Footing => ({ solid, point, normal });
+export const footingAt = ({ solid, contact: { point, normal } }: Touch): Footing => ({
+  solid,
+  point,
+  normal,
+});
 
-export const isGentle = ({ settings }: Mover, normal: Vector): boolean => dot(normal, settings.up) >= settings.minRise;
+export const isGentle = ({ settings }: Mover, normal: Vector): boolean =>
+  dot(normal, settings.up) >= settings.minRise;
 
 /** Drops a tiny ball through a point, from `above` it to `below` it. */
-export function probe(mover: Mover, point: Vector, above: number, below: number): Touch | 'blocked' | undefined {
+export function probe(
+  mover: Mover,
+  point: Vector,
+  above: number,
+  below: number,
+): Touch | 'blocked' | undefined {
   const { up } = mover.settings;
   const gap = Math.min(mover.settings.gap, 0.02) / 4;
   const from = plus(point, up, above + gap);
-  return mover.castOther(POINT, { from, motion: scale(up, -above - below - 2 * gap), up, gap, tolerance: gap / 8 });
+  return mover.castOther(POINT, {
+    from,
+    motion: scale(up, -above - below - 2 * gap),
+    up,
+    gap,
+    tolerance: gap / 8,
+  });
 }
 
 /** How much higher than a point a step may be, for a character that stands on `base`. A ramp's rise is no step. */
@@ -61,7 +77,8 @@ export function slopeAt(mover: Mover, base: Surface, touch: Touch): Footing | un
   if (!isGentle(mover, normal)) return undefined;
   if (dot(normal, up) > 1 - 1e-7 || touch.convex.hasFace(normal)) return footingAt(touch);
   const top = probe(mover, point, gap, 0);
-  const surface = top && top !== 'blocked' && isGentle(mover, top.contact.normal) ? top.contact.normal : normal;
+  const surface =
+    top && top !== 'blocked' && isGentle(mover, top.contact.normal) ? top.contact.normal : normal;
   const isEdge = dot(surface, normal) < 0.999;
   if (isEdge && stepHeight > 0 && stepRoom(mover, base, point) < 0) return undefined;
   return { solid: touch.solid, point, normal: surface };

@@ -6,7 +6,16 @@ import { type Transform, unitRotation, type Vector, vectorAt } from './geometry/
 
 // All in 4-byte words.
 const COLLIDER_SET = { entries: 4, stride: 60 };
-const COLLIDER = { hasParent: 0, local: 4, parent: 12, pose: 16, hooks: 37, groups: 39, disabled: 45, sensor: 52 };
+const COLLIDER = {
+  hasParent: 0,
+  local: 4,
+  parent: 12,
+  pose: 16,
+  hooks: 37,
+  groups: 39,
+  disabled: 45,
+  sensor: 52,
+};
 const BODY = { pose: 0, nextPose: 8, center: 54, linvel: 70, angvel: 73, flags: 109 };
 const FILTER_CONTACT_PAIRS = 1;
 
@@ -29,7 +38,8 @@ export class HeapReader {
   }
 
   #view(): Float32Array {
-    if (this.#floats.length === 0) this.#floats = new Float32Array(this.#physics.heap.bytes.buffer as ArrayBuffer);
+    if (this.#floats.length === 0)
+      this.#floats = new Float32Array(this.#physics.heap.bytes.buffer as ArrayBuffer);
     return this.#floats;
   }
 
@@ -71,7 +81,9 @@ export class HeapReader {
   groupsMeet(a: number, b: number): boolean {
     const first = this.#collider(a) + COLLIDER.groups;
     const second = this.#collider(b) + COLLIDER.groups;
-    return (this.#word(first) & this.#word(second + 1)) !== 0 && (this.#word(second) & this.#word(first + 1)) !== 0;
+    return (
+      (this.#word(first) & this.#word(second + 1)) !== 0 && (this.#word(second) & this.#word(first + 1)) !== 0
+    );
   }
 
   colliderPose(collider: number): Transform {
@@ -83,11 +95,15 @@ export class HeapReader {
   }
 
   bodyType(body: number): number {
-    return body === NO_BODY ? BODY_TYPE.fixed : (this.#word(this.#physics.motion.address(body) + BODY.flags) >>> 8) & 0xff;
+    return body === NO_BODY
+      ? BODY_TYPE.fixed
+      : (this.#word(this.#physics.motion.address(body) + BODY.flags) >>> 8) & 0xff;
   }
 
   bodyPose(body: number, which: 'pose' | 'nextPose'): Transform {
-    return this.#transform(this.#physics.motion.address(body) + (which === 'pose' ? BODY.pose : BODY.nextPose));
+    return this.#transform(
+      this.#physics.motion.address(body) + (which === 'pose' ? BODY.pose : BODY.nextPose),
+    );
   }
 
   /** `center` is the centre of mass, in the world. */

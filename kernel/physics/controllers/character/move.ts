@@ -13,7 +13,9 @@ import { Walk } from './walk.js';
 export function requireSolid(actor: Actor, call: string): Solid {
   const solid = actor.solid();
   if (!solid)
-    throw new Error(`character.${call} needs a position-based kinematic body with a collider that is not a sensor`);
+    throw new Error(
+      `character.${call} needs a position-based kinematic body with a collider that is not a sensor`,
+    );
   return solid;
 }
 
@@ -33,7 +35,10 @@ function leaveOverlaps(actor: Actor, mover: Mover): boolean {
 const firstOfEach = (hits: readonly Hit[]) =>
   hits.filter((hit, index) => hits.findIndex(({ solid }) => solid === hit.solid) === index);
 
-const touched = ({ entity, handle }: Solid, { point, normal }: Pick<Touched, 'point' | 'normal'>): Touched => ({
+const touched = (
+  { entity, handle }: Solid,
+  { point, normal }: Pick<Touched, 'point' | 'normal'>,
+): Touched => ({
   entity,
   collider: handle,
   point,
@@ -55,14 +60,20 @@ export function move(scene: Scene, actor: Actor, translation: Vector): Vector {
   const vertical = stepHeight + snap + distance;
   const headroom = scale(up, Math.min(vertical, 4 * figure.radius));
   mover.survey(
-    figure.bounds.swept(start, ahead, 2 * gap).grown(Math.abs(headroom.x), Math.abs(headroom.y), Math.abs(headroom.z)),
+    figure.bounds
+      .swept(start, ahead, 2 * gap)
+      .grown(Math.abs(headroom.x), Math.abs(headroom.y), Math.abs(headroom.z)),
     gap,
   );
 
   const crushed = leaveOverlaps(actor, mover);
-  const stoodOn = state.ground ? { point: plus(mover.at, state.foothold), normal: state.ground.normal } : undefined;
+  const stoodOn = state.ground
+    ? { point: plus(mover.at, state.foothold), normal: state.ground.normal }
+    : undefined;
   const stepsOnto = (solid: Solid) =>
-    solid.kind === 'dynamic' ? settings.stepsOnDynamic || isHeavier(scene, solid, actor) : solid.kind !== 'character';
+    solid.kind === 'dynamic'
+      ? settings.stepsOnDynamic || isHeavier(scene, solid, actor)
+      : solid.kind !== 'character';
   const walk = new Walk(mover, stoodOn, stepsOnto);
   walk.go(across, rise);
 
@@ -73,6 +84,7 @@ export function move(scene: Scene, actor: Actor, translation: Vector): Vector {
   actor.movedAs = rotation;
   actor.state = {
     manual: false,
+    grounded: footing !== undefined,
     crushed,
     movement: minus(mover.at, start),
     ground: footing ? touched(footing.solid, footing) : null,

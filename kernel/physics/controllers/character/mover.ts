@@ -70,7 +70,8 @@ export class Mover {
     this.#obstacles = this.search(this.#region);
     this.#pairs = [];
     for (const { solid, convex } of this.#obstacles)
-      for (const own of this.figure.pieces) this.#pairs.push({ solid, convex, own, contact: undefined, foundAt: ZERO });
+      for (const own of this.figure.pieces)
+        this.#pairs.push({ solid, convex, own, contact: undefined, foundAt: ZERO });
   }
 
   /** The obstacles have moved. */
@@ -126,7 +127,10 @@ export class Mover {
       first = impact;
       struck = pair;
     }
-    return first && struck && { solid: struck.solid, convex: struck.convex, contact: first.contact, time: first.time };
+    return (
+      first &&
+      struck && { solid: struck.solid, convex: struck.convex, contact: first.contact, time: first.time }
+    );
   }
 
   /** Casts another shape among the same obstacles. One that starts within its gap of something is `blocked`. */

@@ -48,8 +48,13 @@ export class Platform {
     const { reader, physics } = scene;
     const from = reader.bodyPose(body, 'pose');
     const byPosition = reader.bodyType(body) === BODY_TYPE.byPosition;
-    const isDriven = length(reader.bodyVector(body, 'linvel')) + length(reader.bodyVector(body, 'angvel')) > 0;
-    const to = byPosition ? reader.bodyPose(body, 'nextPose') : isDriven ? integrate(reader, body, from, dt) : from;
+    const isDriven =
+      length(reader.bodyVector(body, 'linvel')) + length(reader.bodyVector(body, 'angvel')) > 0;
+    const to = byPosition
+      ? reader.bodyPose(body, 'nextPose')
+      : isDriven
+        ? integrate(reader, body, from, dt)
+        : from;
     if (equalTransforms(from, to)) return undefined;
     return new Platform(body, scene.collidersOf(physics.parts.bodyOwners.get(body) ?? 0), from, to);
   }
@@ -81,7 +86,9 @@ export class Platform {
       const { index, pieces } = scene.solid(handle);
       if (scene.reader.isSensor(index)) continue;
       const local = scene.reader.poseOnBody(index);
-      const ends = pieces.bounds.transformed(compose(from, local)).union(pieces.bounds.transformed(compose(to, local)));
+      const ends = pieces.bounds
+        .transformed(compose(from, local))
+        .union(pieces.bounds.transformed(compose(to, local)));
       // Between its ends, a turning corner bulges out along its arc.
       const arm = length(apply(local, pieces.bounds.center)) + length(pieces.bounds.half);
       const bounds = ends.grown(arm * (1 - Math.abs(turn.w)));

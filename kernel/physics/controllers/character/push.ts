@@ -18,7 +18,11 @@ function mobility(body: Rapier.RigidBody, point: Vector, direction: Vector): num
   const linear = body.effectiveInvMass();
   const { m11, m12, m13, m22, m23, m33 } = body.effectiveWorldInvInertia();
   const lever = cross(minus(point, body.worldCom()), direction);
-  const spin = vector(dot(vector(m11, m12, m13), lever), dot(vector(m12, m22, m23), lever), dot(vector(m13, m23, m33), lever));
+  const spin = vector(
+    dot(vector(m11, m12, m13), lever),
+    dot(vector(m12, m22, m23), lever),
+    dot(vector(m13, m23, m33), lever),
+  );
   const { x, y, z } = direction;
   return dot(linear, vector(x * x, y * y, z * z)) + dot(lever, spin);
 }
@@ -32,11 +36,17 @@ export function pushBody(scene: Scene, actor: Actor, { solid, contact }: Hit, tr
   // From the side it pushes level with the centre of mass, so that a crate slides, and is neither tipped nor pressed down.
   const level = dot(contact.normal, up) > -0.5 && unit(flatten(contact.normal, up));
   const direction = scale(level || contact.normal, -1);
-  const point = level ? plus(contact.point, up, dot(minus(body.worldCom(), contact.point), up)) : contact.point;
+  const point = level
+    ? plus(contact.point, up, dot(minus(body.worldCom(), contact.point), up))
+    : contact.point;
   const velocity = scale(translation, 1 / scene.physics.world.timestep);
   const closing = dot(minus(velocity, body.velocityAtPoint(point)), direction);
   if (closing <= 0) return;
-  body.applyImpulseAtPoint(scale(direction, closing / (1 / mass + mobility(body, point, direction))), point, true);
+  body.applyImpulseAtPoint(
+    scale(direction, closing / (1 / mass + mobility(body, point, direction))),
+    point,
+    true,
+  );
 }
 
 /** The most that a character's weight speeds up the body under it in one tick, so that a light one stays still. */

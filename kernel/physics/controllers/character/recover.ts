@@ -1,7 +1,18 @@
 // Getting out of overlaps: by sliding where that works, and else by a jump to the nearest free place.
 import { isGentle } from './footing.js';
 import type { Contact } from './geometry/contact.js';
-import { AXES, cross, dot, flatten, length, plus, scale, unit, type Vector, ZERO } from './geometry/vector.js';
+import {
+  AXES,
+  cross,
+  dot,
+  flatten,
+  length,
+  plus,
+  scale,
+  unit,
+  type Vector,
+  ZERO,
+} from './geometry/vector.js';
 import type { Mover, Touch } from './mover.js';
 import type { Solid } from './solid.js';
 

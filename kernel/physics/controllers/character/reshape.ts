@@ -20,13 +20,18 @@ export function placeForShape(
   const { settings } = actor;
   const pose = scene.reader.bodyPose(actor.body, 'nextPose');
   const raw = shape.intoRaw();
-  if (!raw) throw new Error('character.setShape: Rapier cannot build this shape; check that it spans a volume');
+  if (!raw)
+    throw new Error('character.setShape: Rapier cannot build this shape; check that it spans a volume');
   const before = actor.figure(own, pose.rotation);
   const after = new Figure(piecesOf(rapier, rapier.Shape.fromRawShape(raw)), before.pose, settings.up);
   const lift = scale(settings.up, dot(minus(before.feet, after.feet), settings.up));
   const depthOf = (figure: Figure, at: Vector) =>
-    -(new Mover(figure, settings, at, (bounds) => scene.obstacles(own, bounds)).nearest(0)?.contact.distance ?? 0);
-  if (depthOf(after, plus(pose.position, lift)) > depthOf(before, pose.position) + CRUSH_DEPTH / 2) return undefined;
+    -(
+      new Mover(figure, settings, at, (bounds) => scene.obstacles(own, bounds)).nearest(0)?.contact
+        .distance ?? 0
+    );
+  if (depthOf(after, plus(pose.position, lift)) > depthOf(before, pose.position) + CRUSH_DEPTH / 2)
+    return undefined;
   return {
     collider: world.colliders.get(own.handle) as Rapier.Collider,
     offset: plus(scene.reader.poseOnBody(own.index).position, rotate(lift, invert(pose).rotation)),

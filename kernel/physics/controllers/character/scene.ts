@@ -78,8 +78,12 @@ export class Scene {
     const { parts, world } = this.physics;
     const body = parts.bodies.get(entity & SLOT_MASK);
     const handles: number[] = [];
-    const count = body === undefined || !this.physics.host.store.alive(entity) ? 0 : world.bodies.raw.rbNumColliders(body);
-    for (let index = 0; index < count; index++) handles.push(world.bodies.raw.rbCollider(body as number, index));
+    const count =
+      body === undefined || !this.physics.host.store.alive(entity)
+        ? 0
+        : world.bodies.raw.rbNumColliders(body);
+    for (let index = 0; index < count; index++)
+      handles.push(world.bodies.raw.rbCollider(body as number, index));
     return handles;
   }
 
@@ -99,8 +103,9 @@ export class Scene {
       const solid = this.solid(handle);
       let at = solids.length;
       while (at > 0 && (solids[at - 1] as Solid).index > solid.index) at--;
-      if (at === solids.length && (at === 0 || solids[at - 1] !== solid)) solids.push(solid);
-      else if (at === 0 || solids[at - 1] !== solid) solids.splice(at, 0, solid);
+      if (at > 0 && solids[at - 1] === solid) continue;
+      for (let last = solids.length; last > at; last--) solids[last] = solids[last - 1] as Solid;
+      solids[at] = solid;
     }
     return solids;
   }
@@ -123,7 +128,12 @@ export class Scene {
     if (!host.game.rules.filterContact) return true;
     if (!this.reader.filtersContacts(own.index) && !this.reader.filtersContacts(other.index)) return true;
     const failures: unknown[] = [];
-    const collide = lendTo(instance, 'filterContact', () => host.filterContact(own.entity, other.entity), failures)();
+    const collide = lendTo(
+      instance,
+      'filterContact',
+      () => host.filterContact(own.entity, other.entity),
+      failures,
+    )();
     if (failures.length > 0) throw failures[0];
     return Boolean(collide);
   }
@@ -131,7 +141,8 @@ export class Scene {
   /** Adds a solid's pieces. Its body is at `bodyPose` if given, and a character is where it has moved to. */
   collect(own: Solid, solid: Solid, bounds: Bounds, into: Obstacle[], bodyPose?: Transform): void {
     const { reader } = this;
-    const placed = bodyPose ?? (solid.kind === 'character' ? reader.bodyPose(solid.body, 'nextPose') : undefined);
+    const placed =
+      bodyPose ?? (solid.kind === 'character' ? reader.bodyPose(solid.body, 'nextPose') : undefined);
     const pose = placed ? compose(placed, reader.poseOnBody(solid.index)) : reader.colliderPose(solid.index);
     const count = into.length;
     solid.collect(pose, bounds, into);

@@ -12,8 +12,9 @@ export interface Touched {
 }
 
 export interface CharacterState {
-  /** The game moves it by Rapier's `computeColliderMovement`, which holds the results, so it is left alone. */
+  /** The game moves it by Rapier's `computeColliderMovement`, so it is left alone. */
   readonly manual: boolean;
+  readonly grounded: boolean;
   readonly crushed: boolean;
   readonly movement: Vector;
   readonly ground: Touched | null;
@@ -24,6 +25,7 @@ export interface CharacterState {
 
 export const AT_FIRST: CharacterState = {
   manual: false,
+  grounded: false,
   crushed: false,
   movement: ZERO,
   ground: null,
@@ -46,7 +48,7 @@ function hashTouched(hasher: Hasher, { entity, collider, point, normal }: Touche
 }
 
 export function hashState(hasher: Hasher, entity: Entity, state: CharacterState): void {
-  const flags = Number(state.manual) + 2 * Number(state.crushed) + (state.ground ? 4 : 0);
+  const flags = Number(state.manual) + 2 * Number(state.crushed) + 4 * Number(state.grounded);
   hasher.pair(entity, flags + 8 * state.hits.length);
   hashVector(hasher, state.movement);
   hashVector(hasher, state.foothold);

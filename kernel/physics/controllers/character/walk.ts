@@ -139,7 +139,10 @@ export class Walk {
     const hit = mover.cast(scale(this.#up, -reach));
     const drop = hit ? hit.time * reach : Infinity;
     const footing = hit && this.#footingAt(hit);
-    if (footing && (drop <= fall + mover.settings.gap || isGentle(mover, hit.contact.normal) || this.#isStair(footing))) {
+    if (
+      footing &&
+      (drop <= fall + mover.settings.gap || isGentle(mover, hit.contact.normal) || this.#isStair(footing))
+    ) {
       mover.advance(this.#up, -drop);
       return footing;
     }
@@ -161,7 +164,8 @@ export class Walk {
     let footing: Footing | undefined;
     mover.slide(scale(this.#up, -fall), (hit, way, planes) => {
       footing = this.#footingAt(hit);
-      const isHeld = planes.length > 1 && length(flatten(way, this.#up)) >= mover.settings.minRise * length(way);
+      const isHeld =
+        planes.length > 1 && length(flatten(way, this.#up)) >= mover.settings.minRise * length(way);
       if (!footing && isHeld) footing = { ...this.#feet(), solid: hit.solid };
       if (!footing) this.hits.push(hit);
       return footing || !mover.settings.slides ? ZERO : way;

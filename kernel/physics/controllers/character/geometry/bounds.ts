@@ -57,7 +57,14 @@ export class Bounds {
   }
 
   grown(x: number, y = x, z = x): Bounds {
-    return new Bounds(this.minX - x, this.minY - y, this.minZ - z, this.maxX + x, this.maxY + y, this.maxZ + z);
+    return new Bounds(
+      this.minX - x,
+      this.minY - y,
+      this.minZ - z,
+      this.maxX + x,
+      this.maxY + y,
+      this.maxZ + z,
+    );
   }
 
   /** All that this box, shifted by `from`, comes within `margin` of as it moves. */
@@ -75,7 +82,8 @@ export class Bounds {
   transformed(transform: Transform): Bounds {
     const { half } = this;
     const [x, y, z] = AXES.map((axis) => rotate(axis, transform.rotation)) as [Vector, Vector, Vector];
-    const reach = (a: number, b: number, c: number) => dot(half, vector(Math.abs(a), Math.abs(b), Math.abs(c)));
+    const reach = (a: number, b: number, c: number) =>
+      dot(half, vector(Math.abs(a), Math.abs(b), Math.abs(c)));
     return Bounds.around(
       apply(transform, this.center),
       vector(reach(x.x, y.x, z.x), reach(x.y, y.y, z.y), reach(x.z, y.z, z.z)),

@@ -87,7 +87,13 @@ const MAX_ADVANCES = 24;
  * Conservative advancement. Distance is convex in time, so each contact's plane bounds it from below, and Newton's
  * method never passes the impact. `start` is the contact at `sweep.from`.
  */
-export function impactOn(own: Convex, other: Convex, start: Contact, sweep: Sweep, before: number): Impact | undefined {
+export function impactOn(
+  own: Convex,
+  other: Convex,
+  start: Contact,
+  sweep: Sweep,
+  before: number,
+): Impact | undefined {
   const { from, motion, up, gap, tolerance } = sweep;
   const least = Math.min(gap - tolerance, start.distance - SLACK);
   let contact = start;

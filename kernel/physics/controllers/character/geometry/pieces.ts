@@ -27,7 +27,9 @@ function normalOf([a, b, c]: readonly Vector[]): Vector[] {
 const simplex = (points: Vector[], radius = 0) => new Convex('hull', radius, points, normalOf(points));
 
 const cornersOf = (vertices: Float32Array, indices: Uint32Array, face: number, corners: number) =>
-  Array.from({ length: corners }, (_, corner) => vectorAt(vertices, (indices[face * corners + corner] as number) * 3));
+  Array.from({ length: corners }, (_, corner) =>
+    vectorAt(vertices, (indices[face * corners + corner] as number) * 3),
+  );
 
 function polyhedron({ vertices, indices }: Rapier.ConvexPolyhedron, radius: number): Convex {
   const points = Array.from({ length: vertices.length / 3 }, (_, index) => vectorAt(vertices, index * 3));
@@ -82,7 +84,10 @@ function heightfield({ nrows, ncols, heights, scale }: Rapier.Heightfield): Piec
   };
   const tallest = heights.reduce((most, height) => Math.max(most, Math.abs(height)), 0);
   return {
-    bounds: Bounds.around(ZERO, vector(Math.abs(scale.x) / 2, Math.abs(tallest * scale.y), Math.abs(scale.z) / 2)),
+    bounds: Bounds.around(
+      ZERO,
+      vector(Math.abs(scale.x) / 2, Math.abs(tallest * scale.y), Math.abs(scale.z) / 2),
+    ),
     search({ minX, maxX, minZ, maxZ }) {
       const [firstRow, lastRow] = cellsIn(minZ, maxZ, scale.z, nrows);
       const [firstColumn, lastColumn] = cellsIn(minX, maxX, scale.x, ncols);
@@ -94,7 +99,11 @@ function heightfield({ nrows, ncols, heights, scale }: Rapier.Heightfield): Piec
     },
     piece(id) {
       const [row, column, far] = [(id >>> 1) % nrows, Math.floor((id >>> 1) / nrows), id & 1];
-      return simplex([cornerAt(row + far, column + far), cornerAt(row + 1, column), cornerAt(row, column + 1)]);
+      return simplex([
+        cornerAt(row + far, column + far),
+        cornerAt(row + 1, column),
+        cornerAt(row, column + 1),
+      ]);
     },
   };
 }
@@ -127,8 +136,16 @@ type ConvexFields = Pick<Rapier.RoundTriangle, 'a' | 'b' | 'c' | 'borderRadius'>
   Pick<Rapier.Capsule, 'radius' | 'halfHeight'> & { halfExtents: Vector; normal: Vector };
 
 function convexOf({ ShapeType }: RapierNamespace, shape: Rapier.Shape): Convex {
-  const { radius, halfHeight, halfExtents, normal, a, b, c, borderRadius = 0 } = shape as ConvexFields &
-    Rapier.Shape;
+  const {
+    radius,
+    halfHeight,
+    halfExtents,
+    normal,
+    a,
+    b,
+    c,
+    borderRadius = 0,
+  } = shape as ConvexFields & Rapier.Shape;
   switch (shape.type) {
     case ShapeType.Ball:
       return simplex([ZERO], radius);

@@ -6,7 +6,8 @@ import { type Vector, vector } from './vector.js';
 /** In the box's frame: the segment's start, its direction, and the box's half extents. */
 const local = new Float64Array(9);
 
-const beyond = (value: number, half: number) => (value > half ? value - half : value < -half ? value + half : 0);
+const beyond = (value: number, half: number) =>
+  value > half ? value - half : value < -half ? value + half : 0;
 
 /** How far the segment's point at `time` lies outside the box along one axis. */
 const outside = (axis: number, time: number) =>
@@ -50,7 +51,8 @@ export function closestToBox(own: Convex, at: Vector, box: Convex): Closest | un
   const { normals, half } = box;
   for (let axis = 0; axis < 3; axis++) {
     const { x, y, z } = normals[axis] as Vector;
-    local[axis] = (start.x + at.x - center.x) * x + (start.y + at.y - center.y) * y + (start.z + at.z - center.z) * z;
+    local[axis] =
+      (start.x + at.x - center.x) * x + (start.y + at.y - center.y) * y + (start.z + at.z - center.z) * z;
     local[3 + axis] = (end.x - start.x) * x + (end.y - start.y) * y + (end.z - start.z) * z;
   }
   local[6] = half.x;
@@ -64,7 +66,11 @@ export function closestToBox(own: Convex, at: Vector, box: Convex): Closest | un
   const u = normals[0] as Vector;
   const v = normals[1] as Vector;
   const w = normals[2] as Vector;
-  const offset = vector(u.x * a + v.x * b + w.x * c, u.y * a + v.y * b + w.y * c, u.z * a + v.z * b + w.z * c);
+  const offset = vector(
+    u.x * a + v.x * b + w.x * c,
+    u.y * a + v.y * b + w.y * c,
+    u.z * a + v.z * b + w.z * c,
+  );
   const point = vector(
     start.x + at.x + (end.x - start.x) * time - offset.x,
     start.y + at.y + (end.y - start.y) * time - offset.y,
