@@ -1,4 +1,4 @@
-// The puffin: Rapier's character controller, with a jump that forgives and one flap in the air.
+// The puffin: a character with a jump that forgives and one flap in the air.
 import type { Coast } from './parts.js';
 
 /** From the hero's centre to its feet. */
@@ -37,7 +37,7 @@ function jump(world: Coast): void {
 
 /** Without `steered`, the hero only stands or falls. */
 export function moveHero(world: Coast, steered: boolean): void {
-  const { dt, params, rapier } = world;
+  const { dt, params } = world;
   const { hero } = world.state;
   const input = world.input(0);
   const [x, z] = steered ? input.move : [0, 0];
@@ -51,7 +51,8 @@ export function moveHero(world: Coast, steered: boolean): void {
 
   const character = world.character(hero.entity);
   const made = character.move({ x: hero.vx * dt, y: hero.vy * dt, z: hero.vz * dt });
-  if (!character.grounded || hero.vy > 0) {
+  const { ground } = character;
+  if (!ground || hero.vy > 0) {
     // A ceiling ends the jump.
     if (hero.vy > 0 && made.y < hero.vy * dt * 0.1) hero.vy = 0;
     hero.airTicks++;
@@ -59,18 +60,7 @@ export function moveHero(world: Coast, steered: boolean): void {
   }
   if (hero.vy < -8) world.emit('land', heroPosition(world));
   Object.assign(hero, { vy: 0, airTicks: 0, flapped: false });
-  const down = new rapier.Ray(heroPosition(world), { x: 0, y: -1, z: 0 });
-  const under = world.physics.castRay(
-    down,
-    1.5,
-    true,
-    rapier.QueryFilterFlags.EXCLUDE_SENSORS,
-    undefined,
-    undefined,
-    world.body(hero.entity),
-  );
-  if (under && world.has(world.entityOf(under.collider), 'ledge'))
-    hero.ledge = world.entityOf(under.collider);
+  if (world.has(ground.entity, 'ledge')) hero.ledge = ground.entity;
 }
 
 export function loseHeart(world: Coast): void {

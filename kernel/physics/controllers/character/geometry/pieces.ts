@@ -109,7 +109,9 @@ function heightfield({ nrows, ncols, heights, scale }: Rapier.Heightfield): Piec
 }
 
 /** Read back from Rapier, the data holds each voxel's place in the grid. */
-function voxels({ data, voxelSize: size }: Rapier.Voxels): Pieces {
+function voxels({ data, voxelSize }: Rapier.Voxels): Pieces {
+  // Rapier gives the size as a heap object, which lasts only for the tick.
+  const size = vector(voxelSize.x, voxelSize.y, voxelSize.z);
   const half = vector(size.x / 2, size.y / 2, size.z / 2);
   const centerOf = (id: number) => {
     const { x, y, z } = vectorAt(data, id * 3);
