@@ -54,6 +54,10 @@ export function createCharacter(physics: Physics, options: CharacterOptions): Co
       throw new Error(`world.character: options.${name} must be a number of at least 0, got ${show(value)}`);
   }
   const { offset = 0.02, stepHeight, snapToGround, maxSlope, mass } = options;
+  if (maxSlope !== undefined && maxSlope > Math.PI)
+    throw new Error(
+      `world.character: options.maxSlope is in radians, got ${maxSlope}; multiply degrees by Math.PI / 180`,
+    );
   const { integrationParameters, broadPhase, narrowPhase, bodies, colliders } = physics.world;
   const character = new physics.rapier.KinematicCharacterController(
     offset,
