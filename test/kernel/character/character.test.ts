@@ -115,7 +115,7 @@ test('it crouches under a beam, is refused standing up there, and stands up beyo
 describe('it starts', () => {
   test.each([
     ['half in the floor', [0, 0, 0], () => {}, [0, STANDING, 0]],
-    ['in a wall', [1.9, STANDING, 0], (world) => box(world, [0.5, 2, 2], [2.5, 2, 0]), [1.68, STANDING, 0]],
+    ['in a wall', [1.9, STANDING, 0], (world) => [box(world, [0.5, 2, 2], [2.5, 2, 0])], [1.68, STANDING, 0]],
     [
       'in the seam of a thick wall',
       [0.2, STANDING, 0],
@@ -125,7 +125,7 @@ describe('it starts', () => {
   ])('%s, and is out after one move', async (_, position, build, end) => {
     const { at, crushed } = await play(
       1,
-      (world) => (build(world), { hero: spawnHero(world, position) }),
+      (world) => ({ ...build(world), hero: spawnHero(world, position) }),
       east(0),
     );
     expect(crushed).toBe(false);

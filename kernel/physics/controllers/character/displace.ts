@@ -133,7 +133,7 @@ export class Displacement {
         mover.ignores = undefined;
       }
       const before = mover.at;
-      crushed = recover(mover, () => true) !== undefined;
+      crushed = recover(mover, () => true, true) !== undefined;
       pushed += length(minus(mover.at, before));
     }
     this.#arrive(actor, mover.at, crushed);
@@ -169,7 +169,7 @@ export class Displacement {
         kind === 'character' && !this.#settled.has(entity) && this.#board(this.actors.get(entity) as Actor);
       if (!other) continue;
       const before = other.mover.at;
-      const crushed = recover(other.mover, () => true) !== undefined;
+      const crushed = recover(other.mover, () => true, true) !== undefined;
       this.#arrive(other.actor, other.mover.at, crushed);
       if (other.mover.at !== before) shoved.push(other);
     }

@@ -25,7 +25,7 @@ function leaveOverlaps(actor: Actor, mover: Mover): boolean {
   // The step moves a dynamic body out of a character. If one that leans on it pushed it too, it would drift for ever.
   const pushes: Pushes = (solid, { normal }) =>
     solid.kind !== 'dynamic' || (solid.handle === ground?.collider && isGentle(mover, normal));
-  const kind = recover(mover, pushes)?.solid.kind;
+  const kind = recover(mover, pushes, crushed)?.solid.kind;
   if (kind === undefined || kind === 'dynamic') return false;
   // What is crushing it holds it. Any other overlap comes from a spawn, a teleport or a change of shape.
   if (kind === 'character' || (crushed && kind === 'kinematic')) return true;

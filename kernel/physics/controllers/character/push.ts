@@ -1,7 +1,18 @@
 // What a character with a mass does to dynamic bodies.
 import type { Rapier } from '../../../world/world.js';
 import type { Actor } from './actor.js';
-import { cross, dot, flatten, minus, plus, scale, unit, type Vector, vector } from './geometry/vector.js';
+import {
+  cross,
+  dot,
+  flatten,
+  length,
+  minus,
+  plus,
+  scale,
+  unit,
+  type Vector,
+  vector,
+} from './geometry/vector.js';
 import type { Hit } from './mover.js';
 import type { Scene } from './scene.js';
 import type { Solid } from './solid.js';
@@ -49,15 +60,17 @@ export function pushBody(scene: Scene, actor: Actor, { solid, contact }: Hit, tr
   );
 }
 
-/** The most that a character's weight speeds up the body under it in one tick, so that a light one stays still. */
-const MAX_PRESS_SPEED = 0.5;
+/** A character's weight speeds up the body under it by at most this many times gravity, so that a light one stays still. */
+const MAX_PRESS = 2;
 
+/** A character that stands still lets the body fall asleep. */
 export function pressOn(scene: Scene, actor: Actor, solid: Solid, point: Vector, dt: number): void {
   const { mass } = actor;
-  if (!mass) return;
   const body = bodyOf(scene, solid);
+  const stirs = length(actor.state.movement) > actor.settings.gap / 20;
+  if (!mass || (body.isSleeping() && !stirs)) return;
   const down = scale(actor.settings.up, -1);
-  const weight = mass * dot(scene.physics.world.gravity, down) * dt;
-  const impulse = Math.min(weight, MAX_PRESS_SPEED / mobility(body, point, down));
-  if (impulse > 0) body.applyImpulseAtPoint(scale(down, impulse), point, true);
+  const speed = dot(scene.physics.world.gravity, down) * dt;
+  const impulse = speed * Math.min(mass, MAX_PRESS / mobility(body, point, down));
+  if (impulse > 0) body.applyImpulseAtPoint(scale(down, impulse), point, stirs);
 }

@@ -42,12 +42,15 @@ function pushAway(mover: Mover, { normal, distance }: Contact): number {
   return gained();
 }
 
-/** Restores the gap without passing through anything. Returns the deepest overlap that is left. */
-export function recover(mover: Mover, pushes: Pushes): Touch | undefined {
+/** Restores the gap without passing through anything. Returns the deepest overlap that is left.
+ * A character that is `pinned` stays in what has buried it, unless the way out is short. */
+export function recover(mover: Mover, pushes: Pushes, pinned: boolean): Touch | undefined {
   const near = mover.settings.gap - mover.tolerance / 2;
   for (let push = 0; push < MAX_PUSHES; push++) {
     const touch = mover.nearest(near, pushes);
     if (!touch) return undefined;
+    if (pinned && touch.solid.kind === 'kinematic' && touch.contact.distance < -2 * mover.figure.radius)
+      break;
     if (pushAway(mover, touch.contact) < mover.tolerance / 4) break;
   }
   return mover.nearest(-CRUSH_DEPTH, pushes);
@@ -71,7 +74,7 @@ export function escapeOverlap(mover: Mover, pushes: Pushes): boolean {
     for (const direction of directions) {
       mover.at = plus(start, direction, distance);
       if (mover.nearest(0, pushes)) continue;
-      recover(mover, pushes);
+      recover(mover, pushes, false);
       return true;
     }
   mover.at = start;
