@@ -74,6 +74,9 @@ export const LAYOUT = {
     enabledByte: 182,
     switchedOff: 2,
   },
+  /** What characters read of a collider and a body. The tests in test/kernel/character fail if one is wrong. */
+  COLLIDER_FIELDS: { hasParent: 0, poseOnBody: 4, parent: 12, hooks: 37, groups: 39, sensorByte: 208 },
+  BODY_FIELDS: { nextPose: 8, center: 54, typeByte: 437 },
   SHAPE_VTABLE: { align: 2, computeAabb: 27 },
   /** A raw joint, before it is in a set. */
   JOINT: { start: 4, limits: 20, limitStride: 3, lockedAxesByte: 328, limitedAxesByte: 329 },

@@ -172,8 +172,11 @@ export const LANES: readonly Lane[] = [
 
 /** The large box lies at the origin, and the other lanes side by side above it. */
 const originOf = (lane: number): Point => (lane === 0 ? [0, 0, 0] : [0, 10, (lane - LANES.length / 2) * 14]);
-const shift = (point: Point, by: Point, times = 1) =>
-  point.map((at, axis) => at + (by[axis] as number) * times) as Point;
+const shift = ([x, y, z]: Point, by: Point, times = 1): Point => [
+  x + by[0] * times,
+  y + by[1] * times,
+  z + by[2] * times,
+];
 const centerOf = (lane: number) => shift(originOf(lane), [0, STANDING, 0]);
 
 export const feetIn = (lane: number, center: Point): Point => shift(center, centerOf(lane), -1);

@@ -106,7 +106,7 @@ export async function rapierRunner(level: Level): Promise<Runner> {
       world.step();
       tick++;
     },
-    positions: () => characters.map(({ body }) => Object.values(body.translation()) as Point),
+    positions: () => characters.map(({ body }) => body.translation()).map(({ x, y, z }): Point => [x, y, z]),
     dispose: () => world.free(),
   };
 }

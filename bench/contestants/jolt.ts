@@ -6,15 +6,15 @@ import { poseHash } from './pose-hash.js';
 import type { Entrant } from './rapier.js';
 
 type Jolt = Awaited<ReturnType<typeof initJolt>>;
-const STATIC = 0;
-const MOVING = 1;
+export const STATIC = 0;
+export const MOVING = 1;
 
 let loading: Promise<Jolt> | undefined;
 
 /** Once for the process, as each copy starts a pool of idle threads that takes 400 MB. */
 export const loadJolt = (): Promise<Jolt> => (loading ??= initJolt());
 
-function createInterface(Jolt: Jolt, bodies: number) {
+export function createInterface(Jolt: Jolt, bodies: number) {
   const pairs = new Jolt.ObjectLayerPairFilterTable(2);
   pairs.EnableCollision(STATIC, MOVING);
   pairs.EnableCollision(MOVING, MOVING);
@@ -34,7 +34,7 @@ function createInterface(Jolt: Jolt, bodies: number) {
 /** Jolt's heap is fixed at 128 MB, which is too small to build more than this at once. */
 const MESH_TRIANGLES = 128_000;
 
-function meshShapes(Jolt: Jolt, [vertices, indices]: NonNullable<Scene['mesh']>) {
+export function meshShapes(Jolt: Jolt, [vertices, indices]: NonNullable<Scene['mesh']>) {
   const points = new Jolt.VertexList();
   const triangles = new Jolt.IndexedTriangleList();
   points.resize(vertices.length / 3);

@@ -13,7 +13,7 @@ export interface Entrant extends Contestant {
 const require = createRequire(import.meta.url);
 
 /** A fresh copy of the package for each entrant, so that none inherits another's heap. */
-async function freshRapier(name: string): Promise<typeof Rapier> {
+export async function freshRapier(name: string): Promise<typeof Rapier> {
   delete require.cache[require.resolve(name)];
   const rapier = require(name) as typeof Rapier;
   await rapier.init();

@@ -1,5 +1,6 @@
 // Characters among things that move.
 import { describe, expect, test } from 'vitest';
+import { run } from '../../support/games.js';
 import { turnAbout, v } from './shapes.js';
 import { box, OPTIONS, play, STANDING, spawnHero, walk } from './stage.js';
 
@@ -188,7 +189,7 @@ describe('a dynamic body', () => {
   });
 
   test.each([0.2, 30])('of %d kg holds a character that stands on it still', async (mass) => {
-    const { at, ground, named } = await play(
+    const { sim, at, ground, named } = await play(
       300,
       (world) => ({
         crate: box(world, [0.5, 0.5, 0.5], [0, 0.5, 0], 'dynamic', (shape) => shape.setMass(mass)),
@@ -196,11 +197,14 @@ describe('a dynamic body', () => {
       }),
       (world, { hero }) => walk(world, hero),
     );
-    expect([at.hero, at.crate, ground.entity]).toEqual([
-      near(0.3, 1 + STANDING, 0.2),
+    expect([at.hero[1], at.crate, ground.entity]).toEqual([
+      ...near(1 + STANDING),
       near(0, 0.5, 0),
       named.crate,
     ]);
+    expect(Math.hypot(at.hero[0] - 0.3, at.hero[2] - 0.2)).toBeLessThan(0.01);
+    run(sim, 300);
+    expect(sim.observe().at).toEqual(at);
   });
 
   test('carries a character', async () => {

@@ -1,22 +1,9 @@
 // What characters read of colliders and bodies, straight from Rapier's heap, because a move reads dozens of fields.
-// The offsets are those of 0.21.0, alike in both builds; test/kernel/character/heap.test.ts compares them with the getters.
+import { BODY, BODY_FIELDS, COLLIDER, COLLIDER_FIELDS, COLLIDER_SET } from '#generated/rapier-layout.js';
 import type { Physics } from '../../physics.js';
 import { pointerOf } from '../../rapier/internals.js';
 import { type Transform, unitRotation, type Vector, vectorAt } from './geometry/vector.js';
 
-// All in 4-byte words.
-const COLLIDER_SET = { entries: 4, stride: 60 };
-const COLLIDER = {
-  hasParent: 0,
-  local: 4,
-  parent: 12,
-  pose: 16,
-  hooks: 37,
-  groups: 39,
-  disabled: 45,
-  sensor: 52,
-};
-const BODY = { pose: 0, nextPose: 8, center: 54, linvel: 70, angvel: 73, flags: 109 };
 const FILTER_CONTACT_PAIRS = 1;
 
 export const NO_BODY = -1;
@@ -37,12 +24,17 @@ export class HeapReader {
     return this.#physics.heap.words[at] as number;
   }
 
+  #byte(word: number, offset: number): number {
+    return this.#physics.heap.bytes[word * 4 + offset] as number;
+  }
+
   #view(): Float32Array {
     if (this.#floats.length === 0)
       this.#floats = new Float32Array(this.#physics.heap.bytes.buffer as ArrayBuffer);
     return this.#floats;
   }
 
+  /** A position follows its rotation. */
   #transform(at: number): Transform {
     const floats = this.#view();
     return {
@@ -62,52 +54,58 @@ export class HeapReader {
 
   parent(collider: number): number {
     const at = this.#collider(collider);
-    return this.#word(at + COLLIDER.hasParent) === 1 ? this.#word(at + COLLIDER.parent) : NO_BODY;
+    return this.#word(at + COLLIDER_FIELDS.hasParent) === 1
+      ? this.#word(at + COLLIDER_FIELDS.parent)
+      : NO_BODY;
   }
 
   isSensor(collider: number): boolean {
-    return (this.#word(this.#collider(collider) + COLLIDER.sensor) & 0xff) !== 0;
+    return this.#byte(this.#collider(collider), COLLIDER_FIELDS.sensorByte) !== 0;
   }
 
+  /** Its own switch, whatever its body's. */
   isEnabled(collider: number): boolean {
-    return ((this.#word(this.#collider(collider) + COLLIDER.disabled) >>> 16) & 0xff) === 0;
+    return this.#byte(this.#collider(collider), COLLIDER.enabledByte) !== COLLIDER.switchedOff;
   }
 
   filtersContacts(collider: number): boolean {
-    return (this.#word(this.#collider(collider) + COLLIDER.hooks) & FILTER_CONTACT_PAIRS) !== 0;
+    return (this.#word(this.#collider(collider) + COLLIDER_FIELDS.hooks) & FILTER_CONTACT_PAIRS) !== 0;
   }
 
   /** Whether each is in a collision group that the other accepts. */
   groupsMeet(a: number, b: number): boolean {
-    const first = this.#collider(a) + COLLIDER.groups;
-    const second = this.#collider(b) + COLLIDER.groups;
+    const first = this.#collider(a) + COLLIDER_FIELDS.groups;
+    const second = this.#collider(b) + COLLIDER_FIELDS.groups;
     return (
       (this.#word(first) & this.#word(second + 1)) !== 0 && (this.#word(second) & this.#word(first + 1)) !== 0
     );
   }
 
   colliderPose(collider: number): Transform {
-    return this.#transform(this.#collider(collider) + COLLIDER.pose);
+    return this.#transform(this.#collider(collider) + COLLIDER.rotation);
   }
 
   poseOnBody(collider: number): Transform {
-    return this.#transform(this.#collider(collider) + COLLIDER.local);
+    return this.#transform(this.#collider(collider) + COLLIDER_FIELDS.poseOnBody);
   }
 
   bodyType(body: number): number {
     return body === NO_BODY
       ? BODY_TYPE.fixed
-      : (this.#word(this.#physics.motion.address(body) + BODY.flags) >>> 8) & 0xff;
+      : this.#byte(this.#physics.motion.address(body), BODY_FIELDS.typeByte);
   }
 
   bodyPose(body: number, which: 'pose' | 'nextPose'): Transform {
     return this.#transform(
-      this.#physics.motion.address(body) + (which === 'pose' ? BODY.pose : BODY.nextPose),
+      this.#physics.motion.address(body) + (which === 'pose' ? BODY.rotation : BODY_FIELDS.nextPose),
     );
   }
 
   /** `center` is the centre of mass, in the world. */
   bodyVector(body: number, which: 'center' | 'linvel' | 'angvel'): Vector {
-    return vectorAt(this.#view(), this.#physics.motion.address(body) + BODY[which]);
+    return vectorAt(
+      this.#view(),
+      this.#physics.motion.address(body) + (which === 'center' ? BODY_FIELDS.center : BODY[which]),
+    );
   }
 }
