@@ -187,7 +187,7 @@ test("every field of Rapier's wrappers is classified as constant or saved", asyn
     joint: 'rawSet bodySet handle',
     link: 'rawSet handle',
     character:
-      'params bodies colliders broadPhase narrowPhase raw rawCharacterCollision _applyImpulsesToDynamicBodies _characterMass',
+      'params bodies colliders broadPhase narrowPhase raw rawCharacterCollision _applyImpulsesToDynamicBodies _characterMass _state',
     vehicle: 'raw broadPhase narrowPhase bodies colliders _chassis',
     pid: 'params bodies raw',
   };
