@@ -1,18 +1,14 @@
-import { mix } from './hash';
 import {
   FIRST_FREE,
-  header,
-  ids,
   LAST_FREE,
   MOTION_BYTES,
-  motion,
-  nextFree,
   SHARE_SUM,
+  SHARES_BYTES,
   SLOT_BITS,
   SLOTS_USED,
-  shares,
-  slotsUsed,
-} from './layout';
+} from '../kernel/data/layout';
+import { mix } from './hash';
+import { header, ids, motion, nextFree, shares, slotsUsed } from './layout';
 
 const GENERATION = 1 << SLOT_BITS;
 
@@ -47,7 +43,7 @@ export function freeEntity(slot: i32): void {
 }
 
 export function replaceShare(slot: i32, part: i32, share: u64): void {
-  const at = shares + slot * 24 + part * 8;
+  const at = shares + slot * SHARES_BYTES + part * 8;
   store<u64>(header, load<u64>(header, SHARE_SUM) + share - load<u64>(at), SHARE_SUM);
   store<u64>(at, share);
 }

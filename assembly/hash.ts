@@ -1,7 +1,8 @@
 // A 64-bit hash for finding accidents, not for resisting attackers.
+import { SCRATCH_BYTES } from '../kernel/data/layout';
 
 /** Where the host puts words to be hashed. */
-export const scratch: usize = memory.data(16384, 16);
+export const scratch: usize = memory.data(SCRATCH_BYTES, 16);
 /** The running hash: `hashBytes` reads it as its seed and writes the result back. */
 export const hashResult: usize = memory.data(8, 8);
 

@@ -1,17 +1,20 @@
 // One simulation's memory. It is sized once and never grows, so the host's views never detach.
 
-/** The scalars of the state. The host saves, restores and hashes these 64 bytes as they are. */
-export const header: usize = memory.data(64, 16);
-export const RANDOM = 0;
-/** The sum of every share: a hash of all entities that costs only what changed. */
-export const SHARE_SUM = 16;
-export const SLOTS_USED = 24;
-export const FIRST_FREE = 28;
-export const LAST_FREE = 32;
+import {
+  DUE_COLUMN,
+  HEADER_BYTES,
+  IDS_COLUMN,
+  KIND_TAGS_COLUMN,
+  MOTION_BYTES,
+  MOTION_COLUMN,
+  NEXT_FREE_COLUMN,
+  POSE_BYTES,
+  SHARES_BYTES,
+  SHARES_COLUMN,
+  SLOTS_USED,
+} from '../kernel/data/layout';
 
-export const SLOT_BITS = 18;
-export const MOTION_BYTES = 64;
-export const POSE_BYTES = 32;
+export const header: usize = memory.data(HEADER_BYTES, 16);
 
 /** An entity's number while it lives; after that, the negated number of the slot's next entity. */
 export let ids: usize = 0;
@@ -37,7 +40,7 @@ export function layout(capacity: usize, columnBytes: usize): void {
   due = nextFree + capacity * 4;
   kindTags = due + capacity * 4;
   shares = kindTags + capacity * 4;
-  motion = shares + capacity * 24;
+  motion = shares + capacity * SHARES_BYTES;
   moved = motion + capacity * MOTION_BYTES;
   unpublished = moved + capacity / 8;
   published = unpublished + capacity / 8;
@@ -48,14 +51,13 @@ export function layout(capacity: usize, columnBytes: usize): void {
   store<i32>(header, 1, SLOTS_USED);
 }
 
-/** The address of ids, nextFree, due, shares, motion, kindTags or moved. */
 export function slotColumn(index: i32): usize {
-  if (index === 0) return ids;
-  if (index === 1) return nextFree;
-  if (index === 2) return due;
-  if (index === 3) return shares;
-  if (index === 4) return motion;
-  return index === 5 ? kindTags : moved;
+  if (index === IDS_COLUMN) return ids;
+  if (index === NEXT_FREE_COLUMN) return nextFree;
+  if (index === DUE_COLUMN) return due;
+  if (index === SHARES_COLUMN) return shares;
+  if (index === MOTION_COLUMN) return motion;
+  return index === KIND_TAGS_COLUMN ? kindTags : moved;
 }
 
 export function slotsUsed(): i32 {

@@ -1,18 +1,8 @@
+import { MOTION_BYTES, MOTION_SHARE, POSE_BYTES } from '../kernel/data/layout';
 import { replaceShare } from './entities';
 import { hashRange } from './hash';
-import {
-  bitSetBytes,
-  ids,
-  MOTION_BYTES,
-  motion,
-  moved,
-  POSE_BYTES,
-  published,
-  resultsAt,
-  unpublished,
-} from './layout';
+import { bitSetBytes, ids, motion, moved, published, resultsAt, unpublished } from './layout';
 
-const MOTION_SHARE = 1;
 const TELEPORTED: u32 = 1 << 31;
 
 /** x - x is 0 for finite x only. */

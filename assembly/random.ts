@@ -1,5 +1,6 @@
+import { RANDOM } from '../kernel/data/layout';
 import { mix } from './hash';
-import { header, RANDOM } from './layout';
+import { header } from './layout';
 
 // The generator is xoroshiro128++ (Blackman and Vigna).
 

@@ -2,9 +2,10 @@
 import type { AnyActorScope, AnyEventObject, AnyMachineSnapshot, StateValue } from 'xstate';
 import { copyData, hashData } from '../data/data.js';
 import { show, unknownName } from '../data/errors.js';
+import { CHART_SHARE } from '../data/layout.js';
 import { MAX_CHART_STEPS, SLOT_MASK } from '../data/limits.js';
 import { Table } from '../data/table.js';
-import { SHARE, type Store } from '../world/store.js';
+import type { Store } from '../world/store.js';
 import type { Entity } from '../world/world.js';
 import type { ChartDefinition } from './definition.js';
 import { running } from './scope.js';
@@ -57,8 +58,6 @@ interface Turn {
   starting: boolean;
 }
 
-/** The word of the store's header that counts timers ever scheduled. */
-const TIMER_COUNT = 9;
 /** 1000 / 60 ms is one tick at 60 Hz, whatever the rounding. */
 const SLACK = 1e-3;
 const FROZEN = { freeze: true };
@@ -92,7 +91,7 @@ export class Charts {
   readonly states = new Table<ChartState>();
   readonly #turns: Turn[] = [];
   readonly #actor: AnyActorScope;
-  /** 1 while timers fire: that is the end of the tick, not its start. */
+  /** Timers fire at the end of a tick, so a delay that starts then counts from one tick later. */
   #clockLead = 0;
 
   constructor(
@@ -130,7 +129,7 @@ export class Charts {
   /** Fires the timers that fall due in this tick: chart by chart in slot order, and within a chart by time. */
   advance(): void {
     const { store, tick } = this.host;
-    if (store.header[TIMER_COUNT] === 0) return;
+    if (store.timerCount === 0) return;
     this.#clockLead = 1;
     try {
       for (
@@ -218,7 +217,7 @@ export class Charts {
     }
   }
 
-  /** Stores a snapshot with a frozen context of its own, so that saving it is keeping a reference. */
+  /** Stores a snapshot with a frozen copy of its context, so that a save can share it. */
   #keep({ entity }: Turn, definition: ChartDefinition, snapshot: AnyMachineSnapshot): AnyMachineSnapshot {
     const slot = entity & SLOT_MASK;
     const before = this.states.get(slot);
@@ -241,15 +240,14 @@ export class Charts {
     const next = state.timers[0];
     store.due[slot] = next ? Math.min(0xffffffff, Math.max(1, Math.ceil((next.dueAt - SLACK) / 1000))) : 0;
     hashData(store.hasher.begin(), definition.name, Object.values(chartData(state)));
-    store.setShare(slot, SHARE.chart);
+    store.setShare(slot, CHART_SHARE);
   }
 
   #schedule(turn: Turn, event: AnyEventObject, delayMs: number, id: string | undefined): void {
     if (!Number.isFinite(delayMs))
       throw new Error(`a chart's delay must be a finite number of milliseconds, got ${show(delayMs)}`);
     const { store, tick } = this.host;
-    const order = (store.header[TIMER_COUNT] as number) + 1;
-    store.header[TIMER_COUNT] = order;
+    const order = ++store.timerCount;
     const dueAt = (tick + this.#clockLead) * 1000 + Math.max(0, delayMs) * this.tickRate;
     const timer = { id, event: copyData('a delayed event', event, FROZEN), dueAt, order };
     turn.timers = [...detach(turn.timers, id), timer].sort((a, b) => a.dueAt - b.dueAt || a.order - b.order);

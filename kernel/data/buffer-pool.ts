@@ -2,7 +2,7 @@ const MAX_SPARES = 4;
 
 /** Recycles the buffers that snapshots are copied into. */
 export class BufferPool {
-  /** Lent and spare alike. */
+  /** The size of all buffers, in use or spare. */
   bytes = 0;
   #spares: Uint8Array[] = [];
 

@@ -1,5 +1,4 @@
 import { coreDigest } from './core.js';
-import type { Tree } from './data.js';
 import { show } from './errors.js';
 
 /** Raised whenever the kernel's TypeScript changes what any game hashes to. */
@@ -41,7 +40,8 @@ export function compareBuilds(recorded: Partial<Build>, present: Build): BuildCh
     ['assets', 'game', "the game's assets"],
   ];
   return parts.flatMap(([key, part, name]) => {
-    const [was, is] = [(recorded as Tree)[key], present[key]];
+    const was = recorded[key];
+    const is = present[key];
     const unknown = was === undefined || (key === 'game' && (was === null || is === null));
     return unknown || canonical(was) === canonical(is)
       ? []

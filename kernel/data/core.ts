@@ -4,9 +4,26 @@ import { fromBase64 } from './base64.js';
 export { digest as coreDigest } from '#generated/core.js';
 
 export const UNARY_FUNCTIONS = [
-  ...(['acos', 'acosh', 'asin', 'asinh', 'atan', 'atanh', 'cbrt', 'cos', 'cosh', 'exp'] as const),
-  ...(['expm1', 'log', 'log10', 'log1p', 'log2', 'sin', 'sinh', 'tan', 'tanh'] as const),
-];
+  'acos',
+  'acosh',
+  'asin',
+  'asinh',
+  'atan',
+  'atanh',
+  'cbrt',
+  'cos',
+  'cosh',
+  'exp',
+  'expm1',
+  'log',
+  'log10',
+  'log1p',
+  'log2',
+  'sin',
+  'sinh',
+  'tan',
+  'tanh',
+] as const;
 
 type Address = { readonly value: number };
 

@@ -25,7 +25,8 @@ export function diffDumps(first: object, second: object, limit = 20): Difference
       return;
     }
     const before = found.length;
-    const [left, right] = [Object.keys(a), Object.keys(b)];
+    const left = Object.keys(a);
+    const right = Object.keys(b);
     for (const key of new Set([...left, ...right]))
       compare((a as Tree)[key], (b as Tree)[key], [...path, Array.isArray(a) ? Number(key) : key]);
     if (found.length === before && path[0] === 'state' && String(left) !== String(right))

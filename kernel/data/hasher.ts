@@ -1,6 +1,6 @@
 import { type Core, sharedCore } from './core.js';
+import { SCRATCH_BYTES } from './layout.js';
 
-const SCRATCH_BYTES = 16384;
 const CELLS = SCRATCH_BYTES / 8;
 /** Tags are NaNs, which no hashed number is, so no two values write the same cells. */
 const TAG = 0x7ff80000;

@@ -59,7 +59,8 @@ export function compareSnapshots<T>(
 ): void {
   if (before === after) return;
   for (let number = 0; number < Math.max(before.length, after.length); number++) {
-    const [old, fresh] = [before[number], after[number]];
+    const old = before[number];
+    const fresh = after[number];
     if (old === fresh) continue;
     for (let at = 0; at < PAGE_SIZE; at++)
       if (old?.[at] !== fresh?.[at]) visit(number * PAGE_SIZE + at, old?.[at], fresh?.[at]);

@@ -16,9 +16,9 @@ const USE_CHARTS = "use a chart's `after`, or count ticks in world.state";
 let patches: Patch[] | undefined;
 let randomSource: (() => number) | undefined;
 
-function refuse(name: string, mend: string): () => never {
+function refuse(name: string, fix: string): () => never {
   return () => {
-    throw new Error(`${name} is not deterministic; ${mend}`);
+    throw new Error(`${name} is not deterministic; ${fix}`);
   };
 }
 

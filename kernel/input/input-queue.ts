@@ -56,7 +56,8 @@ export class InputQueue {
     const packed = this.codec.pack(set, input.held).slice();
     for (const name in set) {
       const { kind, offset } = this.codec.field(name);
-      const [held, wanted] = [input.held[offset] as number, packed[offset] as number];
+      const held = input.held[offset] as number;
+      const wanted = packed[offset] as number;
       if (kind === 'delta')
         packed[offset] = Math.max(-INPUT_RANGES.delta.most, Math.min(INPUT_RANGES.delta.most, held + wanted));
       if (kind !== 'button') continue;

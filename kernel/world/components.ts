@@ -7,15 +7,15 @@ import type { Store } from './store.js';
 import type { Entity } from './world.js';
 
 const ARRAYS = {
-  ...{
-    f32: Float32Array,
-    f64: Float64Array,
-    i8: Int8Array,
-    u8: Uint8Array,
-    i16: Int16Array,
-    u16: Uint16Array,
-  },
-  ...{ i32: Int32Array, u32: Uint32Array, entity: Int32Array },
+  f32: Float32Array,
+  f64: Float64Array,
+  i8: Int8Array,
+  u8: Uint8Array,
+  i16: Int16Array,
+  u16: Uint16Array,
+  i32: Int32Array,
+  u32: Uint32Array,
+  entity: Int32Array,
 } satisfies Record<NumberType, unknown>;
 
 type Fields = Readonly<Record<string, NumberType>>;

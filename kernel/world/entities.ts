@@ -1,9 +1,10 @@
 import { show } from '../data/errors.js';
+import { KIND_SHARE } from '../data/layout.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { Table } from '../data/table.js';
 import type { Quat, Vec3 } from './assets.js';
 import type { ShapeAppearance } from './shapes.js';
-import { MOTION, SHARE, type Store } from './store.js';
+import { MOTION, type Store } from './store.js';
 import type { Entity, Pose } from './world.js';
 
 /** What the page is told about an entity. */
@@ -59,7 +60,7 @@ export class Entities {
     const slot = entity & SLOT_MASK;
     this.appearances.set(slot, { entity, kind, bodyType: null, shapes: NO_SHAPES, view });
     store.hasher.begin().text(kind);
-    store.setShare(slot, SHARE.kind);
+    store.setShare(slot, KIND_SHARE);
     store.kindTags[slot] = store.hasher.low | 1;
     store.motion[slot * MOTION.stride + MOTION.rotation + 3] = 1;
     store.markMoved(slot);

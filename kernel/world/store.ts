@@ -1,13 +1,25 @@
 import { type Core, createCore } from '../data/core.js';
 import { Hasher } from '../data/hasher.js';
+import {
+  DUE_COLUMN,
+  HEADER_BYTES,
+  IDS_COLUMN,
+  KIND_TAGS_COLUMN,
+  MOTION_BYTES,
+  MOTION_COLUMN,
+  MOVED_COLUMN,
+  NEXT_FREE_COLUMN,
+  POSE_BYTES,
+  SHARES_BYTES,
+  SHARES_COLUMN,
+  SLOTS_USED,
+  TIMER_COUNT,
+} from '../data/layout.js';
 import { SLOT_MASK } from '../data/limits.js';
 
-const HEADER_BYTES = 64;
-const SLOTS_USED = 6;
-
-/** Floats per slot in `motion`, and where each part starts. See assembly/layout.ts. */
+/** Floats per slot in `motion`, and where each part starts. */
 export const MOTION = {
-  stride: 16,
+  stride: MOTION_BYTES / 4,
   position: 0,
   teleports: 3,
   rotation: 4,
@@ -16,8 +28,14 @@ export const MOTION = {
   angvel: 12,
 } as const;
 
-/** The parts of an entity that are hashed when they change. The core fills in motion. */
-export const SHARE = { kind: 0, chart: 2 } as const;
+const SAVED_COLUMNS = [
+  { column: IDS_COLUMN, bytesPerSlot: 4 },
+  { column: NEXT_FREE_COLUMN, bytesPerSlot: 4 },
+  { column: DUE_COLUMN, bytesPerSlot: 4 },
+  { column: SHARES_COLUMN, bytesPerSlot: SHARES_BYTES },
+  { column: MOTION_COLUMN, bytesPerSlot: MOTION_BYTES },
+  { column: KIND_TAGS_COLUMN, bytesPerSlot: 4 },
+];
 
 /** One simulation's core, with views of its memory. */
 export class Store {
@@ -47,21 +65,30 @@ export class Store {
     this.hasher = new Hasher(core);
     this.bytes = new Uint8Array(buffer);
     this.header = new Int32Array(buffer, core.header.value, HEADER_BYTES / 4);
-    this.ids = new Int32Array(buffer, core.slotColumn(0), this.capacity);
-    this.due = new Uint32Array(buffer, core.slotColumn(2), this.capacity);
-    this.motion = new Float32Array(buffer, core.slotColumn(4), this.capacity * MOTION.stride);
-    this.#moved = new Int32Array(buffer, core.slotColumn(6), this.capacity / 32);
-    this.kindTags = new Int32Array(buffer, core.slotColumn(5), this.capacity);
-    this.results = new Int32Array(buffer, core.resultsAt.value, this.capacity * 8);
-    this.#saved = [4, 4, 4, 24, MOTION.stride * 4, 4].map((bytesPerSlot, index) => ({
-      address: core.slotColumn(index),
+    this.ids = new Int32Array(buffer, core.slotColumn(IDS_COLUMN), this.capacity);
+    this.due = new Uint32Array(buffer, core.slotColumn(DUE_COLUMN), this.capacity);
+    this.motion = new Float32Array(buffer, core.slotColumn(MOTION_COLUMN), this.capacity * MOTION.stride);
+    this.#moved = new Int32Array(buffer, core.slotColumn(MOVED_COLUMN), this.capacity / 32);
+    this.kindTags = new Int32Array(buffer, core.slotColumn(KIND_TAGS_COLUMN), this.capacity);
+    this.results = new Int32Array(buffer, core.resultsAt.value, (this.capacity * POSE_BYTES) / 4);
+    this.#saved = SAVED_COLUMNS.map(({ column, bytesPerSlot }) => ({
+      address: core.slotColumn(column),
       bytesPerSlot,
     }));
     this.#nextColumn = core.columnsAt.value;
   }
 
   get slotsUsed(): number {
-    return this.header[SLOTS_USED] as number;
+    return this.header[SLOTS_USED / 4] as number;
+  }
+
+  /** How many chart timers have ever been scheduled. */
+  get timerCount(): number {
+    return this.header[TIMER_COUNT / 4] as number;
+  }
+
+  set timerCount(count: number) {
+    this.header[TIMER_COUNT / 4] = count;
   }
 
   /** Hash and queries read whole blocks of 64 slots, so snapshots cover whole blocks too. */
