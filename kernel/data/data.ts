@@ -33,8 +33,8 @@ export function isPlainObject(value: unknown): value is Tree {
 }
 
 export function isSparse(list: readonly unknown[]): boolean {
-  for (let index = 0; index < list.length; index++)
-    if (list[index] === undefined && !(index in list)) return true;
+  if (!list.includes(undefined)) return false;
+  for (let index = 0; index < list.length; index++) if (!(index in list)) return true;
   return false;
 }
 
@@ -124,8 +124,10 @@ function feedList(hasher: Hasher, list: unknown[], seen: Seen, depth: number): n
   try {
     for (; index < list.length; index++) {
       const item = list[index];
-      if (item === undefined && !(index in list)) break;
-      feed(hasher, item, seen, depth);
+      // A call would box each number of a long list.
+      if (typeof item === 'number' && !Number.isNaN(item)) hasher.number(item);
+      else if (item === undefined && !(index in list)) break;
+      else feed(hasher, item, seen, depth);
     }
     let count = index;
     if (count === list.length) return count;
@@ -179,11 +181,18 @@ export function cloneData<T>(value: T): T {
   return typeof value === 'object' && value !== null ? (cloneObject(value) as T) : value;
 }
 
+function cloneList(list: unknown[]): unknown[] {
+  const copy = list.slice();
+  for (let index = 0; index < copy.length; index++)
+    if (typeof copy[index] === 'object') copy[index] = cloneData(copy[index]);
+  return copy;
+}
+
 function cloneObject(value: object): object {
   if (ArrayBuffer.isView(value))
     return readOnlyArrays.has(value) ? value : Object.preventExtensions((value as TypedArray).slice());
   const open = Object.isExtensible(value);
-  if (open && Array.isArray(value) && !isSparse(value)) return value.map(cloneData);
+  if (open && Array.isArray(value) && !isSparse(value)) return cloneList(value);
   const copy = shallowCopy(value);
   for (const key in copy) if (typeof copy[key] === 'object') copy[key] = cloneData(copy[key]);
   if (open) return copy;

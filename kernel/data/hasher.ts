@@ -71,9 +71,15 @@ export class Hasher {
   text(text: string): void {
     const { length } = text;
     this.tag(0, length);
-    const unit = (at: number) => (at < length ? text.charCodeAt(at) : 0);
-    for (let at = 0; at < length; at += 4)
-      this.pair(unit(at) | (unit(at + 1) << 16), unit(at + 2) | (unit(at + 3) << 16));
+    let at = 0;
+    for (; at + 4 <= length; at += 4)
+      this.pair(
+        text.charCodeAt(at) | (text.charCodeAt(at + 1) << 16),
+        text.charCodeAt(at + 2) | (text.charCodeAt(at + 3) << 16),
+      );
+    if (at === length) return;
+    const second = at + 1 < length ? text.charCodeAt(at + 1) : 0;
+    this.pair(text.charCodeAt(at) | (second << 16), at + 2 < length ? text.charCodeAt(at + 2) : 0);
   }
 
   bytes(view: ArrayBufferView): void {
