@@ -1,5 +1,6 @@
 import { installCorrections } from './corrections/install.js';
-import { installMultibodies } from './multibodies.js';
+import { installJoints } from './joints.js';
+import { installLimits } from './limits.js';
 import { Physics, type PhysicsHost } from './physics.js';
 import { installFields } from './rapier/fields.js';
 import { installGuards } from './rapier/guards.js';
@@ -33,7 +34,8 @@ export class PhysicsBuild {
     installOverrides(instance);
     installCorrections(instance);
     installSoftBodies(instance);
-    installMultibodies(instance);
+    installJoints(instance);
+    installLimits(instance);
     installFields(instance);
     // Last, so that the guards run before all the above.
     installGuards(instance);

@@ -11,16 +11,13 @@ import { checkBodySettings } from './corrections/settings.js';
 import { checkDescriptor } from './rapier/arguments.js';
 import type { RapierInstance } from './rapier/instance.js';
 import { indexOfHandle, pointerOf, type Raw } from './rapier/internals.js';
-import { appearanceOf, checkShape, FOREIGN, isHollow, isLarge } from './shapes.js';
+import { appearanceOf, checkShape, FOREIGN, isLarge } from './shapes.js';
 
 export const toVector = ([x, y, z]: Pose['position']): Rapier.Vector => ({ x, y, z });
 export const toRotation = ([x, y, z, w]: Pose['rotation']): Rapier.Rotation => ({ x, y, z, w });
 
 export const ORIGIN = { x: 0, y: 0, z: 0 };
 const UPRIGHT = { x: 0, y: 0, z: 0, w: 1 };
-
-export const HOLLOW =
-  'a dynamic body cannot have a trimesh or a heightfield, which have no inside and fall through other surfaces; use ColliderDesc.convexHull or convexDecomposition';
 
 export class Parts {
   /** Handles, by slot. An entity has a loose collider only if `physics.createCollider` made it with no body. */
@@ -52,7 +49,7 @@ export class Parts {
     checkBodySettings(this.instance.rapier, body);
   }
 
-  checkCollider(collider: unknown, dynamic: boolean): asserts collider is Rapier.ColliderDesc {
+  checkCollider(collider: unknown): asserts collider is Rapier.ColliderDesc {
     const { rapier } = this.instance;
     if (collider == null)
       throw new Error(`a collider is ${show(collider)}; Rapier returns that for points that span no volume`);
@@ -60,7 +57,6 @@ export class Parts {
       throw new Error(`a collider must be a ColliderDesc, and ${FOREIGN}`);
     checkShape(rapier, collider.shape);
     checkDescriptor('collider', collider);
-    if (dynamic && !collider.isSensor && isHollow(rapier, collider.shape.type)) throw new Error(HOLLOW);
   }
 
   addBody(entity: Entity, descriptor: Rapier.RigidBodyDesc, pose?: Partial<Pose>): Rapier.RigidBody {

@@ -7,7 +7,9 @@ import type { Entity, Pose, Rapier, Spawn } from '../world/world.js';
 import { Collisions } from './collisions.js';
 import { Controllers } from './controllers/controllers.js';
 import { Corrections } from './corrections/corrections.js';
-import { HOLLOW, ORIGIN, Parts, toRotation, toVector } from './parts.js';
+import { checkCandidate, describeShape } from './limits.js';
+import { ORIGIN, Parts, toRotation, toVector } from './parts.js';
+import { checkRotation } from './rapier/arguments.js';
 import { guardGravity } from './rapier/fields.js';
 import { explainTrap, lendTo } from './rapier/guards.js';
 import type { RapierInstance } from './rapier/instance.js';
@@ -20,7 +22,6 @@ import {
   type Wrapper,
 } from './rapier/internals.js';
 import { MotionReader } from './rapier/motion.js';
-import { isHollow } from './shapes.js';
 import { Handles } from './snapshots/handles.js';
 import type { Heap } from './snapshots/heap.js';
 import { PhysicsSnapshots } from './snapshots/snapshots.js';
@@ -66,8 +67,8 @@ export class Physics {
   readonly corrections: Corrections;
   readonly snapshots: PhysicsSnapshots;
   readonly motion: MotionReader;
-  /** Whether a collider of voxels was ever made. */
-  hasVoxels = false;
+  /** A bit for each `ShapeType` that a collider has ever had. */
+  shapesMade = 0;
   /** The world, and its sets, phases and parameters. */
   readonly #members: ReadonlySet<object>;
   readonly #changedAppearances = new Set<Entity>();
@@ -227,13 +228,35 @@ export class Physics {
     }
   }
 
-  check({ body, colliders = [] }: Spawn): void {
+  check({ body, colliders = [], pose }: Spawn): void {
     this.beforeWrite('world.spawn');
+    if (pose?.rotation) checkRotation('pose.rotation', toRotation(pose.rotation));
     if (body !== undefined) this.parts.checkBody(body);
     if (!Array.isArray(colliders))
       throw new Error('colliders must be a list, such as [ColliderDesc.ball(0.5)]');
-    for (const collider of colliders)
-      this.parts.checkCollider(collider, body?.status === this.rapier.RigidBodyType.Dynamic);
+    for (const collider of colliders) this.#checkCollider(collider, body?.status);
+  }
+
+  #checkCollider(
+    descriptor: unknown,
+    bodyType: Rapier.RigidBodyType = this.rapier.RigidBodyType.Fixed,
+  ): void {
+    this.parts.checkCollider(descriptor);
+    const { shape, isSensor, activeCollisionTypes } = descriptor;
+    checkCandidate(this, {
+      ...describeShape(shape),
+      bodyType,
+      sensor: isSensor,
+      collisionTypes: activeCollisionTypes,
+    });
+  }
+
+  noteShape(type: Rapier.ShapeType): void {
+    this.shapesMade |= 1 << type;
+  }
+
+  hasMade(type: Rapier.ShapeType): boolean {
+    return (this.shapesMade & (1 << type)) !== 0;
   }
 
   /** The spawn has passed `check`. */
@@ -248,14 +271,7 @@ export class Physics {
       for (const descriptor of descriptors)
         this.parts.addCollider(entity, descriptor, made, events, this.host.settingUp);
       this.parts.describe(entity, descriptors);
-      this.#noteVoxels(entity);
     });
-  }
-
-  #noteVoxels(entity: Entity): void {
-    this.hasVoxels ||= this.host.entities
-      .appearance(entity)
-      .shapes.some(({ shape }) => shape.type === 'Voxels');
   }
 
   /** A body made through Rapier's own API becomes an entity too, so that it is hashed and drawn. */
@@ -267,7 +283,7 @@ export class Physics {
   }
 
   adoptCollider(descriptor: Rapier.ColliderDesc, parent: Rapier.RigidBody | undefined): Rapier.Collider {
-    this.parts.checkCollider(descriptor, parent?.isDynamic() ?? false);
+    this.#checkCollider(descriptor, parent?.bodyType());
     const entity = parent ? this.entityOf(parent) : this.host.entities.create('collider');
     this.#changedAppearances.add(entity);
     return this.parts.addCollider(entity, descriptor, parent ?? undefined, true, this.host.settingUp);
@@ -309,7 +325,7 @@ export class Physics {
     this.heap.write(epoch, (this.heap.words[epoch] as number) + 1);
   }
 
-  /** Rapier moves a multibody's links even while they are asleep or switched off. */
+  /** Rapier moves a multibody's links even while they are asleep. */
   #touchLinks(): void {
     this.handles.multibodyJoints.forEach(({ handle }) => {
       this.motion.touch(indexOfHandle(handle));
@@ -355,7 +371,8 @@ export class Physics {
       filterIntersectionPair: (a: number, b: number) => !collide || Boolean(collide(a, b)),
     };
     this.corrections.beforeStep((a, b) => !collide || Boolean(collide(a, b)));
-    if (this.hasVoxels || this.#changedAppearances.size > 0) this.#relistContacts();
+    if (this.hasMade(this.rapier.ShapeType.Voxels) || this.#changedAppearances.size > 0)
+      this.#relistContacts();
     if (this.handles.multibodyJoints.len() > 0) this.#touchLinks();
     const step = () =>
       world.physicsPipeline.step(
@@ -388,7 +405,7 @@ export class Physics {
     if (this.#trap) throw this.#trap;
     this.#run('a step', () => {
       for (const entity of this.#changedAppearances)
-        if (this.host.store.alive(entity)) this.#refreshAppearance(entity);
+        if (this.host.store.alive(entity)) this.parts.describe(entity);
       if (this.host.settingUp) {
         this.controllers.characters.endTick();
         this.#stepInPlace();
@@ -399,18 +416,6 @@ export class Physics {
       if (this.#changedAppearances.size > 0) this.#changedAppearances.clear();
       this.instance.sweep();
     });
-  }
-
-  #refreshAppearance(entity: Entity): void {
-    this.parts.describe(entity);
-    this.#noteVoxels(entity);
-    const isSolidSurface = (collider: Rapier.Collider) =>
-      !collider.isSensor() && !collider.isDeformable() && isHollow(this.rapier, collider.shapeType());
-    if (
-      this.host.entities.appearance(entity).bodyType === 'dynamic' &&
-      this.parts.collidersOf(entity).some(isSolidSurface)
-    )
-      throw new Error(`${this.host.entities.name(entity)}: ${HOLLOW}`);
   }
 
   /** Drops whatever a failed or abandoned tick left half done. */

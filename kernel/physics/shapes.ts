@@ -15,6 +15,15 @@ function checkMesh(name: string, { vertices, indices }: Rapier.TriMesh, corners:
   const count = vertices.length / 3;
   const at = indices.findIndex((index) => !(index >= 0 && index < count));
   if (at >= 0) throw new Error(`${name} has ${count} vertices, but indices[${at}] is ${indices[at]}`);
+  if (name.includes('convex') && vertices.every((value, index) => value === vertices[index % 3]))
+    throw new Error(`${name} needs a volume, but its vertices are all one point`);
+}
+
+function checkPart(rapier: RapierNamespace, part: Rapier.Shape): void {
+  checkShape(rapier, part);
+  const type = rapier.ShapeType[part.type];
+  if (['Compound', 'TriMesh', 'Polyline', 'HeightField', 'Voxels', 'HalfSpace'].includes(type))
+    throw new Error(`a compound cannot hold a ${type}; give it a collider of its own on the same body`);
 }
 
 /** Refuses the shapes on which Rapier would panic. */
@@ -29,7 +38,7 @@ export function checkShape(rapier: RapierNamespace, shape: unknown): void {
       throw new Error(
         `heightfield of ${nrows} x ${ncols} cells needs ${needed} heights, got ${heights?.length}`,
       );
-  } else if (shape instanceof rapier.Compound) for (const part of shape.shapes) checkShape(rapier, part);
+  } else if (shape instanceof rapier.Compound) for (const part of shape.shapes) checkPart(rapier, part);
   else if ('vertices' in shape)
     checkMesh(
       rapier.ShapeType[shape.type].toLowerCase(),

@@ -1,5 +1,6 @@
 // Rapier gives each cluster of a soft body a rigid body, its frame, and makes and removes those by itself.
 // Each frame is an entity: of kind `softBody` for the whole, and `softCluster` for a part.
+import { wrap } from './corrections/wrap.js';
 import type { Physics } from './physics.js';
 import { indexOfHandle } from './rapier/internals.js';
 
@@ -45,6 +46,9 @@ export function trackSoftBodies<T>(physics: Physics, work: () => T): T {
     parts.colliderOwners.set(indexOfHandle(handle), undefined);
     handles.colliders.delete(handle);
   }
+  // A soft body goes with its last cluster, and Rapier leaves its wrapper.
+  for (const { handle } of handles.softBodies.getAll())
+    if (!world.softBodies.raw.contains(handle)) handles.softBodies.delete(handle);
   world.mapNewSoftBodies();
   for (const { body } of before) {
     const entity = parts.bodyOwners.get(indexOfHandle(body));
@@ -74,13 +78,7 @@ const RESHAPING = [
 ] as const;
 
 export function installSoftBodies(instance: Physics['instance']): void {
-  const { prototype } = instance.rapier.World;
-  for (const name of RESHAPING) {
-    const original = prototype[name];
-    Object.assign(prototype, {
-      [name](...args: unknown[]) {
-        return trackSoftBodies(instance.owner as Physics, () => Reflect.apply(original, this, args));
-      },
-    });
-  }
+  wrap(instance.rapier.World.prototype, RESHAPING, (_world, _args, proceed) =>
+    trackSoftBodies(instance.owner as Physics, proceed),
+  );
 }

@@ -214,3 +214,69 @@ test('a handle that an integer column has turned into 0 names nothing', async ()
   });
   expect(sim.observe()).toEqual([null, null, null]);
 });
+
+describe('what Rapier cannot do is refused by the call, and the game goes on', () => {
+  const link = (world, parent, child) =>
+    world.physics.createMultibodyJoint(
+      world.rapier.JointData.spherical(DOWN, ZERO),
+      world.body(parent),
+      world.body(child),
+      true,
+    );
+  const spawnVoxel = ({ spawn, rapier }) =>
+    spawn({
+      kind: 'rock',
+      body: rapier.RigidBodyDesc.dynamic().setTranslation(9, 1, 0),
+      colliders: [rapier.ColliderDesc.voxels(new Int32Array(3), { x: 1, y: 1, z: 1 })],
+    });
+  const halfSpace = ({ rapier }) => new rapier.HalfSpace({ x: 0, y: 1, z: 0 });
+
+  test.each([
+    ['disabling a link', (world) => world.body(3).setEnabled(false), /goes on moving a disabled link/],
+    ['fixing a link', (world) => world.body(3).setBodyType(1, true), /only the root of a multibody/],
+    ['a fixed second link', (world) => link(world, 2, 1), /second body must be dynamic/],
+    ['a loop of links', (world) => link(world, 3, 2), /would close a loop/],
+    ['a second parent', (world) => link(world, 1, 3), /already hangs from another/],
+    [
+      'a half-space under moving voxels',
+      (world) => world.body(1).collider(0).setShape(halfSpace(world)),
+      /cannot test voxels against a half-space/,
+    ],
+    [
+      'a half-space cast at voxels',
+      (world) => world.physics.castShape(ZERO, { ...ZERO, w: 1 }, DOWN, halfSpace(world), 0, 9, true),
+      /cannot test voxels against a half-space/,
+    ],
+    ['digging out the last voxel', (world) => world.body(4).collider(0).setVoxel(0, 0, 0, false), /one cell/],
+    ['a negative mass', (world) => world.body(2).collider(0).setMass(-1), /mass must be at least 0/],
+    ['a rotation of zeros', (world) => world.body(2).setRotation({ ...ZERO, w: 0 }, true), /not all 0/],
+    ['a missing particle', (world) => spawnJelly(world, 9).particleMass(8), /one of its 8 particles/],
+  ])('%s', async (_, act, message) => {
+    const sim = await simOf({
+      setup(world) {
+        spawnFloor(world);
+        link(world, spawnBall(world, [0, 2, 0]), spawnBall(world, [0, 1, 0]));
+        spawnVoxel(world);
+      },
+      tick: (world) => void (world.tick === 3 && expect(() => act(world)).toThrow(message)),
+      observe: (world) => world.pose(4).position[1],
+    });
+    run(sim, 60);
+    expect(sim.observe()).toBeCloseTo(0, 1);
+  });
+});
+
+test('a joint to a disabled body holds nothing', async () => {
+  const height = await outcome({
+    setup(world) {
+      const [off] = [0, 2].map((x) => world.body(spawnBall(world, [x, 0, 0])));
+      off.setEnabled(false);
+    },
+    tick({ tick, physics, rapier, body }) {
+      if (tick === 1)
+        physics.createImpulseJoint(rapier.JointData.spherical(ZERO, ZERO), body(1), body(2), true);
+    },
+    observe: (world) => world.pose(2).position,
+  });
+  expect(height).toEqual([2, expect.closeTo(-2.2, 1), 0]);
+});

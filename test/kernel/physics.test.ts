@@ -18,6 +18,9 @@ const scene = (act) => ({
 });
 const spawnShape = (world, shape, body = undefined) =>
   world.spawn({ kind: 'thing', colliders: [shape], ...(body && { body }) });
+/** The edge names a particle that is not there. */
+const panic = (world) =>
+  world.physics.createSoftBody(new world.rapier.SoftBodyDesc([0, 0, 0, 1, 0, 0]).setEdges([0, 7]));
 const castDown = (world, predicate) =>
   world.physics.castRay(
     new world.rapier.Ray({ x: 0, y: 5, z: 0 }, DOWN),
@@ -103,15 +106,16 @@ describe('a mistake names its tick and its fix, and a restore makes the world wh
     [
       'a collider that is not there',
       (_, body) => body.collider(4),
-      /Rapier could not carry out RigidBody.collider/,
+      /RigidBody.collider: 4 is not the index of one of its 1 colliders/,
     ],
+    ['a trap', panic, /Rapier could not carry out World.createSoftBody/],
     [
       'a trap outside the guards',
       (_, __, R) =>
         new R.Heightfield(2, 2, new Float32Array(1), DOWN).containsPoint(ZERO, { ...ZERO, w: 1 }, ZERO),
       /could not carry out a call on a shape/,
     ],
-    ['a swallowed trap', (_, body) => expect(() => body.collider(4)).toThrow(), /Rapier could not carry out/],
+    ['a swallowed trap', (world) => expect(() => panic(world)).toThrow(), /Rapier could not carry out/],
     [
       'a change inside a predicate',
       (world, body) => castDown(world, () => body.applyImpulse(DOWN, true)),
@@ -216,7 +220,7 @@ test('bodies can be pushed and removed while they are listed', async () => {
 
 test('ten thousand traps do not wear the instance out', async () => {
   let armed = true;
-  const sim = await simOf(scene((_, body) => armed && body.collider(4)));
+  const sim = await simOf(scene((world) => armed && panic(world)));
   run(sim, 5);
   const snapshot = sim.save();
   for (let round = 0; round < 10_000; round++) {

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { glue } from '../../generated/rapier-simd.js';
 import { CLOCK_IMPORTS, LAYOUT } from '../../tools/rapier-binary.js';
 import { checkLayout, startRapier } from '../../tools/rapier-checks.js';
+import { readSignatures } from '../../tools/rapier-signatures.js';
 import { checkImports } from '../../tools/rapier-wasm.js';
 
 const published = readFileSync('node_modules/@dimforge/rapier3d-simd-compat/dist/rapier_wasm3d_bg.wasm');
@@ -23,4 +24,13 @@ test('the build stops if a clock import is missing, or an import is new', () => 
   expect(() => checkImports(clock)).not.toThrow();
   expect(() => checkImports(clock.slice(1))).toThrow(/no longer has the clock import now/);
   expect(() => checkImports([...clock, '__wbg_random_0123456789abcdef'])).toThrow(/new import, random/);
+});
+
+test('the build stops if Rapier has a method that is not classified', () => {
+  const folder = 'node_modules/@dimforge/rapier3d-simd-compat/dist';
+  expect(readSignatures(folder, running.rapier).RigidBody.setLinvel).toBe('write vel:Vector wakeUp:boolean');
+  class Fluid {
+    pour() {}
+  }
+  expect(() => readSignatures(folder, { ...running.rapier, Fluid })).toThrow(/classify Fluid.pour/);
 });

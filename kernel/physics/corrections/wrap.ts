@@ -16,6 +16,18 @@ export function wrap<T extends object>(
   }
 }
 
+/** Runs `check` before each named method, with its arguments. */
+export function before<T extends object>(
+  prototype: T,
+  names: readonly MethodName<T>[],
+  check: (self: T, ...args: never[]) => void,
+): void {
+  wrap(prototype, names, (self, args, proceed) => {
+    check(self, ...(args as never[]));
+    return proceed();
+  });
+}
+
 /** Runs `notice` after each named method. */
 export function after<T extends object>(
   prototype: T,

@@ -13,7 +13,44 @@ export function isVector(value: unknown): boolean {
 }
 
 export function isRotation(value: unknown): boolean {
-  return isVector(value) && isFinite32((value as Fields)?.w);
+  const { x, y, z, w } = (value ?? {}) as NonNullable<Fields>;
+  return isVector(value) && isFinite32(w) && (x !== 0 || y !== 0 || z !== 0 || w !== 0);
+}
+
+export const ROTATION = 'a rotation { x, y, z, w } of finite numbers, not all 0';
+
+export function checkRotation(name: string, value: unknown): void {
+  if (!isRotation(value)) throw new Error(`${name} must be ${ROTATION}, got ${show(value)}`);
+}
+
+/** The parameters and descriptors' fields that have no meaning below 0. */
+export const NEVER_NEGATIVE = [
+  'mass',
+  'density',
+  'principalAngularInertia',
+  'contactSkin',
+  'thickness',
+  'softCcdPrediction',
+  'distance',
+  'additionalSolverIterations',
+  'additionalPgsIterations',
+  'iters',
+  'iterations',
+  'length',
+  'stiffness',
+  'damping',
+  'maxForce',
+  'suspensionRestLength',
+];
+
+export function isNegative(value: unknown): boolean {
+  const { x = 0, y = 0, z = 0 } = (value ?? {}) as { x?: number; y?: number; z?: number };
+  return (typeof value === 'number' ? value : Math.min(x, y, z)) < 0;
+}
+
+export function findNegative(descriptor: object): string | undefined {
+  const key = NEVER_NEGATIVE.find((name) => isNegative(Reflect.get(descriptor, name)));
+  return key && `.${key} must not be negative, got ${show(Reflect.get(descriptor, key))}`;
 }
 
 /** Describes the first number in a descriptor that is not finite, such as `.translation.x is NaN`. */
@@ -37,16 +74,16 @@ export function findBadNumber(value: unknown, depth = 0): string | undefined {
   return undefined;
 }
 
-const VECTOR_FIELDS = ['translation', 'rotation', 'linvel', 'angvel', 'centerOfMass'];
+const VECTOR_FIELDS = ['translation', 'linvel', 'angvel', 'centerOfMass'];
 
 /** Checks a body's or a collider's descriptor. */
 export function checkDescriptor(name: string, descriptor: object): void {
   const fields = descriptor as Record<string, unknown>;
-  const misshapen = VECTOR_FIELDS.find(
-    (key) => key in fields && !(key === 'rotation' ? isRotation : isVector)(fields[key]),
-  );
+  checkRotation(`${name}.rotation`, fields.rotation);
+  checkRotation(`${name}.angularInertiaLocalFrame`, fields.angularInertiaLocalFrame);
+  const misshapen = VECTOR_FIELDS.find((key) => key in fields && !isVector(fields[key]));
   const problem = misshapen
     ? `.${misshapen} must hold finite numbers, got ${show(fields[misshapen])}`
-    : findBadNumber(descriptor);
+    : (findBadNumber(descriptor) ?? findNegative(descriptor));
   if (problem) throw new Error(name + problem);
 }

@@ -54,6 +54,10 @@ function refuseNewFields(instance: RapierInstance): void {
 export function installFields(instance: RapierInstance): void {
   for (const set of Object.keys(CLASS_IN_SET) as SetName[]) keepUserData(instance, set);
   refuseNewFields(instance);
+  // Rapier's matrix is a view of a buffer that later calls overwrite, and that no snapshot holds.
+  const { SdpMatrix3, SdpMatrix3Ops } = instance.rapier;
+  SdpMatrix3Ops.fromBuffer = (buffer, target = new SdpMatrix3(buffer)) =>
+    Object.assign(target, { elements: buffer.slice(0, 6) });
 }
 
 /** Makes `world.gravity` copy what it is given, and check each write. The vector's getters keep it out of the state. */

@@ -4,7 +4,15 @@ import { messageOf, show } from '../../data/errors.js';
 import type { Physics } from '../physics.js';
 import { checkShape, FOREIGN } from '../shapes.js';
 import { ALIASES } from './aliases.js';
-import { findBadNumber, isRotation, isVector } from './arguments.js';
+import {
+  findBadNumber,
+  findNegative,
+  isNegative,
+  isRotation,
+  isVector,
+  NEVER_NEGATIVE,
+  ROTATION,
+} from './arguments.js';
 import type { RapierInstance } from './instance.js';
 import { prototypeOf, type SetName, type Wrapper } from './internals.js';
 import { METHODS, type Method, type Parameter } from './methods.js';
@@ -42,7 +50,7 @@ const member = (
 
 const CHECKS: Record<string, Check> = {
   Vector: expecting('a vector { x, y, z } of finite numbers', isVector),
-  Rotation: expecting('a rotation { x, y, z, w } of finite numbers', isRotation),
+  Rotation: expecting(ROTATION, isRotation),
   number: expecting('a finite number', Number.isFinite),
   function: expecting('a function', (value) => typeof value === 'function'),
   RigidBody: living('bodies', 'body of this world, such as world.body(entity)'),
@@ -56,7 +64,9 @@ const CHECKS: Record<string, Check> = {
   JointAxis: member('JointAxis'),
   SoftBodySolver: member('SoftBodySolver'),
   JointData: (value, { rapier }) =>
-    value instanceof rapier.JointData ? findBadNumber({ ...value, limits: undefined }) : ` ${FOREIGN}`,
+    value instanceof rapier.JointData
+      ? (findBadNumber({ ...value, limits: undefined }) ?? findNegative(value))
+      : ` ${FOREIGN}`,
   Shape(value, { rapier }) {
     checkShape(rapier, value);
     return findBadNumber(value);
@@ -64,10 +74,13 @@ const CHECKS: Record<string, Check> = {
 };
 
 const checkLimit = expecting('a number', (value) => typeof value === 'number' && !Number.isNaN(value));
+const checkSign = expecting('at least 0', (value) => !isNegative(value));
 const checkNumbers: Check = (value) => findBadNumber(value);
 
 function checkOf({ name, type }: Parameter): Check {
-  return type === 'number' && MAY_BE_INFINITE.test(name) ? checkLimit : (CHECKS[type] ?? checkNumbers);
+  const check = type === 'number' && MAY_BE_INFINITE.test(name) ? checkLimit : (CHECKS[type] ?? checkNumbers);
+  if (!NEVER_NEGATIVE.includes(name)) return check;
+  return (value, owner) => check(value, owner) ?? checkSign(value, owner);
 }
 
 /** Rapier's panics carry no message, and what follows one is noise. */
@@ -121,6 +134,9 @@ function guard(instance: RapierInstance, call: string, method: Method, original:
     try {
       result = original.apply(this, args);
       if (writes) owner.afterWrite(this, name);
+      // A PID controller changes the body that it is given.
+      if (writes && parameters[0]?.type === 'RigidBody' && name.startsWith('apply'))
+        owner.afterWrite(args[0] as object, name);
     } catch (error) {
       throw owner.fail(error, call);
     } finally {

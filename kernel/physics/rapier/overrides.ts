@@ -57,7 +57,11 @@ export function installOverrides(instance: RapierInstance): void {
     shape: {
       configurable: true,
       get(this: Wrapper) {
-        return rapier.Shape.fromRaw(owner().world.colliders.raw, this.handle);
+        const shape = rapier.Shape.fromRaw(owner().world.colliders.raw, this.handle);
+        if (!(shape instanceof rapier.Voxels)) return shape;
+        // Rapier gives a vector in its heap, which is freed with the tick.
+        const { x, y, z } = shape.voxelSize;
+        return new rapier.Voxels(shape.data, { x, y, z });
       },
     },
   });

@@ -14,7 +14,7 @@ import type { Range } from './pages.js';
 /** What a snapshot keeps beside the heap. */
 export interface PhysicsSnapshot {
   readonly gravity: Rapier.Vector;
-  readonly hasVoxels: boolean;
+  readonly shapesMade: number;
   readonly handles: readonly HandlesSnapshot[];
   readonly tables: readonly TableSnapshot<unknown>[];
   readonly controllers: readonly ControllerSnapshot[];
@@ -23,7 +23,7 @@ export interface PhysicsSnapshot {
 
 export interface PortablePhysics {
   readonly gravity: Rapier.Vector;
-  readonly hasVoxels: boolean;
+  readonly shapesMade: number;
   readonly staticRanges: readonly Range[];
   readonly userData: readonly [number, unknown][][];
   readonly tables: readonly [number, unknown][][];
@@ -44,9 +44,9 @@ export class PhysicsSnapshots {
     return { x, y, z };
   }
 
-  #restoreFields({ gravity, hasVoxels }: PhysicsSnapshot | PortablePhysics): void {
+  #restoreFields({ gravity, shapesMade }: PhysicsSnapshot | PortablePhysics): void {
     const { physics } = this;
-    physics.hasVoxels = hasVoxels;
+    physics.shapesMade = shapesMade;
     physics.instance.trust(() => {
       physics.world.gravity = gravity;
     });
@@ -58,7 +58,7 @@ export class PhysicsSnapshots {
     heap.save(bytes);
     return {
       gravity: this.#gravity(),
-      hasVoxels: this.physics.hasVoxels,
+      shapesMade: this.physics.shapesMade,
       handles: SETS.map((name) => handles[name].save()),
       tables: this.#tables.map((table) => table.save()),
       controllers: controllers.save(),
@@ -83,7 +83,7 @@ export class PhysicsSnapshots {
     const { heap, handles, controllers, collisions } = this.physics;
     return {
       gravity: this.#gravity(),
-      hasVoxels: this.physics.hasVoxels,
+      shapesMade: this.physics.shapesMade,
       staticRanges: heap.staticRanges,
       userData: SETS.map((name) => handles[name].userData.entries()),
       tables: this.#tables.map((table) => table.entries()),

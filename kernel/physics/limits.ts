@@ -1,0 +1,208 @@
+// What Rapier would panic on, or never finish. The call that asks for it is refused, and changes nothing.
+import { show } from '../data/errors.js';
+import type { Rapier } from '../world/world.js';
+import { before, collidersOf } from './corrections/wrap.js';
+import type { Physics } from './physics.js';
+import type { RapierNamespace } from './rapier/internals.js';
+import { METHODS } from './rapier/methods.js';
+import { isHollow } from './shapes.js';
+import { lengthOf } from './vectors.js';
+
+/** What decides whether a collider may be in the world. */
+export interface Candidate {
+  readonly shape: Rapier.ShapeType;
+  /** Whether it is voxels without a cell. */
+  isEmpty(): boolean;
+  readonly bodyType: Rapier.RigidBodyType;
+  readonly sensor: boolean;
+  readonly collisionTypes: number;
+}
+
+export const describeShape = (shape: Rapier.Shape) => ({
+  shape: shape.type,
+  isEmpty: () => (shape as Rapier.Voxels).data.length === 0,
+});
+
+function candidateOf({ RigidBodyType }: RapierNamespace, collider: Rapier.Collider): Candidate {
+  return {
+    shape: collider.shapeType(),
+    isEmpty: () => collider.volume() === 0,
+    bodyType: collider.parent()?.bodyType() ?? RigidBodyType.Fixed,
+    sensor: collider.isSensor(),
+    collisionTypes: collider.activeCollisionTypes(),
+  };
+}
+
+/** Rapier would visit each voxel that the half-space's endless bounds hold. */
+function checkVoxelsAndHalfSpaces(physics: Physics, candidate: Candidate): void {
+  const { rapier, world } = physics;
+  const { Voxels, HalfSpace } = rapier.ShapeType;
+  if (candidate.shape !== Voxels && candidate.shape !== HalfSpace) return;
+  const other = candidate.shape === Voxels ? HalfSpace : Voxels;
+  if (!physics.hasMade(other)) return;
+  const meetsFixed = ({ bodyType, collisionTypes }: Candidate) =>
+    bodyType !== rapier.RigidBodyType.Fixed ||
+    (collisionTypes & rapier.ActiveCollisionTypes.FIXED_FIXED) !== 0;
+  for (const collider of world.colliders.getAll())
+    if (
+      collider.shapeType() === other &&
+      (meetsFixed(candidate) || meetsFixed(candidateOf(rapier, collider)))
+    )
+      throw new Error(
+        'Rapier cannot test voxels against a half-space, so both must be fixed; use a large cuboid for the half-space',
+      );
+}
+
+export function checkCandidate(physics: Physics, candidate: Candidate): void {
+  const { rapier } = physics;
+  if (
+    candidate.bodyType === rapier.RigidBodyType.Dynamic &&
+    !candidate.sensor &&
+    isHollow(rapier, candidate.shape)
+  )
+    throw new Error(
+      'a dynamic body cannot have a trimesh or a heightfield, which have no inside and fall through other surfaces; use ColliderDesc.convexHull or convexDecomposition',
+    );
+  if (
+    candidate.shape === rapier.ShapeType.Voxels &&
+    candidate.bodyType !== rapier.RigidBodyType.Fixed &&
+    candidate.isEmpty()
+  )
+    throw new Error('voxels on a body that can move need at least one cell; remove the collider instead');
+  checkVoxelsAndHalfSpaces(physics, candidate);
+  physics.noteShape(candidate.shape);
+}
+
+function limitColliders(rapier: RapierNamespace, owner: () => Physics): void {
+  const check = (collider: Rapier.Collider, change: Partial<Candidate>) =>
+    checkCandidate(owner(), { ...candidateOf(rapier, collider), ...change });
+  before(rapier.Collider.prototype, ['setShape'], (collider, shape: Rapier.Shape) =>
+    check(collider, describeShape(shape)),
+  );
+  before(rapier.Collider.prototype, ['setSensor'], (collider, sensor: boolean) =>
+    check(collider, { sensor }),
+  );
+  before(rapier.Collider.prototype, ['setActiveCollisionTypes'], (collider, collisionTypes: number) =>
+    check(collider, { collisionTypes }),
+  );
+  const { setVoxel } = rapier.Collider.prototype;
+  rapier.Collider.prototype.setVoxel = function (x, y, z, filled) {
+    setVoxel.call(this, x, y, z, filled);
+    try {
+      if (!filled) check(this, {});
+    } catch (error) {
+      setVoxel.call(this, x, y, z, true);
+      throw error;
+    }
+  };
+  before(rapier.RigidBody.prototype, ['setBodyType'], (body, bodyType: Rapier.RigidBodyType) => {
+    if (bodyType === rapier.RigidBodyType.SoftFrame || body.isSoftFrame())
+      throw new Error("RigidBody.setBodyType: only Rapier makes and changes a soft body's frames");
+    for (const collider of collidersOf(body)) check(collider, { bodyType });
+  });
+}
+
+function limitQueries(rapier: RapierNamespace, owner: () => Physics): void {
+  const { Collider, Shape, ShapeType, World } = rapier;
+  function check(types: readonly Rapier.ShapeType[]): void {
+    if (types.includes(ShapeType.Voxels) && types.includes(ShapeType.HalfSpace))
+      throw new Error(
+        'Rapier cannot test voxels against a half-space; use a large cuboid for the half-space',
+      );
+  }
+  const typesOf = (values: readonly unknown[]) =>
+    values.flatMap((value) =>
+      value instanceof Collider ? value.shapeType() : value instanceof Shape ? value.type : [],
+    );
+  const checkPair = (...values: unknown[]) => {
+    if (owner().hasMade(ShapeType.Voxels) || owner().hasMade(ShapeType.HalfSpace)) check(typesOf(values));
+  };
+  before(
+    Collider.prototype,
+    ['castShape', 'castCollider', 'intersectsShape', 'contactShape', 'contactCollider'],
+    checkPair,
+  );
+  before(
+    World.prototype,
+    ['castShape', 'intersectionWithShape', 'intersectionsWithShape'],
+    (world, ...args: unknown[]) => {
+      const type = args.find((value) => value instanceof Shape)?.type;
+      if (type === ShapeType.HalfSpace || type === ShapeType.Voxels)
+        check([type, ...typesOf(world.colliders.getAll())]);
+    },
+  );
+}
+
+function checkIndex(call: string, index: unknown, count: number, things: string): void {
+  if (!Number.isInteger(index) || (index as number) < 0 || (index as number) >= count)
+    throw new Error(`${call}: ${show(index)} is not the index of one of its ${count} ${things}`);
+}
+
+/** What the index in a soft body's method counts, by the first of these words in its name. */
+const COUNTS = {
+  attachment: 'numAttachments',
+  mesh: 'numMeshes',
+  cluster: 'numClusters',
+  particle: 'numParticles',
+  edge: 'numEdges',
+  cell: 'numCells',
+  dihedral: 'numDihedrals',
+} as const;
+
+function limitIndices(rapier: RapierNamespace): void {
+  before(rapier.RigidBody.prototype, ['collider'], (body, index: number) =>
+    checkIndex('RigidBody.collider', index, body.numColliders(), 'colliders'),
+  );
+  for (const [name, { parameters }] of METHODS.get('SoftBody') ?? []) {
+    if (parameters[0]?.name !== 'i') continue;
+    for (const [thing, count] of Object.entries(COUNTS)) {
+      if (!name.toLowerCase().includes(thing)) continue;
+      before(rapier.SoftBody.prototype, [name as 'particleMass'], (body, index: number) =>
+        checkIndex(`SoftBody.${name}`, index, body[count](), count.slice('num'.length).toLowerCase()),
+      );
+      break;
+    }
+  }
+}
+
+const WHEEL_AMOUNTS = [
+  'setWheelBrake',
+  'setWheelFrictionSlip',
+  'setWheelMaxSuspensionForce',
+  'setWheelMaxSuspensionTravel',
+  'setWheelSuspensionRestLength',
+] as const;
+
+function limitWheels({ DynamicRayCastVehicleController: { prototype } }: RapierNamespace): void {
+  const checkRadius = (radius: number) => {
+    if (!(radius > 0)) throw new Error(`a wheel's radius must be above 0, got ${radius}`);
+  };
+  const checkAxis = (axis: Rapier.Vector) => {
+    if (lengthOf(axis) === 0) throw new Error("a wheel's direction and axle must not be zero");
+  };
+  before(
+    prototype,
+    ['addWheel'],
+    (_, _at, down: Rapier.Vector, axle: Rapier.Vector, _length, radius: number) => {
+      checkAxis(down);
+      checkAxis(axle);
+      checkRadius(radius);
+    },
+  );
+  before(prototype, WHEEL_AMOUNTS, (_, _wheel, amount: number) => {
+    if (amount < 0)
+      throw new Error(`a wheel's brake, grip and suspension must not be negative, got ${amount}`);
+  });
+  before(prototype, ['setWheelRadius'], (_, _wheel, radius: number) => checkRadius(radius));
+  before(prototype, ['setWheelDirectionCs', 'setWheelAxleCs'], (_, _wheel, axis: Rapier.Vector) =>
+    checkAxis(axis),
+  );
+}
+
+export function installLimits(instance: Physics['instance']): void {
+  const { rapier } = instance;
+  limitColliders(rapier, () => instance.owner as Physics);
+  limitQueries(rapier, () => instance.owner as Physics);
+  limitIndices(rapier);
+  limitWheels(rapier);
+}
