@@ -7,8 +7,10 @@ import { htmlReport } from './report.js';
 import { digits, figureRow, isMet, type Result, type Suite } from './result.js';
 import { browser } from './suites/browser.js';
 import { instances } from './suites/instances.js';
+import { latency, onlineLatency, refreshRates } from './suites/latency.js';
 import { logic } from './suites/logic.js';
 import { rollback } from './suites/rollback.js';
+import { steps } from './suites/steps.js';
 import { commands, seek } from './suites/tapes.js';
 import { snapshots, ticks } from './suites/ticks.js';
 
@@ -20,6 +22,10 @@ const SUITES: Record<string, Suite> = {
   rollback,
   seek,
   browser,
+  latency,
+  'refresh-rates': refreshRates,
+  'online-latency': onlineLatency,
+  steps,
   commands,
 };
 const OUT = '.sametick/bench';

@@ -79,6 +79,8 @@ function installHarness({ clock, start, changes, stopAt }: HarnessSetup, skip: t
     frames: [],
     fail,
     configure: ({ from, tape, ...own }) => ({
+      // On a driven clock, what is drawn must not depend on how busy the machine is.
+      ...(clock !== 'real' && { delayTicks: 0 }),
       ...own,
       ...(!changes && from && { from }),
       ...(!changes && tape && { tape }),

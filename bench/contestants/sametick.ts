@@ -89,13 +89,13 @@ export async function workerTicks(game: Game, name = 'sametick'): Promise<Omit<E
   let tick = 0;
   let spares: ArrayBuffer[] = [];
   const run = () => {
-    const { frames, failure } = host.advance(
+    const { poses, failure } = host.advance(
       tick + 1,
       [{ tick, player: 0, set: { hop: tick++ % 2 === 0 } }],
       spares,
     );
     if (failure) throw new Error(failure.message);
-    spares = frames.map(({ buffer }) => buffer);
+    spares = poses.map(({ buffer }) => buffer);
   };
   while (tick < SETTLE_TICKS) run();
   return { name, run, dispose: () => host.dispose() };

@@ -1,43 +1,18 @@
 // Payload bytes, counted as they are sent, for one script of inputs over connections with the same delay and loss.
 import { createSession, LocalTransport, type Game as PeerGame, type PlayerId } from 'rollback-netcode';
-import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import type { GameFile } from '#dist/bindings/node/game-file.js';
 import type { Client } from '#dist/kernel/net/client/client.js';
 import type { Link } from '#dist/kernel/net/protocol/link.js';
+import { type Players, playScript, type Script, writeScript } from './script.js';
 
 const TICK_RATE = 60;
 const ROUND_TRIP_MS = 100;
 /** Joining is left out of the count on both sides. */
 const WARM_UP_TICKS = 120;
 
-interface Case {
-  readonly players: number;
+interface Case extends Players {
   readonly loss: number;
-  readonly device: 'keys' | 'stick';
-}
-
-type Script = (readonly [x: number, y: number, jump: number])[][];
-
-/** Keys change about six times a second. The stick is never still. */
-function writeScript({ players, device }: Case, ticks: number): Script {
-  const random = seededRandom(5);
-  return Array.from({ length: players }, (_, player) => {
-    let x = 0;
-    let y = 0;
-    let jump = 0;
-    return Array.from({ length: ticks + 1 }, (_, tick) => {
-      if (random() < 0.04) jump = 1 - jump;
-      if (device === 'stick')
-        [x, y] = [
-          Math.round(1000 * Math.sin(tick / 20 + player)),
-          Math.round(1000 * Math.cos(tick / 27 + player)),
-        ];
-      else if (random() < 0.07)
-        [x, y] = [1000 * (Math.floor(random() * 3) - 1), 1000 * (Math.floor(random() * 3) - 1)];
-      return [x, y, jump] as const;
-    });
-  });
 }
 
 /** Counts the guests' connections, and apart from them the first player's, which a hosting browser does not need. */
@@ -46,10 +21,7 @@ async function sametick(file: GameFile, { players, loss }: Case, script: Script,
   const peers = script.map((inputs, seat) => ({
     seat,
     faults: { roundTripMs: ROUND_TRIP_MS, loss },
-    play({ queue }: Client, tick: number) {
-      const [x = 0, y = 0, jump = 0] = inputs[tick] ?? [];
-      queue.push([{ tick: 0, player: 0, set: { move: [x / 1000, y / 1000], jump: jump === 1 } }]);
-    },
+    play: (client: Client, tick: number) => playScript(client, inputs, tick),
     tap(link: Link, serverTick: () => number) {
       const send = link.send.bind(link);
       link.send = (packet) => {

@@ -4,7 +4,7 @@ import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { socketUrl } from '#dist/bindings/net/addresses.js';
 import { webSocketLink } from '#dist/bindings/net/links.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
-import type { Predictor } from '#dist/kernel/net/client/predictor.js';
+import type { Replica } from '#dist/kernel/net/client/replica.js';
 import { Uplink } from '#dist/kernel/net/client/uplink.js';
 import { PROTOCOL } from '#dist/kernel/net/protocol/wire.js';
 import type { Confirmed } from './rooms.js';
@@ -37,7 +37,7 @@ const players = Array.from({ length: 4 * Number(count) }, (_, index) => {
     for (let arrival = uplink.next(performance.now()); arrival; arrival = uplink.next(performance.now())) {
       if (arrival.type === 'welcome') counter.player = arrival.player ?? 0;
       if (arrival.type !== 'checkpoint') continue;
-      uplink.predictor = counter as unknown as Predictor;
+      uplink.replica = counter as unknown as Replica;
       uplink.send({ type: 'ready' });
     }
   };
@@ -51,7 +51,7 @@ setInterval(() => {
       counter.sent = counter.confirmed;
       uplink.sendInput(counter.sent + 2, game.codec.sample(random));
     }
-    if (uplink.predictor) uplink.ping(performance.now());
+    if (uplink.replica) uplink.ping(performance.now());
     uplink.stream.flush();
   }
 }, 1000 / game.tickRate);

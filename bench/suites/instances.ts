@@ -4,7 +4,7 @@ import { BoxGeometry, InstancedMesh, Matrix4, MeshBasicMaterial, Quaternion, Sce
 import { platform } from '#dist/bindings/node/platform.js';
 import { Mirror } from '#dist/bindings/page/mirror.js';
 import { Host } from '#dist/bindings/worker/host.js';
-import type { Frame } from '#dist/kernel/timeline/frames.js';
+import type { PoseFrame } from '#dist/kernel/timeline/frames.js';
 import { load } from '#dist/kernel/timeline/start.js';
 import { type Contestant, medianOf, race } from '../measure.js';
 import { atLeast, atMost, type Suite } from '../result.js';
@@ -14,7 +14,7 @@ const COUNT = 10_000;
 const ALPHA = 0.4;
 
 /** Reads the same buffers with scratch objects, so it makes no garbage and copies nothing. */
-function perObject(frames: readonly Frame[], mesh: InstancedMesh): Contestant {
+function perObject(frames: readonly PoseFrame[], mesh: InstancedMesh): Contestant {
   const poses = frames.map(({ buffer }) => new Float32Array(buffer));
   const position = new Vector3();
   const nextPosition = new Vector3();
@@ -42,9 +42,9 @@ export const instances: Suite = async function* ({ budgetMs }) {
   const game = swarm(COUNT);
   const host = new Host(() => load(game, platform));
   const mirror = new Mirror(game, []);
-  mirror.receive((await host.open({})).frames);
+  mirror.receive(await host.open({}));
   mirror.show(Infinity);
-  const frames = host.advance(3, [], []).frames.slice(1);
+  const frames = host.advance(3, [], []).poses.slice(1);
   host.dispose();
   const scene = new Scene();
   const geometry = new BoxGeometry();
@@ -54,7 +54,7 @@ export const instances: Suite = async function* ({ budgetMs }) {
   const own = {
     name: 'sametick',
     run() {
-      mirror.receive([{ ...(frames[++tick % 2] as Frame), tick }]);
+      mirror.receive({ frames: [], poses: [{ ...(frames[++tick % 2] as PoseFrame), tick }] });
       mirror.show(tick - 1 + ALPHA);
       mirror.spares.length = 0;
     },

@@ -12,7 +12,14 @@ import type { Tape } from '../../kernel/tape/format.js';
 import { recordTape } from '../../kernel/tape/write.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
-import { BaseHost, type Failure, type Opened, toFailure, type Update } from '../worker/base-host.js';
+import {
+  BaseHost,
+  type Failure,
+  type Load,
+  type Opened,
+  toFailure,
+  type Update,
+} from '../worker/base-host.js';
 import { portLink, webSocketLink } from './links.js';
 
 /** How the worker reaches the match. */
@@ -51,6 +58,10 @@ export type Notice =
   { readonly status: OnlineStatus } | { readonly report: DesyncReport } | { readonly dial: true };
 
 const UPDATE_EVERY_MS = 4;
+/** A page that has not drawn for this long is hidden, and is sent nothing until it asks. */
+const HIDDEN_AFTER_MS = 250;
+/** An input shows within this time, on top of the input delay. */
+const URGENT_MS = 40;
 const STATUS_EVERY_MS = 500;
 const MAX_REPORTS = 3;
 const clock = () => performance.now();
@@ -59,9 +70,23 @@ export class OnlineHost extends BaseHost {
   #client!: Client;
   #feed!: FrameFeed;
   #match: Match | undefined;
+  /** Since the last update. */
   #busyMs = 0;
+  #steps = 0;
+  /** How long a new tick takes to be ready, rollback included, of late. */
+  #lagMs = 0;
+  #updatedMs = 0;
+  #askedMs = -Infinity;
+  #urgentUntilMs = 0;
   #endReported = false;
   #told: { phase?: Phase; player?: number | null; atMs: number } = { atMs: 0 };
+
+  constructor(
+    load: Load,
+    readonly push: (update: Update) => void,
+  ) {
+    super(load);
+  }
 
   /** Resolves once the match's state is here, with this page's player in it. */
   async join(
@@ -85,10 +110,8 @@ export class OnlineHost extends BaseHost {
     this.#client = client;
     await new Promise<void>((arrived) => {
       const timer = setInterval(() => {
-        const began = clock();
         this.#match?.update();
-        client.update();
-        this.#busyMs += clock() - began;
+        this.#run();
         this.#tell(port);
         const { timeline, player, ended } = client;
         if (ended || (timeline && (player === null || timeline.engine.roster.present.includes(player))))
@@ -96,7 +119,7 @@ export class OnlineHost extends BaseHost {
         if (ended && (this.#match?.finished ?? true)) clearInterval(timer);
       }, UPDATE_EVERY_MS);
     });
-    return { ...this.advance(0, [], []), game: describe(loaded.game), status: this.#status() };
+    return { ...this.#take(), game: describe(loaded.game), status: this.#status() };
   }
 
   async #host(setup: MatchSetup, port: MessagePort): Promise<void> {
@@ -151,17 +174,49 @@ export class OnlineHost extends BaseHost {
 
   /** Whichever local player they name, changes are this page's own, and belong to its next tick. */
   feed(changes: readonly InputChange[]): void {
-    const { queue, ended } = this.#client;
-    if (!ended) queue.push(changes.map((change) => ({ ...change, player: 0, tick: 0 })));
+    const { queue, ended, delayTicks, loaded } = this.#client;
+    if (ended) return;
+    queue.push(changes.map((change) => ({ ...change, player: 0, tick: 0 })));
+    this.#urgentUntilMs = clock() + URGENT_MS + (delayTicks * 1000) / loaded.game.tickRate;
+    this.#run();
   }
 
-  /** The frames since the last call. The page has no say in how far the match has got. */
+  /** Runs what is due, and sends it to a page that is drawing. */
+  #run(): void {
+    const client = this.#client;
+    const counts = client.timeline?.counts ?? { steps: 0 };
+    const stepsBefore = counts.steps;
+    this.#updatedMs = clock();
+    client.update();
+    if (counts.steps === stepsBefore) return;
+    const busyMs = clock() - this.#updatedMs;
+    this.#busyMs += busyMs;
+    this.#steps += counts.steps - stepsBefore;
+    this.#lagMs += (busyMs - this.#lagMs) / 16;
+    if (clock() - this.#askedMs < HIDDEN_AFTER_MS) this.push(this.#take());
+  }
+
+  /** Called in each frame. The page has no say in how far the match has got: it learns which moment to draw. */
   advance(_target: number, _changes: unknown, spares: readonly ArrayBuffer[]): Update {
+    const { present, loaded } = this.#client;
+    this.#askedMs = clock();
+    // A tick waits for the timer and then for its own steps, so the page stays that far behind.
+    const aheadMs = this.#askedMs - this.#updatedMs - UPDATE_EVERY_MS - this.#lagMs;
+    return { ...this.#take(spares), present: present + (aheadMs * loaded.game.tickRate) / 1000 };
+  }
+
+  #take(spares?: readonly ArrayBuffer[]): Update {
+    const stepMs = this.#steps > 0 ? this.#busyMs / this.#steps : undefined;
+    this.#busyMs = this.#steps = 0;
     const frames = this.#feed.take(spares);
-    const busyMs = this.#busyMs;
     const failure = this.#failure();
-    if (frames.length > 0) this.#busyMs = 0;
-    return { frames, scriptedUntil: 0, busyMs, ...(failure && { failure }) };
+    return {
+      ...frames,
+      scriptedUntil: 0,
+      stepMs,
+      urgent: clock() < this.#urgentUntilMs,
+      ...(failure && { failure }),
+    };
   }
 
   #failure(): Failure | undefined {

@@ -13,6 +13,7 @@ import { Pacer, toMicroseconds } from '../../kernel/timeline/pacer.js';
 import type { StartOptions } from '../../kernel/timeline/start.js';
 import type { Entity, Part, Parts } from '../../kernel/world/world.js';
 import type { HostStats, Opened, Update } from '../worker/base-host.js';
+import type { NumberedPoses } from '../worker/outbox.js';
 import type { Bindings } from './bindings.js';
 import type { Connection } from './connection.js';
 import { Controls } from './controls.js';
@@ -29,6 +30,8 @@ export interface RunStats extends HostStats {
   readonly frames: number;
   /** The worker's time per tick, of late. */
   readonly tickMs: number;
+  /** By how many ticks the poses on screen trail the clock. Online, see the match's status. */
+  readonly delayTicks: number;
   /** Time given up after stalls. */
   readonly droppedTicks: number;
 }
@@ -37,9 +40,14 @@ export interface RunSetup {
   readonly columns: readonly ColumnName[];
   readonly controls: readonly Bindings[] | false;
   readonly paused: boolean;
+  readonly delayTicks?: number | undefined;
   /** A match keeps its own time, and takes changes at once. */
   readonly online?: { readonly pacer: Pacer; feed(changes: readonly TimedChange[]): void };
 }
+
+/** With this many corrections unanswered, later changes wait for a reply. */
+const MAX_GUESSES = 3;
+const MAX_PENDING = 256;
 
 /** What every run has, local or online: frames, input and events. */
 export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
@@ -47,7 +55,7 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
   readonly input: Controls<Part<P, 'input'>>;
   /** @internal */
   readonly mirror: Mirror;
-  /** The newest tick that has arrived. The screen is about two behind it. */
+  /** The newest final tick that has arrived. `tick` is up to two behind it. */
   latest!: { readonly tick: number; readonly observed: Observed };
   /** The run pauses when it gets here. */
   stopAt = Infinity;
@@ -66,6 +74,16 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
   protected scriptedUntil = 0;
   #frameMs = 0;
   #tickMs = 0;
+  /** What the last frame wanted, and the horizon that the host has been given. */
+  #target = 0;
+  #horizon = 0;
+  /** Whether the host has yet to see some of the pending changes. */
+  #unguessed = false;
+  readonly #guesses = new Set<Promise<void>>();
+  /** How many pose frames of the worker's stream have arrived. */
+  #poseCount = 0;
+  #advancing = false;
+  #late = false;
   #calls = 0;
   #lastCall: Promise<unknown> = Promise.resolve();
 
@@ -75,8 +93,8 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
     this.game = opened.game as GameDescription;
     this.connection = connection;
     this.setup = setup;
-    this.#sink = setup.online?.feed ?? ((changes) => this.pending.push(...changes));
-    this.pacer = setup.online?.pacer ?? new Pacer(this.game.tickRate);
+    this.#sink = setup.online?.feed ?? ((changes) => this.#hold(changes));
+    this.pacer = setup.online?.pacer ?? new Pacer(this.game.tickRate, setup.delayTicks);
     this.pacer.reset(0, setup.paused);
     this.mirror = new Mirror(this.game, setup.columns);
     this.input = new Controls(
@@ -88,6 +106,8 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
     // Setup's events wait for the first frame, by when the page has its handlers.
     let early = opened.frames.flatMap(({ events }) => events);
     this.opened(opened);
+    connection.onPoses = (poses) => this.#acceptPoses(poses);
+    connection.onUpdate = (update) => this.receive(update).catch((error) => this.#report(error));
     this.mirror.listeners.add({
       ticked: (observed, events) => {
         for (const event of [...early, ...events]) this.#events.dispatch(event);
@@ -141,50 +161,146 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
     this.frames++;
     this.#frameMs = nowMs;
     this.input.poll(nowMs);
-    const target = Math.min(this.pacer.frame(toMicroseconds(nowMs), this.latest.tick), this.stopAt);
-    // While the worker is busy, changes wait here with their timestamps, so they still land on their own ticks.
-    if (this.#calls === 0 && (target > this.latest.tick || this.pending.length > 256))
-      this.call(() => this.advance(this.pacer.paused ? this.latest.tick : target)).catch((error) =>
-        this.#report(error),
-      );
-    this.mirror.show(this.pacer.paused ? Infinity : this.pacer.shown);
+    this.#target = this.pacer.frame(toMicroseconds(nowMs), this.latest.tick);
+    this.#request();
+    this.#show();
+  }
+
+  #show(): void {
+    const { paused, shown, present } = this.pacer;
+    if (paused) this.mirror.show(Infinity, this.latest.tick);
+    else this.mirror.show(shown, Math.min(present, this.stopAt));
+  }
+
+  /** Asks for the ticks that are due. While the worker is busy, changes wait here and keep their timestamps. */
+  #request(late = false): void {
+    const { paused } = this.pacer;
+    const { tick } = this.latest;
+    const target = paused ? tick : Math.min(this.#target, this.stopAt);
+    const horizon = Math.max(tick, Math.min(this.pacer.horizon, this.stopAt));
+    const wanted =
+      target > tick || horizon !== Math.max(tick, this.#horizon) || this.pending.length > MAX_PENDING;
+    if (this.#calls > 0 || !wanted || this.signal.aborted) return;
+    this.call(() => this.#advanceOnce(target, horizon, late)).catch((error) => this.#report(error));
+  }
+
+  async #advanceOnce(target: number, horizon: number, late: boolean): Promise<void> {
+    this.#advancing = true;
+    this.#late = late;
+    try {
+      await this.advance(target, horizon);
+    } finally {
+      this.#advancing = false;
+    }
+  }
+
+  /** Stops or starts the clock at the newest final tick. In a pause, the guessed poses are taken back. */
+  protected setPaused(paused: boolean): void {
+    if (this.setup.online) return;
+    this.pacer.reset(this.latest.tick, paused);
+    this.#target = 0;
+    if (paused) this.#request();
+  }
+
+  #hold(changes: readonly TimedChange[]): void {
+    this.pending.push(...changes);
+    // One event often changes several inputs.
+    if (!this.#unguessed) queueMicrotask(() => this.#guess());
+    this.#unguessed = true;
+  }
+
+  /** Has the guessed poses corrected now. The changes stay pending, so the tape does not depend on this. */
+  #guess(): void {
+    const controlled = this.#calls > Number(this.#advancing);
+    const guessing = !this.pacer.paused && this.#horizon > this.latest.tick;
+    if (!this.#unguessed || !guessing || controlled || this.#guesses.size >= MAX_GUESSES) return;
+    this.#unguessed = false;
+    const reply = this.connection
+      .call('guess', this.#stamped())
+      .then((update) => this.receive(update))
+      .catch((error) => this.#report(error))
+      .then(() => {
+        this.#guesses.delete(reply);
+        this.#guess();
+      });
+    this.#guesses.add(reply);
   }
 
   /** Settles once the worker has answered every call made so far. */
   async idle(): Promise<void> {
-    while (this.#calls > 0) await this.#lastCall;
+    do await Promise.all([this.#lastCall, ...this.#guesses]);
+    while (this.#calls > 0 || this.#guesses.size > 0);
   }
 
   /** Calls reach the host one at a time, in order. */
   protected call<T>(work: () => Promise<T>): Promise<T> {
-    const result = (this.#calls++ === 0 ? work() : this.#lastCall.then(work)).finally(() => this.#calls--);
+    const result = (this.#calls++ === 0 ? work() : this.#lastCall.then(work)).then(
+      (value) => {
+        this.#calls--;
+        // What had to wait for this reply goes now. Only once a frame, or a slow worker would never be idle.
+        if (!this.setup.online && (!this.#late || this.pacer.paused)) this.#request(true);
+        this.#guess();
+        return value;
+      },
+      (error) => {
+        this.#calls--;
+        throw error;
+      },
+    );
     this.#lastCall = result.catch(() => {});
     return result;
   }
 
-  protected async advance(target: number): Promise<void> {
-    const changes = this.pending.map(
-      ({ timeMs, ...change }): StampedChange => ({
-        ...change,
-        tick: this.pacer.tickAt(toMicroseconds(timeMs)),
-      }),
-    );
+  #stamped(): StampedChange[] {
+    return this.pending.map(({ timeMs, ...change }) => ({
+      ...change,
+      tick: this.pacer.tickAt(toMicroseconds(timeMs)),
+    }));
+  }
+
+  protected async advance(target: number, horizon = target): Promise<void> {
+    const changes = this.#stamped();
+    const askedMs = performance.now();
     this.pending = [];
-    const update = await this.connection.call('advance', target, changes, this.mirror.spares.splice(0));
-    if (update.frames.length > 0) this.#tickMs += (update.busyMs / update.frames.length - this.#tickMs) / 16;
+    this.#unguessed = false;
+    this.#horizon = horizon;
+    const update = await this.connection.call(
+      'advance',
+      target,
+      changes,
+      this.mirror.spares.splice(0),
+      horizon,
+    );
+    if (update.present !== undefined) this.pacer.sync?.(askedMs, update.present);
     await this.receive(update);
   }
 
-  #accept({ frames, scriptedUntil, failure }: Update): void {
+  /** Poses may come twice, by two ways. Those that come before their turn are left to their second coming. */
+  #acceptPoses({ poses, end }: NumberedPoses): void {
+    const fresh = end === undefined ? poses.length : end - this.#poseCount;
+    if (fresh <= 0 || fresh > poses.length) return;
+    this.#poseCount = end ?? this.#poseCount;
+    this.mirror.receive({ frames: [], poses: poses.slice(-fresh) });
+  }
+
+  #accept(update: Update): void {
+    const { frames, scriptedUntil, stepMs, failure } = update;
     const last = frames.at(-1);
-    this.mirror.receive(frames);
+    this.mirror.receive({ frames, poses: [] });
+    this.#acceptPoses(update);
     this.scriptedUntil = scriptedUntil;
+    if (stepMs !== undefined && !last?.cut) {
+      this.#tickMs += (stepMs - this.#tickMs) / 16;
+      this.pacer.noteStep(stepMs);
+    }
     if (last) this.latest = { tick: last.tick, observed: last.observed as Observed };
     const stopped = failure !== undefined || this.latest.tick >= this.stopAt;
     if (this.latest.tick >= this.stopAt) this.stopAt = Infinity;
+    if (last?.cut || failure) this.#horizon = 0;
     if (!stopped && !last?.cut && !this.pacer.paused) return;
     this.pacer.reset(this.latest.tick, stopped || this.pacer.paused);
-    this.mirror.show(Infinity);
+    this.#target = 0;
+    this.mirror.show(Infinity, this.latest.tick);
   }
 
   protected async receive(update: Update): Promise<void> {
@@ -201,6 +317,7 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
   #report(error: Error): void {
     if (this.signal.aborted) return;
     this.pacer.reset(this.latest.tick, true);
+    this.#horizon = 0;
     if (this.#errorHandlers.size === 0) reportError(error);
     for (const handler of this.#errorHandlers) safely(handler, error);
   }
@@ -252,6 +369,7 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
       tick: this.latest.tick,
       frames: this.frames,
       tickMs: this.#tickMs,
+      delayTicks: this.pacer.delayTicks,
       droppedTicks: Math.round(this.pacer.droppedTicks),
     };
   }

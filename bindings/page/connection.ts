@@ -1,13 +1,19 @@
 import { proxy, releaseProxy, transfer, wrap } from 'comlink';
 import { UsageError } from '../../kernel/data/errors.js';
-import type { Locking } from '../worker/expose.js';
+import type { Update } from '../worker/base-host.js';
+import type { Additions } from '../worker/expose.js';
 import type { Host } from '../worker/host.js';
+import type { NumberedPoses } from '../worker/outbox.js';
 import { createInlineHost } from './inline.js';
 
 type Method<H, Name extends keyof H> = Extract<H[Name], (...args: never[]) => unknown>;
 
 /** The connection to a host. Every call settles, even if the host is disposed of or dies. */
 export class Connection<H = Host> {
+  /** Gets the updates that no call has asked for. */
+  onUpdate: ((update: Update) => void) | undefined;
+  /** Gets poses that have overtaken their update. */
+  onPoses: ((poses: NumberedPoses) => void) | undefined;
   readonly #host: unknown;
   readonly #end: () => void;
   readonly #rejections = new Set<(error: Error) => void>();
@@ -26,17 +32,22 @@ export class Connection<H = Host> {
   static worker(
     worker = new Worker(new URL('../worker/entry.js', import.meta.url), { type: 'module', name: 'sametick' }),
   ): Connection {
-    const remote = wrap<Locking>(worker);
+    const remote = wrap<Additions>(worker);
+    const name = `sametick ${crypto.getRandomValues(new Uint32Array(4))}`;
+    const channel = new BroadcastChannel(name);
     const connection = new Connection(remote, () => {
+      channel.close();
       remote[releaseProxy]();
       worker.terminate();
     });
+    void remote.openChannel(name);
+    channel.onmessage = ({ data }) => connection.onPoses?.(data);
+    worker.addEventListener('message', ({ data }) => data.update && connection.onUpdate?.(data.update));
     const died = (cause: string) =>
       connection.close(new Error(`the simulation's worker stopped: ${cause}; start the game again`));
     worker.addEventListener('error', (event) => died(event.message || 'its script could not be loaded'));
     // Browsers send no event when a worker is killed. Locks exist on https and on localhost.
     if (navigator.locks) {
-      const name = `sametick ${crypto.randomUUID()}`;
       void remote
         .holdLock(name)
         .then(() => navigator.locks.request(name, () => died('it was closed or ran out of memory')));

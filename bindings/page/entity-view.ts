@@ -118,7 +118,7 @@ export class EntityView implements EntityAppearance {
       throw new UsageError(`the page does not get "${name}"; add it to start({ columns: ['${name}'] })`);
     const from = column.previous[this.slot] as number;
     const to = column.current[this.slot] as number;
-    return column.smooth && from !== to ? from + (to - from) * Math.min(1, this.#mirror.alpha) : to;
+    return column.smooth && from !== to ? from + (to - from) * this.#mirror.columnAlpha : to;
   }
 
   /** Its chart's state value. */

@@ -1,14 +1,12 @@
-// The page's copy of the two ticks that it draws between.
+// The page's copy of the game: the entities of the tick on screen, and their poses, which may be a guess further on.
 import type { StateValue } from 'xstate';
 import type { GameDescription } from '../../kernel/game/game.js';
 import type { GameEvent } from '../../kernel/timeline/events.js';
-import { type ColumnName, type Frame, POSE_WORDS } from '../../kernel/timeline/frames.js';
+import type { ColumnName, Frame, Frames } from '../../kernel/timeline/frames.js';
 import type { EntityAppearance } from '../../kernel/world/entities.js';
 import { EntityView } from './entity-view.js';
+import { extrapolated, PoseTrack } from './pose-track.js';
 import { Poses } from './poses.js';
-
-/** When a reply is late, motion carries on for this long before it waits. */
-const MAX_EXTRAPOLATION_TICKS = 3;
 
 interface MirrorListener {
   added?(view: EntityView): void;
@@ -27,9 +25,9 @@ interface MirroredColumn {
 
 export class Mirror {
   readonly poses: Poses;
-  /** 0 at the previous pose and 1 at the current one. */
-  alpha = 1;
-  /** The tick of the current pose. */
+  /** For columns: 0 at the previous tick's values and 1 at the current ones. */
+  columnAlpha = 1;
+  /** The tick on screen. */
   tick = 0;
   observed: unknown;
   readonly views: (EntityView | undefined)[] = [];
@@ -40,6 +38,9 @@ export class Mirror {
   /** Buffers to hand back to the worker. */
   readonly spares: ArrayBuffer[] = [];
   readonly #waiting: Frame[] = [];
+  readonly #track: PoseTrack;
+  /** The moment on screen, in ticks. */
+  time = 0;
 
   constructor(
     readonly game: GameDescription,
@@ -47,6 +48,7 @@ export class Mirror {
   ) {
     const slots = game.maxEntities + 1;
     this.poses = new Poses(slots);
+    this.#track = new PoseTrack(this.poses, this.spares);
     for (const [component, field] of columns) {
       const smooth = game.components[component]?.[field]?.startsWith('f') ?? false;
       this.columns.set(`${component}.${field}`, {
@@ -57,27 +59,30 @@ export class Mirror {
     }
   }
 
-  /** The moment on screen, in ticks. */
-  get time(): number {
-    return this.tick - 1 + this.alpha;
+  /** 0 at the previous pose and 1 at the current one. */
+  get alpha(): number {
+    return this.#track.alpha;
   }
 
-  receive(frames: readonly Frame[]): void {
+  receive({ frames, poses }: Frames): void {
     this.#waiting.push(...frames);
+    this.#track.receive(poses);
   }
 
-  /** Brings the moment `time` on screen. With `Infinity`, that is the newest tick, exactly. */
-  show(time: number): void {
+  /** Brings the moment `time` on screen, with the poses of `poseTime`. `Infinity` is the newest tick, exactly. */
+  show(time: number, poseTime = time): void {
     this.poses.beginDrawing();
+    this.#track.show(poseTime);
+    this.#track.cover(this.views, this.tick);
     for (let next = this.#waiting[0]; next && next.tick - 1 < time; next = this.#waiting[0])
       this.#apply(this.#waiting.shift() as Frame);
-    this.alpha =
-      time === Infinity ? 1 : Math.max(0, Math.min(time - this.tick + 1, 1 + MAX_EXTRAPOLATION_TICKS));
+    this.time = time === Infinity ? this.tick : extrapolated(time, this.tick);
+    this.columnAlpha = Math.min(1, this.time - this.tick + 1);
     for (const listener of this.listeners) listener.drawn?.();
   }
 
-  #applyColumns({ buffer, poses, slots, cut }: Frame): void {
-    let at = poses * POSE_WORDS * 4;
+  #applyColumns({ buffer, slots, cut }: Frame): void {
+    let at = 0;
     for (const column of this.columns.values()) {
       const values = new Float64Array(buffer, at, slots);
       [column.previous, column.current] = [column.current, column.previous];
@@ -93,13 +98,13 @@ export class Mirror {
     if (old && appearance && old.looksLike(appearance)) return;
     this.views[slot] = undefined;
     if (old) for (const listener of this.listeners) listener.removed?.(old);
+    this.#track.uncover(slot);
     if (!appearance) return;
-    if (old?.entity !== appearance.entity || old.kind !== appearance.kind) {
-      this.poses.settle(slot);
+    if (old?.entity !== appearance.entity || old.kind !== appearance.kind)
       for (const { previous, current } of this.columns.values()) previous[slot] = current[slot] as number;
-    }
     const view = new EntityView(this, appearance);
     this.views[slot] = view;
+    this.#track.coverOne(view.entity);
     this.poses.touch(slot);
     for (const listener of this.listeners) listener.added?.(view);
   }
@@ -111,7 +116,6 @@ export class Mirror {
     }
     this.tick = frame.tick;
     this.observed = frame.observed;
-    this.poses.apply(frame);
     this.#applyColumns(frame);
     this.spares.push(frame.buffer);
     for (const [slot, value] of frame.charts)

@@ -1,6 +1,6 @@
 import { base64 } from '#generated/page-core.js';
 import { fromBase64 } from '../../kernel/data/base64.js';
-import { type Frame, POSE_WORDS } from '../../kernel/timeline/frames.js';
+import { POSE_WORDS, type PoseFrame } from '../../kernel/timeline/frames.js';
 
 /** The exports of assembly/page/index.ts. */
 interface PageCore
@@ -34,7 +34,7 @@ export class Poses {
   readonly #dataIn: Float32Array;
   readonly #matricesOut: Float32Array;
 
-  constructor(slots: number) {
+  constructor(readonly slots: number) {
     compiled ??= new WebAssembly.Module(fromBase64(base64) as Uint8Array<ArrayBuffer>);
     const core = new WebAssembly.Instance(compiled).exports as unknown as PageCore;
     core.layout(slots);
@@ -66,7 +66,22 @@ export class Poses {
     this.#core.settle(slot, this.#drawing);
   }
 
-  apply({ buffer, poses, cut }: Frame): void {
+  /** A copy of a slot's two poses. With `still`, both are the current one. */
+  read(slot: number, still = false): Float32Array {
+    const at = slot * POSE_WORDS;
+    const pair = new Float32Array(2 * POSE_WORDS);
+    pair.set((still ? this.current : this.previous).subarray(at, at + POSE_WORDS));
+    pair.set(this.current.subarray(at, at + POSE_WORDS), POSE_WORDS);
+    return pair;
+  }
+
+  write(slot: number, pair: Float32Array): void {
+    this.previous.set(pair.subarray(0, POSE_WORDS), slot * POSE_WORDS);
+    this.current.set(pair.subarray(POSE_WORDS), slot * POSE_WORDS);
+    this.touch(slot);
+  }
+
+  apply({ buffer, count: poses, cut }: PoseFrame): void {
     const chunk = this.#dataIn.length / POSE_WORDS;
     this.#core.settleAll(this.#drawing);
     for (let first = 0; first < poses; first += chunk) {

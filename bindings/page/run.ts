@@ -47,11 +47,11 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
   }
 
   pause(): void {
-    this.pacer.reset(this.latest.tick, true);
+    this.setPaused(true);
   }
 
   resume(): void {
-    if (this.paused) this.pacer.reset(this.latest.tick, false);
+    if (this.paused) this.setPaused(false);
   }
 
   /** Pauses, and runs this many ticks. */

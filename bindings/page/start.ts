@@ -1,4 +1,4 @@
-import { requireKnownKeys } from '../../kernel/data/errors.js';
+import { requireInteger, requireKnownKeys } from '../../kernel/data/errors.js';
 import type { AnyGame, Game, ObservedOf, PartsOf } from '../../kernel/game/game.js';
 import type { SimOptions } from '../../kernel/sim.js';
 import type { Tape } from '../../kernel/tape/format.js';
@@ -31,6 +31,11 @@ export interface StartOptions<P extends Parts> extends SimOptions<P> {
   /** Replaces default bindings; a list gives one set per player. `false` listens to no device. */
   controls?: ControlsOf<P> | readonly ControlsOf<P>[] | false;
   paused?: boolean;
+  /**
+   * By how many ticks the poses on screen trail the clock. From 2 on, no tick is guessed. Default: 0, or 2 while the
+   * game is too heavy to rerun in time. Online, the server sets the delay.
+   */
+  delayTicks?: number;
   /** From `online()` in `sametick/net`. The server then chooses the seed, players and params, and the run never pauses. */
   online?: RunSource | undefined;
   /** Aborting it cancels the start, or disposes of the run. */
@@ -46,6 +51,8 @@ declare global {
   var __SAMETICK_HARNESS__: PageExtension | undefined;
 }
 
+const MAX_DELAY_TICKS = 60;
+
 const KEYS = [
   'seed',
   'players',
@@ -55,6 +62,7 @@ const KEYS = [
   'columns',
   'controls',
   'paused',
+  'delayTicks',
   'worker',
   'onProgress',
   'signal',
@@ -79,6 +87,7 @@ export async function start<G extends AnyGame = Game>(
   options: StartOptions<PartsOf<G>> = {},
 ): Promise<RunOf<G>> {
   requireKnownKeys('option of start', options, KEYS);
+  requireInteger('delayTicks', options.delayTicks ?? 0, 0, MAX_DELAY_TICKS);
   // Extensions pause, seek and restart, which a match does not.
   const tools = [
     ...(options.online ? [] : extensions),
@@ -90,6 +99,7 @@ export async function start<G extends AnyGame = Game>(
     columns: names = [],
     controls = {},
     paused = false,
+    delayTicks,
     worker = true,
     onProgress,
     signal,
@@ -111,6 +121,7 @@ export async function start<G extends AnyGame = Game>(
       return {
         columns,
         paused,
+        delayTicks,
         controls: controls && (Object.assign(defaults, [controls].flat()) as Bindings[]),
       };
     };

@@ -2,9 +2,11 @@ import { GameError } from '../../kernel/data/errors.js';
 import type { Dump } from '../../kernel/game/dump.js';
 import type { GameDescription } from '../../kernel/game/game.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import type { Frame } from '../../kernel/timeline/frames.js';
+import type { Frames } from '../../kernel/timeline/frames.js';
 import type { LoadedGame, StartOptions } from '../../kernel/timeline/start.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
+
+export type Load = (onProgress?: (fraction: number) => void) => Promise<LoadedGame>;
 
 export interface Failure {
   readonly message: string;
@@ -14,12 +16,17 @@ export interface Failure {
   readonly tape: Tape | undefined;
 }
 
-export interface Update {
-  readonly frames: Frame[];
+export interface Update extends Frames {
+  /** Set by the worker's outbox. */
+  readonly end?: number;
+  /** It answers an input. */
+  readonly urgent?: boolean;
+  /** Online: the moment to draw, in ticks. */
+  readonly present?: number;
   /** Ticks before this one come from a tape or from an earlier pass, not from the devices. */
   readonly scriptedUntil: number;
-  /** Time spent on these frames. */
-  readonly busyMs: number;
+  /** The time that each step took, if there were any. */
+  readonly stepMs?: number | undefined;
   readonly failure?: Failure;
 }
 
@@ -43,7 +50,7 @@ export function toFailure(message: string, error: unknown, tape?: Tape): Failure
 
 /** What a page may ask of any host, local or online. */
 export abstract class BaseHost {
-  constructor(protected readonly load: (onProgress?: (fraction: number) => void) => Promise<LoadedGame>) {}
+  constructor(protected readonly load: Load) {}
 
   protected abstract get timeline(): Timeline;
 

@@ -1,22 +1,34 @@
 import { expose, transfer } from 'comlink';
-import type { Host } from './host.js';
+import type { Update } from './base-host.js';
+import { Outbox } from './outbox.js';
 
-export interface Locking {
+export interface Additions {
   /** Resolves once this worker holds the lock. It never lets go, so whoever gets it next knows that the worker has died. */
   holdLock(name: string): Promise<void>;
+  openChannel(name: string): void;
 }
 
-/** Lets the page call a host. Its frames move there without a copy. */
-export function exposeHost(host: Pick<Host, 'advance'>): void {
-  const advance = host.advance.bind(host);
-  const additions: Locking & Pick<Host, 'advance'> = {
+const outbox = new Outbox();
+
+/** Sends an update that the page has not asked for. */
+export function push(update: Update): void {
+  const [packed, buffers] = outbox.pack(update);
+  postMessage({ update: packed }, { transfer: buffers });
+}
+
+/** Lets the page call a host. The frames of the methods in `streaming` move there without a copy. */
+export function exposeHost<Name extends string>(
+  host: Record<Name, (...args: never[]) => Update>,
+  streaming: readonly Name[],
+): void {
+  for (const name of streaming) {
+    const method = host[name].bind(host);
+    host[name] = (...args) => transfer(...outbox.pack(method(...args)));
+  }
+  const additions: Additions = {
     holdLock: (name) => new Promise((held) => navigator.locks.request(name, () => new Promise(() => held()))),
-    advance(...args) {
-      const update = advance(...args);
-      return transfer(
-        update,
-        update.frames.map(({ buffer }) => buffer),
-      );
+    openChannel(name) {
+      outbox.channel = new BroadcastChannel(name);
     },
   };
   expose(Object.assign(host, additions));

@@ -9,7 +9,8 @@ import type { Tape } from '../../kernel/tape/format.js';
 import { timelineFromTape } from '../../kernel/tape/play.js';
 import { readTape } from '../../kernel/tape/read.js';
 import { recordTape } from '../../kernel/tape/write.js';
-import { type ColumnName, type Frame, Publisher } from '../../kernel/timeline/frames.js';
+import type { ColumnName } from '../../kernel/timeline/frames.js';
+import { LocalPlay } from '../../kernel/timeline/local-play.js';
 import { type LoadedGame, type StartOptions, startTimeline } from '../../kernel/timeline/start.js';
 import type { Mark, Timeline } from '../../kernel/timeline/timeline.js';
 import { BaseHost, type Failure, type Opened, toFailure, type Update } from './base-host.js';
@@ -22,20 +23,17 @@ export interface OpenOptions extends StartOptions {
 
 interface OpenRun {
   readonly loaded: LoadedGame;
-  readonly timeline: Timeline;
-  readonly publisher: Publisher;
+  readonly play: LocalPlay;
   readonly marks: Map<number, Mark>;
 }
 
 export class Host extends BaseHost {
   #open: OpenRun | undefined;
-  /** It outlives a restart, because the keys are still held. */
-  #queue!: InputQueue;
-  #scriptedUntil = 0;
+  #queue: InputQueue | undefined;
   #marksMade = 0;
 
   protected get timeline(): Timeline {
-    return this.#run.timeline;
+    return this.#run.play.settled();
   }
 
   get #run(): OpenRun {
@@ -54,115 +52,99 @@ export class Host extends BaseHost {
       if (options.from) timeline = await resumeTimeline(loaded, options.from, history);
       else if (tape) timeline = await timelineFromTape(loaded, tape, history);
       else timeline = await startTimeline(loaded, options, history);
-      const publisher = new Publisher(timeline.engine, options.columns);
-      const frames = [publisher.publish(timeline.events.take(), 'start')];
-      this.dispose();
-      this.#open = { loaded, timeline, publisher, marks: new Map() };
       this.#queue ??= new InputQueue(loaded.game.codec);
+      const play = new LocalPlay(timeline, this.#queue, options.columns);
+      this.dispose();
+      this.#open = { loaded, play, marks: new Map() };
       this.#queue.rebase();
-      this.#scriptedUntil = tape?.ticks ?? 0;
-      return {
-        frames,
-        scriptedUntil: this.#scriptedUntil,
-        busyMs: 0,
-        game: describe(loaded.game),
-        start: timeline.engine.start,
-      };
+      play.scriptedUntil = tape?.ticks ?? 0;
+      return { ...this.#update(() => {}), game: describe(loaded.game), start: timeline.engine.start };
     } catch (error) {
       timeline?.engine.dispose();
       if (!(error instanceof GameError)) throw error;
-      return {
-        frames: [],
-        scriptedUntil: this.#scriptedUntil,
-        busyMs: 0,
-        failure: toFailure(error.message, error),
-      };
+      return { frames: [], poses: [], scriptedUntil: 0, failure: toFailure(error.message, error) };
     }
   }
 
-  #update(work: (run: OpenRun, frames: Frame[]) => void): Update {
-    const frames: Frame[] = [];
+  #update(work: (play: LocalPlay) => void): Update {
+    const { play } = this.#run;
+    const { counts } = play.timeline;
+    const stepsBefore = counts.steps;
     const began = performance.now();
     let failure: Failure | undefined;
     try {
-      work(this.#run, frames);
+      work(play);
     } catch (error) {
       if (!(error instanceof GameError)) throw error;
       failure = toFailure(error.message, error, this.tape());
     }
+    const steps = counts.steps - stepsBefore;
     return {
-      frames,
-      scriptedUntil: this.#scriptedUntil,
-      busyMs: performance.now() - began,
+      ...play.take(),
+      scriptedUntil: play.scriptedUntil,
+      stepMs: steps > 0 ? (performance.now() - began) / steps : undefined,
       ...(failure && { failure }),
     };
   }
 
-  /** Runs up to `target`, with one frame for each tick. */
-  advance(target: number, changes: readonly StampedChange[], spares: readonly ArrayBuffer[]): Update {
-    return this.#update(({ timeline, publisher }, frames) => {
-      publisher.recycle(spares);
-      this.#queue.push(changes);
-      for (let { tick } = timeline; tick < target; tick++) {
-        const { inputs, actions } = this.#queue.take(tick);
-        if (tick >= this.#scriptedUntil) {
-          // Whoever has no device here lets go of what a tape or a checkpoint held.
-          const live = new Map(inputs);
-          for (const player of new Set([...timeline.log.at(tick).inputs.keys(), ...live.keys()]))
-            timeline.set(tick, player, live.get(player) ?? timeline.log.neutral);
-          if (actions.length > 0) timeline.setActions(tick, [...timeline.log.at(tick).actions, ...actions]);
-        }
-        timeline.advanceTo(tick + 1);
-        frames.push(publisher.publish(timeline.events.take()));
-      }
+  /** Runs up to `target`, with one frame for each tick, and guesses the poses from there to `horizon`. */
+  advance(
+    target: number,
+    changes: readonly StampedChange[],
+    spares: readonly ArrayBuffer[],
+    horizon?: number,
+  ): Update {
+    return this.#update((play) => {
+      play.publisher.recycle(spares);
+      play.advance(target, changes, horizon);
     });
   }
 
-  #jump(move: (run: OpenRun) => void): Update {
-    return this.#update((run, frames) => {
-      move(run);
-      run.timeline.events.take();
-      this.#queue.rebase();
-      frames.push(run.publisher.publish([], 'jump'));
-    });
+  /** Corrects the guessed poses for changes that the next advance will bring. */
+  guess(changes: readonly StampedChange[]): Update {
+    return { ...this.#update((play) => play.guess(changes)), urgent: true };
   }
 
   /** Goes to any tick of the tape or of the run so far. */
   seek(tick: number): Update {
-    return this.#jump(({ timeline }) => {
-      this.#scriptedUntil = Math.max(this.#scriptedUntil, timeline.tick);
-      timeline.keyframes.setBudget();
-      timeline.advanceTo(Math.min(tick, this.#scriptedUntil));
-    });
+    return this.#update((play) =>
+      play.jump((timeline) => {
+        play.scriptedUntil = Math.max(play.scriptedUntil, timeline.tick);
+        timeline.keyframes.setBudget();
+        timeline.advanceTo(Math.min(tick, play.scriptedUntil));
+      }),
+    );
   }
 
   /** From the present tick on, the devices play. */
   takeOver(): Update {
-    return this.#update(({ timeline }) => {
-      timeline.dropFuture();
-      this.#scriptedUntil = 0;
+    return this.#update((play) => {
+      play.scriptedUntil = 0;
+      play.settled();
     });
   }
 
   mark(): { id: number; tick: number } {
-    const { timeline, marks } = this.#run;
-    marks.set(++this.#marksMade, timeline.mark());
+    const { timeline } = this;
+    this.#run.marks.set(++this.#marksMade, timeline.mark());
     return { id: this.#marksMade, tick: timeline.tick };
   }
 
   rewind(id: number): Update {
-    return this.#jump(({ timeline, marks }) => {
-      const mark = marks.get(id);
-      if (!mark) throw new UsageError('this mark was released, or made before the last restart');
-      timeline.rewind(mark);
-      timeline.dropFuture();
-      this.#scriptedUntil = 0;
-    });
+    const mark = this.#run.marks.get(id);
+    if (!mark) throw new UsageError('this mark was released, or made before the last restart');
+    return this.#update((play) =>
+      play.jump((timeline) => {
+        timeline.rewind(mark);
+        timeline.dropFuture();
+        play.scriptedUntil = 0;
+      }),
+    );
   }
 
   release(id: number): void {
     const mark = this.#open?.marks.get(id);
-    if (mark && this.#open?.marks.delete(id)) this.#open.timeline.engine.release(mark.snapshot);
+    if (mark && this.#open?.marks.delete(id)) this.#open.play.timeline.engine.release(mark.snapshot);
   }
 
   checkpoint(): Uint8Array {
@@ -175,11 +157,12 @@ export class Host extends BaseHost {
 
   /** Every tick that `seek` can reach, those ahead too. It has no hashes. */
   script(): Tape {
-    const { timeline, loaded } = this.#run;
+    const { timeline } = this;
+    const { play, loaded } = this.#run;
     const { hashes: _, ...tape } = recordTape(
       timeline,
       loaded.build,
-      Math.max(this.#scriptedUntil, timeline.tick + (timeline.engine.failure ? 1 : 0)),
+      Math.max(play.scriptedUntil, timeline.tick + (timeline.engine.failure ? 1 : 0)),
     );
     return tape;
   }
@@ -189,7 +172,7 @@ export class Host extends BaseHost {
   }
 
   dispose(): void {
-    this.#open?.timeline.engine.dispose();
+    this.#open?.play.timeline.engine.dispose();
     this.#open = undefined;
   }
 }

@@ -1,4 +1,5 @@
-// What the page is told after each tick: only what changed since it was last told.
+// What the page is told after each tick: only what changed since it was last told. Poses travel apart from the rest,
+// because the page draws guessed ones.
 import type { StateValue } from 'xstate';
 import type { ChartState } from '../charts/charts.js';
 import { UsageError, unknownName } from '../data/errors.js';
@@ -13,19 +14,43 @@ export const POSE_WORDS = 8;
 
 export type ColumnName = readonly [component: string, field: string];
 
+/** `start` for a new run, `jump` for a seek or a rewind. Neither is interpolated. */
+export type Cut = 'start' | 'jump';
+
+export interface PoseFrame {
+  /** How many ticks have run. */
+  readonly tick: number;
+  /** `count` poses. The page sends it back for reuse. */
+  readonly buffer: ArrayBuffer;
+  readonly count: number;
+  /** The slots that have changed hands. 0 is nobody. */
+  readonly owners: readonly (readonly [slot: number, entity: number])[];
+  /** A `correction` goes back to a tick that the page has had, and the frames after it replace the earlier ones. */
+  readonly cut?: Cut | 'correction';
+}
+
 export interface Frame {
   /** How many ticks have run. */
   readonly tick: number;
-  /** `poses` poses, then for each chosen column `slots` doubles. The page sends it back for reuse. */
+  /** For each chosen column, `slots` doubles. The page sends it back for reuse. */
   readonly buffer: ArrayBuffer;
-  readonly poses: number;
   readonly slots: number;
   readonly appearances: readonly (readonly [slot: number, appearance: EntityAppearance | undefined])[];
   readonly charts: readonly (readonly [slot: number, value: StateValue | undefined])[];
   readonly events: readonly GameEvent[];
   readonly observed: unknown;
-  /** `start` for a new run, `jump` for a seek or a rewind. Neither is interpolated. */
-  readonly cut?: 'start' | 'jump';
+  readonly cut?: Cut;
+}
+
+export interface Frames {
+  readonly frames: Frame[];
+  readonly poses: PoseFrame[];
+}
+
+/** All that a tick's frame is made from. It can be published later, or never. */
+export interface Capture extends Pick<Frame, 'tick' | 'buffer' | 'slots' | 'events' | 'observed'> {
+  readonly appearances: TableSnapshot<EntityAppearance>;
+  readonly charts: TableSnapshot<ChartState>;
 }
 
 const MAX_SPARES = 32;
@@ -39,8 +64,8 @@ function sameValue(a: StateValue | undefined, b: StateValue | undefined): boolea
 export class Publisher {
   readonly #columns: Column[];
   #spares: ArrayBuffer[] = [];
-  #appearances: TableSnapshot<EntityAppearance> = [];
-  #charts: TableSnapshot<ChartState> = [];
+  #owners: TableSnapshot<EntityAppearance> = [];
+  #published: Pick<Capture, 'appearances' | 'charts'> = { appearances: [], charts: [] };
 
   constructor(
     readonly engine: Engine,
@@ -61,48 +86,63 @@ export class Publisher {
   }
 
   recycle(buffers: readonly ArrayBuffer[]): void {
-    this.#spares = [...this.#spares, ...buffers].slice(-MAX_SPARES);
+    this.#spares = [...this.#spares, ...buffers.filter(({ byteLength }) => byteLength > 0)].slice(
+      -MAX_SPARES,
+    );
   }
 
-  publish(events: readonly GameEvent[], cut?: Frame['cut']): Frame {
-    const { engine } = this;
-    const { store } = engine.scene;
-    const observed = engine.observe();
-    const poses = store.core.collectPoses();
-    const slots = store.slotsUsed;
-    const poseBytes = poses * POSE_WORDS * 4;
-    const bytes = poseBytes + this.#columns.length * slots * 8;
-    const spare = this.#spares.pop();
-    const buffer =
-      spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(Math.ceil((bytes * 1.25) / 64) * 64);
-    new Int32Array(buffer, 0, poses * POSE_WORDS).set(store.results.subarray(0, poses * POSE_WORDS));
-    for (const [index, column] of this.#columns.entries())
-      new Float64Array(buffer, poseBytes + index * slots * 8, slots).set(column.subarray(0, slots));
+  #buffer(bytes: number): ArrayBuffer {
+    const spare = bytes > 0 ? this.#spares.pop() : undefined;
+    return spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(Math.ceil((bytes * 1.25) / 64) * 64);
+  }
 
-    const appearances: [number, EntityAppearance | undefined][] = [];
-    const charts: [number, StateValue | undefined][] = [];
-    const [nextAppearances, nextCharts] = [
-      engine.scene.entities.appearances.save(),
-      engine.scene.charts.states.save(),
-    ];
-    compareSnapshots(this.#appearances, nextAppearances, (slot, _, appearance) =>
-      appearances.push([slot, appearance]),
-    );
-    compareSnapshots(this.#charts, nextCharts, (slot, was, is) => {
-      if (was?.entity !== is?.entity || !sameValue(was?.snapshot.value, is?.snapshot.value))
-        charts.push([slot, is?.snapshot.value]);
+  /** The poses that have changed since the last call, whichever way the engine has moved in time. */
+  poses(cut?: PoseFrame['cut']): PoseFrame {
+    const { store, entities } = this.engine.scene;
+    const count = store.core.collectPoses();
+    const words = store.results.subarray(0, count * POSE_WORDS);
+    const buffer = this.#buffer(words.byteLength);
+    new Int32Array(buffer, 0, words.length).set(words);
+
+    const owners: [number, number][] = [];
+    const appearances = entities.appearances.save();
+    compareSnapshots(this.#owners, appearances, (slot, was, is) => {
+      if (was?.entity !== is?.entity || was?.kind !== is?.kind) owners.push([slot, is?.entity ?? 0]);
     });
-    [this.#appearances, this.#charts] = [nextAppearances, nextCharts];
+    this.#owners = appearances;
+    return { tick: this.engine.tick, buffer, count, owners, ...(cut && { cut }) };
+  }
+
+  capture(events: readonly GameEvent[]): Capture {
+    const { engine } = this;
+    const { store, entities, charts } = engine.scene;
+    const observed = engine.observe();
+    const slots = store.slotsUsed;
+    const buffer = this.#buffer(this.#columns.length * slots * 8);
+    for (const [index, column] of this.#columns.entries())
+      new Float64Array(buffer, index * slots * 8, slots).set(column.subarray(0, slots));
     return {
       tick: engine.tick,
       buffer,
-      poses,
       slots,
-      appearances,
-      charts,
       events,
       observed,
-      ...(cut && { cut }),
+      appearances: entities.appearances.save(),
+      charts: charts.states.save(),
     };
+  }
+
+  publish(capture: Capture, cut?: Cut): Frame {
+    const appearances: [number, EntityAppearance | undefined][] = [];
+    const charts: [number, StateValue | undefined][] = [];
+    compareSnapshots(this.#published.appearances, capture.appearances, (slot, _, appearance) =>
+      appearances.push([slot, appearance]),
+    );
+    compareSnapshots(this.#published.charts, capture.charts, (slot, was, is) => {
+      if (was?.entity !== is?.entity || !sameValue(was?.snapshot.value, is?.snapshot.value))
+        charts.push([slot, is?.snapshot.value]);
+    });
+    this.#published = capture;
+    return { ...capture, appearances, charts, ...(cut && { cut }) };
   }
 }

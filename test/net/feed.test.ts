@@ -3,7 +3,7 @@ import { GameFile } from '#dist/bindings/node/game-file.js';
 import { EventListeners } from '#dist/bindings/page/listeners.js';
 import { Mirror } from '#dist/bindings/page/mirror.js';
 import { FrameFeed } from '#dist/kernel/net/client/feed.js';
-import { Predictor } from '#dist/kernel/net/client/predictor.js';
+import { Replica } from '#dist/kernel/net/client/replica.js';
 import { startTimeline } from '#dist/kernel/timeline/start.js';
 import { scratchFolder } from '../support/cli.ts';
 
@@ -33,7 +33,7 @@ export default defineGame({
 );
 
 /** A page that watches player 0, whose true inputs come late. */
-async function page() {
+async function page(player = null) {
   const columns = [['age', 'ticks']];
   const [loaded, feed, mirror, listeners] = [
     await file.load(),
@@ -43,21 +43,20 @@ async function page() {
   ];
   const timeline = await startTimeline(loaded, {}, { keep: 'unconfirmed' });
   const server = await startTimeline(await file.load(), {});
-  const predictor = new Predictor(timeline, null, feed);
+  const replica = new Replica(timeline, player, feed);
   feed.open(timeline);
   mirror.listeners.add({ ticked: (_, events) => events.forEach((event) => listeners.dispatch(event)) });
   const confirm = (ticks, input) => {
     for (let count = 0; count < ticks; count++) {
       server.set(server.tick, 0, input);
       server.advanceTo(server.tick + 1);
-      predictor.confirmedInputs[0] = input;
-      predictor.confirm([], server.engine.hash[0] & 255);
+      replica.confirm([input], [], server.engine.hash[0] & 255);
     }
   };
   const show = (tick) => {
-    predictor.advance(tick);
-    const frames = feed.take();
-    mirror.receive(frames);
+    replica.advance(tick);
+    const { frames, poses } = feed.take();
+    mirror.receive({ frames, poses });
     mirror.show(Infinity);
     const [puck] = mirror.views.filter(Boolean);
     return {
@@ -65,14 +64,15 @@ async function page() {
       turn: 2 * Math.asin(puck.rotation().y),
       age: puck.get('age.ticks'),
       frames,
+      poses,
     };
   };
   show(0);
-  return { confirm, show, listeners, predictor };
+  return { confirm, show, listeners, replica };
 }
 
 test('a correction is eased in, and ends exactly at the true pose', async () => {
-  const { confirm, show, predictor } = await page();
+  const { confirm, show, replica } = await page();
   expect(show(12).x).toBe(0);
   confirm(10, [1000, 0]);
   confirm(1, [0, 0]);
@@ -82,9 +82,17 @@ test('a correction is eased in, and ends exactly at the true pose', async () => 
     const steps = drawn.map((pose, index) => pose[key] - (drawn[index - 1]?.[key] ?? 0));
     expect([Math.min(...steps) >= 0, Math.max(...steps) < 0.2]).toEqual([true, true]);
   }
-  const { engine } = predictor.timeline;
+  const { engine } = replica.timeline;
   expect(drawn.at(-1).x).toBe(engine.read((world) => world.body(world.state.puck).translation().x));
-  expect([drawn[0].age, drawn.at(-1).frames[0].poses]).toEqual([13, 0]);
+  expect([drawn[0].age, drawn.at(-1).poses[0].count]).toEqual([13, 0]);
+});
+
+test("a change to the player's own input is drawn at once, and its tick is not announced again", async () => {
+  const { show, replica } = await page(0);
+  show(12);
+  replica.setOwn(11, [1000, 0]);
+  const { x, frames } = show(12);
+  expect([x, frames]).toEqual([expect.closeTo(0.1, 5), []]);
 });
 
 test('a teleport in the corrected past is not eased', async () => {

@@ -100,12 +100,45 @@ describe('prediction', () => {
   test.each([0, 5])('an input shows after a delay of %i ticks', async (delayTicks) => {
     const { seen } = await watch(
       [player(), player()],
-      ([client]) => client && client.inputTick - client.timeline?.tick,
-      {
-        settings: { delayTicks },
-      },
+      ([client]) =>
+        client && [
+          client.inputTick - Math.floor(client.present),
+          client.timeline?.tick - Math.floor(client.present),
+        ],
+      { settings: { delayTicks } },
     );
-    expect(new Set(seen.slice(120))).toEqual(new Set([delayTicks]));
+    // The tick under way has run, so that the page can draw the moment within it.
+    expect(new Set(seen.slice(120).map(String))).toEqual(new Set([`${delayTicks},1`]));
+  });
+
+  test('with no delay, an input is in the state before its tick has ended', async () => {
+    const seen = [];
+    function fire(client, tick) {
+      if (tick !== 100) return;
+      const { inputTick } = client;
+      set(client, { fire: true });
+      client.update();
+      seen.push(client.timeline.engine.read((world) => [world.tick - inputTick, world.input(0).fire]));
+    }
+    const { problems } = await play([player({ play: fire })], {
+      ticks: 150,
+      settings: { players: 1, delayTicks: 0 },
+    });
+    expect([problems, seen]).toEqual([[], [[1, true]]]);
+  });
+
+  test('a tick costs at most the round trip plus 4 steps, although every guess is wrong', async () => {
+    const stick = (client, tick) => set(client, { move: [Math.sin(tick / 9), Math.cos(tick / 9)] });
+    const peers = [0, 1, 2].map(() => player({ faults: { roundTripMs: 150, jitterMs: 10 }, play: stick }));
+    const { seen } = await watch(peers, ([client]) => client?.timeline?.counts.steps, {
+      settings: { players: 3 },
+    });
+    const steps = seen
+      .slice(121)
+      .map((total, at) => total - seen[120 + at])
+      .sort((a, b) => a - b);
+    expect(steps[Math.floor(steps.length / 2)]).toBeGreaterThan(9);
+    expect(steps[Math.floor(steps.length * 0.99)]).toBeLessThanOrEqual(9 + 4);
   });
 
   test('lockstep predicts nothing', async () => {

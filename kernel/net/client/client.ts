@@ -9,7 +9,7 @@ import type { Timeline } from '../../timeline/timeline.js';
 import type { Link } from '../protocol/link.js';
 import * as wire from '../protocol/wire.js';
 import type { FrameFeed } from './feed.js';
-import { Predictor } from './predictor.js';
+import { Replica } from './replica.js';
 import { Uplink } from './uplink.js';
 
 interface ClientSetup {
@@ -60,13 +60,15 @@ export class Client {
   delayTicks = 0;
   /** The last error that the game threw on guessed inputs. */
   predictionFailure: GameError | undefined;
+  /** The moment, in ticks, that the simulation keeps up with: the match's clock less the input delay. */
+  present = 0;
   /** The next tick to be given an input. */
   inputTick = 0;
   #prediction: wire.Prediction = { delayTicks: 0, predictTicks: 0 };
   #uplink: Uplink;
   /** It outlives its connection, so that there is something to show during a reconnection. */
-  #predictor: Predictor | undefined;
-  #reported: Predictor | undefined;
+  #replica: Replica | undefined;
+  #reported: Replica | undefined;
   #attempts = 0;
   #updatedMs: number;
   #flushedMs = -Infinity;
@@ -81,12 +83,12 @@ export class Client {
   }
 
   get timeline(): Timeline | undefined {
-    return this.#predictor?.timeline;
+    return this.#replica?.timeline;
   }
 
   /** The hashes that this client has confirmed by itself, since it last loaded a checkpoint. */
   confirmed(): Confirmed {
-    const { timeline, firstTick = 0 } = this.#predictor ?? {};
+    const { timeline, firstTick = 0 } = this.#replica ?? {};
     const hashes = timeline
       ? Array.from({ length: timeline.finalTick - firstTick }, (_, at) => timeline.hashOf(firstTick + at))
       : [];
@@ -95,12 +97,12 @@ export class Client {
 
   /** Whether its log goes back to the start of the match. */
   get hasPast(): boolean {
-    return this.#predictor?.firstTick === 0;
+    return this.#replica?.firstTick === 0;
   }
 
   /** How many ticks have run past the last confirmed one. */
   get predictedTicks(): number {
-    return this.#predictor ? Math.max(0, this.#predictor.timeline.tick - this.#predictor.confirmed) : 0;
+    return this.#replica ? Math.max(0, this.#replica.timeline.tick - this.#replica.confirmed) : 0;
   }
 
   get roundTripMs(): number {
@@ -108,10 +110,10 @@ export class Client {
   }
 
   get phase(): Phase {
-    const { predictor, closed, clock, stalled } = this.#uplink;
+    const { replica, closed, clock, stalled } = this.#uplink;
     if (this.ended) return 'ended';
-    if (closed || !predictor) return this.#predictor ? 'reconnecting' : 'connecting';
-    if (clock.position === undefined && predictor.confirmed === 0) return 'waiting';
+    if (closed || !replica) return this.#replica ? 'reconnecting' : 'connecting';
+    if (clock.position === undefined && replica.confirmed === 0) return 'waiting';
     return stalled ? 'stalled' : 'playing';
   }
 
@@ -175,18 +177,18 @@ export class Client {
     try {
       const timeline = await resumeTimeline(await this.setup.load(), checkpoint, {
         keep: 'unconfirmed',
-        everyTicks: 8,
+        everyTicks: 1,
       });
       if (this.ended) return timeline.engine.dispose();
-      const predictor = new Predictor(timeline, this.player, this.setup.feed);
-      if (uplink.predictor) predictor.inherit(uplink.predictor);
+      const replica = new Replica(timeline, this.player, this.setup.feed);
+      if (uplink.replica) replica.inherit(uplink.replica);
       else {
         uplink.send({ type: 'ready' });
-        this.counts.reconnections += this.#predictor ? 1 : 0;
+        this.counts.reconnections += this.#replica ? 1 : 0;
         this.inputTick = this.#attempts = 0;
       }
-      this.#predictor?.dispose();
-      this.#predictor = uplink.predictor = predictor;
+      this.#replica?.dispose();
+      this.#replica = uplink.replica = replica;
       this.setup.feed?.open(timeline);
     } catch (error) {
       this.leave(messageOf(error), error);
@@ -201,33 +203,33 @@ export class Client {
     this.#guard(() => {
       const nowMs = this.setup.clock();
       const uplink = this.#uplink;
-      const { predictor, clock } = uplink;
+      const { replica, clock } = uplink;
       uplink.silentMs += Math.min(nowMs - this.#updatedMs, 250);
       this.#updatedMs = nowMs;
       if (uplink.closed) return this.#retry();
       if (uplink.silentMs > SILENCE_MS) return this.#hangUp();
       const elapsed = clock.advance(nowMs);
       const before = this.inputTick;
-      if (predictor && clock.position !== undefined) this.#sendInputs(predictor, clock.position);
+      if (replica && clock.position !== undefined) this.#sendInputs(replica, clock.position);
       // Inputs leave before the simulation takes its time.
       if (
         this.inputTick > before ||
         nowMs - this.#flushedMs >= Math.min(50, 1500 / this.loaded.game.tickRate)
       ) {
-        if (predictor) uplink.ping(nowMs);
+        if (replica) uplink.ping(nowMs);
         uplink.stream.flush();
         this.#flushedMs = nowMs;
       }
-      if (predictor && !this.loading) this.#simulate(predictor, elapsed);
+      if (replica && !this.loading) this.#simulate(replica, elapsed);
     });
   }
 
   #retry(): void {
     const waitMs = RETRIES_MS[this.#attempts];
     if (this.loading) return;
-    if (waitMs === undefined || (!this.#predictor && this.#attempts > 3))
+    if (waitMs === undefined || (!this.#replica && this.#attempts > 3))
       this.leave(
-        this.#predictor
+        this.#replica
           ? 'the connection to the match was lost'
           : 'the server did not answer, or refused this page',
       );
@@ -237,11 +239,11 @@ export class Client {
     }
   }
 
-  #sendInputs(predictor: Predictor, position: number): void {
+  #sendInputs(replica: Replica, position: number): void {
     const { codec, tickRate } = this.loaded.game;
-    const end = Math.min(Math.floor(position), predictor.confirmed + wire.windowTicks(tickRate));
+    const end = Math.min(Math.floor(position), replica.confirmed + wire.windowTicks(tickRate));
     for (
-      this.inputTick = Math.max(this.inputTick, predictor.confirmed);
+      this.inputTick = Math.max(this.inputTick, replica.confirmed);
       this.inputTick < end;
       this.inputTick++
     ) {
@@ -249,7 +251,7 @@ export class Client {
       const { inputs, actions } = this.queue.take(tick);
       if (this.player === null) continue;
       const input = inputs[0]?.[1] ?? codec.neutral;
-      predictor.setOwn(tick, input);
+      replica.setOwn(tick, input);
       this.#uplink.sendInput(tick, input);
       for (const action of actions)
         if ('command' in action)
@@ -257,45 +259,53 @@ export class Client {
     }
   }
 
-  /** The tick to show. A connection too slow for the prediction limit gets more input delay, which is smoother than stalling. */
-  #target(predictor: Predictor, elapsed: number): number {
+  /** The tick to run to. A connection too slow for the prediction limit gets more input delay, which is smoother than stalling. */
+  #target(replica: Replica, elapsed: number): number {
     const { clock, silentMs } = this.#uplink;
     const { tickRate } = this.loaded.game;
     const { delayTicks, predictTicks } = this.#prediction;
-    if (clock.position === undefined) return predictor.confirmed;
-    const limit = predictor.confirmed + predictTicks;
+    this.present = replica.confirmed;
+    if (clock.position === undefined) return replica.confirmed;
+    const limit = replica.confirmed + predictTicks;
     const least = Math.max(
       delayTicks,
       Math.min(tickRate, (clock.roundTripMs * tickRate) / 1000) - predictTicks,
     );
-    const atLimit = Math.floor(clock.position - this.delayTicks) > limit;
+    const atLimit = clock.position - this.delayTicks >= limit;
     const step = Math.min(elapsed, 2);
     if (atLimit) this.counts.stalledTicks += elapsed;
     this.delayTicks += !atLimit ? -DELAY_FALL * step : silentMs < 100 ? DELAY_RISE * step : 0;
     this.delayTicks = Math.max(least, Math.min(this.delayTicks, least + tickRate / 4));
-    return Math.min(Math.floor(clock.position - this.delayTicks), limit);
+    this.present = Math.min(clock.position - this.delayTicks, limit);
+    return Math.min(Math.floor(this.present) + 1, limit);
   }
 
-  #simulate(predictor: Predictor, elapsed: number): void {
-    const { timeline } = predictor;
+  /** With no input delay, the tick under way runs before its input is complete. */
+  #guessOwn(replica: Replica, target: number): void {
+    if (this.player === null || target <= this.inputTick) return;
+    const queue = this.queue.clone();
+    for (let tick = Math.max(this.inputTick, replica.confirmed); tick < target; tick++)
+      replica.setOwn(tick, queue.take(tick).inputs[0]?.[1] ?? queue.codec.neutral);
+  }
+
+  #simulate(replica: Replica, elapsed: number): void {
+    const { timeline } = replica;
     const { restores } = timeline.counts;
-    predictor.advance(
-      Math.min(
-        this.#target(predictor, elapsed),
-        timeline.tick + Math.ceil(MAX_SECONDS_PER_UPDATE * this.loaded.game.tickRate),
-      ),
-    );
+    const most = timeline.tick + Math.ceil(MAX_SECONDS_PER_UPDATE * this.loaded.game.tickRate);
+    const target = Math.min(this.#target(replica, elapsed), most);
+    this.#guessOwn(replica, target);
+    replica.advance(target);
     this.counts.rollbacks += timeline.counts.restores - restores;
-    this.predictionFailure ??= predictor.predictionFailure;
-    if (predictor.divergedAt === undefined || this.#reported === predictor) return;
-    this.#reported = predictor;
+    this.predictionFailure ??= replica.predictor.failure;
+    if (replica.divergedAt === undefined || this.#reported === replica) return;
+    this.#reported = replica;
     this.counts.desyncs++;
-    const state = predictor.atFinalTick(({ engine }) => engine.dump());
+    const state = replica.atFinalTick(({ engine }) => engine.dump());
     const bytes = strToU8(JSON.stringify(state));
     // A game that keeps diverging would otherwise spend this connection's allowance on dumps.
     if (bytes.length <= wire.MAX_DUMP_BYTES && (this.counts.desyncs === 1 || bytes.length < 32_768))
       wire.writeSized(this.#uplink.stream.out, wire.BLOB, bytes);
-    this.#uplink.send({ type: 'desync', tick: predictor.divergedAt, stateTick: state.tick });
+    this.#uplink.send({ type: 'desync', tick: replica.divergedAt, stateTick: state.tick });
   }
 
   /** Gives the seat up at once. The timeline stays readable until `dispose`. */
@@ -310,7 +320,7 @@ export class Client {
 
   dispose(): void {
     this.leave();
-    this.#predictor?.dispose();
-    this.#predictor = undefined;
+    this.#replica?.dispose();
+    this.#replica = undefined;
   }
 }

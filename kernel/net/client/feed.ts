@@ -1,6 +1,7 @@
 // Turns a client's ticks and corrections into frames for a page, which may be hidden and not take them for hours.
 import type { GameEvent } from '../../timeline/events.js';
-import { type ColumnName, type Frame, Publisher } from '../../timeline/frames.js';
+import { type ColumnName, type Cut, type Frames, type PoseFrame, Publisher } from '../../timeline/frames.js';
+import type { Feed } from '../../timeline/predictor.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { Smoother } from './smoother.js';
 
@@ -9,11 +10,13 @@ const MAX_WAITING_SECONDS = 0.5;
 /** Of the events that a hidden page misses, it gets this many of the newest. */
 const MAX_MISSED_EVENTS = 1024;
 
-export class FrameFeed {
+export class FrameFeed implements Feed {
   #source:
     | { readonly timeline: Timeline; readonly publisher: Publisher; readonly smoother: Smoother }
     | undefined;
-  readonly #frames: Frame[] = [];
+  #ready: Frames = { frames: [], poses: [] };
+  /** The tick of the last frame. A tick that runs again sends only its poses. */
+  #published = 0;
   #events: GameEvent[] = [];
   /** Predictions that the page has been told of. It must hear how each one ends. */
   readonly #told = new Set<number>();
@@ -21,7 +24,7 @@ export class FrameFeed {
   #firstId = 0;
   #lastId = 0;
   /** Set while frames are being skipped. */
-  #cut: Frame['cut'];
+  #cut: Cut | undefined;
 
   constructor(readonly columns: readonly ColumnName[]) {}
 
@@ -31,7 +34,7 @@ export class FrameFeed {
     this.#source = {
       timeline,
       publisher: new Publisher(engine, this.columns),
-      smoother: new Smoother(engine, this.columns.length),
+      smoother: new Smoother(engine),
     };
     this.#firstId = this.#lastId;
     this.#cut = 'start';
@@ -42,14 +45,22 @@ export class FrameFeed {
     if (!this.#cut) this.#source?.smoother.corrected();
   }
 
-  ticked(timeline: Timeline): void {
-    if (this.#frames.length >= MAX_WAITING_SECONDS * timeline.engine.game.tickRate) this.#cut ??= 'jump';
-    this.#collect(timeline);
-    if (!this.#cut) this.#publish();
+  rewound(): void {
+    if (!this.#cut) this.#publishPoses('correction');
   }
 
-  close(timeline: Timeline): void {
+  ticked(): void {
+    const { timeline } = this.#source ?? {};
+    if (!timeline) return;
+    if (this.#ready.poses.length >= MAX_WAITING_SECONDS * timeline.engine.game.tickRate) this.#cut ??= 'jump';
     this.#collect(timeline);
+    if (this.#cut) return;
+    if (timeline.tick > this.#published) this.#publish();
+    else this.#publishPoses();
+  }
+
+  close(): void {
+    if (this.#source) this.#collect(this.#source.timeline);
     this.#source = undefined;
   }
 
@@ -65,17 +76,28 @@ export class FrameFeed {
       );
   }
 
+  #publishPoses(cut?: PoseFrame['cut']): void {
+    if (this.#source) this.#ready.poses.push(this.#source.smoother.apply(this.#source.publisher.poses(cut)));
+  }
+
   #publish(): void {
     if (!this.#source) return;
-    const events = this.#events.splice(0);
-    for (const { id, status } of events) status === 'predicted' ? this.#told.add(id) : this.#told.delete(id);
-    this.#frames.push(this.#source.smoother.apply(this.#source.publisher.publish(events, this.#cut)));
+    const { publisher } = this.#source;
+    const frame = publisher.publish(publisher.capture(this.#events), this.#cut);
+    this.#events = [];
+    for (const { id, status } of frame.events)
+      status === 'predicted' ? this.#told.add(id) : this.#told.delete(id);
+    this.#ready.frames.push(frame);
+    this.#publishPoses(this.#cut);
+    this.#published = frame.tick;
     this.#cut = undefined;
   }
 
-  take(spares: readonly ArrayBuffer[] = []): Frame[] {
+  take(spares: readonly ArrayBuffer[] = []): Frames {
     this.#source?.publisher.recycle(spares);
     if (this.#cut && !this.#source?.timeline.engine.failure) this.#publish();
-    return this.#frames.splice(0);
+    const ready = this.#ready;
+    this.#ready = { frames: [], poses: [] };
+    return ready;
   }
 }

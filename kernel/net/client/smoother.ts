@@ -2,7 +2,7 @@
 
 import { SLOT_MASK } from '../../data/limits.js';
 import type { Engine } from '../../game/engine.js';
-import { type Frame, POSE_WORDS } from '../../timeline/frames.js';
+import { POSE_WORDS, type PoseFrame } from '../../timeline/frames.js';
 
 const HALF_LIFE_SECONDS = 0.06;
 /** In world units, and in a quaternion's parts. */
@@ -31,17 +31,13 @@ export class Smoother {
   readonly #poses: Float32Array;
   readonly #owners: Int32Array;
   readonly #offsets = new Map<number, Offset>();
-  readonly #decay: number;
+  /** The tick of the last frame. */
+  #tick = 0;
 
-  /** `columns` is how many each frame holds. */
-  constructor(
-    readonly engine: Engine,
-    readonly columns: number,
-  ) {
-    const { maxEntities, tickRate } = engine.game;
+  constructor(readonly engine: Engine) {
+    const { maxEntities } = engine.game;
     this.#poses = new Float32Array((maxEntities + 1) * POSE_WORDS);
     this.#owners = new Int32Array(maxEntities + 1);
-    this.#decay = Math.exp(-Math.LN2 / (HALF_LIFE_SECONDS * tickRate));
   }
 
   #keep(slot: number, floats: Float32Array, at: number): void {
@@ -76,9 +72,14 @@ export class Smoother {
   }
 
   /** The next frame, with what is left of each error added to its poses. */
-  apply(frame: Frame): Frame {
+  apply(frame: PoseFrame): PoseFrame {
+    // A correction goes back in time, and the errors grow back with it.
+    const seconds = (frame.tick - this.#tick) / this.engine.game.tickRate;
+    const decay = Math.exp((-Math.LN2 * seconds) / HALF_LIFE_SECONDS);
+    const jumped = frame.cut === 'start' || frame.cut === 'jump';
+    this.#tick = frame.tick;
     const offsets = this.#offsets;
-    const tags = new Int32Array(frame.buffer, 0, frame.poses * POSE_WORDS);
+    const tags = new Int32Array(frame.buffer, 0, frame.count * POSE_WORDS);
     const floats = new Float32Array(frame.buffer, 0, tags.length);
     const untouched: number[] = [];
     for (let at = 0; at < tags.length; at += POSE_WORDS) {
@@ -96,8 +97,7 @@ export class Smoother {
     if (offsets.size === 0) return frame;
 
     const poses = untouched.length + offsets.size;
-    const columns = new Uint8Array(frame.buffer, tags.byteLength);
-    const buffer = new ArrayBuffer(poses * POSE_WORDS * 4 + this.#columnBytes(frame));
+    const buffer = new ArrayBuffer(poses * POSE_WORDS * 4);
     const words = new Int32Array(buffer, 0, poses * POSE_WORDS);
     const drawn = new Float32Array(buffer, 0, words.length);
     let to = 0;
@@ -105,9 +105,9 @@ export class Smoother {
       for (let word = 0; word < POSE_WORDS; word++) words[to++] = tags[at + word] as number;
     for (const [slot, offset] of offsets) {
       const snaps = offset.teleported || offset.entity !== this.#owners[slot];
-      const eases = !snaps && !frame.cut && offset.words.some((word) => Math.abs(word) > NEGLIGIBLE);
+      const eases = !snaps && !jumped && offset.words.some((word) => Math.abs(word) > NEGLIGIBLE);
       for (let word = 0; word < POSE_WORDS; word++) {
-        offset.words[word] = eases ? (offset.words[word] as number) * this.#decay : 0;
+        offset.words[word] = eases ? (offset.words[word] as number) * decay : 0;
         drawn[to + word] = (this.#poses[slot * POSE_WORDS + word] as number) + (offset.words[word] as number);
       }
       if (eases) normalise(drawn.subarray(to + ROTATION, to + POSE_WORDS));
@@ -115,12 +115,7 @@ export class Smoother {
       words[to + TAG] = snaps ? slot | TELEPORTED : slot;
       to += POSE_WORDS;
     }
-    new Uint8Array(buffer, words.byteLength).set(columns.subarray(0, this.#columnBytes(frame)));
-    return { ...frame, buffer, poses };
-  }
-
-  #columnBytes({ slots }: Frame): number {
-    return this.columns * slots * 8;
+    return { ...frame, buffer, count: poses };
   }
 }
 

@@ -9,7 +9,7 @@ import { MAX_SEATS } from '../protocol/settings.js';
 import { Stream } from '../protocol/stream.js';
 import * as wire from '../protocol/wire.js';
 import { SyncedClock } from './clock.js';
-import type { Predictor } from './predictor.js';
+import type { Replica } from './replica.js';
 
 const PING_EVERY_MS = 100;
 const MAX_UNANSWERED_PINGS = 8;
@@ -21,7 +21,7 @@ export class Uplink {
   readonly stream: Stream;
   readonly clock: SyncedClock;
   /** Set once this connection's checkpoint has been loaded. */
-  predictor: Predictor | undefined;
+  replica: Replica | undefined;
   /** Time since the last packet, stalls of this host left out. */
   silentMs = 0;
   closed = false;
@@ -81,7 +81,7 @@ export class Uplink {
   }
 
   #readRecord(reader: ByteReader, nowMs: number): Arrival | undefined {
-    const { predictor } = this;
+    const { replica } = this;
     const kind = reader.uint();
     if (kind === wire.BLOB)
       return { type: 'checkpoint', bytes: wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES).slice() };
@@ -91,30 +91,29 @@ export class Uplink {
       ) as wire.ServerMessage;
       if (message.type !== 'action') return message;
       this.#actions.push(readAction(this.#game, message.action));
-    } else if (!predictor) throw new ProtocolError('the server sent ticks before a checkpoint');
+    } else if (!replica) throw new ProtocolError('the server sent ticks before a checkpoint');
     else if (kind === wire.PING) {
       const phase = reader.byte();
       const sentMs = this.#pingsMs.shift();
       if (phase > 0 && sentMs !== undefined)
-        this.clock.sample(sentMs, predictor.confirmed + (phase - 1) / 254, nowMs);
-    } else this.#readTick(reader, kind - wire.FIRST_STEP, predictor);
+        this.clock.sample(sentMs, replica.confirmed + (phase - 1) / 254, nowMs);
+    } else this.#readTick(reader, kind - wire.FIRST_STEP, replica);
     return undefined;
   }
 
-  #readTick(reader: ByteReader, head: number, predictor: Predictor): void {
+  #readTick(reader: ByteReader, head: number, replica: Replica): void {
     const listed = Math.floor(head / 2);
-    const offered = this.#offered.get(predictor.confirmed);
+    const offered = this.#offered.get(replica.confirmed);
     if (listed >= 1 << MAX_SEATS || (head % 2 === 1 && !offered))
       throw new ProtocolError('the server sent an unknown record');
-    const inputs = predictor.confirmedInputs.slice();
-    if (head % 2 === 1) inputs[predictor.player as number] = offered;
+    const inputs = replica.confirmedInputs.slice();
+    if (head % 2 === 1) inputs[replica.player as number] = offered;
     for (let player = 0; listed >> player > 0; player++)
       if ((listed >> player) & 1)
         inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.#game.codec.neutral);
     const hashByte = reader.byte();
-    this.#offered.delete(predictor.confirmed);
-    Object.assign(predictor.confirmedInputs, inputs);
-    predictor.confirm(this.#actions.splice(0), hashByte);
+    this.#offered.delete(replica.confirmed);
+    replica.confirm(inputs, this.#actions.splice(0), hashByte);
   }
 
   close(): void {

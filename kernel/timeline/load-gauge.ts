@@ -1,0 +1,27 @@
+/** A correction reruns up to three ticks, which must fit in one. */
+const HEAVY_SHARE = 1 / 4;
+const LIGHT_SHARE = 1 / 6;
+/** How many more slow replies than quick ones make a game heavy. Its first ticks, which run cold, do not. */
+const PATIENCE = 8;
+const FIRST_RETRY = 120;
+
+/** Judges whether a game's ticks are too slow to rerun in time. */
+export class LoadGauge {
+  heavy = false;
+  #strain = 0;
+  /** How many quick replies end a heavy spell. It doubles, because trailing saves no snapshots and so looks quicker. */
+  #retry = FIRST_RETRY;
+
+  /** `share` is the part of a tick's time that running it took. */
+  note(share: number): void {
+    const slow = share > (this.heavy ? LIGHT_SHARE : HEAVY_SHARE);
+    this.#strain = Math.max(0, Math.min(this.#retry, this.#strain + (slow ? 1 : -1)));
+    if (!this.heavy && this.#strain >= PATIENCE) {
+      this.heavy = true;
+      this.#strain = this.#retry;
+    } else if (this.heavy && this.#strain === 0) {
+      this.heavy = false;
+      this.#retry *= 2;
+    }
+  }
+}
