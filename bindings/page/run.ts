@@ -65,10 +65,15 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
     });
   }
 
-  /** A command sent before a jump in time must not run after it. */
+  /** The host must have every change from before a jump in time, to keep what is held and drop taps and commands. */
   #jump(name: string, work: () => Promise<void>): Promise<void> {
-    this.pending = this.pending.filter((change) => 'set' in change);
-    return this.#control(name, work);
+    const before = new Set(this.pending);
+    return this.#control(name, async () => {
+      const changes = this.pending.filter((change) => before.has(change));
+      this.pending = this.pending.filter((change) => !before.has(change));
+      if (changes.length > 0) await this.connection.call('queue', changes);
+      await work();
+    });
   }
 
   #open(name: string, options: () => OpenOptions): Promise<void> {

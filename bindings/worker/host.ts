@@ -3,7 +3,7 @@
 import { GameError, UsageError } from '../../kernel/data/errors.js';
 import { describe } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
-import { InputQueue, type StampedChange } from '../../kernel/input/input-queue.js';
+import { type InputChange, InputQueue, type StampedChange } from '../../kernel/input/input-queue.js';
 import { resumeTimeline, writeCheckpoint } from '../../kernel/tape/checkpoint.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { timelineFromTape } from '../../kernel/tape/play.js';
@@ -103,6 +103,11 @@ export class Host extends BaseHost {
   /** Corrects the guessed poses for changes that the next advance will bring. */
   guess(changes: readonly StampedChange[]): Update {
     return { ...this.#update((play) => play.guess(changes)), urgent: true };
+  }
+
+  /** Changes for the next tick. */
+  queue(changes: readonly InputChange[]): void {
+    this.#queue?.push(changes.map((change) => ({ ...change, tick: 0 })));
   }
 
   /** Goes to any tick of the tape or of the run so far. */

@@ -192,6 +192,16 @@ test('a pause shows the last final tick exactly, with its velocity, and play goe
   expect(await frames(50, 52, 0.5)).toEqual(closeTo([10, 10.5, 11, 11.5, 12]));
 });
 
+test('a restart keeps what is held, and drops the taps and commands from before it', async () => {
+  const { run, frames, set, events } = await open();
+  await frames(0, 5);
+  for (const values of [{ fire: true }, { fire: false }, { push: 1 }]) await set(5.5, values);
+  run.send('fail');
+  await run.restart();
+  expect((await frames(10, 15)).at(-1)).toBeCloseTo(5, 3);
+  expect([events, (await run.tape()).inputs]).toEqual([[], [{ tick: 0, set: { push: 1 } }]]);
+});
+
 test('after a seek back, every event of the replayed ticks comes again', async () => {
   const { run, frames, set, events } = await open();
   await frames(0, 29);
