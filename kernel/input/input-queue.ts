@@ -47,6 +47,15 @@ export class InputQueue {
     for (const { kind, offset } of this.codec.fields.values()) if (kind === 'delta') held[offset] = 0;
   }
 
+  /** To guess what later ticks will get, without using anything up. */
+  clone(): InputQueue {
+    const copy = new InputQueue(this.codec);
+    copy.push(this.#waiting);
+    for (const [player, { held, edges }] of this.#players)
+      copy.#players.set(player, { held: held.slice(), edges: new Map(edges) });
+    return copy;
+  }
+
   #apply(player: number, set: InputValues): void {
     const input = this.#players.get(player) ?? {
       held: this.codec.neutral.slice(),

@@ -10,6 +10,8 @@ export type History =
   /** Prediction: back to the confirmed tick, with a snapshot at least every `everyTicks`. */
   | { readonly keep: 'unconfirmed'; readonly everyTicks?: number };
 
+type Keep = (snapshot: EngineSnapshot, index: number) => boolean;
+
 const DEFAULT_BUDGET_BYTES = 192 * 1024 * 1024;
 
 /** Roughly, a chart's XState snapshot with a small context. */
@@ -27,6 +29,9 @@ export class Keyframes {
   #snapshots: EngineSnapshot[] = [];
   readonly #sizes = new WeakMap<EngineSnapshot, { previousTick: number | undefined; bytes: number }>();
   #everyTicks = 0;
+  /** In local play, ticks from this one on are guesses. Each has a snapshot in `#recent`, outside the budget. */
+  guessFrom = Infinity;
+  #recent: EngineSnapshot[] = [];
   #budgetBytes = 0;
 
   constructor(
@@ -45,13 +50,18 @@ export class Keyframes {
   }
 
   latestAt(tick: number): EngineSnapshot | undefined {
-    return this.#snapshots.findLast((snapshot) => snapshot.tick <= tick);
+    const isEarlier = (snapshot: EngineSnapshot) => snapshot.tick <= tick;
+    const kept = this.#snapshots.findLast(isEarlier);
+    const recent = this.#recent.findLast(isEarlier);
+    return recent && recent.tick > (kept?.tick ?? -1) ? recent : kept;
   }
 
   /** Called before each step. */
   offer(confirmed: number): void {
     const { history, engine } = this;
     if (history.keep === 'nothing') return;
+    if (engine.tick >= this.guessFrom && engine.tick > (this.#recent.at(-1)?.tick ?? -1))
+      this.#recent.push(engine.save());
     const last = this.#snapshots.at(-1);
     if (last && last.tick >= engine.tick) return;
     // A snapshot at the confirmed tick is never invalidated, so a rollback that passes it saves there and nowhere else.
@@ -84,6 +94,7 @@ export class Keyframes {
   }
 
   dropAfter(tick: number): void {
+    this.#recent = this.#filter(this.#recent, (snapshot) => snapshot.tick <= tick);
     if ((this.#snapshots.at(-1)?.tick ?? 0) > tick) this.#retain((snapshot) => snapshot.tick <= tick);
   }
 
@@ -93,13 +104,22 @@ export class Keyframes {
     if (oldest && oldest !== this.#snapshots[0]) this.#retain((snapshot) => snapshot.tick >= oldest.tick);
   }
 
+  dropRecentBefore(tick: number): void {
+    this.#recent = this.#filter(this.#recent, (snapshot) => snapshot.tick >= tick);
+  }
+
   /** Keeps only the start, which every branch shares. */
   dropBranch(): void {
+    this.dropRecentBefore(Infinity);
     this.#retain((snapshot) => snapshot.tick === 0);
   }
 
-  #retain(keep: (snapshot: EngineSnapshot, index: number) => boolean): void {
-    this.#snapshots = this.#snapshots.filter((snapshot, index) => {
+  #retain(keep: Keep): void {
+    this.#snapshots = this.#filter(this.#snapshots, keep);
+  }
+
+  #filter(snapshots: EngineSnapshot[], keep: Keep): EngineSnapshot[] {
+    return snapshots.filter((snapshot, index) => {
       if (!keep(snapshot, index)) this.engine.release(snapshot);
       return keep(snapshot, index);
     });

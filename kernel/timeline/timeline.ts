@@ -46,9 +46,14 @@ export class Timeline {
     return this.engine.tick;
   }
 
+  /** Ticks before this one have run with the inputs that the log now holds. */
+  get validTick(): number {
+    return Math.min(this.tick, this.#stale);
+  }
+
   /** Ticks before this one have their last inputs and have run with them: their hashes can be compared. */
   get finalTick(): number {
-    return Math.min(this.tick, this.#stale, this.history.keep === 'unconfirmed' ? this.#confirmed : Infinity);
+    return Math.min(this.validTick, this.history.keep === 'unconfirmed' ? this.#confirmed : Infinity);
   }
 
   /** The hash of the state that `tick` left. */
@@ -74,10 +79,10 @@ export class Timeline {
     this.#invalidate(tick);
   }
 
-  /** Forgets the log from the present on, to play on from here. */
-  dropFuture(): void {
-    this.log.truncate(this.tick);
-    this.keyframes.dropAfter(this.tick);
+  /** Forgets the log from the present or a later tick on, to play on from there. */
+  dropFuture(tick = this.tick): void {
+    this.log.truncate(tick);
+    this.keyframes.dropAfter(tick);
   }
 
   #requireOpen(tick: number): void {
@@ -91,13 +96,19 @@ export class Timeline {
     if (tick < this.tick) this.#stale = Math.min(this.#stale, tick);
   }
 
-  /** Promises that no tick before this one will change. Call it before `advanceTo`, which can then save less. */
+  /**
+   * Promises that no tick before this one will change. Call it before `advanceTo`, which can then save less.
+   * A run that can seek may take the promise back.
+   */
   confirm(tick: number): void {
-    this.#confirmed = Math.max(this.#confirmed, tick);
+    if (this.history.keep === 'keyframes') this.keyframes.guessFrom = tick;
+    else this.#confirmed = Math.max(this.#confirmed, tick);
     this.#finalise();
   }
 
   #finalise(): void {
+    // A pause shows the last final tick, which it runs again.
+    this.keyframes.dropRecentBefore(Math.min(this.#stale, this.keyframes.guessFrom) - 1);
     if (this.history.keep !== 'unconfirmed') return;
     this.#announced = Math.max(this.#announced, this.finalTick);
     this.events.settle(this.finalTick);
@@ -113,7 +124,8 @@ export class Timeline {
     const keyframe = this.keyframes.latestAt(Math.min(target, this.#stale));
     if (mustGoBack && !keyframe)
       throw new UsageError(`cannot go back to tick ${target}: this run keeps no history that far`);
-    if (keyframe && (mustGoBack || keyframe.tick > this.tick)) {
+    // The very next tick is stepped even if it has a keyframe, so that its events happen.
+    if (keyframe && (mustGoBack || keyframe.tick > this.tick + 1)) {
       this.#restore(keyframe);
       this.events.rollBack(keyframe.tick);
     }
