@@ -88,10 +88,13 @@ export class EventLedger {
   }
 
   #confirm(prediction: Prediction): void {
-    const { event, announced } = prediction;
-    const wasRight = matches(announced, event.data, equal);
-    if (!wasRight) this.#cancel(prediction);
-    this.#notices.push({ ...event, id: wasRight ? event.id : this.#nextId++, status: 'confirmed' });
+    let { event } = prediction;
+    if (!matches(prediction.announced, event.data, equal)) {
+      this.#cancel(prediction);
+      event = { ...event, id: this.#nextId++ };
+      this.#notices.push(event);
+    }
+    this.#notices.push({ ...event, status: 'confirmed' });
   }
 
   #cancel({ event, announced }: Prediction): void {

@@ -21,7 +21,7 @@ test('keyframes count the state in their budget, and memory() reports it', async
 
 test.each([
   [2.5, ['1 predicted 2.5', '1 confirmed 2.5']],
-  [2.6, ['1 predicted 2.5', '1 cancelled 2.5', '2 confirmed 2.6']],
+  [2.6, ['1 predicted 2.5', '1 cancelled 2.5', '2 predicted 2.6', '2 confirmed 2.6']],
   [100, ['1 predicted 2.5', '2 predicted 100', '2 confirmed 100', '1 cancelled 2.5']],
 ])('the page learns that a hit predicted at 2.5 was truly %d', async (truth, notices) => {
   const tick = (world) =>
