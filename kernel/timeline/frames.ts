@@ -3,6 +3,7 @@
 import type { StateValue } from 'xstate';
 import type { ChartState } from '../charts/charts.js';
 import { UsageError, unknownName } from '../data/errors.js';
+import { POSE_BYTES } from '../data/layout.js';
 import { compareSnapshots, type TableSnapshot } from '../data/table.js';
 import type { Engine } from '../game/engine.js';
 import type { Column } from '../world/components.js';
@@ -10,7 +11,7 @@ import type { EntityAppearance } from '../world/entities.js';
 import type { GameEvent } from './events.js';
 
 /** Words in a pose: position, the slot with `TELEPORTED` as its sign bit, rotation. */
-export const POSE_WORDS = 8;
+export const POSE_WORDS = POSE_BYTES / 4;
 
 export type ColumnName = readonly [component: string, field: string];
 
