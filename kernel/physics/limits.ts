@@ -1,6 +1,7 @@
 // What Rapier would panic on, or never finish. The call that asks for it is refused, and changes nothing.
 import { show } from '../data/errors.js';
 import type { Rapier } from '../world/world.js';
+import type { Character } from './controllers/character/character.js';
 import { before, collidersOf } from './corrections/wrap.js';
 import type { Physics } from './physics.js';
 import type { RapierNamespace } from './rapier/internals.js';
@@ -205,4 +206,11 @@ export function installLimits(instance: Physics['instance']): void {
   limitQueries(rapier, () => instance.owner as Physics);
   limitIndices(rapier);
   limitWheels(rapier);
+  before(
+    rapier.KinematicCharacterController.prototype as Character,
+    ['setShape'],
+    (_, shape: Rapier.Shape) => {
+      if (shape instanceof rapier.Polyline) throw new Error('character.setShape: a polyline has no volume');
+    },
+  );
 }

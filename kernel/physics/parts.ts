@@ -28,12 +28,15 @@ export class Parts {
   readonly colliderOwners = new Table<Entity>();
   /** By the index of a multibody's link: the handle of the link that it hangs from. Stale once the joint is gone. */
   readonly linkParents = new Table<number>();
+  /** By the index of a polyline's collider: its vertices, which Rapier cannot read back. */
+  readonly polylines = new Table<readonly number[]>();
   readonly tables = [
     this.bodies,
     this.looseColliders,
     this.bodyOwners,
     this.colliderOwners,
     this.linkParents,
+    this.polylines,
   ];
 
   constructor(
@@ -124,12 +127,35 @@ export class Parts {
         (descriptor.isSensor ? ActiveCollisionTypes.KINEMATIC_FIXED : 0);
     const collider = this.world.colliders.createCollider(this.world.bodies, prepared, body?.handle as number);
     this.colliderOwners.set(indexOfHandle(collider.handle), entity);
+    this.noteShape(collider, descriptor.shape);
     if (!body) {
       this.looseColliders.set(entity & SLOT_MASK, collider.handle);
       this.placeLoose(entity, collider);
       this.describe(entity);
     }
     return collider;
+  }
+
+  noteShape({ handle }: Rapier.Collider, shape: Rapier.Shape): void {
+    if (shape instanceof this.instance.rapier.Polyline)
+      this.polylines.set(indexOfHandle(handle), Object.freeze([...shape.vertices]));
+  }
+
+  /** A new copy of a collider's shape, with what Rapier's own reader leaves out. */
+  shapeOf(handle: number): Rapier.Shape {
+    const { Shape, Polyline, Voxels } = this.instance.rapier;
+    const { raw } = this.world.colliders;
+    const shape = Shape.fromRaw(raw, handle);
+    if (shape instanceof Voxels) {
+      // Rapier gives a vector in its heap, which is freed with the tick.
+      const { x, y, z } = shape.voxelSize;
+      return new Voxels(shape.data, { x, y, z });
+    }
+    if (!(shape instanceof Polyline)) return shape;
+    // A soft rope's points are its particles.
+    if (raw.coIsDeformable(handle)) return new Polyline(new Float32Array(0));
+    const vertices = Float32Array.from(this.polylines.get(indexOfHandle(handle)) ?? []);
+    return new Polyline(vertices, shape.indices, shape.flags);
   }
 
   colliderHandles(body: number): number[] {

@@ -280,3 +280,17 @@ test('a joint to a disabled body holds nothing', async () => {
   });
   expect(height).toEqual([2, expect.closeTo(-2.2, 1), 0]);
 });
+
+test("a polyline's vertices and a voxel's size can be read back", async () => {
+  const seen = await outcome({
+    setup({ spawn, rapier: { ColliderDesc } }) {
+      const line = ColliderDesc.polyline(Float32Array.of(0, 0, 0, 1, 2, 3));
+      spawn({
+        kind: 'level',
+        colliders: [line, ColliderDesc.voxels(new Int32Array(3), { x: 1, y: 2, z: 3 })],
+      });
+    },
+    observe: ({ body }) => [[...body(1).collider(0).shape.vertices], body(1).collider(1).shape.voxelSize],
+  });
+  expect(seen).toEqual([[0, 0, 0, 1, 2, 3], { x: 1, y: 2, z: 3 }]);
+});

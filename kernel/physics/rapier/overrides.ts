@@ -51,17 +51,19 @@ export function installOverrides(instance: RapierInstance): void {
   // Removing a body would sweep every collider, for the sake of soft bodies. `trackSoftBodies` unmaps theirs.
   rapier.ColliderSet.prototype.unmapRemovedColliders = () => {};
 
+  const { setShape } = rapier.Collider.prototype;
+  rapier.Collider.prototype.setShape = function (shape) {
+    setShape.call(this, shape);
+    owner().parts.noteShape(this, shape);
+  };
+
   // A cached shape would go stale on a restore, so there is no cache.
   Object.defineProperties(rapier.Collider.prototype, {
     _shape: { get() {}, set() {} },
     shape: {
       configurable: true,
       get(this: Wrapper) {
-        const shape = rapier.Shape.fromRaw(owner().world.colliders.raw, this.handle);
-        if (!(shape instanceof rapier.Voxels)) return shape;
-        // Rapier gives a vector in its heap, which is freed with the tick.
-        const { x, y, z } = shape.voxelSize;
-        return new rapier.Voxels(shape.data, { x, y, z });
+        return owner().parts.shapeOf(this.handle);
       },
     },
   });

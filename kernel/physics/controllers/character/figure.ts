@@ -21,6 +21,8 @@ export class Figure {
     readonly up: Vector,
   ) {
     this.pieces = allOf(shape).map((piece) => piece.transformed(pose));
+    if (this.pieces.length === 0 || this.pieces.some(({ kind }) => kind === 'half-space'))
+      throw new Error('a character needs a shape of finite size, such as a capsule');
     this.bounds = this.pieces.map(({ bounds }) => bounds).reduce((all, each) => all.union(each));
     const extent = (direction: Vector) =>
       this.pieces.reduce((most, piece) => Math.max(most, piece.extent(direction)), -Infinity);
