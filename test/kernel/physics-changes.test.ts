@@ -294,3 +294,18 @@ test("a polyline's vertices and a voxel's size can be read back", async () => {
   });
   expect(seen).toEqual([[0, 0, 0, 1, 2, 3], { x: 1, y: 2, z: 3 }]);
 });
+
+test('a vehicle that setup has updated is updated in tick 0 too, as after a restore', async () => {
+  const sim = await simOf({
+    setup(world) {
+      spawnFloor(world);
+      const vehicle = world.vehicle(spawnBall(world, [0, 0.8, 0]));
+      vehicle.addWheel(ZERO, DOWN, { x: 1, y: 0, z: 0 }, 1, 0.3);
+      vehicle.updateVehicle(world.dt);
+    },
+  });
+  const start = sim.save();
+  const hashes = run(sim, 3);
+  sim.restore(start);
+  expect(run(sim, 3)).toEqual(hashes);
+});

@@ -2,6 +2,7 @@
 import type { Tree } from '../../data/data.js';
 import { requireKnownKeys } from '../../data/errors.js';
 import type { Entity, Rapier } from '../../world/world.js';
+import { collidersOf } from '../corrections/wrap.js';
 import type { Physics } from '../physics.js';
 import { findBadNumber } from '../rapier/arguments.js';
 import type { RapierInstance } from '../rapier/instance.js';
@@ -88,6 +89,10 @@ export class Controllers {
       options,
       type === 'pid' ? ['kp', 'ki', 'kd', 'axes'] : CHARACTER_OPTIONS,
     );
+    const isEndless = (collider: Rapier.Collider) =>
+      collider.shapeType() === this.physics.rapier.ShapeType.HalfSpace;
+    if (type === 'character' && collidersOf(body).some(isEndless))
+      throw new Error('world.character: a half-space cannot be a character; use a capsule');
     const problem = findBadNumber(options);
     if (problem) throw new Error(`world.${type}: options${problem}`);
     const wrapper = this.instance.keep(() => this.#create(type, body, options));

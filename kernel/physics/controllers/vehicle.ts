@@ -32,8 +32,9 @@ export function correctVehicles(rapier: RapierNamespace, owner: () => Physics): 
 
   const { updateVehicle } = prototype;
   prototype.updateVehicle = function (dt, flags, groups, predicate) {
-    const { controllers, corrections, world } = owner();
-    controllers.updated.add(this);
+    const { controllers, corrections, world, host } = owner();
+    // An update in setup must not stand in for that of tick 0.
+    if (!host.settingUp) controllers.updated.add(this);
     const chassis = this.chassis();
     if (!chassis.isEnabled()) return;
     corrections.searchTree.update();
