@@ -1,6 +1,6 @@
 import type { StateValue } from 'xstate';
 import type { Tree } from '../../kernel/data/data.js';
-import { show, UsageError } from '../../kernel/data/errors.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import { SLOT_MASK } from '../../kernel/data/limits.js';
 import { ActionSender } from '../../kernel/game/action-sender.js';
 import type { Dump } from '../../kernel/game/dump.js';
@@ -19,6 +19,7 @@ import type { Connection } from './connection.js';
 import { Controls } from './controls.js';
 import type { EntityView } from './entity-view.js';
 import { toRunError } from './failure.js';
+import { FrameClock } from './frame-clock.js';
 import { type EventHandler, EventListeners, safely } from './listeners.js';
 import { Mirror } from './mirror.js';
 
@@ -65,6 +66,7 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
   protected readonly setup: RunSetup;
   protected readonly pacer: Pacer;
   readonly #sink: (changes: readonly TimedChange[]) => void;
+  readonly #clock = new FrameClock();
   readonly #life = new AbortController();
   readonly #events = new EventListeners();
   readonly #subscribers = new Set<(observed: Observed) => void>();
@@ -155,8 +157,7 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
 
   /** Pass the timestamp from `requestAnimationFrame`, then draw. */
   frame(nowMs: number): void {
-    if (!Number.isFinite(nowMs))
-      throw new UsageError(`frame needs the timestamp that requestAnimationFrame gives, got ${show(nowMs)}`);
+    this.#clock.check(nowMs);
     if (this.signal.aborted) return;
     this.frames++;
     this.#frameMs = nowMs;

@@ -30,6 +30,8 @@ const isPadSource = (source: Source) => /^Pad|Stick/.test(source);
 
 /** Turns devices into the game's inputs. */
 export class Controls<Schema extends InputSchema = InputSchema> {
+  /** @internal Called in each frame, once gamepads have been read and before input is sent. */
+  readonly polled = new Set<(timeMs: number, elapsedMs: number) => void>();
   #muted = false;
   readonly #schema: InputSchema;
   readonly #codec: InputCodec;
@@ -113,11 +115,11 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   }
 
   /** Makes a stick relative to a camera that is turned `yaw` radians about the y axis. Call it whenever the camera turns. */
-  turn(stick: keyof Schema & string, yaw: number, player = 0): void {
+  turn(stick: keyof Schema & string, yaw: number, player = 0, timeMs = this.#frameMs): void {
     if (this.#codec.field(stick).kind !== 'stick' || !Number.isFinite(yaw))
       throw new UsageError('turn needs the name of a stick and a finite angle');
     this.#player(player).turns.set(stick, yaw);
-    this.#refresh(this.#frameMs);
+    this.#refresh(timeMs);
   }
 
   /** How far a source is pressed, 0 to 1. For what stays on the page, such as a camera on the right stick. */
@@ -127,11 +129,13 @@ export class Controls<Schema extends InputSchema = InputSchema> {
 
   /** @internal */
   poll(timeMs: number): void {
+    const elapsedMs = Math.max(0, timeMs - this.#frameMs);
     this.#frameMs = timeMs;
     const pads = pollGamepads(this.#listener, timeMs);
     if (pads < this.#pads)
       this.#release(timeMs, (key) => isPadSource(key) && Number(key.split(' ')[1]) >= pads);
     this.#pads = pads;
+    for (const listener of this.polled) listener(timeMs, elapsedMs);
   }
 
   #release(timeMs: number, which: (key: string) => boolean): void {

@@ -4,7 +4,7 @@ export type { Controls } from './controls.js';
 export { type EntityView, inState } from './entity-view.js';
 export { RunError } from './failure.js';
 export type { EventHandler } from './listeners.js';
-export { type Look, type LookOptions, mouseLook } from './mouse-look.js';
+export { type Look, type LookOptions, type MouseLook, mouseLook } from './mouse-look.js';
 export type { Run, RunMark, RunStats, TimedChange } from './run.js';
 export { type RunOf, type StartOptions, start } from './start.js';
 export { type TouchOptions, touchControls } from './touch.js';

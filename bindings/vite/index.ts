@@ -31,6 +31,7 @@ export interface PluginOptions {
 const PAGE_DEPENDENCIES = [
   '@jridgewell/trace-mapping',
   'comlink',
+  'dequal',
   'fflate',
   'three',
   'three/addons/geometries/ConvexGeometry.js',

@@ -234,3 +234,22 @@ test('every call settles when the run is disposed of, or its worker dies', async
   });
   expect(killed).toMatch(/worker stopped/);
 });
+
+test('frame says so when it is given seconds, or the time since the last frame', async () => {
+  const messages = await lab.page.evaluate(async () => {
+    await open();
+    const attempt = async (timeOf) => {
+      for (let frame = 0; frame < 25; frame++) {
+        run.frame(timeOf(frame));
+        await new Promise((resolve) => setTimeout(resolve, 8));
+      }
+      return 'accepted';
+    };
+    const messages = [];
+    for (const timeOf of [(n) => now + n / 2, () => now, (n) => n / 120, (n) => 0.008 + (n % 2) / 1e4])
+      messages.push(await attempt(timeOf).catch((error) => error.message));
+    return messages;
+  });
+  const seconds = expect.stringMatching(/looks like seconds; it needs milliseconds/);
+  expect(messages).toEqual(['accepted', 'accepted', seconds, seconds]);
+});
