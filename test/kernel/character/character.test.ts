@@ -93,6 +93,31 @@ test.each([
   },
 );
 
+test('a collider that was added in a tick that is rolled back leaves nothing behind', async () => {
+  let half = 1.5;
+  const { sim } = await play(1, withWall, (world, { hero, wall }) => {
+    if (world.tick === 0) return;
+    world.physics.createCollider(world.rapier.ColliderDesc.cuboid(half, 2, 2), world.body(wall));
+    world.character(hero).move(v(5, 0, 0));
+    if (half === 1.5) throw new Error('abandoned');
+  });
+  const snapshot = sim.save();
+  expect(() => sim.step()).toThrow('abandoned');
+  sim.restore(snapshot);
+  half = 1;
+  sim.step();
+  expect(sim.observe().at.hero[0]).toBeCloseTo(1.18);
+});
+
+test('it keeps its pace and climbs steps 8 km from the origin', async () => {
+  const build = (world) => {
+    for (let i = 0; i < 9; i++) box(world, [0.5, 0.5, 9], [8000 + i, 0.25 * Math.max(0, i - 4) - 0.5, 8000]);
+    return { hero: spawnHero(world, [8000, STANDING, 8000]) };
+  };
+  const { at } = await play(240, build, east(2));
+  expect(at.hero).toEqual([expect.closeTo(8008, 0), ...near(1 + STANDING, 8000)]);
+});
+
 test('it crouches under a beam, is refused standing up there, and stands up beyond it', async () => {
   const build = heroAnd((world) => ({ beam: box(world, [1, 0.5, 2], [2, 1.6, 0]) }));
   const { at, notes } = await play(150, build, (world, { hero }, notes) => {

@@ -4,7 +4,7 @@ import { tour } from './tour.js';
 test('characters keep every rule on every tick of seeded levels, also under rollback', async () => {
   const counts = {};
   for (let seed = 1; seed <= 7; seed++) expect(await tour(seed, 300, { counts })).toEqual([]);
-  expect(Object.keys(counts)).toHaveLength(14);
+  expect(Object.keys(counts)).toHaveLength(16);
 });
 
 test("the oracle finds fault with Rapier's own movement", async () => {

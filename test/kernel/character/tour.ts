@@ -142,6 +142,13 @@ function* rulesFor(plan, was, now, others) {
   if (now.grounded && !moving && !crowded) yield ['touches its ground', now.touchesGround];
   if (!was || now.teleported || crowded) return;
 
+  if (!moving && !now.crushed && !was.crushed) {
+    const way = Math.hypot(now.wish.x, now.wish.z);
+    const mostRise = Math.max(0, now.wish.y) + way * Math.tan(plan.maxSlope) + plan.stepHeight * (2 + way / plan.radius);
+    yield ['goes no farther than asked', now.at.y - was.at.y < mostRise && (!now.grounded || distanceTo(was.at, now.at) < way + plan.radius)];
+    if (!was.grounded && !now.grounded && now.wish.y < -0.02) yield ['falls unless it stands', now.at.y < was.at.y];
+  }
+
   const walking = was.grounded && now.wish.y <= 0;
   if (walking && was.standsOn === 'floor' && (!station || station === 'ghosts')) {
     yield ['keeps its height', now.standsOn === 'floor' && Math.abs(now.feet - plan.offset) < 0.001];

@@ -3,7 +3,6 @@ import { SLOT_MASK } from '../../../data/limits.js';
 import type { Entity, Rapier } from '../../../world/world.js';
 import { indexOfHandle } from '../../rapier/internals.js';
 import { Figure } from './figure.js';
-import type { Pieces } from './geometry/pieces.js';
 import {
   compose,
   equalTransforms,
@@ -77,7 +76,8 @@ export class Actor {
     return undefined;
   }
 
-  figure(solid: Solid, rotation: Rotation, shape: Pieces = solid.pieces): Figure {
+  figure(solid: Solid, rotation: Rotation): Figure {
+    const shape = solid.pieces;
     const pose = compose({ position: ZERO, rotation }, this.#scene.reader.poseOnBody(solid.index));
     const { up } = this.settings;
     const known = this.#figure;

@@ -6,7 +6,7 @@ import type { RapierNamespace } from '../../rapier/internals.js';
 import type { Controller } from './actor.js';
 import { scale, type Vector, vector } from './geometry/vector.js';
 import { move } from './move.js';
-import { placeForShape } from './reshape.js';
+import { reshape } from './reshape.js';
 import { AT_FIRST, type Touched } from './state.js';
 
 export interface CharacterOptions {
@@ -148,15 +148,8 @@ export function addCharacterHelpers(rapier: RapierNamespace, owner: () => Physic
       return copy(move(characters.scene, characters.actorOf(this), copy(translation)));
     },
     setShape(shape) {
-      const { controllers, instance } = owner();
-      const place = placeForShape(controllers.characters.scene, controllers.characters.actorOf(this), shape);
-      if (!place) return false;
-      // These go through the guards, as the game's own calls would, so that the kernel hears of them.
-      instance.trusted = false;
-      place.collider.setTranslationWrtParent(place.offset);
-      place.collider.setShape(shape);
-      instance.trusted = true;
-      return true;
+      const { characters } = owner().controllers;
+      return reshape(characters.scene, characters.actorOf(this), shape);
     },
     get grounded() {
       return this._state.grounded;

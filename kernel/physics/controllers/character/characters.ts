@@ -8,6 +8,8 @@ import { length, minus } from './geometry/vector.js';
 import { Scene } from './scene.js';
 import { hashState } from './state.js';
 
+const RESHAPES = /^set(Shape|Radius|Round|Half|Voxel)/;
+
 /** One simulation's characters. */
 export class Characters {
   readonly scene: Scene;
@@ -46,8 +48,9 @@ export class Characters {
   /** The game has changed a body, a collider or a controller. */
   noteWrite(wrapper: object, method: string): void {
     const { physics, scene } = this;
-    if (wrapper instanceof physics.rapier.Collider) scene.noteChange((wrapper as Wrapper).handle);
-    else if (wrapper instanceof physics.rapier.KinematicCharacterController) {
+    if (wrapper instanceof physics.rapier.Collider) {
+      if (RESHAPES.test(method)) scene.noteChange((wrapper as Wrapper).handle);
+    } else if (wrapper instanceof physics.rapier.KinematicCharacterController) {
       if (method !== 'move') this.actorOf(wrapper).forgetSettings();
     } else if (method === 'setNextKinematicTranslation') {
       const actor = this.#actors.get(physics.entityOf(wrapper));

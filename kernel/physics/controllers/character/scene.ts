@@ -33,7 +33,6 @@ export class Scene {
   noteChange(handle: number): void {
     const index = indexOfHandle(handle);
     if (this.#solids[index]) this.#solids[index] = undefined;
-    this.#shortLived.add(index);
   }
 
   noteTravel(character: Entity, distance: number): void {
@@ -59,7 +58,8 @@ export class Scene {
       const collider = physics.world.colliders.get(handle) as Rapier.Collider;
       solid = new Solid(handle, index, entity, version, piecesOf(physics.rapier, collider.shape));
       this.#solids[index] = solid;
-      if (entity === 0 || collider.isDeformable()) this.#shortLived.add(index);
+      // An entity's list of shapes catches up only when the tick ends, which it may never do.
+      if (entity === 0 || physics.hasStaleAppearance(entity) || collider.isDeformable()) this.#shortLived.add(index);
     }
     solid.body = reader.parent(index);
     solid.kind = this.#kindOf(solid);
