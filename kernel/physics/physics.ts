@@ -202,6 +202,11 @@ export class Physics {
     }
   }
 
+  /** Whether its colliders have changed in this tick. */
+  hasStaleAppearance(entity: Entity): boolean {
+    return this.#changedAppearances.has(entity);
+  }
+
   /** Brings colliders' poses and the search tree up to date. */
   beforeSearch(): void {
     this.corrections.searchTree.update();

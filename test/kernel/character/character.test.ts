@@ -304,6 +304,10 @@ test.each([
     (world) => world.character(spawnHero(world, [0, 1, 0])).setShape(world.rapier.ColliderDesc.ball(1)),
     /a shape must come from/,
   ],
+  [
+    (world) => world.character(spawnHero(world, [0, 1, 0])).setShape(new world.rapier.HalfSpace(v(0, 1, 0))),
+    /needs a shape of finite size/,
+  ],
 ])('a mistake is named: %#', async (act, message) => {
   await expect(play(1, withWall, act)).rejects.toThrow(message);
 });

@@ -144,9 +144,15 @@ function* rulesFor(plan, was, now, others) {
 
   if (!moving && !now.crushed && !was.crushed) {
     const way = Math.hypot(now.wish.x, now.wish.z);
-    const mostRise = Math.max(0, now.wish.y) + way * Math.tan(plan.maxSlope) + plan.stepHeight * (2 + way / plan.radius);
-    yield ['goes no farther than asked', now.at.y - was.at.y < mostRise && (!now.grounded || distanceTo(was.at, now.at) < way + plan.radius)];
-    if (!was.grounded && !now.grounded && now.wish.y < -0.02) yield ['falls unless it stands', now.at.y < was.at.y];
+    const mostRise =
+      Math.max(0, now.wish.y) + way * Math.tan(plan.maxSlope) + plan.stepHeight * (2 + way / plan.radius);
+    yield [
+      'goes no farther than asked',
+      now.at.y - was.at.y < mostRise && (!now.grounded || distanceTo(was.at, now.at) < way + plan.radius),
+    ];
+    // In a longer move it may touch down, climb and leave the ground again.
+    if (!was.grounded && !now.grounded && now.wish.y < -0.02 && way < plan.radius * 0.8)
+      yield ['falls unless it stands', now.at.y < was.at.y];
   }
 
   const walking = was.grounded && now.wish.y <= 0;

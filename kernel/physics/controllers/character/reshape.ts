@@ -11,12 +11,7 @@ import type { Scene } from './scene.js';
 import type { Solid } from './solid.js';
 
 /** Where on the body the collider must be for the new shape's feet to stay in place. Undefined if there is no room. */
-function offsetFor(
-  scene: Scene,
-  actor: Actor,
-  own: Solid,
-  shape: Rapier.Shape,
-): Vector | undefined {
+function offsetFor(scene: Scene, actor: Actor, own: Solid, shape: Rapier.Shape): Vector | undefined {
   const { settings } = actor;
   const pose = scene.reader.bodyPose(actor.body, 'nextPose');
   const before = actor.figure(own, pose.rotation);
@@ -37,7 +32,8 @@ export function reshape(scene: Scene, actor: Actor, shape: Rapier.Shape): boolea
   const own = requireSolid(actor, 'setShape');
   const collider = world.colliders.get(own.handle) as Rapier.Collider;
   const raw = shape.intoRaw();
-  if (!raw) throw new Error('character.setShape: Rapier cannot build this shape; check that it spans a volume');
+  if (!raw)
+    throw new Error('character.setShape: Rapier cannot build this shape; check that it spans a volume');
   const built = rapier.Shape.fromRawShape(raw);
   // A game may well ask for its stance in every tick, and the page hears of each change.
   if (JSON.stringify(built) === JSON.stringify(collider.shape)) return true;

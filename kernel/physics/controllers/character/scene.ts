@@ -59,7 +59,8 @@ export class Scene {
       solid = new Solid(handle, index, entity, version, piecesOf(physics.rapier, collider.shape));
       this.#solids[index] = solid;
       // An entity's list of shapes catches up only when the tick ends, which it may never do.
-      if (entity === 0 || physics.hasStaleAppearance(entity) || collider.isDeformable()) this.#shortLived.add(index);
+      if (entity === 0 || physics.hasStaleAppearance(entity) || collider.isDeformable())
+        this.#shortLived.add(index);
     }
     solid.body = reader.parent(index);
     solid.kind = this.#kindOf(solid);

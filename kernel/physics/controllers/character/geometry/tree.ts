@@ -8,6 +8,7 @@ interface Node {
 }
 
 const LEAF_ITEMS = 4;
+const AXIS_NAMES = ['x', 'y', 'z'] as const;
 
 /** A bounding volume hierarchy. Nodes split when first searched, so a large level costs little where nobody walks. */
 export class Tree {
@@ -55,10 +56,10 @@ export class Tree {
 
   #split(node: Node): [Node, Node] {
     const { start, end, bounds } = node;
-    const [center, half] = [Object.values(bounds.center), Object.values(bounds.half)];
+    const { center, half } = bounds;
     let split = (start + end) >>> 1;
-    for (const axis of [0, 1, 2].sort((a, b) => half[b] - half[a])) {
-      const tried = this.#partition(node, axis, center[axis]);
+    for (const axis of AXIS_NAMES.toSorted((a, b) => half[b] - half[a])) {
+      const tried = this.#partition(node, AXIS_NAMES.indexOf(axis), center[axis]);
       if (tried === start || tried === end) continue;
       split = tried;
       break;

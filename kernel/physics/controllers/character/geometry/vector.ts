@@ -1,6 +1,13 @@
 // Vectors and poses in doubles. Sums, products and square roots give the same bits on every engine.
 import type { Rapier } from '../../../../world/world.js';
-import { compose as composeRotations, dot, inverse, lengthOf as length, plus, rotate } from '../../../vectors.js';
+import {
+  compose as composeRotations,
+  dot,
+  inverse,
+  lengthOf as length,
+  plus,
+  rotate,
+} from '../../../vectors.js';
 
 export { cross, minus } from '../../../vectors.js';
 export { dot, length, plus, rotate };
