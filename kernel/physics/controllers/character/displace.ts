@@ -140,12 +140,19 @@ export class Displacement {
     return pushed > mover.settings.gap / 10;
   }
 
-  #rideDynamic({ actor, mover }: Passenger, ground: Solid): void {
+  #rideDynamic({ actor, own, mover }: Passenger, ground: Solid): void {
     const { up } = actor.settings;
     const foothold = plus(mover.at, actor.state.foothold);
     const travel = Platform.of(this.scene, ground.body, this.dt)?.travelOf(foothold) ?? ZERO;
     // A body that sinks may be stopped in the step, so the character follows it down only afterwards.
-    mover.slide(plus(travel, up, -Math.min(0, dot(travel, up))));
+    const way = plus(travel, up, -Math.min(0, dot(travel, up)));
+    // No prop has the strength to drive a character into another.
+    const rider = new Mover(mover.figure, actor.settings, mover.at, (bounds) =>
+      this.scene.obstacles(own, bounds),
+    );
+    rider.ignores = ({ body, kind }) => body === ground.body || kind === 'character';
+    rider.slide(way);
+    mover.at = rider.at;
     if (actor.movedAs) pressOn(this.scene, actor, ground, foothold, this.dt);
   }
 
