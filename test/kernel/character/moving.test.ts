@@ -236,3 +236,28 @@ describe('a dynamic body', () => {
     expect(at.hero[1]).toBeLessThan(0.2 + STANDING);
   });
 });
+
+test('characters that wade through small props keep to their own speed', async () => {
+  const build = (world, Shape) => {
+    for (let i = 0; i < 150; i++) {
+      const size = 0.08 + world.random() * 0.15;
+      world.spawn({
+        kind: 'prop',
+        pose: { position: [(i % 15) * 0.6 - 4.2, size, Math.floor(i / 15) * 0.6 - 3] },
+        body: world.rapier.RigidBodyDesc.dynamic(),
+        colliders: [(i % 2 ? Shape.ball(size) : Shape.cylinder(size, size)).setDensity(200)],
+      });
+    }
+    const heroes = [0, 1, 2, 3, 4, 5].map((i) => spawnHero(world, [i - 3, 1.5, i - 3]));
+    return { hero: heroes[0] };
+  };
+  const { notes } = await play(400, build, (world, _named, notes) => {
+    for (const hero of world.ofKind('hero')) {
+      const { x, z } = world.body(hero).linvel();
+      notes[0] = Math.max(notes[0] ?? 0, Math.hypot(x, z));
+      const heading = hero * 2 + world.tick / 25;
+      walk(world, hero, 6 * Math.cos(heading), 6 * Math.sin(heading));
+    }
+  });
+  expect(notes[0]).toBeLessThan(7);
+});

@@ -5,7 +5,7 @@ import { dot, equalRotations, length, minus, plus, type Vector, ZERO } from './g
 import { BODY_TYPE } from './heap-reader.js';
 import { Mover } from './mover.js';
 import { Platform } from './platform.js';
-import { pressOn } from './push.js';
+import { bears, pressOn } from './push.js';
 import { recover } from './recover.js';
 import type { Scene } from './scene.js';
 import type { Obstacle, Solid } from './solid.js';
@@ -141,6 +141,7 @@ export class Displacement {
   }
 
   #rideDynamic({ actor, own, mover }: Passenger, ground: Solid): void {
+    if (!bears(this.scene, ground, actor, mover.figure.radius)) return;
     const { up } = actor.settings;
     const foothold = plus(mover.at, actor.state.foothold);
     const travel = Platform.of(this.scene, ground.body, this.dt)?.travelOf(foothold) ?? ZERO;

@@ -3,7 +3,7 @@ import type { Actor } from './actor.js';
 import { isGentle } from './footing.js';
 import { dot, length, minus, plus, scale, type Vector, ZERO } from './geometry/vector.js';
 import { type Hit, Mover } from './mover.js';
-import { isHeavier, pushBody } from './push.js';
+import { bears, isHeavier, pushBody } from './push.js';
 import { escapeOverlap, type Pushes, recover } from './recover.js';
 import type { Scene } from './scene.js';
 import type { Solid } from './solid.js';
@@ -70,16 +70,22 @@ export function move(scene: Scene, actor: Actor, translation: Vector): Vector {
   const stoodOn = state.ground
     ? { point: plus(mover.at, state.foothold), normal: state.ground.normal }
     : undefined;
+  const isDeck = (solid: Solid) => bears(scene, solid, actor, figure.radius);
   const stepsOnto = (solid: Solid) =>
     solid.kind === 'dynamic'
-      ? settings.stepsOnDynamic || isHeavier(scene, solid, actor)
+      ? settings.stepsOnDynamic ||
+        isHeavier(scene, solid, actor) ||
+        (solid.handle === state.ground?.collider && isDeck(solid))
       : solid.kind !== 'character';
   const walk = new Walk(mover, stoodOn, stepsOnto);
   walk.go(across, rise);
 
   const { footing } = walk;
   const hits = walk.hits.length > 1 ? firstOfEach(walk.hits) : walk.hits;
-  for (const hit of hits) if (hit.solid.kind === 'dynamic') pushBody(scene, actor, hit, translation);
+  // Pushing the body that carries it would speed both up without end.
+  for (const hit of hits)
+    if (hit.solid.kind === 'dynamic' && !(hit.solid.body === footing?.solid.body && isDeck(footing.solid)))
+      pushBody(scene, actor, hit, translation);
   actor.sendTo(mover.at);
   actor.movedAs = rotation;
   actor.state = {

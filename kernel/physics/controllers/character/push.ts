@@ -24,6 +24,12 @@ const bodyOf = ({ physics }: Scene, { handle }: Solid) =>
 export const isHeavier = (scene: Scene, solid: Solid, actor: Actor): boolean =>
   bodyOf(scene, solid).mass() > (actor.mass ?? 0);
 
+/** Whether a dynamic body takes along a character that stands on it. A pebble underfoot does not. */
+export function bears(scene: Scene, solid: Solid, actor: Actor, radius: number): boolean {
+  const { x, y, z } = solid.pieces.bounds.half;
+  return Math.max(x, y, z) > radius || bodyOf(scene, solid).mass() > (actor.mass ?? Infinity);
+}
+
 /** The speed that a point of a body gains along a direction, for each unit of impulse there. */
 function mobility(body: Rapier.RigidBody, point: Vector, direction: Vector): number {
   const linear = body.effectiveInvMass();
