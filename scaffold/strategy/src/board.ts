@@ -1,10 +1,9 @@
 // The three.js side: the stage, a camera that fits the map to any screen, and picking.
 import { bindScene } from 'sametick/three';
 import { type Object3D, type PerspectiveCamera, Raycaster, Vector2, Vector3 } from 'three';
-import { createStage } from '../../common/src/kit/index.js';
+import { createSparks, createStage } from '../../common/src/kit/index.js';
 import type { Commander, MereRun } from './commander.js';
 import { type Anchors, listenToButtons, listenToPointer } from './devices.js';
-import { createEffects } from './effects.js';
 import { SITES } from './mere.js';
 import { createScenery } from './scenery.js';
 import { createViews } from './views.js';
@@ -36,9 +35,8 @@ function frameTheMap(camera: PerspectiveCamera): Anchors {
   }));
 }
 
-/** Everything made here ends with the run. */
-export function createBoard(run: MereRun, commander: Commander) {
-  const { signal } = run;
+/** Everything made here ends with `signal`. */
+export function createBoard(run: MereRun, commander: Commander, signal: AbortSignal) {
   const stage = createStage({
     sky: { above: 0x0a1230, horizon: 0x0a1230, below: 0x0a1230 },
     sun: { color: 0xb9ccff, intensity: 2.3, from: [-0.8, 1, 0.25] },
@@ -48,6 +46,7 @@ export function createBoard(run: MereRun, commander: Commander) {
   });
   const { views, flap } = createViews(run, commander);
   const binding = bindScene(run, stage.scene.add(createScenery()), views);
+  signal.addEventListener('abort', binding.dispose);
   signal.addEventListener('abort', stage.dispose);
 
   let anchors = frameTheMap(stage.camera);
@@ -69,15 +68,15 @@ export function createBoard(run: MereRun, commander: Commander) {
     return hit && lanterns.findIndex(({ entity }) => entity === binding.entityAt(hit));
   }
   listenToPointer(stage.canvas, commander, pick, signal);
-  const pollGamepad = listenToButtons(run, commander, () => anchors);
+  const pollGamepad = listenToButtons(run, commander, () => anchors, signal);
 
-  const updateEffects = createEffects(run, stage.scene);
+  const sparks = createSparks(stage.scene, 600);
   stage.loop(run, (seconds) => {
     pollGamepad();
     flap();
-    updateEffects(seconds);
+    sparks.update(run.paused ? 0 : seconds);
   });
-  return { anchors: () => anchors };
+  return { anchors: () => anchors, sparks };
 }
 
 export type Board = ReturnType<typeof createBoard>;

@@ -12,7 +12,6 @@ const UNDO_DEPTH = 20;
 
 /** Replaced on every change, as React's `useSyncExternalStore` needs. Lanterns are named by their site. */
 export interface Desk {
-  readonly observed: ObservedOf<typeof game>;
   readonly selected: readonly number[];
   /** The lantern under the mouse, the finger or the keys' cursor. */
   readonly cursor: number | undefined;
@@ -20,15 +19,15 @@ export interface Desk {
   readonly undos: number;
 }
 
-export const brightenable = ({ observed: { lanterns, over }, selected }: Desk) =>
+export const brightenable = ({ lanterns, over }: ObservedOf<typeof game>, selected: readonly number[]) =>
   selected.filter(
     (site) => !over && lanterns[site].level < TOP_LEVEL && lanterns[site].moths >= BRIGHTEN_COST,
   );
 
-export function createCommander(run: MereRun) {
+export function createCommander(run: MereRun, signal: AbortSignal) {
   const listeners = new Set<() => void>();
   const marks: Promise<RunMark>[] = [];
-  let desk: Desk = { observed: run.observed, selected: [], cursor: undefined, share: 0.5, undos: 0 };
+  let desk: Desk = { selected: [], cursor: undefined, share: 0.5, undos: 0 };
   const owned = (site: number) => run.observed.lanterns[site].side === YOU && !run.observed.over;
   const entityAt = (site: number) => run.observed.lanterns[site].entity;
 
@@ -45,12 +44,14 @@ export function createCommander(run: MereRun) {
     for (const mark of marks.splice(0, count)) settle(mark.then((kept) => kept.release()));
   }
 
-  run.subscribe((observed) => {
-    if (run.tick > 0) return update({ observed, selected: desk.selected.filter(owned) });
-    // A tool has begun a new run, or a tape. Marks belong to the old one.
-    forget(marks.length);
-    update({ observed, selected: [], cursor: undefined, share: 0.5 });
+  const unsubscribe = run.subscribe(() => {
+    if (run.tick === 0) {
+      // A tool has begun a new run, or a tape. Marks belong to the old one.
+      forget(marks.length);
+      update({ selected: [], cursor: undefined, share: 0.5 });
+    } else if (!desk.selected.every(owned)) update({ selected: desk.selected.filter(owned) });
   });
+  signal.addEventListener('abort', unsubscribe);
 
   /** Calls reach the worker in order, so a mark asked for now holds the state before the commands that follow. */
   function markForUndo(): void {
@@ -86,7 +87,7 @@ export function createCommander(run: MereRun) {
     },
 
     brighten(): void {
-      const sites = brightenable(desk);
+      const sites = brightenable(run.observed, desk.selected);
       if (sites.length === 0) return;
       markForUndo();
       for (const site of sites) run.send('brighten', { lantern: entityAt(site) });

@@ -43,7 +43,12 @@ export function listenToPointer(
 }
 
 /** Call the result in every frame: gamepads send no events. */
-export function listenToButtons(run: MereRun, commander: Commander, anchors: () => Anchors): () => void {
+export function listenToButtons(
+  run: MereRun,
+  commander: Commander,
+  anchors: () => Anchors,
+  signal: AbortSignal,
+): () => void {
   /** Moves the cursor to the nearest lantern that lies this way on screen. */
   const step = (right: number, down: number) => () => {
     const places = anchors();
@@ -58,9 +63,9 @@ export function listenToButtons(run: MereRun, commander: Commander, anchors: () 
     commander.point(least < Infinity ? costs.indexOf(least) : cursor);
   };
   const confirm = () => {
-    const { cursor = 0, observed } = commander.desk();
+    const { cursor = 0 } = commander.desk();
     commander.point(cursor);
-    if (observed.over) commander.restart();
+    if (run.observed.over) commander.restart();
     else commander.choose(cursor);
   };
 
@@ -90,7 +95,7 @@ export function listenToButtons(run: MereRun, commander: Commander, anchors: () 
       event.preventDefault();
       act();
     },
-    { signal: run.signal },
+    { signal },
   );
 
   const held = actions.map(() => false);
