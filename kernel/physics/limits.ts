@@ -115,7 +115,12 @@ function limitQueries(rapier: RapierNamespace, owner: () => Physics): void {
     values.flatMap((value) =>
       value instanceof Collider ? value.shapeType() : value instanceof Shape ? value.type : [],
     );
+  const isEmptyVoxels = (value: unknown) =>
+    value instanceof Collider
+      ? value.shapeType() === ShapeType.Voxels && value.volume() === 0
+      : value instanceof rapier.Voxels && value.data.length === 0;
   const checkPair = (...values: unknown[]) => {
+    if (values.some(isEmptyVoxels)) throw new Error('a query needs voxels with at least one cell');
     if (owner().hasMade(ShapeType.Voxels) || owner().hasMade(ShapeType.HalfSpace)) check(typesOf(values));
   };
   before(
@@ -127,6 +132,7 @@ function limitQueries(rapier: RapierNamespace, owner: () => Physics): void {
     World.prototype,
     ['castShape', 'intersectionWithShape', 'intersectionsWithShape'],
     (world, ...args: unknown[]) => {
+      checkPair(...args.filter((value) => value instanceof Shape));
       const type = args.find((value) => value instanceof Shape)?.type;
       if (type === ShapeType.HalfSpace || type === ShapeType.Voxels)
         check([type, ...typesOf(world.colliders.getAll())]);
