@@ -19,7 +19,7 @@ import { METHODS, type Method, type Parameter } from './methods.js';
 
 type Callable = (this: object, ...args: unknown[]) => unknown;
 
-const WRITES: Kind[] = ['write', 'searchAndWrite'];
+const WRITES: Kind[] = ['write', 'searchAndWrite', 'property'];
 const SEARCHES: Kind[] = ['search', 'searchAndWrite', 'listHits', 'listPairs'];
 /** Their callbacks run after the call, on a list of its hits, so they may change the world. */
 const LISTS: Kind[] = ['list', 'listHits', 'listPairs'];
@@ -77,9 +77,10 @@ const checkLimit = expecting('a number', (value) => typeof value === 'number' &&
 const checkSign = expecting('at least 0', (value) => !isNegative(value));
 const checkNumbers: Check = (value) => findBadNumber(value);
 
-function checkOf({ name, type }: Parameter): Check {
+/** No setting of the world has a meaning below 0. */
+function checkOf({ name, type }: Parameter, kind: Kind): Check {
   const check = type === 'number' && MAY_BE_INFINITE.test(name) ? checkLimit : (CHECKS[type] ?? checkNumbers);
-  if (!NEVER_NEGATIVE.includes(name)) return check;
+  if (kind !== 'property' && !NEVER_NEGATIVE.includes(name)) return check;
   return (value, owner) => check(value, owner) ?? checkSign(value, owner);
 }
 
@@ -99,7 +100,7 @@ export function explainTrap(error: unknown, call: string): Error | undefined {
 function guard(instance: RapierInstance, call: string, method: Method, original: Callable): Callable {
   const { kind, parameters } = method;
   const name = call.slice(call.indexOf('.') + 1);
-  const checks = parameters.map(checkOf);
+  const checks = parameters.map((parameter) => checkOf(parameter, kind));
   const writes = WRITES.includes(kind);
   // Scene queries bring the search tree up to date by themselves.
   const readsContacts = SEARCHES.includes(kind) && name.includes('Pair');
@@ -190,7 +191,7 @@ export function installGuards(instance: RapierInstance): void {
         property.set = guard(
           instance,
           call,
-          { kind: 'write', parameters: method?.parameters ?? [] },
+          { kind: 'property', parameters: method?.parameters ?? [] },
           property.set,
         );
       if (property.value) {
