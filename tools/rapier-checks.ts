@@ -96,6 +96,46 @@ export function checkLayout({ rapier, exports }: RunningRapier, layout = LAYOUT)
   world.removeMultibodyJoint(world.createMultibodyJoint(joint, bodies[0], bodies[3], true), true);
   expect('MULTIBODY_SET.epoch', word(start(world.multibodyJoints.raw) + MULTIBODY_SET.epoch), 2);
 
+  const { COLLIDER_SET, COLLIDER, SHAPE_VTABLE, JOINT, MANIFOLD, HEIGHTFIELD } = layout;
+  const turned = { x: 0, y: 1, z: 0, w: 0 };
+  const field = rapier.ColliderDesc.heightfield(1, 1, new Float32Array(4), { x: 3, y: 4, z: 5 });
+  world.removeCollider(world.createCollider(field), false);
+  const ground = world.createCollider(rapier.ColliderDesc.cuboid(9, 1, 9).setTranslation(0, -99, 0));
+  world.createCollider(field.setTranslation(6, 7, 8).setRotation(turned).setEnabled(false));
+  const collider = follow(start(world.colliders.raw) + COLLIDER_SET.entries) + COLLIDER_SET.stride;
+  expect('COLLIDER.position', floats(collider + COLLIDER.position, 3), [6, 7, 8]);
+  expect('COLLIDER.rotation', floats(collider + COLLIDER.rotation, 4), [0, 1, 0, 0]);
+  expect('COLLIDER.generation', word(collider + COLLIDER.generation), 1);
+  expect('COLLIDER.enabledByte', byte(collider * 4 + COLLIDER.enabledByte), COLLIDER.switchedOff);
+  expect('SHAPE_VTABLE.align', word(follow(collider + COLLIDER.vtable) + SHAPE_VTABLE.align), 4);
+  // A shape follows two reference counts.
+  expect(
+    'HEIGHTFIELD.scale',
+    floats(follow(collider + COLLIDER.shape) + 2 + HEIGHTFIELD.scale, 3),
+    [3, 4, 5],
+  );
+
+  const resting = world.createRigidBody(rapier.RigidBodyDesc.dynamic().setTranslation(0, -97, 0));
+  const ball = world.createCollider(rapier.ColliderDesc.ball(1), resting);
+  world.step();
+  const normals: number[][] = [];
+  world.contactPair(ground, ball, (manifold) => {
+    normals.push(floats(follow(start(manifold.raw) + 1) + MANIFOLD.localNormal2, 3).map(Math.abs));
+  });
+  expect('MANIFOLD.localNormal2', normals, [[0, 1, 0]]);
+
+  const slider = rapier.JointData.prismatic(anchor, anchor, { x: 1, y: 0, z: 0 });
+  const limited =
+    start(Object.assign(slider, { limitsEnabled: true, limits: [-1, 2] }).intoRaw()) + JOINT.start;
+  expect('JOINT.limits', floats(limited + JOINT.limits, 2), [-1, 2]);
+  expect(
+    'JOINT.limitStride',
+    floats(limited + JOINT.limits + JOINT.limitStride, 1),
+    [-3.4028234663852886e38],
+  );
+  expect('JOINT.lockedAxesByte', byte(limited * 4 + JOINT.lockedAxesByte), 0b111110);
+  expect('JOINT.limitedAxesByte', byte(limited * 4 + JOINT.limitedAxesByte), 0b000001);
+
   const shape = new rapier.Ball(1).intoRaw();
   const shared = follow(start(shape) + RAW_SHAPE.shared);
   expect('RAW_SHAPE.shared', word(shared), 1);

@@ -1,3 +1,4 @@
+import { loadGame } from 'sametick/test';
 import { expect, test } from 'vitest';
 import { colliderOf, flatMesh, heightOf, play, spawnBox, spawnCrate, v } from './play.js';
 
@@ -27,13 +28,14 @@ const GROUNDS = {
     eachTile((x, z) => tiles.push(ColliderDesc.cuboid(1, 0.5, 1).setTranslation(x, -0.5, z)));
     return tiles;
   },
-  compound({ ColliderDesc, Cuboid }) {
+  'compound of hulls'({ ColliderDesc, ConvexPolyhedron }) {
+    const corners = new Float32Array([-1, 1].flatMap((x) => [-0.5, 0.5].flatMap((y) => [x, y, -1, x, y, 1])));
     const places = [];
     eachTile((x, z) => places.push(v(x, -0.5, z)));
     const upright = places.map(() => ({ x: 0, y: 0, z: 0, w: 1 }));
     return [
       ColliderDesc.compound(
-        places.map(() => new Cuboid(1, 0.5, 1)),
+        places.map(() => new ConvexPolyhedron(corners, null)),
         places,
         upright,
       ),
@@ -187,4 +189,39 @@ test.each([
     90,
   );
   expect(end.x).toBeCloseTo(0.8, 1);
+});
+
+test("a ball glides along the racer's road", async () => {
+  const { rules } = await loadGame('scaffold/racer/src/game.ts');
+  const end = await play(
+    {
+      ...rules,
+      tick(world) {
+        const { state, rapier } = world;
+        if (world.tick === 0) {
+          const car = world.body(state.cars[0].entity);
+          const [at, { y, w }] = [car.translation(), car.rotation()];
+          const heading = 2 * Math.atan2(y, w);
+          for (const kind of ['car', 'barrel'])
+            for (const entity of world.ofKind(kind)) world.despawn(entity);
+          const shape = rapier.ColliderDesc.ball(0.5)
+            .setFriction(0)
+            .setFrictionCombineRule(rapier.CoefficientCombineRule.Min);
+          const body = rapier.RigidBodyDesc.dynamic().setTranslation(at.x, at.y - 0.3, at.z);
+          const ball = world.spawn({ kind: 'ball', body, colliders: [shape] });
+          world.state = { ball, along: v(12 * Math.sin(heading), 0, 12 * Math.cos(heading)), gaps: [] };
+          return;
+        }
+        const ball = world.body(state.ball);
+        if (world.tick === 20) ball.setLinvel(state.along, true);
+        const road = world.body(world.ofKind('road')[0]).collider(0);
+        if (world.tick > 20) state.gaps.push(road.contactCollider(ball.collider(0), 9).distance);
+        state.speed = Math.hypot(ball.linvel().x, ball.linvel().z);
+      },
+      observe: (world) => world.state,
+    },
+    140,
+  );
+  expect(Math.max(...end.gaps)).toBeLessThan(0.01);
+  expect(end.speed).toBeGreaterThan(8);
 });

@@ -203,6 +203,28 @@ test('a collider that is placed in the world keeps that place on its body', asyn
   expect(at).toEqual(v(expect.closeTo(3), expect.closeTo(5), expect.closeTo(0)));
 });
 
+test.each([
+  ["the descriptor's additional mass", (Body) => Body.dynamic().setAdditionalMass(7), () => {}],
+  ['setAdditionalMass', (Body) => Body.dynamic(), (body) => body.setAdditionalMass(7, true)],
+  ['setMass', (Body) => Body.dynamic(), (body) => body.collider(0).setMass(8)],
+  ['a resize', (Body) => Body.dynamic(), (body) => body.collider(0).setHalfExtents(v(1, 1, 1))],
+])('an impulse goes by %s from the same tick', async (_name, bodyOf, change) => {
+  const { speed } = await play(
+    {
+      tick(world) {
+        const body = world.body(
+          spawnBox(world, [0.5, 0.5, 0.5], [0, 0, 0], { body: bodyOf(world.rapier.RigidBodyDesc) }),
+        );
+        change(body);
+        body.applyImpulse(v(16, 0, 0), true);
+        world.state.speed = body.linvel().x;
+      },
+    },
+    2,
+  );
+  expect(speed).toBeCloseTo(2);
+});
+
 test('each gain of a PID controller is its own', async () => {
   const corrections = [];
   await simOf({
@@ -256,6 +278,9 @@ test.each([
   [/position-based kinematic/, (world) => world.body(world.state.ball).setNextKinematicTranslation(ORIGIN)],
   [/from -128 to 127, got 200/, (world) => world.body(world.state.ball).setDominanceGroup(200)],
   [/has 0 wheels, and no wheel 2/, (world) => world.vehicle(world.state.ball).setWheelBrake(2, 1)],
+  [/from 1 to 1000, got -1/, (world) => Object.assign(world.physics, { numSolverIterations: -1 })],
+  [/lengthUnit must be over 0/, (world) => Object.assign(world.physics, { lengthUnit: 0 })],
+  [/from 0 to 1000, got -1/, (world) => world.body(world.state.ball).setAdditionalSolverIterations(-1)],
   [/profiler has no clock/, (world) => Object.assign(world.physics, { profilerEnabled: true })],
 ])('a setting that could do nothing is refused: %s', async (message, set) => {
   const started = simOf({

@@ -60,6 +60,17 @@ test.each([
   expect((await wayAfter(crate, change)).y).toBeCloseTo(-FALL, 0);
 });
 
+test('a sleeping crate is pushed out of a wall that is built in it', async () => {
+  const build = (world) => spawnBox(world, [0.5, 2, 2], [0.8, 0.5, 0]);
+  expect((await wayAfter(crate, build)).x).toBeLessThan(-0.19);
+});
+
+test('a sleeping crate tips over when its weight moves outside it', async () => {
+  const shift = (world, entity) =>
+    colliderOf(world, entity).setMassProperties(1, v(1, 0, 0), v(1, 1, 1), { x: 0, y: 0, z: 0, w: 1 });
+  expect((await wayAfter(crate, shift)).x).toBeGreaterThan(0.2);
+});
+
 test('a crate that sleeps on a ramp slides when the ramp turns to ice, and not for a setting that stays', async () => {
   const rotation = [0, 0, Math.sin(0.1), Math.cos(0.1)];
   const onRamp = (world) => {

@@ -25,13 +25,18 @@ function markChanged({ world }: Physics, { handle }: Rapier.Collider): void {
   raw.coSetSolverGroups(handle, groups);
 }
 
-/** Rapier would go on sliding the old shape's contact points along. */
-function dropContacts({ world, instance }: Physics, collider: Rapier.Collider): void {
+export function pairedWith(world: Rapier.World, collider: Rapier.Collider): Rapier.Collider[] {
   const others: Rapier.Collider[] = [];
   world.contactPairsWith(collider, (other) => {
+    // One that was removed in this tick has no wrapper.
     if (other) others.push(other);
   });
-  for (const other of others)
+  return others;
+}
+
+/** Rapier would go on sliding the old shape's contact points along. */
+function dropContacts({ world, instance }: Physics, collider: Rapier.Collider): void {
+  for (const other of pairedWith(world, collider))
     world.contactPair(collider, other, (manifold) => instance.hooks.invalidate(manifold));
 }
 

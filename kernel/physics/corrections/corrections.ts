@@ -1,9 +1,10 @@
 import { Table } from '../../data/table.js';
 import type { Rapier } from '../../world/world.js';
 import type { Physics } from '../physics.js';
-import type { RapierNamespace } from '../rapier/internals.js';
+import { indexOfHandle, type RapierNamespace } from '../rapier/internals.js';
 import { AXES } from '../vectors.js';
 import { ContactForces } from './contact-forces.js';
+import { pairedWith } from './contacts.js';
 import { FastBodies } from './fast-bodies.js';
 import { Seams } from './seams.js';
 import { SearchTree } from './search-tree.js';
@@ -19,6 +20,8 @@ export class Corrections {
   readonly tables: readonly Table<unknown>[];
   /** By axis: the gravity of the last step. */
   readonly #gravity = new Table<number>();
+  /** Fixed colliders that were made or changed in this tick. */
+  readonly #placed = new Set<Rapier.Collider>();
 
   constructor(readonly physics: Physics) {
     this.searchTree = new SearchTree(physics);
@@ -32,11 +35,12 @@ export class Corrections {
   noteChange(collider: Rapier.Collider): void {
     this.searchTree.noteChange(collider);
     this.seams.noteChange(collider);
+    if (!this.physics.host.settingUp && collider.parent()?.isFixed() !== false) this.#placed.add(collider);
   }
 
   noteMove(collider: Rapier.Collider): void {
     this.searchTree.noteMove(collider);
-    this.seams.noteChange(collider);
+    this.noteChange(collider);
   }
 
   /** `collide` asks the game's `filterContact` about two colliders. */
@@ -50,6 +54,7 @@ export class Corrections {
   /** Leaves nothing pending, so that a query between ticks changes nothing. */
   afterStep(): void {
     this.fastBodies.afterStep();
+    if (this.#placed.size > 0) this.#wakeBuried();
     this.contactForces.drain();
   }
 
@@ -57,6 +62,27 @@ export class Corrections {
     this.searchTree.forget();
     this.seams.forget();
     this.fastBodies.forget();
+    if (this.#placed.size > 0) this.#placed.clear();
+  }
+
+  /** Rapier lets a body sleep on inside a fixed collider that has been put there. */
+  #wakeBuried(): void {
+    const { world, motion } = this.physics;
+    const allowed = world.integrationParameters.normalizedAllowedLinearError * world.lengthUnit;
+    for (const collider of this.#placed)
+      for (const other of this.physics.holds(collider) ? pairedWith(world, collider) : []) {
+        const body = other.parent();
+        if (!body?.isDynamic() || !body.isSleeping()) continue;
+        let depth = 0;
+        world.contactPair(collider, other, (manifold) => {
+          for (let contact = 0; contact < manifold.numContacts(); contact++)
+            depth = Math.max(depth, -manifold.contactDist(contact));
+        });
+        if (depth <= allowed) continue;
+        body.wakeUp();
+        motion.touch(indexOfHandle(body.handle));
+      }
+    this.#placed.clear();
   }
 
   #noticeGravity(): void {

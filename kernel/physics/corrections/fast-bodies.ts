@@ -108,13 +108,15 @@ export class FastBodies {
     if (!groupsMeet(one.solverGroups(), other.solverGroups())) return false;
     const types = one.activeCollisionTypes() | other.activeCollisionTypes();
     if ((types & rapier.ActiveCollisionTypes.DYNAMIC_DYNAMIC) === 0) return false;
-    let jointed = false;
-    const { handle } = one.parent() as Rapier.RigidBody;
     const joints: number[] = [];
+    const { handle } = one.parent() as Rapier.RigidBody;
     world.impulseJoints.forEachJointHandleAttachedToRigidBody(handle, (joint) => joints.push(joint));
-    for (const joint of joints.map((each) => world.getImpulseJoint(each)))
-      jointed ||=
-        !joint.contactsEnabled() && [joint.body1(), joint.body2()].includes(other.parent() as never);
+    const jointed = joints
+      .map((joint) => world.getImpulseJoint(joint))
+      .some(
+        (joint) =>
+          !joint.contactsEnabled() && (joint.body1() === other.parent() || joint.body2() === other.parent()),
+      );
     const filtered = (one.activeHooks() | other.activeHooks()) & rapier.ActiveHooks.FILTER_CONTACT_PAIRS;
     return !jointed && (!filtered || filter(one.handle, other.handle));
   }

@@ -3,6 +3,8 @@ import type { Physics } from '../physics.js';
 import { keepContactsCurrent } from './contacts.js';
 import { watchColliders } from './corrections.js';
 import { honourJointSettings } from './joints.js';
+import { keepMassCurrent } from './mass.js';
+import { checkRanges } from './ranges.js';
 import { keepQueriesCurrent } from './search-tree.js';
 import { honourSettings } from './settings.js';
 
@@ -12,8 +14,10 @@ export function installCorrections(instance: Physics['instance']): void {
   watchColliders(rapier, owner);
   keepQueriesCurrent(rapier, () => owner().corrections.searchTree);
   keepContactsCurrent(rapier, owner);
+  keepMassCurrent(rapier);
   correctVehicles(rapier, owner);
   honourJointSettings(rapier, owner);
   // Last, so that a refused call has changed nothing.
   honourSettings(rapier);
+  checkRanges(rapier);
 }

@@ -3,6 +3,7 @@ import { show } from '../../data/errors.js';
 import type { Rapier } from '../../world/world.js';
 import type { RapierNamespace } from '../rapier/internals.js';
 import { compose, inverse, lengthOf, minus, rotate } from '../vectors.js';
+import { COUNT, DOMINANCE, requireIn } from './ranges.js';
 import { wrap } from './wrap.js';
 
 /** The shapes that each setter can change. */
@@ -52,11 +53,6 @@ function honourColliderSettings({ Collider, ShapeType }: RapierNamespace): void 
   );
 }
 
-function checkDominance(group: unknown): void {
-  if (!Number.isInteger(group) || (group as number) < -128 || (group as number) > 127)
-    throw new Error(`a dominance group must be a whole number from -128 to 127, got ${show(group)}`);
-}
-
 function checkVelocity(
   { RigidBodyType }: RapierNamespace,
   type: Rapier.RigidBodyType,
@@ -71,17 +67,15 @@ function checkVelocity(
 
 /** Refuses what Rapier would ignore in a body's descriptor. */
 export function checkBodySettings(rapier: RapierNamespace, body: Rapier.RigidBodyDesc): void {
-  checkDominance(body.dominanceGroup);
+  requireIn(DOMINANCE, 'dominanceGroup', body.dominanceGroup);
+  requireIn(COUNT, 'additionalSolverIterations', body.additionalSolverIterations);
+  requireIn(COUNT, 'additionalPgsIterations', body.additionalPgsIterations);
   checkVelocity(rapier, body.status, body.linvel);
   checkVelocity(rapier, body.status, body.angvel);
 }
 
 function honourBodySettings(rapier: RapierNamespace): void {
   const { prototype } = rapier.RigidBody;
-  wrap(prototype, ['setDominanceGroup'], (_body, [group], proceed) => {
-    checkDominance(group);
-    proceed();
-  });
   wrap(prototype, ['setLinvel', 'setAngvel'], (body, [velocity], proceed) => {
     if (!body.isDynamic()) checkVelocity(rapier, body.bodyType(), velocity as Rapier.Vector);
     proceed();
@@ -101,7 +95,7 @@ function honourBodySettings(rapier: RapierNamespace): void {
 
 /** Rapier smooths the inner edges of a surface only when asked to. */
 function smoothInnerEdges(rapier: RapierNamespace): void {
-  const { TriMesh, TriMeshFlags, Heightfield, HeightFieldFlags } = rapier;
+  const { TriMesh, TriMeshFlags, Heightfield, HeightFieldFlags, Compound, CompoundFlags } = rapier;
   const withFlags = <Shape extends { flags: number; intoRaw(): unknown }>(
     prototype: Shape,
     flagsOf: (given: number | undefined) => number,
@@ -118,6 +112,7 @@ function smoothInnerEdges(rapier: RapierNamespace): void {
     return chosen ? given : given | FIX_INTERNAL_EDGES_TWO_SIDED;
   });
   withFlags(Heightfield.prototype, (given) => given ?? HeightFieldFlags.FIX_INTERNAL_EDGES);
+  withFlags(Compound.prototype, () => CompoundFlags.FIX_INTERNAL_EDGES);
 }
 
 export function honourSettings(rapier: RapierNamespace): void {
