@@ -65,6 +65,14 @@ test('a sleeping crate is pushed out of a wall that is built in it', async () =>
   expect((await wayAfter(crate, build)).x).toBeLessThan(-0.19);
 });
 
+test('a sleeping crate gives way to a slow kinematic wall from the first touch', async () => {
+  const spawnWall = (world) => {
+    const body = world.rapier.RigidBodyDesc.kinematicVelocityBased().setLinvel(-0.07, 0, 0);
+    spawnBox(world, [0.5, 2, 2], [1.03, 2.1, 0], { body });
+  };
+  expect((await wayAfter(crate, spawnWall)).x).toBeCloseTo(-0.04, 2);
+});
+
 test('a sleeping crate tips over when its weight moves outside it', async () => {
   const shift = (world, entity) =>
     colliderOf(world, entity).setMassProperties(1, v(1, 0, 0), v(1, 1, 1), { x: 0, y: 0, z: 0, w: 1 });

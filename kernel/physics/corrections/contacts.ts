@@ -18,7 +18,7 @@ const UNNOTICED = {
 } as const;
 
 /** The next step wakes all that touches the collider, and works out their contacts again. */
-function markChanged({ world }: Physics, { handle }: Rapier.Collider): void {
+export function markChanged({ world }: Physics, { handle }: Rapier.Collider): void {
   const { raw } = world.colliders;
   const groups = raw.coSolverGroups(handle);
   raw.coSetSolverGroups(handle, ~groups);

@@ -1,10 +1,10 @@
 import { Table } from '../../data/table.js';
 import type { Rapier } from '../../world/world.js';
 import type { Physics } from '../physics.js';
-import { indexOfHandle, type RapierNamespace } from '../rapier/internals.js';
+import type { RapierNamespace } from '../rapier/internals.js';
 import { AXES } from '../vectors.js';
 import { ContactForces } from './contact-forces.js';
-import { pairedWith } from './contacts.js';
+import { markChanged, pairedWith } from './contacts.js';
 import { FastBodies } from './fast-bodies.js';
 import { Seams } from './seams.js';
 import { SearchTree } from './search-tree.js';
@@ -54,7 +54,7 @@ export class Corrections {
   /** Leaves nothing pending, so that a query between ticks changes nothing. */
   afterStep(): void {
     this.fastBodies.afterStep();
-    if (this.#placed.size > 0) this.#wakeBuried();
+    if (this.#placed.size > 0) this.#renewContactsOfPlaced();
     this.contactForces.drain();
   }
 
@@ -65,23 +65,12 @@ export class Corrections {
     if (this.#placed.size > 0) this.#placed.clear();
   }
 
-  /** Rapier lets a body sleep on inside a fixed collider that has been put there. */
-  #wakeBuried(): void {
-    const { world, motion } = this.physics;
-    const allowed = world.integrationParameters.normalizedAllowedLinearError * world.lengthUnit;
+  /** Rapier wakes a body that a fixed collider is put against, but leaves their contact out of the solver. */
+  #renewContactsOfPlaced(): void {
+    const { physics } = this;
     for (const collider of this.#placed)
-      for (const other of this.physics.holds(collider) ? pairedWith(world, collider) : []) {
-        const body = other.parent();
-        if (!body?.isDynamic() || !body.isSleeping()) continue;
-        let depth = 0;
-        world.contactPair(collider, other, (manifold) => {
-          for (let contact = 0; contact < manifold.numContacts(); contact++)
-            depth = Math.max(depth, -manifold.contactDist(contact));
-        });
-        if (depth <= allowed) continue;
-        body.wakeUp();
-        motion.touch(indexOfHandle(body.handle));
-      }
+      for (const other of physics.holds(collider) ? pairedWith(physics.world, collider) : [])
+        if (other.parent()?.isDynamic() && !other.parent()?.isSleeping()) markChanged(physics, other);
     this.#placed.clear();
   }
 

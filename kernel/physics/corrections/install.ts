@@ -14,7 +14,7 @@ export function installCorrections(instance: Physics['instance']): void {
   watchColliders(rapier, owner);
   keepQueriesCurrent(rapier, () => owner().corrections.searchTree);
   keepContactsCurrent(rapier, owner);
-  keepMassCurrent(rapier);
+  keepMassCurrent(rapier, owner);
   correctVehicles(rapier, owner);
   honourJointSettings(rapier, owner);
   // Last, so that a refused call has changed nothing.

@@ -1,24 +1,35 @@
 import type { Rapier } from '../../world/world.js';
+import type { Physics } from '../physics.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { after, wrap } from './wrap.js';
+import { markChanged } from './contacts.js';
+import { after, collidersOf, wrap } from './wrap.js';
 
 /** Rapier works out a body's mass in the next step, so an impulse before then would go by the old one. */
-export function keepMassCurrent({ Collider, RigidBody, RigidBodySet }: RapierNamespace): void {
+export function keepMassCurrent(
+  { Collider, RigidBody, RigidBodySet }: RapierNamespace,
+  owner: () => Physics,
+): void {
   const weigh = (body: Rapier.RigidBody | null) => {
     if (body?.isDynamic()) body.recomputeMassPropertiesFromColliders();
   };
-  after(RigidBody.prototype, ['setAdditionalMass', 'setAdditionalMassProperties'], weigh);
   after(Collider.prototype, ['setShape', 'setRadius', 'setHalfExtents', 'setHalfHeight'], (collider) =>
     weigh(collider.parent()),
   );
-  wrap(Collider.prototype, ['setMass', 'setDensity', 'setMassProperties'], (collider, _args, proceed) => {
-    const body = collider.parent();
-    const balance = () => body?.isSleeping() && JSON.stringify([body.mass(), body.localCom()]);
+  // Contacts that Rapier keeps are measured from the old centre of mass.
+  const reweigh = (body: Rapier.RigidBody | null, change: () => void) => {
+    const balance = () => JSON.stringify([body?.mass(), body?.localCom()]);
     const before = balance();
-    proceed();
+    change();
     weigh(body);
-    if (balance() !== before) body?.wakeUp();
-  });
+    if (body && balance() !== before)
+      for (const collider of collidersOf(body)) markChanged(owner(), collider);
+  };
+  wrap(RigidBody.prototype, ['setAdditionalMass', 'setAdditionalMassProperties'], (body, _args, proceed) =>
+    reweigh(body, proceed),
+  );
+  wrap(Collider.prototype, ['setMass', 'setDensity', 'setMassProperties'], (collider, _args, proceed) =>
+    reweigh(collider.parent(), proceed),
+  );
   wrap(RigidBodySet.prototype, ['createRigidBody'], (_set, [, descriptor], proceed) => {
     const body = proceed() as Rapier.RigidBody;
     if ((descriptor as Rapier.RigidBodyDesc).mass > 0) weigh(body);
