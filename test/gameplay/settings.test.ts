@@ -280,7 +280,7 @@ test.each([
   [/has 0 wheels, and no wheel 2/, (world) => world.vehicle(world.state.ball).setWheelBrake(2, 1)],
   [/from 1 to 1000, got -1/, (world) => Object.assign(world.physics, { numSolverIterations: -1 })],
   [/lengthUnit must be over 0/, (world) => Object.assign(world.physics, { lengthUnit: 0 })],
-  [/from 0 to 1000, got -1/, (world) => world.body(world.state.ball).setAdditionalSolverIterations(-1)],
+  [/from 0 to 1000, got 5000/, (world) => world.body(world.state.ball).setAdditionalSolverIterations(5000)],
   [/profiler has no clock/, (world) => Object.assign(world.physics, { profilerEnabled: true })],
 ])('a setting that could do nothing is refused: %s', async (message, set) => {
   const started = simOf({
