@@ -54,7 +54,7 @@ export class Corrections {
   /** Leaves nothing pending, so that a query between ticks changes nothing. */
   afterStep(): void {
     this.fastBodies.afterStep();
-    if (this.#placed.size > 0) this.#renewContactsOfPlaced();
+    this.#renewContactsOfWoken();
     this.contactForces.drain();
   }
 
@@ -65,13 +65,16 @@ export class Corrections {
     if (this.#placed.size > 0) this.#placed.clear();
   }
 
-  /** Rapier wakes a body that a fixed collider is put against, but leaves their contact out of the solver. */
-  #renewContactsOfPlaced(): void {
+  /** Rapier wakes a body that a fixed or kinematic collider runs into, but leaves that contact out of the solver. */
+  #renewContactsOfWoken(): void {
     const { physics } = this;
-    for (const collider of this.#placed)
-      for (const other of physics.holds(collider) ? pairedWith(physics.world, collider) : [])
-        if (other.parent()?.isDynamic() && !other.parent()?.isSleeping()) markChanged(physics, other);
-    this.#placed.clear();
+    const pushes = (other: Rapier.Collider) => this.#placed.has(other) || other.parent()?.isKinematic();
+    for (const entity of physics.motion.woken()) {
+      const body = physics.body(entity);
+      for (const collider of body.isDynamic() ? collidersOf(body) : [])
+        if (pairedWith(physics.world, collider).some(pushes)) markChanged(physics, collider);
+    }
+    if (this.#placed.size > 0) this.#placed.clear();
   }
 
   #noticeGravity(): void {

@@ -77,6 +77,17 @@ export class MotionReader {
     this.#pass = (this.#pass + 1) >>> 0 || 1;
   }
 
+  /** Between a step and its copy: the entities that are awake, and slept at the end of the tick before. */
+  woken(): Entity[] {
+    const awake = this.#awake();
+    const woken: Entity[] = [];
+    for (let at = 0; at < awake.length; at += 2) {
+      const entity = this.owners.get(awake[at] as number) ?? 0;
+      if (this.store.motion[(entity & SLOT_MASK) * MOTION.stride + MOTION.sleeping] === 1) woken.push(entity);
+    }
+    return woken;
+  }
+
   forgetTouched(): void {
     if (this.#softFrames.size > 0) this.#softFrames.clear();
     this.#touched.length = 0;
