@@ -10,6 +10,7 @@ import { instances } from './suites/instances.js';
 import { latency, onlineLatency, refreshRates } from './suites/latency.js';
 import { logic } from './suites/logic.js';
 import { rollback } from './suites/rollback.js';
+import { smoothness } from './suites/smoothness.js';
 import { steps } from './suites/steps.js';
 import { commands, seek } from './suites/tapes.js';
 import { snapshots, ticks } from './suites/ticks.js';
@@ -25,6 +26,7 @@ const SUITES: Record<string, Suite> = {
   latency,
   'refresh-rates': refreshRates,
   'online-latency': onlineLatency,
+  smoothness,
   steps,
   commands,
 };

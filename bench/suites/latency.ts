@@ -1,19 +1,15 @@
 // From a real key event to the first frame that draws its effect, beside a plain loop on the same page.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
-import { type Clock, type Launched, launchBrowser } from '#dist/agents/browser/browser.js';
+import type { Launched } from '#dist/agents/browser/browser.js';
 import { Driver } from '#dist/agents/browser/driver.js';
-import { findBrowser } from '#dist/agents/browser/find-browser.js';
-import { buildPage } from '#dist/agents/project/build-page.js';
-import { serveGame } from '#dist/agents/project/serve.js';
 import { serveFolder } from '#dist/agents/project/server.js';
 import { summarise } from '../measure.js';
+import { serveMatch, withPage } from '../pages.js';
 import { atMost, type Result, type Suite } from '../result.js';
 
 const GAME = 'bench/browser/with-physics.ts';
+const PAGE = 'bench/browser/latency-page.ts';
 const TICK_MS = 1000 / 60;
 const SLACK_MS = 4;
 /** Steps of this share of a tick spread any number of presses evenly over it. */
@@ -24,17 +20,6 @@ type Latencies = NonNullable<typeof globalThis.latencies>;
 const mean = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 /** Both have the same presses, so their difference does not depend on where in the frame those fell. */
 const behind = ({ sametick, plain }: Latencies) => mean(sametick) - mean(plain);
-
-async function* withPage(clock: Clock, work: (launched: Launched, folder: string) => AsyncIterable<Result>) {
-  const built = await buildPage(GAME, { page: 'bench/browser/latency-page.ts' });
-  const launched = await launchBrowser(await findBrowser(), { clock });
-  try {
-    yield* work(launched, built.folder);
-  } finally {
-    await launched.browser.close();
-    built.remove();
-  }
-}
 
 async function collect(page: Page, presses: number): Promise<Latencies> {
   const seen = await page.evaluate(() => globalThis.latencies);
@@ -82,7 +67,7 @@ const slower = (seen: Latencies, mostMs: number) => ({
 });
 
 export const latency: Suite = ({ quick }) =>
-  withPage('real', async function* (launched, folder) {
+  withPage(GAME, PAGE, 'real', async function* (launched, folder) {
     const site = await serveFolder(folder);
     const seen = await pressInRealTime(launched, site.url, quick ? 20 : 80);
     // The control: this shows that the browser does hold a worker's messages after a key press.
@@ -97,23 +82,19 @@ export const latency: Suite = ({ quick }) =>
   });
 
 export const onlineLatency: Suite = ({ quick }) =>
-  withPage('real', async function* (launched, dist) {
+  withPage(GAME, PAGE, 'real', async function* (launched, dist) {
     const presses = quick ? 20 : 60;
     const site = await serveFolder(dist);
     const local = await pressInRealTime(launched, site.url, presses);
     await site.close();
-    const out = mkdtempSync(join(tmpdir(), 'sametick-'));
     for (const delayTicks of [1, 0]) {
-      const limits = { maxRooms: 1, perAddress: 4, origins: [] };
-      const options = { game: GAME, dist, out, host: '127.0.0.1', port: 0, settings: { delayTicks } };
-      const server = await serveGame({ ...options, ...limits, log() {} });
-      const seen = await pressInRealTime(launched, `${server.url}?room=bench`, presses);
+      const server = await serveMatch(GAME, dist, { delayTicks });
+      const seen = await pressInRealTime(launched, server.url, presses);
       await server.close();
       // With no delay, the bound would be the local figure's own noise. It gets the local target instead.
       const mostMs = delayTicks > 0 ? behind(local) + delayTicks * TICK_MS : SLACK_MS;
       yield row(`own input online, input delay ${delayTicks}`, seen, slower(seen, mostMs));
     }
-    rmSync(out, { recursive: true });
   });
 
 async function pressOnDrivenClock(launched: Launched, url: string, hz: number, presses: number) {
@@ -139,7 +120,7 @@ async function pressOnDrivenClock(launched: Launched, url: string, hz: number, p
 }
 
 export const refreshRates: Suite = ({ quick }) =>
-  withPage('vsync', async function* (launched, folder) {
+  withPage(GAME, PAGE, 'vsync', async function* (launched, folder) {
     const site = await serveFolder(folder);
     for (const hz of [144, 240]) {
       const seen = await pressOnDrivenClock(launched, site.url, hz, quick ? 13 : 49);
