@@ -20,7 +20,7 @@ export type { Character, CharacterOptions, PidOptions } from '../kernel/physics/
 export type { ContactForce } from '../kernel/physics/corrections/contact-forces.js';
 export type { Sim, SimOptions, Snapshot } from '../kernel/sim.js';
 export type { Expectation } from '../kernel/tape/expect.js';
-export type { Tape, TapeEntry } from '../kernel/tape/format.js';
+export type { Tape, TapeEntry, TapeSource } from '../kernel/tape/format.js';
 export { formatTape } from '../kernel/tape/write.js';
 export type { GameEvent } from '../kernel/timeline/events.js';
 export type { Gltf, GltfNode, Quat, Vec3 } from '../kernel/world/assets.js';

@@ -6,10 +6,13 @@ import { ActionSender } from './game/action-sender.js';
 import type { Dump } from './game/dump.js';
 import type { AnyGame, AnyParts, Game } from './game/game.js';
 import type { World } from './game/world.js';
-import { readAction } from './input/actions.js';
+import type { GameEnding } from './game/world-state.js';
+import { readAction, type ValuesOf } from './input/actions.js';
 import type { InputOf } from './input/input.js';
 import { resumeTimeline, writeCheckpoint } from './tape/checkpoint.js';
-import type { Tape } from './tape/format.js';
+import type { Tape, TapeSource } from './tape/format.js';
+import { timelineFromTape } from './tape/play.js';
+import { readTape } from './tape/read.js';
 import { recordTape } from './tape/write.js';
 import type { GameEvent } from './timeline/events.js';
 import { type LoadedGame, load, type Platform, startTimeline } from './timeline/start.js';
@@ -19,11 +22,13 @@ import type { Part, Parts } from './world/world.js';
 export interface SimOptions<P extends Parts = AnyParts> {
   /** A whole number. Default 1. */
   seed?: number;
-  /** How many are present from the start. Default 1. */
-  players?: number;
+  /** How many are present from the start, or the data of each. Default 1. */
+  players?: number | readonly Partial<ValuesOf<Part<P, 'player'>>>[];
   params?: Partial<Part<P, 'params'>>;
   /** A checkpoint to go on from. It brings its own seed, players and params. */
   from?: Uint8Array;
+  /** A tape to play. It brings its own seed, players and params. */
+  tape?: TapeSource;
 }
 
 /** A state to come back to, any number of times, in the simulation that saved it. */
@@ -37,12 +42,15 @@ export interface Snapshot {
 export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionSender<P> {
   #timeline: Timeline | undefined;
   readonly #loaded: LoadedGame;
-  readonly #marks = new WeakMap<Snapshot, Mark>();
+  readonly #marks = new WeakMap<Snapshot, Mark & { readonly tapeEnd: number }>();
   #events: readonly GameEvent[];
+  /** Ticks before this one take their inputs from the tape that was given. */
+  #tapeEnd: number;
 
   /** @internal */
-  constructor(timeline: Timeline, loaded: LoadedGame) {
+  constructor(timeline: Timeline, loaded: LoadedGame, tapeEnd = 0) {
     super();
+    this.#tapeEnd = tapeEnd;
     this.#timeline = timeline;
     this.#loaded = loaded;
     this.#events = timeline.events.take();
@@ -64,8 +72,33 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionS
     return this.#events;
   }
 
-  /** Runs one tick, with one input per player. An omitted field or player is neutral. */
-  step(inputs: readonly (Partial<InputOf<Part<P, 'input'>>> | undefined)[] = []): void {
+  /** How many ticks are left of the tape that it was created with. */
+  get tapeTicksLeft(): number {
+    return Math.max(0, this.#tapeEnd - this.tick);
+  }
+
+  /** Set once the game has called `world.end`. */
+  get ending(): GameEnding | undefined {
+    return this.timeline.engine.ending;
+  }
+
+  /**
+   * Runs one tick, with one input per player. An omitted field or player is neutral.
+   * With no argument it plays the next tick of its tape, if any is left. Inputs or a command end that tape there.
+   */
+  step(inputs?: readonly (Partial<InputOf<Part<P, 'input'>>> | undefined)[]): void {
+    const { timeline } = this;
+    if (inputs !== undefined || this.tapeTicksLeft === 0) this.#setInputs(inputs);
+    timeline.advanceTo(timeline.tick + 1);
+    this.#events = timeline.events.take();
+  }
+
+  #leaveTape(): void {
+    if (this.tapeTicksLeft > 0) this.timeline.dropFuture();
+    this.#tapeEnd = 0;
+  }
+
+  #setInputs(inputs: readonly unknown[] = []): void {
     const { timeline } = this;
     const { codec } = this.#loaded.game;
     const { tick, log } = timeline;
@@ -74,16 +107,16 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionS
         `step takes a list with one input per player, such as [{ jump: true }], got ${show(inputs)}`,
       );
     timeline.engine.requireWhole();
-    const packed = Array.from({ length: Math.max(inputs.length, log.at(tick).inputs.length) }, (_, player) =>
-      inputs[player] ? codec.pack(inputs[player]) : codec.neutral,
-    );
-    packed.forEach((input, player) => timeline.set(tick, player, input));
-    timeline.advanceTo(tick + 1);
-    this.#events = timeline.events.take();
+    const packed = Array.from(inputs, (input) => (input ? codec.pack(input) : codec.neutral));
+    this.#leaveTape();
+    for (let player = 0; player < Math.max(packed.length, log.at(tick).inputs.length); player++)
+      timeline.set(tick, player, packed[player] ?? codec.neutral);
   }
 
   protected override queue(action: Tree): void {
-    this.timeline.add(this.tick, readAction(this.#loaded.game, action));
+    const checked = readAction(this.#loaded.game, action);
+    this.#leaveTape();
+    this.timeline.add(this.tick, checked);
   }
 
   /** 16 hex digits. */
@@ -115,7 +148,7 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionS
   }
 
   save(): Snapshot {
-    const mark = this.timeline.mark();
+    const mark = { ...this.timeline.mark(), tapeEnd: this.#tapeEnd };
     const snapshot: Snapshot = {
       tick: this.tick,
       release: () => {
@@ -135,6 +168,7 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionS
         "this snapshot was released, or is another simulation's; to move between simulations, use checkpoint()",
       );
     this.timeline.rewind(mark);
+    this.#tapeEnd = mark.tapeEnd;
     this.#events = [];
   }
 
@@ -158,8 +192,15 @@ export async function createSimOn<P extends Parts, Observed>(
   game: Game<P, Observed>,
   options: SimOptions<P> = {},
 ): Promise<Sim<P, Observed>> {
-  requireKnownKeys('option of createSim', options, ['seed', 'players', 'params', 'from']);
+  requireKnownKeys('option of createSim', options, ['seed', 'players', 'params', 'from', 'tape']);
   const loaded = await load(game as AnyGame, platform);
+  const { tape: source, ...others } = options;
+  if (source !== undefined) {
+    const [other] = Object.entries(others).find(([, value]) => value !== undefined) ?? [];
+    if (other) throw new UsageError(`a tape brings its own start, so leave ${other} out`);
+    const tape = readTape(source, loaded.game, { withoutHashes: true });
+    return new Sim(await timelineFromTape(loaded, tape), loaded, tape.ticks);
+  }
   return new Sim(
     options.from === undefined
       ? await startTimeline(loaded, options)

@@ -2,10 +2,13 @@ import { GameFile } from '../../bindings/node/game-file.js';
 import { isPlainObject, type Tree } from '../../kernel/data/data.js';
 import { type Difference, describeDifference, diffDumps } from '../../kernel/data/diff.js';
 import { UsageError } from '../../kernel/data/errors.js';
+import { isCompactTape } from '../../kernel/tape/compact/blocks.js';
+import { openCompactTape, readCompactTape } from '../../kernel/tape/compact/read.js';
 import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
+import { listTape } from '../../kernel/tape/list.js';
 import { readHashes } from '../../kernel/tape/read.js';
 import type { Progress } from '../project/progress.js';
-import { inFile, openTape, readJsonFile, type TapeFile } from '../project/tapes.js';
+import { inFile, openTape, readTapeFile, type TapeFile } from '../project/tapes.js';
 import { type Result, resultOf } from './result.js';
 import { compareHashes, runStraight } from './straight-run.js';
 
@@ -65,6 +68,11 @@ function compareWritten(a: Tape, b: Tape, paths: readonly [string, string]): Dif
   return found(Math.min(a.ticks, b.ticks), diffDumps({ ticks: a.ticks }, { ticks: b.ticks }));
 }
 
+function listCompact(bytes: Uint8Array): Tree {
+  const compact = openCompactTape(bytes);
+  return listTape(readCompactTape(compact), compact.input) as unknown as Tree;
+}
+
 export async function diffFiles(
   first: string,
   second: string,
@@ -72,7 +80,8 @@ export async function diffFiles(
   progress: Progress,
 ): Promise<DiffResult> {
   const read = async (path: string): Promise<Tree> => {
-    const json = await readJsonFile(path);
+    const json = await readTapeFile(path);
+    if (isCompactTape(json)) return inFile(path, () => listCompact(json));
     // `replay --dump --json` wraps its dump.
     const inner = isPlainObject(json) && isPlainObject(json.dump) ? json.dump : json;
     if (isPlainObject(inner) && ('sametick' in inner || 'entities' in inner)) return inner;
@@ -94,7 +103,7 @@ export async function diffFiles(
   if (tick === null) {
     if (left.error ?? right.error) throw left.error ?? right.error;
     const asWritten = (run: Tape, { tape: { build, hashes } }: TapeFile): Tape => ({ ...run, build, hashes });
-    return compareWritten(asWritten(left.recorded, tapes[0]), asWritten(right.recorded, tapes[1]), [
+    return compareWritten(asWritten(left.record(), tapes[0]), asWritten(right.record(), tapes[1]), [
       first,
       second,
     ]);

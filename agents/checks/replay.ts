@@ -1,13 +1,14 @@
 import { writeAtomically } from '../../bindings/node/files.js';
 import type { GameFile } from '../../bindings/node/game-file.js';
-import { type Build, compareBuilds } from '../../kernel/data/build-info.js';
+import { compareBuilds } from '../../kernel/data/build-info.js';
 import { describeDifference, diffDumps } from '../../kernel/data/diff.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import type { Dump } from '../../kernel/game/dump.js';
+import { writeCompactTape } from '../../kernel/tape/compact/write.js';
 import { unmet } from '../../kernel/tape/expect.js';
 import { digestLog, formatTape, listEntries } from '../../kernel/tape/write.js';
 import type { Progress } from '../project/progress.js';
-import type { TapeFile } from '../project/tapes.js';
+import { type TapeFile, TORN } from '../project/tapes.js';
 import { errorField, type Outcome } from './outcome.js';
 import { resultOf } from './result.js';
 import { compareHashes, runStraight, type StraightRun } from './straight-run.js';
@@ -38,7 +39,7 @@ const ACCEPT = 'if that is intended, record the hashes again with replay --updat
 /** Why a run differs from its tape, given that a second fresh run agrees with it. */
 function explainMismatch(file: GameFile, tape: TapeFile, run: StraightRun): [MismatchCause, string] {
   const { log, ...build } = tape.tape.build ?? {};
-  const changes = compareBuilds(build, run.recorded.build as Build);
+  const changes = compareBuilds(build, run.build);
   const details = changes.map(({ detail }) => detail).join(', and ');
   if (log !== undefined && log !== digestLog(tape.start, listEntries(tape.log, file.game.codec, tape.ticks)))
     return [
@@ -66,6 +67,19 @@ async function explainDisagreement(file: GameFile, tape: TapeFile, tick: number)
   return `the game is not deterministic: two fresh runs differ${where}. It reads something from outside the world, such as a global`;
 }
 
+/** The tape in its own format, with the run's hashes. */
+function recordAgain(file: GameFile, tape: TapeFile, run: StraightRun): string | Uint8Array {
+  const { note, expect } = tape.tape;
+  const head = { game: file.game.name, note, ...tape.start };
+  if (tape.compact)
+    return writeCompactTape(
+      { head: { ...head, expect, build: run.build }, ticks: tape.ticks, log: tape.log, hashes: run.hashes },
+      file.game.input,
+    );
+  const { sametick, ticks, build, hashes } = run.record();
+  return formatTape({ sametick, ...head, ticks, inputs: tape.tape.inputs ?? [], expect, build, hashes });
+}
+
 export async function replayTape(
   file: GameFile,
   tape: TapeFile,
@@ -75,6 +89,8 @@ export async function replayTape(
     throw new UsageError(`--until ${until} is outside the tape, which has ${tape.ticks} ticks`);
   if (update && (until !== tape.ticks || !tape.path))
     throw new UsageError('--update rewrites a whole tape file; give a path, and leave --until out');
+  if (update && tape.torn)
+    throw new UsageError('this tape may still be written to; copy it with convert, and update the copy');
   const problems: string[] = [];
   let expectations = 0;
   let observed: unknown;
@@ -116,18 +132,11 @@ export async function replayTape(
   }
 
   const ok = problems.length === 0;
-  if (update && ok) {
-    const { note, inputs = [], expect } = tape.tape;
-    const { sametick, game, seed, players, params, ticks, build, hashes } = run.recorded;
-    await writeAtomically(
-      tape.path,
-      formatTape({ sametick, game, note, seed, players, params, ticks, inputs, expect, build, hashes }),
-    );
-  }
+  if (update && ok) await writeAtomically(tape.path, recordAgain(file, tape, run));
   const { ticks, hash } = run;
   const isUnrecorded = ok && !update && compared === 0 && ticks > 0;
   return {
-    ...resultOf(problems, isUnrecorded ? [NO_HASHES] : []),
+    ...resultOf(problems, [...(isUnrecorded ? [NO_HASHES] : []), ...(tape.torn ? [TORN] : [])]),
     ticks,
     hash,
     compared,

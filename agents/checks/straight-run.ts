@@ -1,4 +1,5 @@
 import type { GameFile } from '../../bindings/node/game-file.js';
+import type { Build } from '../../kernel/data/build-info.js';
 import { GameError } from '../../kernel/data/errors.js';
 import { hashToHex } from '../../kernel/data/hasher.js';
 import type { Dump } from '../../kernel/game/dump.js';
@@ -15,7 +16,9 @@ export interface StraightRun {
   readonly hash: string;
   /** Two words per tick. */
   readonly hashes: Int32Array;
-  readonly recorded: Tape;
+  readonly build: Build;
+  /** The run in format 1, which for a long one takes far more memory than the run did. */
+  record(): Tape;
   readonly error: GameError | undefined;
   readonly dump: Dump | undefined;
 }
@@ -60,7 +63,8 @@ export async function runStraight(
       ticks: timeline.tick,
       hash: hashToHex(...engine.hash),
       hashes: hashes.subarray(0, timeline.tick * 2),
-      recorded: recordTape(timeline, loaded.build),
+      build: loaded.build,
+      record: () => recordTape(timeline, loaded.build),
       dump: options.dump && !engine.failure ? engine.dump(options.dump === 'deep') : undefined,
     };
   } finally {

@@ -3,6 +3,7 @@ import { budget } from './budget.js';
 import { check } from './check.js';
 import type { Command } from './command.js';
 import { contract } from './contract.js';
+import { convert } from './convert.js';
 import { diff } from './diff.js';
 import { explore } from './explore.js';
 import { look } from './look.js';
@@ -25,6 +26,7 @@ export const COMMANDS: readonly Command[] = [
   verify,
   check,
   diff,
+  convert,
   soak,
   assets,
   serve,

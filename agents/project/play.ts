@@ -25,7 +25,7 @@ export async function servePlay(
   const file = await GameFile.open(game);
   const options = tape
     ? { tape: (await openTape(tape, file.game)).tape }
-    : readStart(file.game.params, { seed, players });
+    : readStart(file.game, { seed, players });
   const page = await buildPage(game);
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(0));
 

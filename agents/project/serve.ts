@@ -1,17 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { randomName } from '../../bindings/net/addresses.js';
 import { requireFile } from '../../bindings/node/files.js';
-import { GameFile } from '../../bindings/node/game-file.js';
-import { matchSetup } from '../../bindings/server/hosted-match.js';
-import { Rooms, type RoomsOptions } from '../../bindings/server/rooms.js';
-import { show, UsageError } from '../../kernel/data/errors.js';
-import { Match } from '../../kernel/net/server/match.js';
+import { createServer, type ServerOptions } from '../../bindings/server/create-server.js';
 import { type Site, servePage } from './server.js';
 
-export interface ServeOptions extends RoomsOptions {
-  readonly game: string;
+export interface ServeOptions extends ServerOptions {
   /** The game's own build folder. Default: a build of a page that draws its colliders. */
   readonly dist?: string | undefined;
   readonly host: string;
@@ -20,10 +16,17 @@ export interface ServeOptions extends RoomsOptions {
 
 const DEFAULT_PAGE = fileURLToPath(new URL('./default-page/online.js', import.meta.url));
 
-function readOrigin(origin: string): string {
-  if (!/^https?:\/\//.test(origin) || !URL.canParse(origin))
-    throw new UsageError(`an origin looks like https://example.com, got ${show(origin)}`);
-  return new URL(origin).origin;
+/** Where a friend finds a server that listens on every address. Empty for any other. */
+function sharedUrls(url: string): string[] {
+  const { hostname, port } = new URL(url);
+  if (hostname !== '0.0.0.0' && hostname !== '[::]') return [];
+  const addresses = Object.values(networkInterfaces()).flatMap((list) => list ?? []);
+  // A link-local IPv6 address, which has a scope, cannot be put in a link.
+  return addresses
+    .filter(
+      ({ internal, scopeid, family }) => !internal && !scopeid && (family === 'IPv4' || hostname === '[::]'),
+    )
+    .map(({ address, family }) => `http://${family === 'IPv6' ? `[${address}]` : address}:${port}/`);
 }
 
 /** Sends whoever comes with no room to a new one, so that the address in their bar is the link to share. */
@@ -37,15 +40,15 @@ function giveRoom({ url = '' }: IncomingMessage, response: ServerResponse): bool
 }
 
 /** Serves a game's page and its rooms. Closing it ends each match and writes its tape. */
-export async function serveGame({ game, dist, host, port, ...options }: ServeOptions): Promise<Site> {
-  const file = await GameFile.open(game);
-  const origins = options.origins.map(readOrigin);
-  // A setting or a setup that fails should stop the server now, not each room later.
-  (await Match.open(await file.load(), () => 0, matchSetup(options))).dispose();
+export async function serveGame({
+  dist,
+  host,
+  port,
+  ...options
+}: ServeOptions): Promise<Site & { shared: string[] }> {
   if (dist) await requireFile(join(dist, 'index.html'));
-
-  const rooms = new Rooms(file, { ...options, origins });
-  const site = await servePage(game, {
+  const rooms = await createServer(options);
+  const site = await servePage(options.game, {
     dist,
     page: DEFAULT_PAGE,
     host,
@@ -54,10 +57,8 @@ export async function serveGame({ game, dist, host, port, ...options }: ServeOpt
     upgrade: (...args) => rooms.upgrade(...args),
   });
   return {
-    url: site.url,
-    async close() {
-      await rooms.close();
-      await site.close();
-    },
+    url: site.url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:'),
+    shared: sharedUrls(site.url),
+    close: () => rooms.close().finally(site.close),
   };
 }

@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { compareBytes } from './bytes.js';
+import { measureLongMatch } from './long-match.js';
 import { playMatches } from './matches.js';
 import { measureRooms } from './rooms.js';
 
@@ -23,6 +24,7 @@ const held =
           quick ? 1 : 5,
         ),
         bytes: await compareBytes(bump, quick ? 5 : 30),
+        'long match': await measureLongMatch(await GameFile.open('test/net/games/duel.ts'), quick ? 2 : 240),
         matches: await playMatches(tag, bump, 1, quick ? 20 : 1000),
       };
 const missed = Object.entries(held).filter(([, ok]) => !ok);

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serveFolder } from '#dist/agents/project/server.js';
 import type { GameFile } from '#dist/bindings/node/game-file.js';
-import { Rooms } from '#dist/bindings/server/rooms.js';
+import { createServer } from '#dist/bindings/server/index.js';
 
 /** The share of a core that rooms may fill. The rest is for joins and collections. */
 const HEADROOM = 0.8;
@@ -21,13 +21,13 @@ export interface Confirmed {
 /** Returns whether the server kept its tick rate. */
 export async function measureRooms(file: GameFile, count: number, seconds: number): Promise<boolean> {
   const out = mkdtempSync(join(tmpdir(), 'sametick-bench-'));
-  const rooms = new Rooms(file, {
+  const rooms = await createServer({
+    game: file.bundle.file,
     out,
     log() {},
     maxRooms: count,
     perAddress: 8 * count,
-    origins: [],
-    settings: { players: 4 },
+    players: 4,
   });
   const site = await serveFolder(out, { upgrade: (...args) => rooms.upgrade(...args) });
   const players = fork(new URL('./players.js', import.meta.url), [file.bundle.file, site.url, String(count)]);

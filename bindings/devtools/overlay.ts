@@ -1,9 +1,9 @@
 import { messageOf } from '../../kernel/data/errors.js';
-import { MAX_TAPE_BYTES } from '../../kernel/data/limits.js';
-import type { Tape } from '../../kernel/tape/format.js';
-import { parseTape } from '../../kernel/tape/read.js';
+import { MAX_COMPACT_TAPE_BYTES } from '../../kernel/data/limits.js';
+import type { Tape, TapeSource } from '../../kernel/tape/format.js';
 import { RunError } from '../page/failure.js';
 import type { Run } from '../page/run.js';
+import { parseTapeBytes } from '../tape-bytes.js';
 import { button, element } from './dom.js';
 import { createGraphs } from './graphs.js';
 import { createInspector } from './inspector.js';
@@ -87,8 +87,9 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
 
   async function playFile(file: File): Promise<void> {
     try {
-      if (file.size > MAX_TAPE_BYTES) throw new Error(`a tape holds at most ${MAX_TAPE_BYTES >>> 20} MB`);
-      await run.play(parseTape(await file.text()) as Tape);
+      if (file.size > MAX_COMPACT_TAPE_BYTES)
+        throw new Error(`a tape holds at most ${MAX_COMPACT_TAPE_BYTES >>> 20} MB`);
+      await run.play(parseTapeBytes(new Uint8Array(await file.arrayBuffer())) as TapeSource);
     } catch (error) {
       throw error instanceof RunError ? error : new Error(`Cannot play ${file.name}: ${messageOf(error)}`);
     }

@@ -16,6 +16,12 @@ export interface Channel {
   addEventListener(type: 'open' | 'close' | 'error' | 'message', listener: (event: object) => void): void;
 }
 
+/** A way to reach a match. `connect` is called again after each drop. */
+export interface Transport {
+  readonly reliable: boolean;
+  connect(): Link | Promise<Link>;
+}
+
 function channelLink(channel: Channel, reliable: boolean): Link {
   const waiting: Uint8Array[] = [];
   const link: Link = {
@@ -73,24 +79,29 @@ export function portLink(port: MessagePort, reliable: boolean): Link {
   return link;
 }
 
-/** Lends a link that exists only on the page to the worker at the port's other end. */
-export function relay(link: Link, port: MessagePort): void {
-  const near = portLink(port, link.reliable);
+/** Passes each link's packets, and its close, on to the other. */
+export function pipeLinks(a: Link, b: Link): void {
   for (const [from, to] of [
-    [link, near],
-    [near, link],
+    [a, b],
+    [b, a],
   ] as const) {
     from.onPacket = (packet) => to.send(packet);
     from.onClose = () => to.close();
   }
 }
 
-/** The part of a room from colyseus.js that a link needs. */
+/** Lends a link that exists only on the page to the worker at the port's other end. */
+export function relay(link: Link, port: MessagePort): void {
+  pipeLinks(link, portLink(port, link.reliable));
+}
+
+/** The part of a room from @colyseus/sdk that a link needs. */
 export interface ColyseusClientRoom {
   sendBytes(type: string, bytes: Uint8Array): void;
   onMessage(type: string, callback: (bytes: Uint8Array) => void): unknown;
   onLeave(callback: () => void): unknown;
   leave(): unknown;
+  readonly reconnection: { enabled: boolean };
 }
 
 export const COLYSEUS_MESSAGE = 's';
@@ -99,6 +110,8 @@ const COLYSEUS_CHUNK_BYTES = 4000;
 
 export function colyseusLink(room: ColyseusClientRoom): Link {
   let open = true;
+  // The match's own client comes back, on a new stream. Colyseus would resume the old one with bytes missing.
+  room.reconnection.enabled = false;
   const link: Link = {
     reliable: true,
     send(packet) {

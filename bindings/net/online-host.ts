@@ -21,6 +21,7 @@ import {
   type Update,
 } from '../worker/base-host.js';
 import { portLink, webSocketLink } from './links.js';
+import { type OnlineStatus, statusOf } from './status.js';
 
 /** How the worker reaches the match. */
 export type Route =
@@ -34,23 +35,9 @@ interface JoinOptions {
   readonly route: Route;
   readonly key: string;
   readonly spectate: boolean;
+  readonly player: object | undefined;
+  readonly token: string | undefined;
   readonly columns: readonly ColumnName[];
-}
-
-export interface OnlineStatus {
-  readonly phase: Phase;
-  /** The player that this page controls. Null for a spectator. */
-  readonly player: number | null;
-  /** Why it has ended. */
-  readonly reason?: string;
-  readonly roundTripMs: number;
-  /** The input delay in use. */
-  readonly delayTicks: number;
-  /** How far this page is past the server's last word. */
-  readonly predictedTicks: number;
-  readonly rollbacks: number;
-  readonly desyncs: number;
-  readonly reconnections: number;
 }
 
 /** What the worker posts on its port. `dial` comes with a port for a new link. */
@@ -94,7 +81,7 @@ export class OnlineHost extends BaseHost {
     port: MessagePort,
     onProgress?: (fraction: number) => void,
   ): Promise<Opened & { status: OnlineStatus }> {
-    const { route, key, spectate, columns } = options;
+    const { route, key, spectate, player, token, columns } = options;
     const loaded = await this.load(onProgress);
     if ('host' in route) await this.#host(route.host, port);
     this.#feed = new FrameFeed(columns);
@@ -105,6 +92,8 @@ export class OnlineHost extends BaseHost {
       clock,
       key,
       spectate,
+      player,
+      token,
       feed: this.#feed,
     });
     this.#client = client;
@@ -113,13 +102,12 @@ export class OnlineHost extends BaseHost {
         this.#match?.update();
         this.#run();
         this.#tell(port);
-        const { timeline, player, ended } = client;
-        if (ended || (timeline && (player === null || timeline.engine.roster.present.includes(player))))
-          arrived();
+        const { hasArrived, ended } = client;
+        if (ended || hasArrived) arrived();
         if (ended && (this.#match?.finished ?? true)) clearInterval(timer);
       }, UPDATE_EVERY_MS);
     });
-    return { ...this.#take(), game: describe(loaded.game), status: this.#status() };
+    return { ...this.#take(), game: describe(loaded.game), status: statusOf(this.#client) };
   }
 
   async #host(setup: MatchSetup, port: MessagePort): Promise<void> {
@@ -144,22 +132,6 @@ export class OnlineHost extends BaseHost {
     return portLink(port1, 'host' in route || route.reliable);
   }
 
-  #status(): OnlineStatus {
-    const { phase, player, ended, roundTripMs, delayTicks, predictedTicks, counts } = this.#client;
-    const { rollbacks, desyncs, reconnections } = counts;
-    return {
-      phase,
-      player,
-      predictedTicks,
-      rollbacks,
-      desyncs,
-      reconnections,
-      ...(ended && { reason: ended.reason }),
-      roundTripMs: Math.round(roundTripMs),
-      delayTicks: Math.round(delayTicks),
-    };
-  }
-
   #tell(port: MessagePort): void {
     const { phase, player } = this.#client;
     if (
@@ -169,7 +141,7 @@ export class OnlineHost extends BaseHost {
     )
       return;
     this.#told = { phase, player, atMs: clock() };
-    port.postMessage({ status: this.#status() } satisfies Notice);
+    port.postMessage({ status: statusOf(this.#client) } satisfies Notice);
   }
 
   /** Whichever local player they name, changes are this page's own, and belong to its next tick. */
@@ -220,7 +192,9 @@ export class OnlineHost extends BaseHost {
   }
 
   #failure(): Failure | undefined {
-    const { ended, hasPast } = this.#client;
+    const { ended, hasPast, hasArrived } = this.#client;
+    // A match that the game has ended is no error. The status has its result.
+    if (ended?.cause === 'finished' && hasArrived) return undefined;
     if (!ended || this.#endReported) return undefined;
     this.#endReported = true;
     return toFailure(ended.reason, ended.error, hasPast ? this.tape() : undefined);

@@ -1,5 +1,5 @@
 import { transfer } from 'comlink';
-import { requireKnownKeys, show, UsageError } from '../../kernel/data/errors.js';
+import { messageOf, requireKnownKeys, show, UsageError } from '../../kernel/data/errors.js';
 import type { Confirmed } from '../../kernel/net/client/client.js';
 import type { Link } from '../../kernel/net/protocol/link.js';
 import { isTestCommand } from '../../kernel/net/protocol/wire.js';
@@ -12,8 +12,10 @@ import { Run } from '../page/run.js';
 import type { RunSource } from '../page/start.js';
 import { randomName, socketUrl } from './addresses.js';
 import { Follower } from './follower.js';
-import { relay } from './links.js';
-import type { Notice, OnlineHost, OnlineStatus, Route } from './online-host.js';
+import { relay, type Transport } from './links.js';
+import type { Notice, OnlineHost, Route } from './online-host.js';
+import { takeSeatKey } from './seat-key.js';
+import type { OnlineStatus } from './status.js';
 import { Signalling } from './webrtc.js';
 
 export interface OnlineOptions {
@@ -21,6 +23,10 @@ export interface OnlineOptions {
   room?: string;
   /** Where `sametick serve` runs. Default: where the page came from. */
   server?: string;
+  /** This player's data, as the game's `player` declares it. The server's `onJoin` has the last word. */
+  player?: object;
+  /** For the server's `onJoin`. It is sent in the first message, never in an address, and no other client sees it. */
+  token?: string;
   /** Default: whether the page's address has `spectate`. */
   spectate?: boolean;
   /** With `webrtc`, the first browser in the room hosts the match. Default: `via` in the page's address, else `websocket`. */
@@ -28,41 +34,29 @@ export interface OnlineOptions {
   /** STUN and TURN servers. With none, WebRTC reaches only browsers on the same network. */
   iceServers?: RTCIceServer[];
   /** A connection of your own, such as a Colyseus room. It is called again after each drop. */
-  transport?: { readonly reliable: boolean; connect(): Link | Promise<Link> };
-  /** The secret that gets this player's seat back. Default: one for each tab and room, which outlasts a reload. */
+  transport?: Transport;
+  /** The secret that gets this player's seat back. Default: one for each tab and room, which outlasts a reload or a closed tab. */
   key?: string;
   /** On the page that hosts a WebRTC match. Default: the summary goes to the console. */
   onDesync?(report: DesyncReport): void;
 }
 
-const KEYS = ['room', 'server', 'spectate', 'via', 'iceServers', 'transport', 'key', 'onDesync'];
-
-/** The key is in storage only between one page and the next, so that a duplicated tab does not copy it and take the seat. */
-function tabKey(room: string, signal: AbortSignal): string {
-  const name = `sametick key ${room}`;
-  let key = randomName(16);
-  try {
-    key = sessionStorage.getItem(name) ?? key;
-    sessionStorage.removeItem(name);
-    addEventListener('pagehide', () => sessionStorage.setItem(name, key), { signal });
-  } catch {
-    // A sandboxed frame has no storage. There, a reload takes a new seat.
-  }
-  return key;
-}
+const KEYS = [
+  'room',
+  'server',
+  'player',
+  'token',
+  'spectate',
+  'via',
+  'iceServers',
+  'transport',
+  'key',
+  'onDesync',
+];
 
 /** One page's place in a match. Pass it to `start`. */
 export class Online implements RunSource {
-  status: OnlineStatus = {
-    phase: 'connecting',
-    player: null,
-    roundTripMs: 0,
-    delayTicks: 0,
-    predictedTicks: 0,
-    rollbacks: 0,
-    desyncs: 0,
-    reconnections: 0,
-  };
+  status: OnlineStatus;
   readonly #options: OnlineOptions;
   readonly #subscribers = new Set<(status: OnlineStatus) => void>();
   #joined: { readonly host: Connection<OnlineHost>; readonly run: Run } | undefined;
@@ -70,6 +64,17 @@ export class Online implements RunSource {
   /** @internal */
   constructor(options: OnlineOptions) {
     this.#options = options;
+    this.status = {
+      phase: 'connecting',
+      player: null,
+      spectating: options.spectate ?? false,
+      roundTripMs: 0,
+      delayTicks: 0,
+      predictedTicks: 0,
+      rollbacks: 0,
+      desyncs: 0,
+      reconnections: 0,
+    };
   }
 
   /** The player that this page controls, or null for a spectator. Known once `start` has resolved. */
@@ -138,11 +143,16 @@ export class Online implements RunSource {
     const {
       room = '',
       spectate = false,
-      key = tabKey(room, signal),
+      player,
+      token,
+      key = spectate ? randomName(16) : takeSeatKey(room, signal),
       onDesync = ({ summary }) => console.error(summary),
     } = this.#options;
     const { port1, port2 } = new MessageChannel();
-    const { route, connect } = await this.#route(port1, signal);
+    const { route, connect } = await this.#route(port1, signal).catch((error) => {
+      this.#setStatus({ ...this.status, phase: 'ended', cause: 'refused', reason: messageOf(error) });
+      throw error;
+    });
     const dial = async (port: MessagePort) => {
       const link = await connect?.();
       if (!link || signal.aborted) return link?.close();
@@ -156,11 +166,11 @@ export class Online implements RunSource {
     };
     signal.addEventListener('abort', () => {
       port1.close();
-      this.#setStatus({ reason: 'this page has left', ...this.status, phase: 'ended' });
+      this.#setStatus({ cause: 'left', reason: 'this page has left', ...this.status, phase: 'ended' });
     });
     const opened = await host.call(
       'join',
-      { route, key, spectate, columns: setup.columns },
+      { route, key, spectate, player, token, columns: setup.columns },
       transfer(port2, [port2]),
       onProgress,
     );

@@ -3,7 +3,7 @@ import { MAX_TICKS } from '../../kernel/data/limits.js';
 import type { AnyParts } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
 import type { SimOptions } from '../../kernel/sim.js';
-import type { Tape } from '../../kernel/tape/format.js';
+import type { TapeSource } from '../../kernel/tape/format.js';
 import type { Parts } from '../../kernel/world/world.js';
 import type { OpenOptions } from '../worker/host.js';
 import { BaseRun } from './base-run.js';
@@ -94,7 +94,7 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
   }
 
   /** Plays a tape from its start, and pauses at its end. */
-  play(tape: Tape): Promise<void> {
+  play(tape: TapeSource): Promise<void> {
     return this.#open('play', () => ({ tape }));
   }
 

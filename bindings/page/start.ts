@@ -1,7 +1,6 @@
 import { requireInteger, requireKnownKeys } from '../../kernel/data/errors.js';
 import type { AnyGame, Game, ObservedOf, PartsOf } from '../../kernel/game/game.js';
 import type { SimOptions } from '../../kernel/sim.js';
-import type { Tape } from '../../kernel/tape/format.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
 import type { Part, Parts } from '../../kernel/world/world.js';
 import type { OpenOptions } from '../worker/host.js';
@@ -24,8 +23,6 @@ export interface RunSource {
 }
 
 export interface StartOptions<P extends Parts> extends SimOptions<P> {
-  /** A tape to play. */
-  tape?: Tape;
   /** Component fields that the page reads, such as `'unit.hp'`. */
   columns?: readonly ColumnOf<Part<P, 'components'>>[];
   /** Replaces default bindings; a list gives one set per player. `false` listens to no device. */
@@ -79,7 +76,8 @@ async function openLocal(
 ): Promise<Run> {
   const opened = await connection.call('open', options, onProgress);
   if (opened.failure) throw await toRunError(opened.failure);
-  return new Run(connection, opened, setup(opened.start?.players));
+  const { players } = opened.start ?? {};
+  return new Run(connection, opened, setup(typeof players === 'number' ? players : players?.length));
 }
 
 /** Starts the game that the Vite plugin was given. For its types, write `start<typeof game>()` with `import type game`. */

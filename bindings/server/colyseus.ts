@@ -1,51 +1,50 @@
 // 'sametick/colyseus': the same match host as a Colyseus room. Matchmaking and scaling are Colyseus's own.
 import { type Client, Room } from '@colyseus/core';
+import type { Tree } from '../../kernel/data/data.js';
 import type { Link } from '../../kernel/net/protocol/link.js';
-import { type MatchOptions, readSettings } from '../../kernel/net/protocol/settings.js';
-import { readStart } from '../../kernel/timeline/start.js';
 import { COLYSEUS_MESSAGE } from '../net/links.js';
-import { GameFile } from '../node/game-file.js';
+import { endingOf } from './hooks.js';
+import { Host, type HostOptions } from './host.js';
 import { HostedMatch } from './hosted-match.js';
 
-export interface RoomOptions extends MatchOptions {
-  /** The game file. */
-  game: string;
-  /** The folder for tapes and desync reports. Default `matches`. */
-  out?: string;
-  /** Default: a new one for each match. */
-  seed?: number;
-  params?: object;
-  /** Default `console.log`. */
-  log?(line: string): void;
-}
+export type RoomOptions = HostOptions;
 
-/** A class for `server.define`. What a client passes to `joinOrCreate` changes nothing in the match. */
-export async function sametickRoom({
-  game,
-  out = 'matches',
-  seed,
-  params,
-  log = console.log,
-  ...given
-}: RoomOptions): Promise<new () => Room> {
-  const file = await GameFile.open(game);
-  const settings = readSettings(file.game.tickRate, given);
-  readStart(file.game.params, { seed, params });
+const LISTING_EVERY_MS = 100;
+
+/** A class for `server.define`. What a client passes to `joinOrCreate` reaches only `onCreate`. */
+export async function sametickRoom(options: RoomOptions): Promise<new () => Room> {
+  // A spectator's place is one that the matchmaker would fill with a player.
+  const host = await Host.open({ ...options, maxSpectators: options.maxSpectators ?? 0 });
 
   return class SametickRoom extends Room {
-    override maxClients = settings.maxPlayers + (given.maxSpectators ?? 0);
     /** A dropped player may come back to an empty room. */
     override autoDispose = false;
     #hosted: HostedMatch | undefined;
     readonly #links = new Map<Client, Link>();
 
-    override async onCreate(): Promise<void> {
-      this.#hosted = await HostedMatch.open(this.roomId, file, { out, log, seed, params, settings });
-      void this.#hosted.done.then(() => this.disconnect()).catch(() => {});
-      this.onMessage(COLYSEUS_MESSAGE, (client, bytes: unknown) => {
-        if (bytes instanceof Uint8Array) this.#links.get(client)?.onPacket?.(bytes);
-        else client.leave();
+    override async onCreate(given: Tree = {}): Promise<void> {
+      const hosted = await HostedMatch.open(host, { room: this.roomId, options: given }).catch((error) => {
+        throw new Error(endingOf(error).reason);
       });
+      const { match } = hosted;
+      this.#hosted = hosted;
+      this.maxClients = match.settings.maxPlayers + match.settings.maxSpectators;
+      this.onMessageBytes<Uint8Array>(COLYSEUS_MESSAGE, (client, bytes) =>
+        this.#links.get(client)?.onPacket?.(bytes),
+      );
+      // A seat that is held for a dropped player is no place for a newcomer. `joinById` still finds a private room.
+      let hidden = false;
+      const listing = setInterval(() => {
+        if (hidden === match.isFull) return;
+        hidden = match.isFull;
+        this.setPrivate(hidden).catch(() => {});
+      }, LISTING_EVERY_MS);
+      void hosted.finished
+        .then(() => {
+          clearInterval(listing);
+          return this.disconnect();
+        })
+        .catch(() => {});
     }
 
     override onJoin(client: Client): void {
@@ -65,7 +64,7 @@ export async function sametickRoom({
 
     /** The room closes once the players have been told and the tape is written. */
     override onBeforeShutdown(): void {
-      this.#hosted?.match.end('the server is stopping');
+      void this.#hosted?.stop('the server is stopping');
     }
 
     override async onDispose(): Promise<void> {

@@ -1,109 +1,131 @@
-// A match on a Node process: its timer, and the files that it leaves.
-import { randomInt } from 'node:crypto';
+// A match on a Node process: its timer, its hooks, and the files that it leaves.
 import { join } from 'node:path';
-import { setImmediate as pause } from 'node:timers/promises';
 import { messageOf } from '../../kernel/data/errors.js';
-import { type Desync, reportDesync } from '../../kernel/net/server/desync.js';
-import { Match, type MatchSetup } from '../../kernel/net/server/match.js';
-import { formatTape } from '../../kernel/tape/write.js';
+import type { Ending } from '../../kernel/net/protocol/wire.js';
+import type { Desync } from '../../kernel/net/server/desync.js';
+import type { Match } from '../../kernel/net/server/match.js';
 import { randomName } from '../net/addresses.js';
-import { writeAtomically } from '../node/files.js';
-import type { GameFile } from '../node/game-file.js';
-
-export interface HostOptions extends MatchSetup {
-  /** The folder for tapes and desync reports. */
-  readonly out: string;
-  log(line: string): void;
-}
+import { askOnJoin, type CreateRequest, callHook, endingOf } from './hooks.js';
+import type { Host } from './host.js';
+import { runJob } from './jobs/run-job.js';
+import { TapeFile } from './tape-file.js';
 
 const UPDATE_EVERY_MS = 4;
-/** A tape is saved while its match runs, so that a crash loses little: after a minute, or a tenth of the match if that is more. */
-const SAVE_EVERY_MS = 60_000;
+/** A process that is killed loses this much of its tape, and whatever the disk had not taken. */
+const APPEND_EVERY_MS = 500;
 /** Each report replays the match, and any client can ask for one. */
 const MAX_REPORTS = 3;
 
-/** Without a seed of the host's choosing, each match gets its own. */
-export const matchSetup = ({
-  seed = randomInt(2 ** 31),
-  params = {},
-  settings = {},
-}: MatchSetup): MatchSetup => ({
-  seed,
-  params,
-  settings,
-});
-
 export class HostedMatch {
-  /** Settles when the match is over and its files are written. It never rejects. */
+  /** Settles when the match is over and its last connection has closed. */
+  readonly finished: Promise<void>;
+  /** Settles when its files are written too, and `onEnd` has run. It never rejects. */
   readonly done: Promise<void>;
   readonly #path: string;
-  #writes: Promise<unknown> = Promise.resolve();
-  #savedMs = 0;
-  #reports = 0;
+  readonly #tape: TapeFile;
+  readonly #reports: Promise<void>[] = [];
+  readonly #stopping = new AbortController();
 
   private constructor(
-    readonly name: string,
+    readonly room: string,
     readonly match: Match,
-    readonly file: GameFile,
-    readonly options: HostOptions,
+    readonly host: Host,
   ) {
     const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '');
-    this.#path = join(options.out, `${time}-${name.replace(/[^\w-]/g, '_')}-${randomName(2)}`);
-    match.onDesync = (desync) => this.#report(desync);
-    this.done = new Promise<void>((finished) => {
+    this.#path = join(host.out, `${time}-${room.replace(/[^\w-]/g, '_')}-${randomName(2)}`);
+    this.#tape = new TapeFile(`${this.#path}.tape`, match, (problem) => this.#log(problem));
+    match.onDesync = (desync) => {
+      if (this.#reports.length < MAX_REPORTS) this.#reports.push(this.#report(desync));
+    };
+    const { onJoin } = host.hooks;
+    if (onJoin)
+      match.admit = ({ token, data, spectate }) =>
+        askOnJoin(onJoin, { room, token, player: data, spectate }, match.game).catch((error) => {
+          this.#log(`turned a client away: ${messageOf(error)}`);
+          return endingOf(error);
+        });
+    this.finished = this.#run();
+    this.done = this.finished.then(() => this.#close()).catch((error) => this.#log(messageOf(error)));
+  }
+
+  static async open(host: Host, request: CreateRequest): Promise<HostedMatch> {
+    try {
+      return new HostedMatch(request.room, await host.createMatch(request), host);
+    } catch (error) {
+      host.log(request.room, `did not open: ${messageOf(error)}`);
+      throw error;
+    }
+  }
+
+  /** Ends the match for a server that is stopping, which cannot wait long for a report. */
+  stop(reason: string): Promise<void> {
+    this.match.end(reason);
+    setTimeout(() => this.#stopping.abort(), 5000).unref();
+    return this.done;
+  }
+
+  #log(line: string): void {
+    this.host.log(this.room, line);
+  }
+
+  #run(): Promise<void> {
+    const { match } = this;
+    let appendedMs = 0;
+    return new Promise((finished) => {
       const timer = setInterval(() => {
         match.update();
-        if (match.nowMs - this.#savedMs > Math.max(SAVE_EVERY_MS, match.nowMs / 10)) this.#save();
+        if (match.nowMs - appendedMs >= APPEND_EVERY_MS) {
+          appendedMs = match.nowMs;
+          void this.#tape.append();
+        }
         if (!match.finished) return;
         clearInterval(timer);
         finished();
       }, UPDATE_EVERY_MS);
-    }).then(() => this.#close());
-  }
-
-  /** Each match has a fresh load of the game, so no two share a module's variables. */
-  static async open(name: string, file: GameFile, options: HostOptions): Promise<HostedMatch> {
-    return new HostedMatch(
-      name,
-      await Match.open(await file.load(), () => performance.now(), matchSetup(options)),
-      file,
-      options,
-    );
-  }
-
-  #log(line: string): void {
-    // A report quotes a client's own text.
-    this.options.log(`room ${this.name}: ${line.replace(/\p{Cc}+/gu, ' ').slice(0, 2000)}`);
-  }
-
-  #enqueue(work: () => Promise<void>): void {
-    this.#writes = this.#writes.then(work).catch((error) => this.#log(messageOf(error)));
-  }
-
-  #save(last = false): void {
-    this.#savedMs = this.match.nowMs;
-    this.#enqueue(async () => {
-      const tape = this.match.tape();
-      if (tape.ticks === 0) return;
-      await writeAtomically(`${this.#path}.json`, formatTape(tape));
-      if (last) this.#log(`saved ${this.#path}.json`);
     });
   }
 
-  #report(desync: Desync): void {
-    if (++this.#reports > MAX_REPORTS) return;
-    const path = `${this.#path}.desync-${this.#reports}.json`;
-    this.#enqueue(async () => {
-      const report = await reportDesync(await this.file.load(), this.match.tape(), desync, pause);
-      await writeAtomically(path, JSON.stringify(report));
-      this.#log(`${report.summary}; saved ${path}`);
-    });
+  async #report(desync: Desync): Promise<void> {
+    const path = `${this.#path}.desync-${this.#reports.length + 1}.json`;
+    try {
+      await this.#tape.append();
+      const job = { kind: 'desync', desync, tapeFile: this.#tape.path, path } as const;
+      const summary = await runJob(this.host.file.bundle, job, { signal: this.#stopping.signal });
+      this.#log(`${summary}; saved ${path}`);
+    } catch (error) {
+      this.#log(`a client diverged at tick ${desync.tick}, and no report was made: ${messageOf(error)}`);
+    }
   }
 
   async #close(): Promise<void> {
-    this.#log(`ended at tick ${this.match.tick}: ${this.match.ended?.reason}`);
-    this.#save(true);
-    await this.#writes;
-    this.match.dispose();
+    const { match, room, host } = this;
+    const { cause, reason, result } = match.ended as Ending;
+    this.#log(`ended at tick ${match.tick}: ${reason}${result ? `, with ${JSON.stringify(result)}` : ''}`);
+    const { path } = this.#tape;
+    const outcome = await this.#tape.close();
+    match.dispose();
+    if (outcome === 'saved') this.#log(`saved ${path}`);
+    if (outcome === 'lost') host.lostTapes.push(path);
+    const { onEnd } = host.hooks;
+    if (onEnd) {
+      const tape = outcome === 'empty' ? null : await this.#tape.read();
+      const tapeFile = outcome === 'saved' ? path : null;
+      const end = {
+        room,
+        cause,
+        reason,
+        result,
+        ticks: match.tick,
+        players: match.admissions,
+        tape,
+        tapeFile,
+      };
+      await callHook(
+        'onEnd',
+        () => onEnd(end),
+        () => {},
+      );
+    }
+    await Promise.all(this.#reports);
   }
 }

@@ -1,19 +1,20 @@
 // The rooms of one process, behind WebSocket upgrades: who may connect, and how much they may hold.
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, Server } from 'node:http';
 import { isIP } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { messageOf } from '../../kernel/data/errors.js';
-import { ByteQueue } from '../../kernel/net/protocol/bytes.js';
+import { ByteQueue } from '../../kernel/data/bytes.js';
+import { UsageError } from '../../kernel/data/errors.js';
 import { MAX_PACKET_BYTES } from '../../kernel/net/protocol/stream.js';
 import { writeMessage } from '../../kernel/net/protocol/wire.js';
 import { SOCKET_PATH } from '../net/addresses.js';
 import { webSocketLink } from '../net/links.js';
-import type { GameFile } from '../node/game-file.js';
-import { HostedMatch, type HostOptions, matchSetup } from './hosted-match.js';
+import { endingOf, TurnedAway } from './hooks.js';
+import type { Host } from './host.js';
+import { HostedMatch } from './hosted-match.js';
 import { SignalRoom, tell } from './signals.js';
 
-export interface RoomsOptions extends HostOptions {
+export interface Admittance {
   readonly maxRooms: number;
   /** Connections from one address. It may have opened a quarter as many rooms. */
   readonly perAddress: number;
@@ -45,17 +46,32 @@ class Tally {
 export class Rooms {
   readonly #sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_PACKET_BYTES });
   readonly #matches = new Map<string, Promise<HostedMatch>>();
+  /** Those too that have ended, until their files are written. */
+  readonly #unsaved = new Set<Promise<HostedMatch>>();
   readonly #signalRooms = new Map<string, SignalRoom>();
   readonly #connections = new Tally();
   readonly #opened = new Tally();
   readonly #unanswered = new WeakSet<WebSocket>();
   readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
+  readonly #host: Host;
+  readonly #admittance: Admittance;
   #closing = false;
 
-  constructor(
-    readonly file: GameFile,
-    readonly options: RoomsOptions,
-  ) {}
+  /** @internal */
+  constructor(host: Host, admittance: Admittance) {
+    this.#host = host;
+    this.#admittance = admittance;
+  }
+
+  /** Takes the server's WebSockets under `/sametick/`. Requests, and other paths' listeners, are left alone. */
+  attach(server: Pick<Server, 'on' | 'listenerCount'>): this {
+    server.on('upgrade', (request, stream, head) => {
+      // An upgrade that nobody answers would stay open.
+      if (request.url?.startsWith('/sametick/') || server.listenerCount('upgrade') === 1)
+        this.upgrade(request, stream, head);
+    });
+    return this;
+  }
 
   #beat(): void {
     for (const socket of this.#sockets.clients) {
@@ -67,7 +83,7 @@ export class Rooms {
 
   /** Browsers always send an origin. A name that reaches a loopback server may be a stranger's, pointed here. */
   #allows({ headers: { origin, host }, socket }: IncomingMessage): boolean {
-    if (origin === undefined || this.options.origins.includes(origin)) return true;
+    if (origin === undefined || this.#admittance.origins.includes(origin)) return true;
     if (!URL.canParse(origin) || new URL(origin).host !== host) return false;
     const name = new URL(origin).hostname.replace(/^\[|\]$/g, '');
     return (
@@ -75,11 +91,11 @@ export class Rooms {
     );
   }
 
-  /** For an HTTP server's `upgrade` event. */
+  /** Takes one `upgrade` event, for a server that routes them itself. */
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     const [, kind, room = '', guestOnly] = SOCKET_PATH.exec(request.url ?? '') ?? [];
     const address = request.socket.remoteAddress ?? '';
-    const crowded = this.#connections.of(address) >= this.options.perAddress;
+    const crowded = this.#connections.of(address) >= this.#admittance.perAddress;
     const status = !kind
       ? '404 Not Found'
       : !this.#allows(request)
@@ -107,7 +123,7 @@ export class Rooms {
         (error) =>
           accept((socket) => {
             const out = new ByteQueue();
-            writeMessage(out, { type: 'end', reason: messageOf(error) });
+            writeMessage(out, { type: 'end', ...endingOf(error) });
             socket.send(out.take());
             socket.close();
           }),
@@ -115,7 +131,7 @@ export class Rooms {
   }
 
   #whyNoRoom(address: string): string | undefined {
-    const { maxRooms, perAddress } = this.options;
+    const { maxRooms, perAddress } = this.#admittance;
     if (this.#closing) return 'the server is stopping';
     if (this.#matches.size + this.#signalRooms.size >= maxRooms)
       return `the server is full: it holds ${maxRooms} rooms. Try again later`;
@@ -127,26 +143,30 @@ export class Rooms {
   #match(room: string, address: string): Promise<HostedMatch> {
     const existing = this.#matches.get(room);
     if (existing) return existing;
-    const refusal = this.#whyNoRoom(address);
-    if (refusal) return Promise.reject(new Error(refusal));
+    const reason = this.#whyNoRoom(address);
+    if (reason) return Promise.reject(new TurnedAway({ cause: 'closed', reason }));
     const release = this.#opened.take(address);
-    const opening = HostedMatch.open(room, this.file, this.options);
+    const opening = HostedMatch.open(this.#host, { room, options: {} });
     this.#matches.set(room, opening);
-    void opening
-      .then(
-        ({ done }) => done,
-        (error) => this.options.log(`room ${room}: did not open: ${messageOf(error)}`),
-      )
-      .finally(() => {
-        this.#matches.delete(room);
-        release();
-      });
+    this.#unsaved.add(opening);
+    // The name is free for a new match while the last one's `onEnd` still runs.
+    void Promise.allSettled([opening.then(({ finished }) => finished)]).then(() => {
+      this.#matches.delete(room);
+      release();
+    });
+    void Promise.allSettled([opening.then(({ done }) => done)]).then(() => this.#unsaved.delete(opening));
     return opening;
+  }
+
+  /** A match in a browser would go round the hooks. */
+  #whyNoPeerRoom(address: string): string | undefined {
+    const hasHooks = Object.values(this.#host.hooks).some(Boolean);
+    return hasHooks ? 'this server hosts its matches itself; leave via=webrtc out' : this.#whyNoRoom(address);
   }
 
   #signal(socket: WebSocket, room: string, address: string, guestOnly: boolean): void {
     const existing = this.#signalRooms.get(room);
-    const reason = guestOnly ? "this room's host has left" : this.#whyNoRoom(address);
+    const reason = guestOnly ? "this room's host has left" : this.#whyNoPeerRoom(address);
     if (existing) existing.admit(socket);
     else if (reason) {
       tell(socket, { role: 'refused', reason });
@@ -154,21 +174,26 @@ export class Rooms {
     } else {
       this.#signalRooms.set(room, new SignalRoom(socket));
       socket.on('close', this.#opened.take(address)).on('close', () => this.#signalRooms.delete(room));
-      tell(socket, { role: 'host', setup: matchSetup(this.options) });
+      tell(socket, { role: 'host', setup: this.#host.setup() });
     }
   }
 
-  /** Ends every match, and resolves once their tapes are written. */
+  /** Ends a room's match, if it has one. Its clients and `onEnd` are told the reason. */
+  async end(room: string, reason = 'the server has closed this room'): Promise<void> {
+    const hosted = await this.#matches.get(room)?.catch(() => undefined);
+    hosted?.match.end(reason);
+    await hosted?.done;
+  }
+
+  /** Ends every match, and waits for their tapes and `onEnd`. It rejects if a tape could not be written. */
   async close(): Promise<void> {
     this.#closing = true;
     clearInterval(this.#heartbeat);
     await Promise.allSettled(
-      [...this.#matches.values()].map(async (opening) => {
-        const { match, done } = await opening;
-        match.end('the server is stopping');
-        await done;
-      }),
+      [...this.#unsaved].map(async (opening) => (await opening).stop('the server is stopping')),
     );
     for (const socket of this.#sockets.clients) socket.terminate();
+    const { lostTapes } = this.#host;
+    if (lostTapes.length > 0) throw new UsageError(`could not write ${lostTapes.join(', ')}`);
   }
 }

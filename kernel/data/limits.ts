@@ -3,6 +3,7 @@ export const MAX_PLAYERS = 32;
 export const MAX_TICKS = 10_000_000;
 export const MAX_TICK_RATE = 1000;
 export const MAX_TAPE_BYTES = 256 * 1024 * 1024;
+export const MAX_COMPACT_TAPE_BYTES = 2000 * 1024 * 1024;
 export const MAX_DEPTH = 100;
 export const MAX_TEXT_LENGTH = 4096;
 export const MAX_LIST_LENGTH = 4096;

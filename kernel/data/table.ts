@@ -1,5 +1,5 @@
 const PAGE_BITS = 7;
-const PAGE_SIZE = 1 << PAGE_BITS;
+export const PAGE_SIZE = 1 << PAGE_BITS;
 const IN_PAGE = PAGE_SIZE - 1;
 
 type Page<T> = (T | undefined)[];
@@ -24,6 +24,21 @@ export class Table<T> {
       this.#writable[number] = true;
     }
     (this.#pages[number] as Page<T>)[index & IN_PAGE] = value;
+  }
+
+  /** Empties the page that holds `index`, and gives its memory back. Returns whether there was one. */
+  dropPage(index: number): boolean {
+    const number = index >>> PAGE_BITS;
+    if (!this.#pages[number]) return false;
+    if (this.#snapshot) this.#pages = this.#pages.slice();
+    this.#snapshot = this.#pages[number] = undefined;
+    this.#writable[number] = false;
+    return true;
+  }
+
+  /** Drops the run of whole pages that ends before `index`. */
+  dropPagesBefore(index: number): void {
+    for (let at = index - PAGE_SIZE; at >= 0 && this.dropPage(at); ) at -= PAGE_SIZE;
   }
 
   forEach(visit: (value: T, index: number) => void): void {

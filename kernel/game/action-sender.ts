@@ -1,5 +1,5 @@
 import type { Tree } from '../data/data.js';
-import type { ArgsOf } from '../input/actions.js';
+import type { ArgsOf, ValuesOf } from '../input/actions.js';
 import type { Part, Parts } from '../world/world.js';
 
 type SendArguments<Command> = keyof ArgsOf<Command> extends never
@@ -17,8 +17,8 @@ export abstract class ActionSender<P extends Parts> {
     this.queue({ command, args, player });
   }
 
-  join(player: number): void {
-    this.queue({ join: player });
+  join(player: number, data?: Partial<ValuesOf<Part<P, 'player'>>>): void {
+    this.queue({ join: player, data });
   }
 
   leave(player: number): void {

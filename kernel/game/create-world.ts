@@ -3,6 +3,7 @@ import type { ChartState } from '../charts/charts.js';
 import { copyData } from '../data/data.js';
 import { messageOf, requireKnownKeys, show } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
+import { readJson } from '../input/actions.js';
 import type { Physics } from '../physics/physics.js';
 import { checkPose } from '../world/entities.js';
 import { Query } from '../world/query.js';
@@ -133,6 +134,7 @@ export function createWorld(live: WorldState): World<AnyParts> {
     get spectators() {
       return players.roster.spectators;
     },
+    player: (player) => players.data(player) as never,
     input: (player) => players.input(player),
     pressed: (player, name) => players.edge(player, name) > 0,
     released: (player, name) => players.edge(player, name) < 0,
@@ -191,6 +193,13 @@ export function createWorld(live: WorldState): World<AnyParts> {
       if (typeof type !== 'string')
         throw new Error(`world.emit needs a type, such as 'bump', got ${show(type)}`);
       live.events.push({ type, data: copyData(`event ${type}, data`, data, { lenient: true }) });
+    },
+    end(result = {}) {
+      live.requireWritable('world.end');
+      live.ending ??= Object.freeze({ tick: live.tick, result: readJson('the result of world.end', result) });
+    },
+    get ended() {
+      return live.ending !== undefined;
     },
   };
   // A field added to the world would be state that no snapshot holds.

@@ -7,7 +7,7 @@ import { cloneData, copyData, hashData, type Tree } from '../data/data.js';
 import { GameError, UsageError } from '../data/errors.js';
 import { mergeData } from '../data/merge.js';
 import { compareSnapshots, type TableSnapshot } from '../data/table.js';
-import type { Action } from '../input/actions.js';
+import { type Action, readPlayerData } from '../input/actions.js';
 import type { TickEntry } from '../input/log.js';
 import type { Roster } from '../input/players.js';
 import type { PhysicsSnapshot, PortablePhysics } from '../physics/snapshots/snapshots.js';
@@ -17,13 +17,18 @@ import { type Dump, dump } from './dump.js';
 import type { AnyParts, Game } from './game.js';
 import { sandboxed } from './sandbox.js';
 import type { World } from './world.js';
-import { type CreatePhysics, type EmittedEvent, WorldState } from './world-state.js';
+import { type CreatePhysics, type EmittedEvent, type GameEnding, WorldState } from './world-state.js';
 
 /** What a run starts from. */
 export interface Start {
   readonly seed: number;
-  readonly players: number;
+  /** How many are present from the start, or the data of each. */
+  readonly players: number | readonly Readonly<Tree>[];
   readonly params: Readonly<Tree>;
+}
+
+export function countPlayers({ players }: Pick<Start, 'players'>): number {
+  return typeof players === 'number' ? players : players.length;
 }
 
 export interface EngineSnapshot {
@@ -34,6 +39,7 @@ export interface EngineSnapshot {
   readonly stateBytes: number;
   readonly params: Readonly<Tree>;
   readonly roster: Roster;
+  readonly ending: GameEnding | undefined;
   readonly appearances: TableSnapshot<EntityAppearance>;
   readonly charts: TableSnapshot<ChartState>;
   /** Rapier's heap, then from `storeAt` the core's columns, up to `length`. */
@@ -47,7 +53,7 @@ export interface EngineSnapshot {
 interface PortableEngine
   extends Pick<
     EngineSnapshot,
-    'tick' | 'hash' | 'state' | 'stateBytes' | 'params' | 'roster' | 'bytes' | 'storeAt'
+    'tick' | 'hash' | 'state' | 'stateBytes' | 'params' | 'roster' | 'ending' | 'bytes' | 'storeAt'
   > {
   /** The slots whose entity is not the one that setup left there. */
   readonly appearances: readonly [slot: number, EntityAppearance | undefined][];
@@ -104,6 +110,10 @@ export class Engine {
     return this.#live.players.roster;
   }
 
+  get ending(): GameEnding | undefined {
+    return this.#live.ending;
+  }
+
   /** How much of Rapier's memory is heap. 0 with no physics. */
   get heapBytes(): number {
     return this.#live.physics?.heap.end ?? 0;
@@ -146,7 +156,9 @@ export class Engine {
       }
       finished('setup', rules.setup?.(live.world));
       if (rules.chart !== undefined) live.charts.start(0, live.charts.definition(rules.chart), undefined);
-      for (let player = 0; player < this.start.players; player++) this.#apply({ join: player });
+      const { players } = this.start;
+      for (let player = 0; player < countPlayers(this.start); player++)
+        this.#join(player, typeof players === 'number' ? undefined : players[player]);
       this.#settle(0);
     });
     live.settingUp = false;
@@ -185,9 +197,15 @@ export class Engine {
     else if ('state' in action) live.state = mergeData('state', live.state, action.state);
     else if ('away' in action) players.setAway(action.away);
     else if ('spectators' in action) players.setSpectators(action.spectators);
-    else if ('join' in action) {
-      if (players.setPresent(action.join, true)) finished('join', rules.join?.(world, action.join));
-    } else if (players.setPresent(action.leave, false)) finished('leave', rules.leave?.(world, action.leave));
+    else if ('join' in action) this.#join(action.join, action.data);
+    else if (players.setPresent(action.leave, false)) finished('leave', rules.leave?.(world, action.leave));
+  }
+
+  #join(player: number, data: Readonly<Tree> = {}): void {
+    const { players, world } = this.#live;
+    if (!players.setPresent(player, true)) return;
+    if (Object.keys(this.game.player).length > 0) players.setData(player, readPlayerData(this.game, data));
+    finished('join', this.game.rules.join?.(world, player));
   }
 
   /** Steps the physics and hashes the result, which is the state at the start of `tick`. */
@@ -206,6 +224,7 @@ export class Engine {
     hashData(hasher, 'state', live.state, true);
     this.#stateBytes = hasher.fedBytes - fedBytes;
     if (live.params !== this.start.params) hashData(hasher, 'params', live.params);
+    if (live.ending) hashData(hasher, 'ending', live.ending);
     live.physics?.snapshots.hash(hasher);
     this.#hash = [hasher.flush().low, hasher.high];
     live.tick = tick;
@@ -290,6 +309,7 @@ export class Engine {
       params,
       hash: this.#hash,
       roster: this.roster,
+      ending: this.ending,
       state: cloneData(state),
       stateBytes: this.#stateBytes,
       appearances: entities.appearances.save(),
@@ -305,6 +325,7 @@ export class Engine {
     live.state = cloneData(snapshot.state);
     live.params = snapshot.params;
     live.players.roster = snapshot.roster;
+    live.ending = snapshot.ending;
     this.#stateBytes = snapshot.stateBytes;
     live.entities.appearances.restore(snapshot.appearances);
     live.charts.states.restore(snapshot.charts);
@@ -326,7 +347,7 @@ export class Engine {
 
   export(): Uint8Array {
     const snapshot = this.save();
-    const { tick, hash, state, stateBytes, params, roster, storeAt } = snapshot;
+    const { tick, hash, state, stateBytes, params, roster, ending, storeAt } = snapshot;
     const appearances: [number, EntityAppearance | undefined][] = [];
     compareSnapshots(this.#setupAppearances, snapshot.appearances, (slot, _, is) =>
       appearances.push([slot, is]),
@@ -338,6 +359,7 @@ export class Engine {
       stateBytes,
       params,
       roster,
+      ending,
       bytes: snapshot.bytes.subarray(0, snapshot.length),
       storeAt,
       appearances,
@@ -358,6 +380,7 @@ export class Engine {
     live.charts.import(data.charts);
     if (data.physics) live.physics?.snapshots.import(data.bytes, data.physics);
     live.players.roster = data.roster;
+    live.ending = data.ending;
     live.params = data.params;
     live.tick = data.tick;
     live.state = cloneData(data.state);

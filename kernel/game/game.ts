@@ -9,7 +9,13 @@ import {
   unknownName,
 } from '../data/errors.js';
 import { DEFAULT_ENTITIES, MAX_TICK_RATE, SLOT_MASK } from '../data/limits.js';
-import { type ArgsOf, type CommandSchema, readJson } from '../input/actions.js';
+import {
+  type ArgsOf,
+  type CommandSchema,
+  checkPlayerSchema,
+  type PlayerSchema,
+  readJson,
+} from '../input/actions.js';
 import { InputCodec, type InputSchema } from '../input/input.js';
 import type { AssetSchema, Vec3 } from '../world/assets.js';
 import { type ComponentSchema, checkComponents } from '../world/components.js';
@@ -56,6 +62,7 @@ export interface GameDescription {
   readonly maxEntities: number;
   readonly input: InputSchema;
   readonly commands: CommandSchema;
+  readonly player: PlayerSchema;
   readonly params: Readonly<Tree>;
   readonly components: ComponentSchema;
   readonly assets: AssetSchema;
@@ -99,6 +106,7 @@ const DATA_KEYS = [
   'maxEntities',
   'input',
   'commands',
+  'player',
   'params',
   'components',
   'charts',
@@ -126,6 +134,7 @@ function build(definition: Tree): Game {
   const {
     input = {},
     commands = {},
+    player = {},
     params = {},
     components = {},
     charts = {},
@@ -151,6 +160,7 @@ function build(definition: Tree): Game {
     tickRate: requireInteger('tickRate', tickRate, 1, MAX_TICK_RATE),
     maxEntities: requireInteger('maxEntities', maxEntities, 1, SLOT_MASK),
     physics: physics === true ? 'simd' : physics,
+    player: checkPlayerSchema(player),
     params: readJson('params', params),
     codec: new InputCodec(input),
     charts: new Map(Object.entries(charts).map(([key, machine]) => [key, prepareChart(key, machine)])),
@@ -169,10 +179,13 @@ export function defineGame<
   Charts extends ChartSchema = None,
   Assets extends AssetSchema = None,
   Observed = undefined,
+  const Player extends PlayerSchema = None,
 >(
   definition: {
     input?: Input;
     commands?: Commands;
+    /** What each player brings, such as `{ name: 'string' }`. Read it with `world.player`. */
+    player?: Player;
     /** Defaults. The values used go on the tape. */
     params?: Params;
     state?: () => State;
@@ -183,6 +196,7 @@ export function defineGame<
     NoInfer<{
       input: Input;
       commands: Commands;
+      player: Player;
       params: Params;
       state: State;
       components: Components;
@@ -195,6 +209,7 @@ export function defineGame<
   {
     input: Input;
     commands: Commands;
+    player: Player;
     params: Params;
     state: State;
     components: Components;
@@ -217,9 +232,10 @@ export function describe({
   maxEntities,
   input,
   commands,
+  player,
   params,
   components,
   assets,
 }: AnyGame): GameDescription {
-  return { name, tickRate, physics, maxEntities, input, commands, params, components, assets };
+  return { name, tickRate, physics, maxEntities, input, commands, player, params, components, assets };
 }

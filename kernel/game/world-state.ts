@@ -19,6 +19,12 @@ export interface EmittedEvent {
   readonly data: unknown;
 }
 
+/** A call of `world.end`. */
+export interface GameEnding {
+  readonly tick: number;
+  readonly result: Readonly<Tree>;
+}
+
 export type CreatePhysics = (host: PhysicsHost) => Physics;
 
 /** Wrappers and worlds that a game keeps from another simulation must not change this one. */
@@ -34,6 +40,7 @@ export class WorldState implements PhysicsHost {
   readonly world: World<AnyParts>;
   tick = 0;
   state: unknown = {};
+  ending: GameEnding | undefined;
   /** Emitted since they were last taken. */
   events: EmittedEvent[] = [];
   settingUp = false;

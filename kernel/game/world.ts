@@ -1,5 +1,6 @@
 // The types of what a game's functions are given.
 import type { AnyStateMachine, ContextFrom, EventFromLogic, StateValue } from 'xstate';
+import type { ValuesOf } from '../input/actions.js';
 import type { InputOf } from '../input/input.js';
 import type { Character, CharacterOptions, PidOptions } from '../physics/controllers/controllers.js';
 import type { ContactForce } from '../physics/corrections/contact-forces.js';
@@ -52,6 +53,8 @@ export interface World<P extends Parts = Parts> {
   readonly away: readonly number[];
   /** How many are watching an online match. */
   readonly spectators: number;
+  /** What this player joined with. It is there in `join`, and stays after `leave` until the number is taken again. */
+  player(player: number): ValuesOf<Part<P, 'player'>>;
   input(player: number): InputOf<Part<P, 'input'>>;
   pressed(player: number, button: ButtonName<P>): boolean;
   released(player: number, button: ButtonName<P>): boolean;
@@ -105,4 +108,7 @@ export interface World<P extends Parts = Parts> {
   chart<Name extends ChartName<P>>(entity: Entity, name: Name): Chart<Part<P, 'charts'>[Name]>;
   /** Tells the page that something happened. */
   emit(type: string, data?: unknown): void;
+  /** Ends an online match after this tick, with a result in JSON. Only the first call counts. A local run goes on. */
+  end(result?: object): void;
+  readonly ended: boolean;
 }

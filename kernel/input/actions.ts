@@ -33,8 +33,12 @@ export interface Command<Args extends Record<string, ArgumentType> = Record<stri
   readonly args: Args;
 }
 export type CommandSchema = Readonly<Record<string, Command>>;
-export type ArgsOf<C> =
-  C extends Command<infer Args> ? { readonly [Name in keyof Args]: ArgumentValues[Args[Name]] } : never;
+export type ValuesOf<Schema extends Readonly<Record<string, ArgumentType>>> = {
+  readonly [Name in keyof Schema]: ArgumentValues[Schema[Name]];
+};
+export type ArgsOf<C> = C extends Command<infer Args> ? ValuesOf<Args> : never;
+/** What a player brings along. Entities are of the match, so a player has none yet. */
+export type PlayerSchema = Readonly<Record<string, Exclude<ArgumentType, 'entity' | 'entities'>>>;
 
 const ARGUMENT_TYPES = [...Object.keys(INTEGER_RANGES), 'f32', 'f64', 'bool', 'string', 'entities'];
 
@@ -48,9 +52,17 @@ export function command<const Args extends Record<string, ArgumentType> = Record
   return { args };
 }
 
+export function checkPlayerSchema(schema: unknown): PlayerSchema {
+  const types = ARGUMENT_TYPES.filter((type) => !type.startsWith('entit'));
+  for (const [name, type] of Object.entries(requireObject('player', schema)))
+    if (!types.includes(type as string))
+      throw new UsageError(unknownName(`type of player.${name}`, type, types));
+  return schema as PlayerSchema;
+}
+
 export type Action =
   | { readonly command: string; readonly args: Readonly<Tree>; readonly player: number }
-  | { readonly join: number }
+  | { readonly join: number; readonly data?: Readonly<Tree> }
   | { readonly leave: number }
   | { readonly away: readonly number[] }
   | { readonly spectators: number }
@@ -61,6 +73,7 @@ export type Action =
 export interface ActionRules {
   readonly commands: CommandSchema;
   readonly params: Readonly<Tree>;
+  readonly player: PlayerSchema;
 }
 
 export function requirePlayer(player: unknown, name = 'player'): number {
@@ -104,6 +117,20 @@ function readCommand({ commands }: ActionRules, { command: name, args = {}, play
     args: Object.freeze(Object.fromEntries(read)),
     player: requirePlayer(player),
   };
+}
+
+/** Checks a player's data. A field that is left out is empty, false or 0. */
+export function readPlayerData(
+  { player: schema }: Pick<ActionRules, 'player'>,
+  data: unknown,
+): Readonly<Tree> {
+  const given = requireObject("a player's data", data);
+  requireKnownKeys('field of player', given, Object.keys(schema));
+  const read = Object.entries(schema).map(([key, type]) => {
+    const empty = type === 'string' ? '' : type === 'bool' ? false : 0;
+    return [key, readArgument(`player.${key}`, type, given[key] ?? empty)];
+  });
+  return Object.freeze(Object.fromEntries(read));
 }
 
 export function readJson(name: string, value: unknown, rules?: CopyRules): Readonly<Tree> {
@@ -154,19 +181,20 @@ function readPlayers(name: string, list: unknown): readonly number[] {
 }
 
 const KINDS = ['command', 'join', 'leave', 'away', 'spectators', 'params', 'state'];
+const MORE_KEYS: Record<string, string[]> = { command: ['args', 'player'], join: ['data'] };
 
 /** Checks an action from a caller or a file, and gives its one canonical form. */
 export function readAction(rules: ActionRules, action: Tree): Action {
   const kind = KINDS.find((key) => key in action);
   if (!kind) throw new UsageError(`an entry needs one of: set, ${KINDS.join(', ')}`);
-  requireKnownKeys('key', action, kind === 'command' ? ['command', 'args', 'player'] : [kind]);
+  requireKnownKeys('key', action, [kind, ...(MORE_KEYS[kind] ?? [])]);
   if (kind === 'command') return readCommand(rules, action);
   if (kind === 'params') return { params: readParams(rules.params, action.params) };
   if (kind === 'state') return { state: readJson('state', action.state, { typedArray: typedArrayToJson }) };
   if (kind === 'away') return { away: readPlayers(kind, action.away) };
   if (kind === 'spectators')
     return { spectators: requireInteger(kind, action.spectators, 0, INTEGER_RANGES.i32[1]) };
-  return kind === 'join'
-    ? { join: requirePlayer(action.join, kind) }
-    : { leave: requirePlayer(action.leave, kind) };
+  if (kind === 'leave') return { leave: requirePlayer(action.leave, kind) };
+  const join = requirePlayer(action.join, kind);
+  return action.data === undefined ? { join } : { join, data: readPlayerData(rules, action.data) };
 }

@@ -64,6 +64,8 @@ export function sameInput(a: PackedInput, b: PackedInput): boolean {
 export class InputCodec {
   readonly fields = new Map<string, PackedField>();
   readonly neutral: PackedInput;
+  /** For each packed value, the least and the most that it may be. */
+  readonly #bounds: { least: number; most: number }[] = [];
 
   constructor(schema: InputSchema) {
     let offset = 0;
@@ -72,6 +74,9 @@ export class InputCodec {
         throw new UsageError(`input ${show(name)} must be button(), axis(), stick(), angle() or delta()`);
       this.fields.set(name, { name, kind: field.kind, offset });
       offset += field.kind === 'stick' ? 2 : 1;
+      const { most } = INPUT_RANGES[field.kind];
+      while (this.#bounds.length < offset)
+        this.#bounds.push({ least: field.kind === 'button' ? 0 : -most, most });
     }
     this.neutral = new Array<number>(offset).fill(0);
   }
@@ -80,6 +85,13 @@ export class InputCodec {
     const field = this.fields.get(name);
     if (!field) throw new UsageError(unknownName('input', name, this.fields.keys()));
     return field;
+  }
+
+  /** Whether packed values from outside are all in range. */
+  holds(packed: PackedInput): boolean {
+    return this.#bounds.every(
+      ({ least, most }, at) => (packed[at] as number) >= least && (packed[at] as number) <= most,
+    );
   }
 
   /** Omitted fields keep their value in `base`. Analogue values are clamped; a file's, being `strict`, are refused. */

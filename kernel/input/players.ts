@@ -1,4 +1,4 @@
-import { freezeData } from '../data/data.js';
+import { freezeData, hashData, type Tree } from '../data/data.js';
 import { show } from '../data/errors.js';
 import type { Hasher } from '../data/hasher.js';
 import { MAX_PLAYERS } from '../data/limits.js';
@@ -10,6 +10,8 @@ export interface Roster {
   readonly present: readonly number[];
   readonly away: readonly number[];
   readonly spectators: number;
+  /** By player number, what its last holder joined with. Empty if the game declares no `player`. */
+  readonly data: readonly (Readonly<Tree> | null)[];
   readonly inputs: TickEntry['inputs'];
   /** `inputs` as the game reads them. It may keep one in its state, so their identity is part of a snapshot. */
   readonly values: readonly InputValues[];
@@ -27,7 +29,15 @@ export class Players {
   constructor(readonly codec: InputCodec) {
     const before = { present: Object.freeze([]), inputs: [] };
     const neutral = freezeData(codec.unpack(codec.neutral));
-    this.roster = { ...before, away: Object.freeze([]), spectators: 0, values: [], neutral, before };
+    this.roster = {
+      ...before,
+      away: Object.freeze([]),
+      spectators: 0,
+      data: [],
+      values: [],
+      neutral,
+      before,
+    };
   }
 
   beginTick(inputs: TickEntry['inputs']): void {
@@ -57,6 +67,22 @@ export class Players {
     return true;
   }
 
+  setData(player: number, given: Readonly<Tree>): void {
+    const before = this.roster.data;
+    const data = Array.from({ length: Math.max(before.length, player + 1) }, (_, other) =>
+      other === player ? given : (before[other] ?? null),
+    );
+    this.roster = { ...this.roster, data: Object.freeze(data) };
+  }
+
+  data(player: number): Readonly<Tree> {
+    const data = this.roster.data[player];
+    if (data) return data;
+    throw new Error(
+      `player ${show(player)} has no data: they have never joined, or defineGame declares no \`player\``,
+    );
+  }
+
   /** Only those present can be away. */
   setAway(players: readonly number[]): void {
     this.roster = {
@@ -70,12 +96,13 @@ export class Players {
   }
 
   hash(hasher: Hasher): void {
-    const { present, away, spectators } = this.roster;
+    const { present, away, spectators, data } = this.roster;
     for (const player of present) {
       hasher.tag(away.includes(player) ? 7 : 6, player);
       for (const value of this.packed(player)) hasher.number(value);
     }
     if (spectators > 0) hasher.tag(8, spectators);
+    if (data.length > 0) hashData(hasher, 'players', data);
   }
 
   /** An absent player's input is neutral. */

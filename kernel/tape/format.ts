@@ -14,13 +14,16 @@ export type TapeEntry = { readonly tick: number } & (
   | Exclude<Action, { command: string }>
 );
 
+/** Format 1 parsed, or the bytes of a compact tape. */
+export type TapeSource = Tape | Uint8Array;
+
 /** A run's log, written down. See docs/tapes.md. */
 export interface Tape {
   readonly sametick: 1;
   readonly game: string;
   readonly note?: string;
   readonly seed?: number;
-  readonly players?: number;
+  readonly players?: number | readonly Readonly<Tree>[];
   readonly params?: Readonly<Tree>;
   readonly ticks: number;
   readonly inputs?: readonly TapeEntry[];

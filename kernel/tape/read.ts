@@ -9,18 +9,25 @@ import {
   UsageError,
 } from '../data/errors.js';
 import { MAX_TAPE_BYTES, MAX_TICKS } from '../data/limits.js';
-import type { Start } from '../game/engine.js';
+import { countPlayers, type Start } from '../game/engine.js';
 import type { GameDescription } from '../game/game.js';
 import { readAction, requirePlayer } from '../input/actions.js';
 import { InputCodec } from '../input/input.js';
 import { Log } from '../input/log.js';
 import { readStart } from '../timeline/start.js';
+import { isCompactTape } from './compact/blocks.js';
+import { openCompactTape, readCompactTape } from './compact/read.js';
 import { type Expectation, readExpectation } from './expect.js';
 import { TAPE_VERSION, type Tape } from './format.js';
+import { listTape } from './list.js';
 
 /** A tape that has been checked against a game. */
 export interface OpenTape {
+  /** For a compact tape, `inputs` and `hashes` are listed only when they are read. */
   readonly tape: Tape;
+  readonly compact: boolean;
+  /** A compact tape that was never closed. It holds the ticks up to its last whole block. */
+  readonly torn: boolean;
   readonly start: Start;
   readonly ticks: number;
   readonly log: Log;
@@ -28,6 +35,12 @@ export interface OpenTape {
   readonly expect: readonly (Expectation & { readonly tick: number })[];
   /** Two words per tick. A tape that ends in a failed tick has none for that one. */
   readonly hashes: Int32Array | undefined;
+}
+
+export interface ReadOptions {
+  readonly maxTicks?: number;
+  /** Ignores what was recorded, so that even damaged hashes can be recorded again. */
+  readonly withoutHashes?: boolean;
 }
 
 const KEYS = [
@@ -118,9 +131,9 @@ function readLog(
     within(`${place}, tick ${tick}`, () => {
       const player = requirePlayer(fields.player ?? 0);
       // A recorded tape says what happened. In a written one, this is a slip that would do nothing.
-      if (!recorded && 'set' in fields && player >= start.players && !joining.has(player))
+      if (!recorded && 'set' in fields && player >= countPlayers(start) && !joining.has(player))
         throw new UsageError(
-          `player ${player} never joins; raise "players" (now ${start.players}), or add a join`,
+          `player ${player} never joins; raise "players" (now ${countPlayers(start)}), or add a join`,
         );
       if ('set' in fields) {
         requireKnownKeys('key', fields, ['set', 'player']);
@@ -154,9 +167,8 @@ export function readHashes(lines: unknown, ticks: number): Int32Array {
   return words.subarray(0, ticks * 2);
 }
 
-/** Checks a parsed tape against a game, and builds its log. */
-export function readTape(json: unknown, game: GameDescription): OpenTape {
-  const fields = typeof json === 'object' && json !== null ? (json as Tree) : {};
+/** Checks all but the inputs and the hashes. */
+function readHead(fields: Tree, game: GameDescription, maxTicks = MAX_TICKS) {
   if (!('sametick' in fields))
     throw new UsageError('this is not a tape: a tape is a JSON object that has "sametick": 1');
   if (requireInteger('"sametick"', fields.sametick, 1, Number.MAX_SAFE_INTEGER) !== TAPE_VERSION)
@@ -168,22 +180,44 @@ export function readTape(json: unknown, game: GameDescription): OpenTape {
     throw new UsageError(
       `this tape is for the game ${show(fields.game)}, not ${show(game.name)}; give it that game's file, or remove the tape`,
     );
-  const ticks = requireInteger('ticks', fields.ticks, 0, MAX_TICKS);
-  const start = readStart(game.params, fields);
+  const ticks = requireInteger('ticks', fields.ticks, 0, maxTicks);
+  const start = readStart(game, fields);
   if (fields.build !== undefined) {
     const { physics } = requireObject('build', fields.build);
     if (physics != null && typeof physics !== 'string')
       throw new UsageError(`build.physics must be text or null, got ${show(physics)}`);
   }
+  const expect = byTick('expect', fields.expect ?? [], ticks).map(({ place, tick, fields }) => ({
+    tick,
+    ...within(place, () => readExpectation(fields)),
+  }));
+  return { start, ticks, expect };
+}
+
+function readCompact(bytes: Uint8Array, game: GameDescription, options: ReadOptions): OpenTape {
+  const compact = openCompactTape(bytes);
+  const { ticks, torn } = compact;
+  const fields = { sametick: TAPE_VERSION, ...compact.head, ticks };
+  const head = readHead(fields, game, options.maxTicks);
+  const { log, hashes: recorded } = readCompactTape(compact, game);
+  const hashes = options.withoutHashes ? undefined : recorded;
+  const tape = listTape({ head: compact.head, ticks, log, hashes }, game.input);
+  return { ...head, tape, compact: true, torn, log, hashes };
+}
+
+/** Checks a tape against a game, and builds its log. `source` is parsed JSON, or the bytes of a compact tape. */
+export function readTape(source: unknown, game: GameDescription, options: ReadOptions = {}): OpenTape {
+  if (isCompactTape(source)) return readCompact(source, game, options);
+  const given = typeof source === 'object' && source !== null ? (source as Tree) : {};
+  const fields = options.withoutHashes ? { ...given, hashes: undefined } : given;
+  const head = readHead(fields, game, options.maxTicks);
+  const { start, ticks } = head;
   return {
-    tape: json as Tape,
-    start,
-    ticks,
+    ...head,
+    tape: fields as unknown as Tape,
+    compact: false,
+    torn: false,
     log: readLog(fields.inputs ?? [], game, start, ticks, 'build' in fields),
-    expect: byTick('expect', fields.expect ?? [], ticks).map(({ place, tick, fields }) => ({
-      tick,
-      ...within(place, () => readExpectation(fields)),
-    })),
     hashes: fields.hashes === undefined ? undefined : readHashes(fields.hashes, ticks),
   };
 }

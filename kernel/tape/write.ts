@@ -35,12 +35,12 @@ export function digestLog(start: Start, entries: readonly TapeEntry[]): string {
   return digest([JSON.stringify([start.seed, start.players, start.params, entries])]);
 }
 
-function packHashes(timeline: Timeline, ticks: number): string[] {
+export function packHashes(hashWord: (index: number) => number | undefined, ticks: number): string[] {
   const lines: string[] = [];
   for (let first = 0; first < ticks; first += TICKS_PER_LINE) {
     const view = new DataView(new ArrayBuffer(Math.min(TICKS_PER_LINE, ticks - first) * 8));
     for (let word = 0; word * 4 < view.byteLength; word++)
-      view.setInt32(word * 4, timeline.hashes.get(first * 2 + word) ?? 0, true);
+      view.setInt32(word * 4, hashWord(first * 2 + word) ?? 0, true);
     lines.push(toBase64(new Uint8Array(view.buffer)));
   }
   return lines;
@@ -62,7 +62,7 @@ export function recordTape(timeline: Timeline, build: Build, length?: number): T
       inputs,
     },
     build: { ...build, log: digestLog(start, inputs) },
-    hashes: packHashes(timeline, Math.min(ticks, tick)),
+    hashes: packHashes((at) => timeline.hashes.get(at), Math.min(ticks, tick)),
   };
 }
 

@@ -2,13 +2,13 @@
 
 import { type Build, ENGINE } from '../data/build-info.js';
 import { decodeData } from '../data/codec.js';
-import { freezeData, type Tree } from '../data/data.js';
+import { freezeData } from '../data/data.js';
 import { requireInteger, UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
 import { MAX_PLAYERS } from '../data/limits.js';
 import { Engine, type Start } from '../game/engine.js';
 import { type AnyGame, type Game, isGame, type PhysicsFlavour } from '../game/game.js';
-import { readParams } from '../input/actions.js';
+import { type ActionRules, readParams, readPlayerData } from '../input/actions.js';
 import type { PhysicsBuild } from '../physics/build.js';
 import type { Asset } from '../world/assets.js';
 import type { History } from './keyframes.js';
@@ -24,8 +24,8 @@ export interface Platform {
 export interface StartOptions {
   /** A whole number. Default 1. */
   readonly seed?: number;
-  /** How many are present from the start. Default 1. */
-  readonly players?: number;
+  /** How many are present from the start, or the data of each. Default 1. */
+  readonly players?: number | readonly object[];
   readonly params?: object;
 }
 
@@ -56,14 +56,13 @@ export async function load(game: AnyGame, platform: Platform): Promise<LoadedGam
   return { game, build, physics, assets };
 }
 
-export function readStart(
-  defaults: Readonly<Tree>,
-  { seed = 1, players = 1, params = {} }: StartOptions,
-): Start {
+export function readStart(game: ActionRules, { seed = 1, players = 1, params = {} }: StartOptions): Start {
+  const isList = Array.isArray(players);
+  const count = requireInteger('players', isList ? players.length : players, 0, MAX_PLAYERS);
   return {
     seed: requireInteger('seed', seed, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER),
-    players: requireInteger('players', players, 0, MAX_PLAYERS),
-    params: Object.freeze({ ...defaults, ...readParams(defaults, params) }),
+    players: isList ? Array.from(players, (data) => readPlayerData(game, data)) : count,
+    params: Object.freeze({ ...game.params, ...readParams(game.params, params) }),
   };
 }
 
@@ -73,7 +72,7 @@ export async function startTimeline(
   options: StartOptions,
   history?: History,
 ): Promise<Timeline> {
-  const start = readStart(game.params, options);
+  const start = readStart(game, options);
   const decoded = freezeData(Object.fromEntries(assets.map(([name, bytes]) => [name, decodeData(bytes)])));
   const engine = new Engine(game, start, decoded, await physics?.reserve());
   try {

@@ -85,6 +85,13 @@ export class Timeline {
     this.keyframes.dropAfter(tick);
   }
 
+  /** For a run that never goes back, and whose tape so far is kept elsewhere. */
+  forgetPast(): void {
+    const lastTick = Math.max(0, this.tick - 1);
+    this.log.forgetBefore(lastTick);
+    this.hashes.dropPagesBefore(lastTick * 2);
+  }
+
   #requireOpen(tick: number): void {
     const first = this.history.keep === 'nothing' ? this.tick : this.#confirmed;
     if (tick < first || tick >= MAX_TICKS)

@@ -1,7 +1,7 @@
 // The types that a game shares with every part of the kernel.
 import type { AnyStateMachine, InputFrom } from 'xstate';
 import type * as Rapier from '#generated/rapier/exports.js';
-import type { CommandSchema } from '../input/actions.js';
+import type { CommandSchema, PlayerSchema } from '../input/actions.js';
 import type { InputSchema } from '../input/input.js';
 import type { AssetSchema, Quat, Vec3 } from './assets.js';
 import type { ComponentSchema, FieldsOf } from './components.js';
@@ -17,6 +17,7 @@ export type ChartSchema = Readonly<Record<string, AnyStateMachine>>;
 export interface Parts {
   input?: InputSchema;
   commands?: CommandSchema;
+  player?: PlayerSchema;
   params?: object;
   state?: unknown;
   components?: ComponentSchema;

@@ -86,7 +86,7 @@ test('a game that throws ends that room and no other, and its tape shows the thr
   await goesOn(bystander);
   const { status, json } = await sametick([
     'replay',
-    await saved('doomed-\\w+.json'),
+    await saved('doomed-\\w+.tape'),
     '--game',
     TAG,
     '--json',
@@ -103,7 +103,7 @@ test('a desync leaves a report with the tape and both states, and the client is 
     player: 0,
     server: { state: { planted: 0 } },
     client: { state: { planted: 77 } },
-    tape: { game: 'tag' },
+    tape: expect.stringMatching(/^\w+-cheat-\w+\.tape$/),
   });
   expect(server.output).toMatch(/room cheat: player 0 diverged at tick \d+: state.planted: 0 against 77/);
   await until(() => observed(client).planted === 0);
@@ -141,10 +141,10 @@ test('stopping the server tells the players, and leaves tapes that replay', asyn
 });
 
 test('a bad setting stops the server before it listens', async () => {
-  const { status, stderr } = await sametick(['serve', '--game', TAG, '--dist', dist, '--max-players', '9']);
+  const { status, stderr } = await sametick(['serve', '--game', TAG, '--dist', dist, '--max-players', '33']);
   expect([status, stderr]).toEqual([
     2,
-    expect.stringContaining('maxPlayers must be a whole number from 1 to 8'),
+    expect.stringContaining('maxPlayers must be a whole number from 1 to 32'),
   ]);
 });
 

@@ -2,9 +2,11 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hashToHex } from '#dist/kernel/data/hasher.js';
 import { Client } from '#dist/kernel/net/client/client.js';
+import { openCompactTape, readCompactTape } from '#dist/kernel/tape/compact/read.js';
 import { readHashes } from '#dist/kernel/tape/read.js';
 
 export const TAG = 'test/net/games/tag.ts';
+export const DUEL = 'test/net/games/duel.ts';
 export const BUMP = 'test/net/games/bump.ts';
 
 /** The tag game's source with a fault put in: `top` at module level, and `tick` at the start of each tick. */
@@ -47,8 +49,11 @@ export const observed = (client) => client.timeline?.engine.observe();
 
 /** How many ticks a client confirmed that the tape has too, or -1 if any of them differs. */
 export function equalTicks({ firstTick, hashes }, tape) {
-  const words = readHashes(tape.hashes, tape.ticks);
-  const common = hashes.slice(0, tape.ticks - firstTick);
+  const words =
+    tape instanceof Uint8Array
+      ? readCompactTape(openCompactTape(tape)).hashes
+      : readHashes(tape.hashes, tape.ticks);
+  const common = hashes.slice(0, words.length / 2 - firstTick);
   return common.every(
     (hash, at) => hash === hashToHex(words[(firstTick + at) * 2], words[(firstTick + at) * 2 + 1]),
   )

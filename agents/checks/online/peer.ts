@@ -12,6 +12,8 @@ export interface PeerPlan {
   readonly drift?: number;
   readonly spectate?: boolean;
   readonly seat?: number;
+  /** The data that it joins with. */
+  readonly player?: object | undefined;
   /** These are the server's ticks. */
   readonly joinTick?: number;
   readonly leaveTick?: number;
@@ -73,6 +75,7 @@ export class Peer {
       key: `the key of ${this.name}`,
       spectate: plan.spectate,
       seat: plan.seat,
+      player: plan.player,
       clock: () => originMs + network.nowMs * (1 + (plan.drift ?? 0)),
       connect: () => {
         const [near, far] = network.pair(this.#faults);

@@ -62,7 +62,7 @@ function play(timeline: Timeline, { log, ticks }: OpenTape, count: number): void
 
 /** The tape grows by design, so it is dropped before each reading. */
 function forgetTape({ log, hashes }: Timeline): void {
-  log.restore({ entries: [], length: log.length });
+  log.restore({ ...log.save(), entries: [], packed: [] });
   hashes.restore([]);
 }
 

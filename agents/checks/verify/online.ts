@@ -1,8 +1,9 @@
 // `verify` with a network: each of a tape's players is a client, and a spectator joins halfway from a checkpoint.
 import type { GameFile } from '../../../bindings/node/game-file.js';
 import { requireInteger, show, UsageError } from '../../../kernel/data/errors.js';
+import { MAX_PLAYERS } from '../../../kernel/data/limits.js';
+import { countPlayers } from '../../../kernel/game/engine.js';
 import type { InputChange } from '../../../kernel/input/input-queue.js';
-import { MAX_SEATS } from '../../../kernel/net/protocol/settings.js';
 import { isTestCommand } from '../../../kernel/net/protocol/wire.js';
 import type { OpenTape } from '../../../kernel/tape/read.js';
 import type { Progress } from '../../project/progress.js';
@@ -32,8 +33,10 @@ const TAIL_SECONDS = 3;
 /** A tape's changes by tick, with a client's plan for each stretch of a player's presence. The rest is the server's to do. */
 function castTape(file: GameFile, tape: OpenTape) {
   const { codec, tickRate } = file.game;
-  const stays = Array.from({ length: tape.start.players }, (_, seat) => ({
+  const { players } = tape.start;
+  const stays = Array.from({ length: countPlayers(tape.start) }, (_, seat) => ({
     seat,
+    player: typeof players === 'number' ? undefined : players[seat],
     joinTick: 0,
     leaveTick: Infinity,
   }));
@@ -46,7 +49,7 @@ function castTape(file: GameFile, tape: OpenTape) {
     const stayOf = (seat: number) => stays.find((stay) => stay.seat === seat && stay.leaveTick === Infinity);
     if (action && 'join' in action) {
       if (!stayOf(action.join))
-        stays.push({ seat: action.join, joinTick: Math.max(1, tick), leaveTick: Infinity });
+        stays.push({ seat: action.join, player: action.data, joinTick: tick, leaveTick: Infinity });
     } else if (action && 'leave' in action) {
       const stay = stayOf(action.leave);
       if (stay) stay.leaveTick = Math.max(1, tick);
@@ -76,10 +79,9 @@ export async function verifyOnline(
     throw new UsageError(`loss is a percentage from 0 to 50, got ${show(loss)}`);
   const { tickRate } = file.game;
   const { stays, changesAt } = castTape(file, tape);
-  if (tape.start.players < 1 || stays.some(({ seat }) => seat >= MAX_SEATS))
-    throw new UsageError(
-      `a match starts with at least one player and has players 0 to ${MAX_SEATS - 1}; this tape does not fit`,
-    );
+  let players = 0;
+  while (stays.some(({ seat, joinTick }) => seat === players && joinTick === 0)) players++;
+  if (players === 0) throw new UsageError('a match starts with player 0; this tape does not fit');
   const faults = {
     roundTripMs: latency,
     jitterMs: latency / 10,
@@ -98,14 +100,14 @@ export async function verifyOnline(
     return { ...stay, faults, play };
   });
   peers.push({ faults, spectate: true, joinTick: Math.ceil(tape.ticks / 2) });
-  const { seed, params, players } = tape.start;
+  const { seed, params } = tape.start;
   const ticks = tape.ticks + TAIL_SECONDS * tickRate + Math.ceil((8 * latency * tickRate) / 1000);
   let acted = 0;
   const simulated = await simulateMatch(file, {
     seed: 1,
     ticks,
     peers,
-    setup: { seed, params, settings: { players, maxMinutes: 1440 } },
+    setup: { seed, params, settings: { players, maxPlayers: MAX_PLAYERS, maxMinutes: 1440 } },
     visit(match) {
       for (; acted <= match.tick; acted++) {
         for (const change of changesAt(acted)) if ('action' in change) match.act(change.action);

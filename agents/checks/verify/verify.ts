@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { requireFile } from '../../../bindings/node/files.js';
 import type { GameFile } from '../../../bindings/node/game-file.js';
-import { type Build, compareBuilds } from '../../../kernel/data/build-info.js';
+import { compareBuilds } from '../../../kernel/data/build-info.js';
 import { describeDifference } from '../../../kernel/data/diff.js';
 import { UsageError } from '../../../kernel/data/errors.js';
 import { hashToHex } from '../../../kernel/data/hasher.js';
@@ -108,7 +108,7 @@ async function playAtRate(
   await driver.page.close();
   if (!recorded)
     throw new UsageError(`the page lost its run: ${failure ?? driver.errors[0] ?? 'it was disposed of'}`);
-  const [change] = compareBuilds(recorded.build ?? {}, node.recorded.build as Build);
+  const [change] = compareBuilds(recorded.build ?? {}, node.build);
   if (change)
     throw new UsageError(
       `the page's build is not of this game file (in it, ${change.detail} now); build it again`,
@@ -116,7 +116,7 @@ async function playAtRate(
 
   const hashes = readHashes(recorded.hashes, recorded.ticks);
   const { compared, firstMismatch } = compareHashes(hashes, node.hashes);
-  const input = compareEntries(node.recorded.inputs ?? [], recorded.inputs ?? []);
+  const input = compareEntries(node.record().inputs ?? [], recorded.inputs ?? []);
   const pacing = findPacingFault(frames, times, tickRate, tape.ticks);
   const faults: [tick: number, problem: string][] = [];
   if (failure !== undefined) faults.push([compared, `the page failed: ${failure}`]);

@@ -10,6 +10,7 @@ import type { Link } from '../protocol/link.js';
 import * as wire from '../protocol/wire.js';
 import type { FrameFeed } from './feed.js';
 import { Replica } from './replica.js';
+import { Retries } from './retries.js';
 import { Uplink } from './uplink.js';
 
 interface ClientSetup {
@@ -24,11 +25,17 @@ interface ClientSetup {
   readonly spectate?: boolean | undefined;
   /** The player number to ask for. */
   readonly seat?: number | undefined;
+  /** The data that this player joins with. */
+  readonly player?: object | undefined;
+  /** For the server's `onJoin`. */
+  readonly token?: string | undefined;
+  /** `false` follows the confirmed ticks only. */
+  readonly predict?: boolean | undefined;
   /** Where frames go, if there is a page to draw them. */
   readonly feed?: FrameFeed;
 }
 
-/** `waiting` for more players; `stalled` at the prediction limit, until the server is heard from. */
+/** `waiting` for more players; `stalled` while the server is silent, or this client is over a second behind it. */
 export type Phase = 'connecting' | 'waiting' | 'playing' | 'stalled' | 'reconnecting' | 'ended';
 
 export interface Confirmed {
@@ -37,9 +44,8 @@ export interface Confirmed {
   readonly hashes: readonly string[];
 }
 
-const SILENCE_MS = 6000;
-/** The waits before each new attempt to connect. */
-const RETRIES_MS = [0, 250, 500, 1000, 2000, 2000, 4000, 4000, 8000, 8000];
+/** Further behind the match than this, a client is not playing it. */
+const MAX_BEHIND_SECONDS = 1;
 /** So that a client that is far behind still sends and receives while it catches up. */
 const MAX_SECONDS_PER_UPDATE = 0.5;
 /** Per tick: the input delay grows while at the prediction limit, and shrinks otherwise. */
@@ -53,7 +59,7 @@ export class Client {
   /** Null for a spectator, and before the server has answered. */
   player: number | null = null;
   /** Why it is over. `error` is there if the fault was on this side. */
-  ended: { readonly reason: string; readonly error?: unknown } | undefined;
+  ended: (wire.Ending & { readonly error?: unknown }) | undefined;
   /** Pending while a checkpoint loads. */
   loading: Promise<void> | undefined;
   /** The input delay in use: the match's setting, or more if the round trip exceeds the prediction limit. */
@@ -69,7 +75,7 @@ export class Client {
   /** It outlives its connection, so that there is something to show during a reconnection. */
   #replica: Replica | undefined;
   #reported: Replica | undefined;
-  #attempts = 0;
+  readonly #retries = new Retries();
   #updatedMs: number;
   #flushedMs = -Infinity;
 
@@ -95,6 +101,12 @@ export class Client {
     return { firstTick, hashes };
   }
 
+  /** Whether the match's state is here, with this client's player in it. */
+  get hasArrived(): boolean {
+    const { timeline, player } = this;
+    return timeline !== undefined && (player === null || timeline.engine.roster.present.includes(player));
+  }
+
   /** Whether its log goes back to the start of the match. */
   get hasPast(): boolean {
     return this.#replica?.firstTick === 0;
@@ -114,12 +126,15 @@ export class Client {
     if (this.ended) return 'ended';
     if (closed || !replica) return this.#replica ? 'reconnecting' : 'connecting';
     if (clock.position === undefined && replica.confirmed === 0) return 'waiting';
-    return stalled ? 'stalled' : 'playing';
+    // Packets may still arrive, but seconds late, or faster than this host can run them.
+    const due = Math.max(replica.confirmed, (clock.position ?? 0) - this.#prediction.delayTicks);
+    const isBehind = due - replica.timeline.tick > MAX_BEHIND_SECONDS * this.loaded.game.tickRate;
+    return stalled || isBehind ? 'stalled' : 'playing';
   }
 
   #dial(): Uplink {
     const { game, build } = this.loaded;
-    const { key, spectate = false, seat = this.player ?? undefined } = this.setup;
+    const { key, player, token, spectate = false, seat = this.player ?? undefined } = this.setup;
     const link = this.setup.connect();
     const uplink = new Uplink(link, game);
     uplink.send({
@@ -129,11 +144,14 @@ export class Client {
       build,
       key,
       spectate,
-      ...(seat !== undefined && { seat }),
+      seat,
+      player,
+      token,
     });
     link.onPacket = (packet) =>
       this.#guard(() => {
         uplink.silentMs = 0;
+        this.#retries.heard();
         uplink.stream.receive(packet);
         this.#read();
       });
@@ -150,7 +168,7 @@ export class Client {
     try {
       if (!this.ended) work();
     } catch (error) {
-      this.leave(messageOf(error), error);
+      this.#fail(error);
     }
   }
 
@@ -159,18 +177,24 @@ export class Client {
     while (!this.loading && !this.ended) {
       const arrival = uplink.next(this.setup.clock());
       if (!arrival) return;
-      if (arrival.type === 'end') this.leave(String(arrival.reason));
+      if (arrival.type === 'end') this.#endedByServer(arrival);
       else if (arrival.type === 'checkpoint') this.loading = this.#resume(uplink, arrival.bytes);
       else {
         const ticks = (name: keyof wire.Prediction) =>
           requireInteger(name, arrival[name], 0, this.loaded.game.tickRate);
         this.player = arrival.player === null ? null : requirePlayer(arrival.player);
+        this.#retries.graceMs = 1000 * requireInteger('graceSeconds', arrival.graceSeconds, 1, 3600);
         this.#prediction = {
           delayTicks: ticks('delayTicks'),
-          predictTicks: this.player === null ? 0 : ticks('predictTicks'),
+          predictTicks: this.player === null || this.setup.predict === false ? 0 : ticks('predictTicks'),
         };
       }
     }
+  }
+
+  #endedByServer({ cause = 'closed', reason, result }: wire.Ending): void {
+    if (cause === 'finished') this.#uplink.replica?.finish();
+    this.#end({ cause, reason: String(reason), ...(result && { result }) });
   }
 
   async #resume(uplink: Uplink, checkpoint: Uint8Array): Promise<void> {
@@ -185,13 +209,14 @@ export class Client {
       else {
         uplink.send({ type: 'ready' });
         this.counts.reconnections += this.#replica ? 1 : 0;
-        this.inputTick = this.#attempts = 0;
+        this.inputTick = 0;
+        this.#retries.connected();
       }
       this.#replica?.dispose();
       this.#replica = uplink.replica = replica;
       this.setup.feed?.open(timeline);
     } catch (error) {
-      this.leave(messageOf(error), error);
+      this.#fail(error);
     } finally {
       this.loading = undefined;
     }
@@ -204,10 +229,12 @@ export class Client {
       const nowMs = this.setup.clock();
       const uplink = this.#uplink;
       const { replica, clock } = uplink;
-      uplink.silentMs += Math.min(nowMs - this.#updatedMs, 250);
+      const passedMs = Math.min(nowMs - this.#updatedMs, 250);
+      uplink.silentMs += passedMs;
+      this.#retries.advance(passedMs, clock.roundTripMs);
       this.#updatedMs = nowMs;
       if (uplink.closed) return this.#retry();
-      if (uplink.silentMs > SILENCE_MS) return this.#hangUp();
+      if (uplink.silentMs > this.#retries.patienceMs(uplink.stream.link.reliable)) return this.#hangUp();
       const elapsed = clock.advance(nowMs);
       const before = this.inputTick;
       if (replica && clock.position !== undefined) this.#sendInputs(replica, clock.position);
@@ -225,18 +252,10 @@ export class Client {
   }
 
   #retry(): void {
-    const waitMs = RETRIES_MS[this.#attempts];
+    const ending = this.#retries.ending(this.#replica !== undefined);
     if (this.loading) return;
-    if (waitMs === undefined || (!this.#replica && this.#attempts > 3))
-      this.leave(
-        this.#replica
-          ? 'the connection to the match was lost'
-          : 'the server did not answer, or refused this page',
-      );
-    else if (this.#uplink.silentMs >= waitMs) {
-      this.#attempts++;
-      this.#uplink = this.#dial();
-    }
+    if (ending) this.#end(ending);
+    else if (this.#retries.isDue(this.#uplink.silentMs)) this.#uplink = this.#dial();
   }
 
   #sendInputs(replica: Replica, position: number): void {
@@ -309,9 +328,17 @@ export class Client {
   }
 
   /** Gives the seat up at once. The timeline stays readable until `dispose`. */
-  leave(reason = 'this client left', error?: unknown): void {
+  leave(): void {
+    this.#end({ cause: 'left', reason: 'this client left' });
+  }
+
+  #fail(error: unknown): void {
+    this.#end({ cause: 'failed', reason: messageOf(error), error });
+  }
+
+  #end(ending: NonNullable<Client['ended']>): void {
     if (this.ended) return;
-    this.ended = { reason, ...(error !== undefined && { error }) };
+    this.ended = ending;
     if (this.#uplink.closed) return;
     this.#uplink.send({ type: 'bye' });
     this.#uplink.stream.flush();

@@ -81,6 +81,16 @@ export class Replica {
     while (this.#agrees() && timeline.tick < target && predictor.step());
   }
 
+  /** The match is over: stops at its last tick, and takes back whatever was predicted past that. */
+  finish(): void {
+    const { timeline, feed } = this;
+    this.#writeArrived();
+    timeline.advanceTo(this.confirmed);
+    timeline.events.settle(Infinity);
+    feed?.close();
+    feed?.open(timeline);
+  }
+
   /** Only final ticks are compared, so a rollback that is still to come is never taken for a desync. */
   #agrees(): boolean {
     const { timeline } = this;

@@ -1,11 +1,11 @@
 // One connection, as a client sees it: records in and out, and the clock that its pings keep.
 
+import { type ByteReader, setBits } from '../../data/bytes.js';
+import { MAX_PLAYERS } from '../../data/limits.js';
 import type { Game } from '../../game/game.js';
 import { type Action, readAction } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
-import type { ByteReader } from '../protocol/bytes.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
-import { MAX_SEATS } from '../protocol/settings.js';
 import { Stream } from '../protocol/stream.js';
 import * as wire from '../protocol/wire.js';
 import { SyncedClock } from './clock.js';
@@ -104,13 +104,12 @@ export class Uplink {
   #readTick(reader: ByteReader, head: number, replica: Replica): void {
     const listed = Math.floor(head / 2);
     const offered = this.#offered.get(replica.confirmed);
-    if (listed >= 1 << MAX_SEATS || (head % 2 === 1 && !offered))
+    if (listed >= 2 ** MAX_PLAYERS || (head % 2 === 1 && !offered))
       throw new ProtocolError('the server sent an unknown record');
     const inputs = replica.confirmedInputs.slice();
     if (head % 2 === 1) inputs[replica.player as number] = offered;
-    for (let player = 0; listed >> player > 0; player++)
-      if ((listed >> player) & 1)
-        inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.#game.codec.neutral);
+    for (const player of setBits(listed))
+      inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.#game.codec.neutral);
     const hashByte = reader.byte();
     this.#offered.delete(replica.confirmed);
     replica.confirm(inputs, this.#actions.splice(0), hashByte);

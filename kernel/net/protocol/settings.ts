@@ -1,18 +1,17 @@
 import { requireInteger, requireKnownKeys } from '../../data/errors.js';
+import { MAX_PLAYERS } from '../../data/limits.js';
 import type { Prediction } from './wire.js';
-
-export const MAX_SEATS = 8;
 
 export interface MatchSettings extends Prediction {
   /** How many players the match waits for before its first tick. Default 1. */
   readonly players: number;
-  /** Default 8. */
+  /** Up to 32. Default 8, or `players` if that is more. */
   readonly maxPlayers: number;
   /** Default 16. */
   readonly maxSpectators: number;
   /** How long a player who has lost their connection stays in the game, with neutral input. Default 10. */
   readonly graceSeconds: number;
-  /** A match's log grows with its length, so it has an end. Default 240. */
+  /** A match's tape grows with its length, so it has an end. Default 240. */
   readonly maxMinutes: number;
 }
 
@@ -21,7 +20,8 @@ export type MatchOptions = { readonly [Name in keyof MatchSettings]?: MatchSetti
 export function readSettings(tickRate: number, options: MatchOptions): MatchSettings {
   const read = (name: keyof MatchSettings, usual: number, min: number, max: number) =>
     requireInteger(name, options[name] ?? usual, min, max);
-  const maxPlayers = read('maxPlayers', MAX_SEATS, 1, MAX_SEATS);
+  const usualSeats = Math.max(8, read('players', 1, 1, MAX_PLAYERS));
+  const maxPlayers = read('maxPlayers', usualSeats, 1, MAX_PLAYERS);
   const settings = {
     maxPlayers,
     players: read('players', 1, 1, maxPlayers),

@@ -10,7 +10,7 @@
 //       delivered   │   hole    │  #early  │      hole      │
 //
 //   packet      offset * 2 + hasAck │ if hasAck: #received, count, each hole's start and length │ bytes
-import { ByteQueue, ByteReader, SHORT } from './bytes.js';
+import { ByteQueue, ByteReader, SHORT } from '../../data/bytes.js';
 import { type Link, ProtocolError } from './link.js';
 
 export const MAX_PACKET_BYTES = 16_384;

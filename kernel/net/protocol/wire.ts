@@ -1,14 +1,14 @@
 // The records in a stream. Each begins with one number: the kinds below, or from `FIRST_STEP` up a tick or an input.
 import { strFromU8, strToU8 } from 'fflate';
 import type { Build } from '../../data/build-info.js';
+import type { ByteQueue, ByteReader } from '../../data/bytes.js';
 import { isPlainObject, type Tree } from '../../data/data.js';
 import { INPUT_RANGES, type InputCodec, type PackedInput } from '../../input/input.js';
 import type { TickEntry } from '../../input/log.js';
-import type { ByteQueue, ByteReader } from './bytes.js';
 import { ProtocolError } from './link.js';
 
 /** Raised whenever a record changes. `MESSAGE`, `hello` and `end` never do, so that any version can say why it refuses another. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** A length, then JSON. */
 export const MESSAGE = 0;
@@ -24,6 +24,7 @@ export const BLOB = 2;
 export const FIRST_STEP = 3;
 
 export const MAX_MESSAGE_BYTES = 64 * 1024;
+export const MAX_TOKEN_LENGTH = 8192;
 export const MAX_DUMP_BYTES = 2 * 1024 * 1024;
 export const MAX_CHECKPOINT_BYTES = 64 * 1024 * 1024;
 
@@ -35,6 +36,32 @@ export interface Prediction {
   readonly predictTicks: number;
 }
 
+export type EndCause =
+  /** The game called `world.end`. */
+  | 'finished'
+  /** The server or the host stopped the match. */
+  | 'closed'
+  | 'full'
+  /** A hook said no, or the player's data does not fit the game. */
+  | 'refused'
+  /** The client is another build than the server. */
+  | 'outdated'
+  /** The same player has connected from elsewhere. */
+  | 'replaced'
+  /** The game or a hook threw, or the protocol was broken. */
+  | 'failed'
+  /** The server cannot be reached. */
+  | 'lost'
+  | 'left';
+
+/** Why a match, or one client's part in it, is over. */
+export interface Ending {
+  readonly cause: EndCause;
+  readonly reason: string;
+  /** What the game gave to `world.end`. */
+  readonly result?: Readonly<Tree> | undefined;
+}
+
 export type ClientMessage =
   | {
       type: 'hello';
@@ -43,7 +70,9 @@ export type ClientMessage =
       build: Build;
       key: string;
       spectate: boolean;
-      seat?: number;
+      seat?: number | undefined;
+      player?: object | undefined;
+      token?: string | undefined;
     }
   | { type: 'ready' }
   | { type: 'command'; tick: number; command: string; args: Readonly<Tree> }
@@ -51,10 +80,10 @@ export type ClientMessage =
   | { type: 'bye' };
 
 export type ServerMessage =
-  | ({ type: 'welcome'; player: number | null } & Prediction)
+  | ({ type: 'welcome'; player: number | null; graceSeconds: number } & Prediction)
   /** They belong to the next confirmed tick. */
   | { type: 'action'; action: Tree }
-  | { type: 'end'; reason: string };
+  | ({ type: 'end' } & Ending);
 
 /** How far past the last confirmed tick an input may be. */
 export const windowTicks = (tickRate: number): number => Math.max(8, 2 * tickRate);

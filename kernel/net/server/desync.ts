@@ -1,6 +1,6 @@
 import { type Difference, describeDifference, diffDumps } from '../../data/diff.js';
 import type { Dump } from '../../game/dump.js';
-import type { Tape } from '../../tape/format.js';
+import type { Tape, TapeSource } from '../../tape/format.js';
 import { timelineFromTape } from '../../tape/play.js';
 import { readTape } from '../../tape/read.js';
 import type { LoadedGame } from '../../timeline/start.js';
@@ -11,7 +11,7 @@ export interface Desync extends ClaimedDesync {
   readonly player: number | null;
 }
 
-export interface DesyncReport {
+export interface DesyncReport<Source = Tape> {
   readonly desync: 1;
   /** One line that names the first field that differs. */
   readonly summary: string;
@@ -23,7 +23,8 @@ export interface DesyncReport {
   readonly server: Dump;
   /** Null if it was too large to send. */
   readonly client: object | null;
-  readonly tape: Tape;
+  /** In a server's file, the name of the match's tape, which lies beside it. */
+  readonly tape: Source;
 }
 
 const TICKS_PER_PAUSE = 16;
@@ -32,12 +33,12 @@ const TICKS_PER_PAUSE = 16;
  * The server keeps no past states, so its side is replayed from the tape, in a fresh load of the game.
  * `pause` lets the host go on with its matches meanwhile.
  */
-export async function reportDesync(
+export async function reportDesync<Source extends TapeSource>(
   loaded: LoadedGame,
-  tape: Tape,
+  tape: Source,
   { player, tick, stateTick, state }: Desync,
   pause?: () => Promise<unknown>,
-): Promise<DesyncReport> {
+): Promise<DesyncReport<Source>> {
   const opened = readTape(tape, loaded.game);
   const timeline = await timelineFromTape(loaded, opened);
   try {

@@ -15,7 +15,7 @@ import { type Link, ProtocolError } from '../protocol/link.js';
 import { type MatchOptions, type MatchSettings, readSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
 import type { Desync } from './desync.js';
-import { buildDifference } from './hello.js';
+import { type Admission, type Hello, readHello } from './hello.js';
 import { type ClaimedDesync, Member } from './member.js';
 import { Seats } from './seats.js';
 
@@ -27,6 +27,7 @@ const LOADING_TIMEOUT_MS = 60_000;
 const CHECKPOINT_EVERY_MS = 250;
 /** So that a game that keeps diverging is not recovered in a tight loop. */
 const RECOVERY_EVERY_MS = 2000;
+/** Besides one for each seat. */
 const MAX_UNGREETED = 16;
 /** An unreliable link stays open this long, for the reason for its end to get through. */
 const LINGER_MS = 1500;
@@ -41,8 +42,10 @@ export class Match {
   /** The match's own time. A stall of the host is left out of it, so it times nobody out. */
   nowMs = 0;
   /** Why it is over. `error` is there if the game threw. */
-  ended: { readonly reason: string; readonly error?: unknown } | undefined;
+  ended: (wire.Ending & { readonly error?: unknown }) | undefined;
   onDesync: ((desync: Desync) => void) | undefined;
+  /** Asked about each newcomer, and never rejects. Without it, everyone is who they say. */
+  admit: ((hello: Hello) => Promise<Admission | wire.Ending>) | undefined;
   readonly #members = new Set<Member>();
   readonly #seats: Seats;
   readonly #recoveredMs = new WeakMap<Member, number>();
@@ -61,7 +64,7 @@ export class Match {
   ) {
     this.game = loaded.game;
     this.inputWire = new wire.InputWire(loaded.game.codec);
-    this.#seats = new Seats(settings.maxPlayers, settings.players);
+    this.#seats = new Seats(settings.maxPlayers, timeline.engine.roster.present.length);
     this.#clock = clock;
     this.#clockMs = clock();
   }
@@ -73,12 +76,9 @@ export class Match {
     { settings: options = {}, ...start }: MatchSetup = {},
   ): Promise<Match> {
     const settings = readSettings(loaded.game.tickRate, options);
-    return new Match(
-      loaded,
-      await startTimeline(loaded, { ...start, players: settings.players }),
-      settings,
-      clock,
-    );
+    // Setup runs before anyone has connected, so players who bring data join in the first tick instead.
+    const players = Object.keys(loaded.game.player).length > 0 ? 0 : settings.players;
+    return new Match(loaded, await startTimeline(loaded, { ...start, players }), settings, clock);
   }
 
   /** How many ticks are confirmed. */
@@ -99,6 +99,17 @@ export class Match {
     return this.ended !== undefined && this.#members.size === 0;
   }
 
+  /** Whether every seat is in use, or held for a player who has dropped. */
+  get isFull(): boolean {
+    return this.#seats.isFull;
+  }
+
+  /** By player number, whoever had that seat last. */
+  get admissions(): (Admission | undefined)[] {
+    const all = this.#seats.list.map(({ joined }) => joined);
+    return all.slice(0, all.findLastIndex(Boolean) + 1);
+  }
+
   tape(): Tape {
     return recordTape(this.timeline, this.loaded.build);
   }
@@ -109,9 +120,10 @@ export class Match {
     link.onClose = () => this.#close(member);
     const waiting = [...this.#members].filter(({ stage }) => stage === 'new');
     this.#members.add(member);
-    if (this.ended) this.#dismiss(member, this.ended.reason);
+    if (this.ended) this.#dismiss(member, this.ended);
     // The oldest goes, so that idle connections cannot keep players out.
-    else if (waiting[0] && waiting.length >= MAX_UNGREETED) this.#close(waiting[0]);
+    else if (waiting[0] && waiting.length >= MAX_UNGREETED + this.settings.maxPlayers)
+      this.#close(waiting[0]);
   }
 
   /** Puts an action of the host's own into the next tick. */
@@ -124,56 +136,71 @@ export class Match {
     try {
       member.receive(packet, this.nowMs);
       for (let request = member.next(this); request; request = member.next(this)) {
-        if (request.type === 'hello') {
-          const refusal = this.#greet(member, request.hello);
-          if (refusal) this.#dismiss(member, refusal);
-        } else if (request.type === 'desync') this.#recover(member, request.desync);
+        if (request.type === 'hello') this.#greet(member, request.hello);
+        else if (request.type === 'desync') this.#recover(member, request.desync);
         else if (request.type === 'ready') this.#ready(member);
         else this.#close(member, true);
       }
     } catch (error) {
-      this.#dismiss(member, `the server dropped this connection: ${messageOf(error)}`);
+      this.#dismiss(member, {
+        cause: 'failed',
+        reason: `the server dropped this connection: ${messageOf(error)}`,
+      });
     }
   }
 
-  /** Returns the reason if it refuses. */
-  #greet(member: Member, hello: Tree): string | undefined {
-    const differs = buildDifference(hello, this.loaded);
-    if (differs)
-      return `this page's build is not the server's: ${differs} on the server. Reload the page, or build both again`;
-    const { key, spectate, seat } = hello;
-    if (typeof key !== 'string' || key.length < 8 || key.length > 128)
-      throw new ProtocolError('a key has 8 to 128 characters');
-    const { maxPlayers, maxSpectators, delayTicks, predictTicks } = this.settings;
-    if (spectate === true) {
+  #greet(member: Member, message: Tree): void {
+    const hello = readHello(message, this.loaded);
+    if ('cause' in hello) {
+      this.#dismiss(member, hello);
+      return;
+    }
+    const answer = (verdict: Admission | wire.Ending) => {
+      if (!member.open) return;
+      const refusal = 'cause' in verdict ? verdict : this.#seat(member, hello, verdict);
+      if (refusal) this.#dismiss(member, refusal);
+      else member.welcome(this.settings, this.nowMs);
+    };
+    member.stage = 'checking';
+    member.heardMs = this.nowMs;
+    // A token may have expired since it was checked, which must not cost a seat that is still held.
+    const known = this.#seats.admissionOf(hello);
+    if (this.admit && !known) void this.admit(hello).then(answer);
+    else answer(known ?? { data: hello.data });
+  }
+
+  /** Returns the refusal if there is no place. */
+  #seat(member: Member, hello: Hello, admission: Admission): wire.Ending | undefined {
+    const { maxPlayers, maxSpectators } = this.settings;
+    const full = (places: string): wire.Ending => ({
+      cause: 'full',
+      reason: `this room is full: it takes ${places}`,
+    });
+    if (hello.spectate) {
       const watching = [...this.#members].filter(
         ({ player, stage, follows }) => player === null && (follows || stage === 'admitted'),
       );
-      if (watching.length >= maxSpectators) return `this room is full: it takes ${maxSpectators} spectators`;
-    } else {
-      const player = this.#seats.choose(key, seat);
-      if (player === undefined)
-        return `this room is full: it takes ${maxPlayers} players. Join another, or spectate`;
-      const earlier = this.#seats.take(player, key, member);
-      if (earlier) this.#dismiss(earlier, 'this player has connected again from elsewhere');
-      member.player = player;
+      return watching.length < maxSpectators ? undefined : full(`${maxSpectators} spectators`);
     }
-    member.stage = 'admitted';
-    member.checkpointDueMs = member.heardMs = this.nowMs;
-    wire.writeMessage(member.stream.out, {
-      type: 'welcome',
-      player: member.player,
-      delayTicks,
-      predictTicks,
-    });
+    const player = this.#seats.choose({ hello, admission });
+    if (player === undefined) return full(`${maxPlayers} players. Join another, or spectate`);
+    const earlier = this.#seats.take(player, { hello, admission }, member);
+    if (earlier)
+      this.#dismiss(earlier, { cause: 'replaced', reason: 'this player has connected again from elsewhere' });
+    member.player = player;
     return undefined;
   }
 
   #ready(member: Member): void {
+    const seats = this.#seats;
     member.stage = 'ready';
-    if (member.player !== null) this.#seats.setPresent(member.player, true);
-    if (this.#seats.list.slice(0, this.settings.players).every((seat) => seat.member?.stage === 'ready'))
-      this.#startMs ??= this.nowMs;
+    if (this.#startMs === undefined) {
+      const first = seats.list.slice(0, this.settings.players);
+      if (!first.every((seat) => seat.member?.stage === 'ready')) return;
+      this.#startMs = this.nowMs;
+    }
+    for (const [player, seat] of seats.list.entries())
+      if (seat.member?.stage === 'ready') seats.setPresent(player, true);
   }
 
   #recover(member: Member, claimed: ClaimedDesync): void {
@@ -187,12 +214,12 @@ export class Match {
   }
 
   /** Tells a member why its connection ends. */
-  #dismiss(member: Member, reason: string): void {
+  #dismiss(member: Member, { cause, reason, result }: wire.Ending): void {
     if (!member.open) return;
     member.stage = 'ending';
     member.heardMs = this.nowMs;
     this.#vacate(member, true);
-    wire.writeMessage(member.stream.out, { type: 'end', reason: reason.slice(0, 2000) });
+    wire.writeMessage(member.stream.out, { type: 'end', cause, reason: reason.slice(0, 2000), result });
     this.#flush(member);
   }
 
@@ -214,9 +241,9 @@ export class Match {
     const seat = this.#seats.of(member);
     if (!seat) return;
     seat.member = undefined;
-    // Before the start, the first seats stay in the game and wait for whoever comes.
-    const awaited = this.#startMs === undefined && (member.player as number) < this.settings.players;
-    if (forGood || awaited) seat.key = undefined;
+    // Before the start, a seat waits for whoever comes.
+    const awaited = this.#startMs === undefined;
+    if (forGood || awaited) seat.reserved = false;
     if (awaited) return;
     if (forGood) this.#seats.setPresent(member.player as number, false);
     else seat.leavesMs = Math.min(seat.leavesMs, member.heardMs + this.settings.graceSeconds * 1000);
@@ -233,7 +260,7 @@ export class Match {
       if (this.tick === before && this.nowMs - this.#flushedMs < Math.min(50, 1.5 * tickMs)) return;
       if (!this.ended) this.#attend();
     } catch (error) {
-      this.end(`the game failed on the server: ${messageOf(error)}`, error);
+      this.#end({ cause: 'failed', reason: `the game failed on the server: ${messageOf(error)}`, error });
     }
     this.#flushedMs = this.nowMs;
     for (const member of this.#members) this.#flush(member);
@@ -283,6 +310,8 @@ export class Match {
       hashByte: timeline.engine.hash[0] & 255,
     };
     for (const member of this.#members) if (member.follows) member.sendTick(confirmed);
+    const { ending } = timeline.engine;
+    if (ending) this.#end({ cause: 'finished', reason: 'the game has ended', result: ending.result });
   }
 
   /** Timeouts, leaves and checkpoints. */
@@ -294,7 +323,11 @@ export class Match {
     for (const member of this.#members) {
       const { stage, stream } = member;
       const patienceMs =
-        stage === 'new' ? HELLO_TIMEOUT_MS : stage === 'loading' ? LOADING_TIMEOUT_MS : graceSeconds * 1000;
+        stage === 'new' || stage === 'checking'
+          ? HELLO_TIMEOUT_MS
+          : stage === 'loading'
+            ? LOADING_TIMEOUT_MS
+            : graceSeconds * 1000;
       if (nowMs - member.heardMs > patienceMs || stream.out.length > 2 * wire.MAX_CHECKPOINT_BYTES)
         this.#close(member);
       else if (stage !== 'ending' && mayCheckpoint && member.checkpointDueMs <= nowMs) {
@@ -305,17 +338,22 @@ export class Match {
         if (stage === 'admitted') member.stage = 'loading';
       }
     }
-    for (const [player, { leavesMs }] of this.#seats.list.entries())
-      if (leavesMs <= nowMs) this.#seats.setPresent(player, false);
+    // A player who is back and still loading has made it in time.
+    for (const [player, { leavesMs, member }] of this.#seats.list.entries())
+      if (leavesMs <= nowMs && !member) this.#seats.setPresent(player, false);
     if (this.#members.size > 0) this.#occupiedMs = nowMs;
     if (nowMs - this.#occupiedMs > graceSeconds * 1000) this.end('everyone has left');
     else if (nowMs > maxMinutes * 60_000) this.end(`the match reached its limit of ${maxMinutes} minutes`);
   }
 
   /** Go on calling `update` until it has `finished`. */
-  end(reason: string, error?: unknown): void {
-    this.ended ??= { reason, ...(error !== undefined && { error }) };
-    for (const member of this.#members) this.#dismiss(member, this.ended.reason);
+  end(reason: string): void {
+    this.#end({ cause: 'closed', reason });
+  }
+
+  #end(ending: NonNullable<Match['ended']>): void {
+    this.ended ??= ending;
+    for (const member of this.#members) this.#dismiss(member, this.ended);
   }
 
   dispose(): void {

@@ -1,5 +1,6 @@
 // One connection, as the server sees it. Nothing from it is trusted, and whatever it does wrong ends it alone.
 
+import { type ByteReader, setBits } from '../../data/bytes.js';
 import type { Tree } from '../../data/data.js';
 import { requireInteger, show } from '../../data/errors.js';
 import type { Game } from '../../game/game.js';
@@ -7,8 +8,8 @@ import { type Action, readAction } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
 import { InputQueue, type StampedChange } from '../../input/input-queue.js';
 import { Allowance } from '../protocol/allowance.js';
-import type { ByteReader } from '../protocol/bytes.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
+import type { MatchSettings } from '../protocol/settings.js';
 import { Stream } from '../protocol/stream.js';
 import * as wire from '../protocol/wire.js';
 
@@ -46,8 +47,8 @@ export type Request =
 
 export class Member {
   readonly stream: Stream;
-  /** `admitted` waits for a checkpoint, `loading` has been sent one, and `ready` has said that it runs. */
-  stage: 'new' | 'admitted' | 'loading' | 'ready' | 'ending' | 'gone' = 'new';
+  /** `checking` waits for the host's answer, `admitted` for a checkpoint, `loading` has been sent one, and `ready` has said that it runs. */
+  stage: 'new' | 'checking' | 'admitted' | 'loading' | 'ready' | 'ending' | 'gone' = 'new';
   player: number | null = null;
   heardMs: number;
   /** When it is next due a checkpoint. */
@@ -89,12 +90,20 @@ export class Member {
     return this.stage !== 'ending' && this.stage !== 'gone';
   }
 
+  /** Lets it in. Its checkpoint is due at once. */
+  welcome({ delayTicks, predictTicks, graceSeconds }: MatchSettings, nowMs: number): void {
+    const { player } = this;
+    this.stage = 'admitted';
+    this.checkpointDueMs = this.heardMs = nowMs;
+    wire.writeMessage(this.stream.out, { type: 'welcome', player, delayTicks, predictTicks, graceSeconds });
+  }
+
   /** This and `next` throw if the client breaks the protocol or a limit. */
   receive(packet: Uint8Array, nowMs: number): void {
     this.#records.spend(nowMs);
     this.#bytes.spend(nowMs, packet.length);
     this.stream.receive(packet);
-    if (this.open && this.stage !== 'new') this.heardMs = nowMs;
+    if (this.open && this.stage !== 'new' && this.stage !== 'checking') this.heardMs = nowMs;
   }
 
   /** Takes in inputs, commands and pings, up to the next request. */
@@ -176,12 +185,12 @@ export class Member {
     const own = this.player ?? 0;
     const offered = this.#offered.get(tick);
     const taken = offered !== undefined && sameInput(offered, inputs[own] ?? neutral);
-    const listed = taken ? changed & ~(1 << own) : changed;
+    const listed = (taken ? changed & ~(1 << own) : changed) >>> 0;
     this.#offered.delete(tick);
     for (const action of actions) wire.writeMessage(out, { type: 'action', action });
     out.uint(wire.FIRST_STEP + 2 * listed + +taken);
-    for (let player = 0; listed >> player > 0; player++)
-      if ((listed >> player) & 1) inputWire.write(out, inputs[player] ?? neutral, before[player] ?? neutral);
+    for (const player of setBits(listed))
+      inputWire.write(out, inputs[player] ?? neutral, before[player] ?? neutral);
     out.byte(hashByte);
   }
 }

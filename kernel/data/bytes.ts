@@ -1,5 +1,3 @@
-import { ProtocolError } from './link.js';
-
 /** Thrown by a reader that runs out. It is not an `Error`, because a record cut by a packet's end is usual. */
 export const SHORT = Symbol('the bytes end in mid-record');
 
@@ -33,6 +31,12 @@ export class ByteQueue {
     return this;
   }
 
+  /** Four bytes, lowest first. */
+  word(value: number): this {
+    for (let shift = 0; shift < 32; shift += 8) this.byte((value >>> shift) & 255);
+    return this;
+  }
+
   append(bytes: Uint8Array): this {
     this.#reserve(bytes.length);
     this.#bytes.set(bytes, this.length);
@@ -60,6 +64,13 @@ export class ByteQueue {
   }
 }
 
+/** The places of the ones among 32 bits, lowest first. */
+export function setBits(mask: number): number[] {
+  const places: number[] = [];
+  for (let rest = mask | 0; rest !== 0; rest &= rest - 1) places.push(31 - Math.clz32(rest & -rest));
+  return places;
+}
+
 export class ByteReader {
   at = 0;
 
@@ -80,7 +91,7 @@ export class ByteReader {
       value += (byte & 127) * scale;
       if (byte < 128) return value;
     }
-    throw new ProtocolError('a number is too long');
+    throw new RangeError('a number is too long');
   }
 
   int(): number {

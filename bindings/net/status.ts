@@ -1,0 +1,37 @@
+import type { Client, Phase } from '../../kernel/net/client/client.js';
+import type { Ending } from '../../kernel/net/protocol/wire.js';
+
+/** `cause`, `reason` and `result` are there once it has ended. */
+export interface OnlineStatus extends Partial<Ending> {
+  readonly phase: Phase;
+  /** The player that this client controls. Null for a spectator, and until the server has answered. */
+  readonly player: number | null;
+  /** Whether it asked only to watch. */
+  readonly spectating: boolean;
+  readonly roundTripMs: number;
+  /** The input delay in use. */
+  readonly delayTicks: number;
+  /** How far this client is past the server's last word. */
+  readonly predictedTicks: number;
+  readonly rollbacks: number;
+  readonly desyncs: number;
+  readonly reconnections: number;
+}
+
+export function statusOf(client: Client): OnlineStatus {
+  const { phase, player, ended, predictedTicks } = client;
+  const { rollbacks, desyncs, reconnections } = client.counts;
+  return {
+    phase,
+    player,
+    spectating: client.setup.spectate ?? false,
+    predictedTicks,
+    rollbacks,
+    desyncs,
+    reconnections,
+    ...(ended && { cause: ended.cause, reason: ended.reason }),
+    ...(ended?.result && { result: ended.result }),
+    roundTripMs: Math.round(client.roundTripMs),
+    delayTicks: Math.round(client.delayTicks),
+  };
+}

@@ -1,0 +1,79 @@
+// What all of a server's rooms share, whichever transport reaches them.
+import { randomInt } from 'node:crypto';
+import { mkdir, mkdtemp, rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf, show, UsageError } from '../../kernel/data/errors.js';
+import { Match, type MatchSetup } from '../../kernel/net/server/match.js';
+import { GameFile } from '../node/game-file.js';
+import { type CreateRequest, callHook, type Hooks, type RoomSetup, readAnswer } from './hooks.js';
+
+export interface HostOptions extends RoomSetup, Hooks {
+  /** The game file. */
+  readonly game: string;
+  /** The folder for tapes and desync reports. Default `matches`. */
+  readonly out?: string | undefined;
+  /** Default `console.log`. */
+  readonly log?: ((line: string) => void) | undefined;
+}
+
+async function requireWritable(folder: string): Promise<void> {
+  try {
+    await mkdir(folder, { recursive: true });
+    await rmdir(await mkdtemp(join(folder, '.probe-')));
+  } catch (error) {
+    throw new UsageError(
+      `cannot write tapes to ${folder} (${messageOf(error)}); choose another folder as out`,
+    );
+  }
+}
+
+export class Host {
+  /** The tapes that could not be written whole. */
+  readonly lostTapes: string[] = [];
+
+  private constructor(
+    readonly file: GameFile,
+    readonly out: string,
+    readonly hooks: Hooks,
+    private readonly usual: RoomSetup,
+    private readonly write: (line: string) => void,
+  ) {}
+
+  /** A setting, a setup or a folder that fails stops the server now, not each room later. */
+  static async open(options: HostOptions): Promise<Host> {
+    const { game, out = 'matches', log = console.log, onCreate, onJoin, onEnd, ...usual } = options;
+    if (typeof game !== 'string')
+      throw new UsageError(`game must be a file's path, such as 'src/game.ts', got ${show(game)}`);
+    const hooks = { onCreate, onJoin, onEnd };
+    for (const [name, hook] of Object.entries(hooks))
+      if (hook !== undefined && typeof hook !== 'function')
+        throw new UsageError(`${name} must be a function, got ${show(hook)}`);
+    const host = new Host(await GameFile.open(game), out, hooks, usual, log);
+    (await host.#openMatch(host.setup())).dispose();
+    await requireWritable(out);
+    return host;
+  }
+
+  /** Without a seed of the host's choosing, each match gets its own. */
+  setup(own: RoomSetup = {}): MatchSetup {
+    const given = Object.entries(own).filter(([, value]) => value !== undefined);
+    const merged: RoomSetup = { ...this.usual, ...Object.fromEntries(given) };
+    const { seed = randomInt(2 ** 31), params, ...settings } = merged;
+    return { seed, params: { ...this.usual.params, ...params }, settings };
+  }
+
+  /** Each match has a fresh load of the game, so no two share a module's variables. */
+  async #openMatch(setup: MatchSetup): Promise<Match> {
+    return Match.open(await this.file.load(), () => performance.now(), setup);
+  }
+
+  async createMatch(request: CreateRequest): Promise<Match> {
+    const own = await callHook('onCreate', () => this.hooks.onCreate?.(request), readAnswer);
+    return this.#openMatch(this.setup(own));
+  }
+
+  log(room: string, line: string): void {
+    // A line may quote a client's own text.
+    this.write(`room ${room}: ${line.replace(/\p{Cc}+/gu, ' ').slice(0, 2000)}`);
+  }
+}

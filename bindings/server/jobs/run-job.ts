@@ -1,0 +1,72 @@
+// Replays that take long run on a thread of their own, so that rooms and requests go on meanwhile.
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { UsageError } from '../../../kernel/data/errors.js';
+import type { GameBundle } from '../../node/bundle.js';
+import type { Answers, Job, Order, Reply } from './thread.js';
+
+interface Limits {
+  /** Counted from the job's start, not from when it began to wait. */
+  readonly seconds?: number;
+  /** Of the thread's JavaScript heap. */
+  readonly megabytes?: number;
+  readonly signal?: AbortSignal;
+}
+
+/** The job was stopped at one of its limits. */
+export class LimitError extends Error {}
+
+/** One core is left to the main thread. */
+let freeThreads = Math.max(1, availableParallelism() - 1);
+const waiting: (() => void)[] = [];
+
+function runOnThread(order: Order, { seconds, megabytes, signal }: Limits): Promise<unknown> {
+  signal?.throwIfAborted();
+  const thread = new Worker(new URL('./thread.js', import.meta.url), {
+    workerData: order,
+    // The main thread's flags, such as `--eval` or a loader, are not for this file.
+    execArgv: [],
+    resourceLimits: megabytes === undefined ? {} : { maxOldGenerationSizeMb: megabytes },
+  });
+  let timer: NodeJS.Timeout | undefined;
+  const settled = new AbortController();
+  return new Promise((resolve, reject) => {
+    if (seconds !== undefined)
+      timer = setTimeout(
+        () => reject(new LimitError(`it took more than ${seconds} seconds`)),
+        seconds * 1000,
+      );
+    signal?.addEventListener('abort', () => reject(new Error('the server is stopping')), {
+      signal: settled.signal,
+    });
+    thread.on('message', (reply: Reply) =>
+      'answer' in reply ? resolve(reply.answer) : reject(new UsageError(reply.misuse)),
+    );
+    thread.on('error', (error: NodeJS.ErrnoException) => {
+      const outOfMemory = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+      reject(outOfMemory ? new LimitError(`it took more than ${megabytes} MB of memory`) : error);
+    });
+    thread.on('exit', () => reject(new Error('the thread stopped with no answer')));
+  }).finally(() => {
+    clearTimeout(timer);
+    settled.abort();
+    return thread.terminate();
+  });
+}
+
+export async function runJob<Own extends Job>(
+  bundle: GameBundle,
+  job: Own,
+  limits: Limits,
+): Promise<Answers[Own['kind']]> {
+  if (freeThreads > 0) freeThreads--;
+  else await new Promise<void>((turn) => waiting.push(turn));
+  try {
+    const order = { job, bundle: { ...bundle, map: bundle.map.toString() } };
+    return (await runOnThread(order, limits)) as Answers[Own['kind']];
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else freeThreads++;
+  }
+}

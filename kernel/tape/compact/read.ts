@@ -1,0 +1,146 @@
+import { strFromU8 } from 'fflate';
+import { ByteReader, SHORT } from '../../data/bytes.js';
+import type { Tree } from '../../data/data.js';
+import { messageOf, requireInteger, requireObject, UsageError } from '../../data/errors.js';
+import { type Action, type ActionRules, readAction } from '../../input/actions.js';
+import { InputCodec, type InputSchema } from '../../input/input.js';
+import { type Inputs, readInputRun } from '../../input/input-runs.js';
+import { Log } from '../../input/log.js';
+import type { Tape } from '../format.js';
+import { type Block, damaged, END, HEAD, readBlocks, TICKS } from './blocks.js';
+
+export const MAX_BLOCK_TICKS = 4096;
+
+/** The fields of a tape that do not grow with it. */
+export type Head = Omit<Tape, 'sametick' | 'ticks' | 'inputs' | 'hashes'>;
+
+/** A tape in memory, whichever format it came in. */
+export interface Recorded {
+  readonly head: Head;
+  readonly ticks: number;
+  readonly log: Log;
+  /** Two words for each tick. */
+  readonly hashes: Int32Array | undefined;
+}
+
+interface TicksBlock extends Block {
+  readonly first: number;
+  readonly ticks: number;
+  readonly hashes: Uint8Array;
+}
+
+/** A file whose checksums hold. Nothing in it has been checked against a game. */
+export interface CompactTape {
+  readonly head: Head;
+  /** The schema that its inputs are packed by. */
+  readonly input: InputSchema;
+  readonly ticks: number;
+  /** Its writer never closed it, or it is still being written. */
+  readonly torn: boolean;
+  readonly blocks: readonly TicksBlock[];
+}
+
+function inBlock<T>({ offset }: Block, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw damaged(offset, error === SHORT ? 'a block ends early' : messageOf(error));
+  }
+}
+
+function openTicks(block: Block, first: number, hashedTicks: number): TicksBlock {
+  const reader = new ByteReader(block.body);
+  if (block.kind !== TICKS || reader.uint() !== first) throw new Error('a block is missing or out of place');
+  const ticks = requireInteger("a block's ticks", reader.uint(), 1, MAX_BLOCK_TICKS);
+  const hashed = requireInteger("a block's hashes", reader.uint(), 0, hashedTicks === first ? ticks : 0);
+  const hashes = reader.bytes(hashed * 8);
+  return { ...block, first, ticks, hashes, body: reader.bytes(reader.left) };
+}
+
+export function openCompactTape(bytes: Uint8Array): CompactTape {
+  const [first, ...rest] = readBlocks(bytes);
+  if (first?.kind !== HEAD) throw new UsageError('this tape is cut short before its first tick');
+  const { input, ...head } = inBlock(first, () =>
+    requireObject('its head', JSON.parse(strFromU8(first.body))),
+  );
+  const torn = rest.at(-1)?.kind !== END;
+  if (!torn) rest.pop();
+  let ticks = 0;
+  let hashedTicks = 0;
+  const blocks = rest.map((block) => {
+    const opened = inBlock(block, () => openTicks(block, ticks, hashedTicks));
+    ticks += opened.ticks;
+    hashedTicks += opened.hashes.length / 8;
+    return opened;
+  });
+  // Only a last tick that failed has no hash.
+  if (hashedTicks > 0 && hashedTicks < ticks - 1)
+    throw damaged(first.offset, 'some of its hashes are missing');
+  const schema = inBlock(first, () => requireObject('its input', input)) as InputSchema;
+  return { head: head as Head, input: schema, ticks, torn, blocks };
+}
+
+function readHashes({ blocks }: CompactTape): Int32Array | undefined {
+  const words = new Int32Array(blocks.reduce((sum, { hashes }) => sum + hashes.length / 4, 0));
+  for (const { first, hashes } of blocks) {
+    const view = new DataView(hashes.buffer, hashes.byteOffset, hashes.length);
+    for (let at = 0; at < hashes.length; at += 4) words[first * 2 + at / 4] = view.getInt32(at, true);
+  }
+  return words.length > 0 ? words : undefined;
+}
+
+function decode(block: TicksBlock, codec: InputCodec): { run: Inputs[]; actions: [number, Tree][] } {
+  const reader = new ByteReader(block.body);
+  const run = readInputRun(reader, block.ticks, codec.neutral);
+  const listed: [unknown, unknown][] =
+    reader.left > 0 ? JSON.parse(strFromU8(reader.bytes(reader.left))) : [];
+  const actions = listed.map(([index, action]): [number, Tree] => [
+    block.first + requireInteger("an action's tick", index, 0, block.ticks - 1),
+    requireObject('an action', action),
+  ]);
+  return { run, actions };
+}
+
+type Rules = ActionRules & { readonly input: InputSchema };
+
+function readLog(tape: CompactTape, game: Rules | undefined): Log {
+  const schema = game?.input ?? tape.input;
+  const theirs = new InputCodec(tape.input);
+  const ours = new InputCodec(schema);
+  const isSameSchema = JSON.stringify(tape.input) === JSON.stringify(schema);
+  const log = new Log(ours.neutral);
+  let tick = 0;
+  try {
+    for (const block of tape.blocks) {
+      const { run, actions } = inBlock(block, () => decode(block, theirs));
+      let before: Inputs = [];
+      let inputs: Inputs = [];
+      for (const [index, stored] of run.entries()) {
+        tick = block.first + index;
+        if (stored !== before) {
+          const held = inputs;
+          inputs = stored.map((input, player) => {
+            if (!input || input === before[player]) return held[player];
+            if (!theirs.holds(input)) throw new UsageError(`the input of player ${player} is out of range`);
+            // As in format 1, inputs go by name, so a tape outlives a change to fields that it does not use.
+            return isSameSchema ? input : ours.pack(theirs.unpack(input, theirs.neutral), ours.neutral, true);
+          });
+        }
+        log.push(inputs);
+        before = stored;
+      }
+      for (const [at, action] of actions) {
+        tick = at;
+        log.add(tick, game ? readAction(game, action) : (action as Action));
+      }
+    }
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`tick ${tick}: ${error.message}`) : error;
+  }
+  return log;
+}
+
+/** With a game, its inputs and actions are checked against that. */
+export function readCompactTape(tape: CompactTape, game?: Rules): Recorded {
+  return { head: tape.head, ticks: tape.ticks, log: readLog(tape, game), hashes: readHashes(tape) };
+}
