@@ -3,10 +3,9 @@ export type { Link } from '../../kernel/net/protocol/link.js';
 export { type Faults, Loopback } from '../../kernel/net/protocol/loopback.js';
 export type { EndCause } from '../../kernel/net/protocol/wire.js';
 export type { DesyncReport } from '../../kernel/net/server/desync.js';
+export { type ColyseusClientRoom, colyseusLink, colyseusTransport } from './colyseus-link.js';
 export {
   type Channel,
-  type ColyseusClientRoom,
-  colyseusLink,
   dataChannelLink,
   type Transport,
   webSocketLink,

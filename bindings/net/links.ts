@@ -94,39 +94,3 @@ export function pipeLinks(a: Link, b: Link): void {
 export function relay(link: Link, port: MessagePort): void {
   pipeLinks(link, portLink(port, link.reliable));
 }
-
-/** The part of a room from @colyseus/sdk that a link needs. */
-export interface ColyseusClientRoom {
-  sendBytes(type: string, bytes: Uint8Array): void;
-  onMessage(type: string, callback: (bytes: Uint8Array) => void): unknown;
-  onLeave(callback: () => void): unknown;
-  leave(): unknown;
-  readonly reconnection: { enabled: boolean };
-}
-
-export const COLYSEUS_MESSAGE = 's';
-/** Colyseus's transport refuses messages over 4 KB by default. */
-const COLYSEUS_CHUNK_BYTES = 4000;
-
-export function colyseusLink(room: ColyseusClientRoom): Link {
-  let open = true;
-  // The match's own client comes back, on a new stream. Colyseus would resume the old one with bytes missing.
-  room.reconnection.enabled = false;
-  const link: Link = {
-    reliable: true,
-    send(packet) {
-      for (let at = 0; open && at < packet.length; at += COLYSEUS_CHUNK_BYTES)
-        room.sendBytes(COLYSEUS_MESSAGE, packet.subarray(at, at + COLYSEUS_CHUNK_BYTES));
-    },
-    close() {
-      if (open) room.leave();
-      open = false;
-    },
-  };
-  room.onMessage(COLYSEUS_MESSAGE, (bytes) => link.onPacket?.(bytes));
-  room.onLeave(() => {
-    open = false;
-    link.onClose?.();
-  });
-  return link;
-}

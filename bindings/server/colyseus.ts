@@ -2,7 +2,7 @@
 import { type Client, Room } from '@colyseus/core';
 import type { Tree } from '../../kernel/data/data.js';
 import type { Link } from '../../kernel/net/protocol/link.js';
-import { COLYSEUS_MESSAGE } from '../net/links.js';
+import { COLYSEUS_MESSAGE } from '../net/colyseus-link.js';
 import { endingOf } from './hooks.js';
 import { Host, type HostOptions } from './host.js';
 import { HostedMatch } from './hosted-match.js';

@@ -3,10 +3,9 @@ import type { IncomingMessage, Server } from 'node:http';
 import { isIP } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { ByteQueue } from '../../kernel/data/bytes.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import { MAX_PACKET_BYTES } from '../../kernel/net/protocol/stream.js';
-import { writeMessage } from '../../kernel/net/protocol/wire.js';
+import { endPacket } from '../../kernel/net/protocol/wire.js';
 import { SOCKET_PATH } from '../net/addresses.js';
 import { webSocketLink } from '../net/links.js';
 import { endingOf, TurnedAway } from './hooks.js';
@@ -122,9 +121,7 @@ export class Rooms {
         ({ match }) => accept((socket) => match.accept(webSocketLink(socket as never))),
         (error) =>
           accept((socket) => {
-            const out = new ByteQueue();
-            writeMessage(out, { type: 'end', ...endingOf(error) });
-            socket.send(out.take());
+            socket.send(endPacket(endingOf(error)));
             socket.close();
           }),
       );

@@ -74,9 +74,9 @@ test('two browsers agree over WebRTC, and the guest is told when the host leaves
   await Promise.all([host.close(), guest.close()]);
 });
 
-test('two browsers at different rates and a late joiner agree with the server, through a hidden tab and a reload', async () => {
+test('two browsers at different rates and a late joiner agree with the server, through a hidden tab, a reload and a closed tab', async () => {
   const slow = await visit(0, 'room=pen&hz=30');
-  const fast = await visit(1, 'room=pen&hz=144');
+  let fast = await visit(1, 'room=pen&hz=144');
   await play([slow, fast], 90);
   const late = await visit(0, 'room=pen&hz=60');
 
@@ -88,8 +88,15 @@ test('two browsers at different rates and a late joiner agree with the server, t
   await slow.evaluate(() => hide(false));
   await until(async () => (await status(slow)).tick > hiddenAt + 90);
 
+  // A reload gets the seat back.
   await fast.reload();
   await started(fast);
+  await until(async () => (await slow.evaluate(() => run.dump())).away.length === 0);
+  expect((await status(fast)).player).toBe(1);
+  // So does a new tab, once that one is closed.
+  await fast.close({ runBeforeUnload: true });
+  await until(async () => (await slow.evaluate(() => run.dump())).away.includes(1));
+  fast = await visit(1, 'room=pen&hz=144');
   await play([slow, fast, late], 60);
   const pages = [slow, fast, late];
   for (const [player, page] of pages.entries())
@@ -116,7 +123,8 @@ test('two browsers at different rates and a late joiner agree with the server, t
   );
   await server.stop();
   const path = /saved (\S+pen\S+)/.exec(server.output)[1];
-  const truth = JSON.parse(readFileSync(path, 'utf8'));
+  await sametick(['convert', path, `${path}.json`]);
+  const truth = JSON.parse(readFileSync(`${path}.json`, 'utf8'));
   // The reloaded page counts from its return.
   for (const [index, least] of [240, 60, 150].entries())
     expect(equalTicks(seen[index], truth)).toBeGreaterThanOrEqual(least);

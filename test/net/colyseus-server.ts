@@ -16,6 +16,17 @@ const server = new Server({
   selectProcessIdToCreateRoom: async () => matchMaker.processId,
   publicAddress: `127.0.0.1:${port}`,
 });
-server.define('tag', await sametickRoom({ game, out, maxPlayers: 2, delayTicks: 0, graceSeconds: 60 }));
+const room = await sametickRoom({
+  game,
+  out,
+  maxPlayers: 2,
+  delayTicks: 0,
+  graceSeconds: 60,
+  onCreate: ({ options }) => (options.banned ? { refuse: 'no such mode' } : { params: { goal: 1000 } }),
+  onJoin: ({ token }) =>
+    token ? { player: { name: token, power: token === 'Ace' ? 255 : 0 } } : { refuse: 'sign in' },
+  onEnd: ({ room, cause, result }) => console.log(`onEnd ${room} ${cause} ${result?.name}`),
+});
+server.define('duel', room);
 await server.listen(Number(port), '127.0.0.1');
 console.log('listening');

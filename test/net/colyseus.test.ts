@@ -1,91 +1,42 @@
-import { spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { Client as Colyseus } from 'colyseus.js';
-import { colyseusLink } from 'sametick/net';
 import { expect, test } from 'vitest';
-import { randomPlayer } from '#dist/agents/checks/online/random-match.js';
-import { GameFile } from '#dist/bindings/node/game-file.js';
 import { scratchFolder } from '../support/cli.ts';
+import { enter, lacksRedis, startCluster } from './cluster.ts';
 import { processes } from './processes.ts';
-import { equalTicks, liveClient, observed, TAG, until } from './support.ts';
+import { equalTicks, until } from './support.ts';
 
 const scratch = scratchFolder();
 const { launch } = processes();
 
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return String(port);
-}
-
-const lacksRedis = spawnSync('redis-server', ['--version']).error !== undefined && !process.env.CI;
-
 test.skipIf(lacksRedis)(
-  'two Colyseus processes that share a Redis each host a match, whichever one a player asks',
+  'two Colyseus processes that share a Redis each host a match with the hooks, whichever one a player asks',
   async () => {
-    const tag = await GameFile.open(TAG);
-    const redisPort = await freePort();
-    await launch(
-      'redis-server',
-      ['--port', redisPort, '--bind', '127.0.0.1', '--save', '', '--dir', scratch.path],
-      /Ready to accept/,
-    );
-    // The script has no types in it, so Node runs it as it is.
-    const script = [
-      '--input-type=module',
-      '--eval',
-      readFileSync('test/net/colyseus-server.ts', 'utf8'),
-      'server',
-    ];
-    const servers = [];
-    for (const name of ['a', 'b']) {
-      const [port, out] = [await freePort(), join(scratch.path, name)];
-      servers.push({
-        port,
-        out,
-        process: await launch(process.execPath, [...script, TAG, out, redisPort, port], /listening/),
-      });
-    }
-
-    const players = [];
-    for (const [index, { port }] of [...servers, ...servers.toReversed()].entries()) {
-      const room = await new Colyseus(`http://127.0.0.1:${port}`).joinOrCreate('tag');
-      const link = colyseusLink(room);
-      players.push({
-        roomId: room.roomId,
-        client: await liveClient(tag, () => link),
-        play: randomPlayer(tag.game, index, 0.5),
-      });
-    }
+    const [a, b] = await startCluster(launch, scratch.path, 2);
+    await expect(enter(a, 'Ada', { banned: true })).rejects.toThrow('no such mode');
+    const players = [await enter(a, 'Ada'), await enter(b, 'Ace'), await enter(b, 'Cy')];
+    await expect(enter(a, undefined)).rejects.toThrow('sign in');
+    players.push(await until(() => enter(a, 'Di')));
     const [first, , second] = players.map(({ roomId }) => roomId);
     expect(players.map(({ roomId }) => roomId)).toEqual([first, first, second, second]);
-    await until(() => {
-      for (const { client, play } of players) play(client);
-      return players.every(
-        ({ client }) =>
-          observed(client)?.players.length === 2 &&
-          client.confirmed().hashes.length > 120 &&
-          client.counts.rollbacks > 0,
-      );
-    });
 
-    for (const { process, out } of servers) {
-      await process.stop();
+    players[0].drop();
+    await until(() => players[0].status.reconnections === 1);
+    for (const client of players) client.onTick((tick) => client.setInput({ yaw: Math.sin(tick) }));
+    await until(() =>
+      players.every((client) => client.confirmed().hashes.length > 60 && client.status.rollbacks > 0),
+    );
+    players[1].onTick((tick) => players[1].setInput({ fire: tick % 6 < 3 }));
+    expect(await players[0].ended).toMatchObject({ cause: 'finished', result: { winner: 1, name: 'Ace' } });
+    await until(() => a.running.output.includes(`onEnd ${first} finished Ace`));
+    await b.running.stop();
+    expect(b.running.output).toContain(`onEnd ${second} closed`);
+
+    for (const [index, client] of players.entries()) {
+      const { out } = index < 2 ? a : b;
       const [name, ...others] = readdirSync(out);
-      const inRoom = players.filter(({ roomId }) => name.includes(roomId));
-      expect([others, inRoom.length]).toEqual([[], 2]);
-      for (const { client } of inRoom) {
-        expect(
-          equalTicks(client.confirmed(), JSON.parse(readFileSync(join(out, name), 'utf8'))),
-        ).toBeGreaterThanOrEqual(120);
-        expect(client.counts.desyncs).toBe(0);
-        client.dispose();
-      }
+      expect([name.includes(client.roomId), others, client.status.desyncs]).toEqual([true, [], 0]);
+      expect(equalTicks(client.confirmed(), readFileSync(join(out, name)))).toBeGreaterThanOrEqual(60);
     }
   },
 );

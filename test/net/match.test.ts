@@ -328,6 +328,64 @@ describe('coming and going', () => {
     expect(actionsOf(tape, 'away').map(([who]) => who)).toEqual([[1], []]);
   });
 
+  test.each([
+    [7, 'silent', true],
+    [8.5, 'silent', true],
+    [7, 'silent', false],
+    [7, 'refused', true],
+    [9.5, 'refused', true],
+  ])('a cut of %d s keeps the seat (%s, reliable: %s)', async (seconds, kind, reliable) => {
+    const end = 60 + seconds * 60;
+    // A connection that meets the cut never recovers, as with a changed address or a long back-off.
+    const tap = (link, serverTick) => {
+      const send = link.send.bind(link);
+      let broken = false;
+      link.send = (packet) => {
+        broken ||= serverTick() >= 60 && serverTick() < end;
+        if (!broken) send(packet);
+        else if (kind === 'refused') {
+          link.close();
+          link.onClose?.();
+        }
+      };
+    };
+    const cut = player({
+      faults: { roundTripMs: 50, reliable },
+      seat: 1,
+      ...(reliable ? { tap } : { partitions: [[60, end]] }),
+    });
+    const { problems, tape } = await play([player({ play: undefined }), cut], { ticks: 780 });
+    expect([problems, actionsOf(tape, 'leave'), actionsOf(tape, 'away').map(([who]) => who)]).toEqual([
+      [],
+      [],
+      [[1], []],
+    ]);
+  });
+
+  test('a client whose packets arrive steadily but seconds late is stalled, not playing', async () => {
+    const faults = { roundTripMs: 100, reliable: true };
+    let held;
+    // The queue before this client grows by half a second in each second, so it is never silent.
+    const tap = (link, serverTick) => {
+      if (held === undefined) {
+        held = [];
+        return;
+      }
+      const send = link.send.bind(link);
+      link.send = (packet) => {
+        const tick = serverTick();
+        held.push({ packet, due: tick < 60 || tick > 400 ? 0 : tick + (tick - 60) });
+        while (held.length > 0 && (held[0].due <= tick || tick > 400)) send(held.shift().packet);
+      };
+    };
+    const { seen } = await watch(
+      [player(), player({ faults, tap, seat: 1 })],
+      (clients) => clients[1]?.phase,
+      { ticks: 600 },
+    );
+    expect([seen[50], seen[300], seen[399], seen[599]]).toEqual(['playing', 'stalled', 'stalled', 'playing']);
+  });
+
   test('after a long drop, the player leaves and joins again in the same seat', async () => {
     const peers = [player(), player({ partitions: [[60, 300]], seat: 1 }), player({ joinTick: 200 })];
     const { ok, tape } = await play(peers, { ticks: 900, settings: { graceSeconds: 1 } });

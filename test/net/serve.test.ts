@@ -1,14 +1,17 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
 import { webSocketLink } from 'sametick/net';
+import { joinMatch } from 'sametick/server';
+import { replay } from 'sametick/test';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { socketUrl } from '#dist/bindings/net/addresses.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { sametick, scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';
-import { LEAKY, liveClient, observed, TAG, until } from './support.ts';
+import { DUEL, LEAKY, liveClient, observed, TAG, until } from './support.ts';
 
 const scratch = scratchFolder();
 const { serve } = processes();
@@ -138,6 +141,41 @@ test('stopping the server tells the players, and leaves tapes that replay', asyn
   );
   const { status, json } = await sametick(['replay', tape, '--game', TAG, '--json']);
   expect([status, json.compared >= bystander.timeline.finalTick]).toEqual([0, true]);
+});
+
+test('closing the terminal saves the tape, and a kill loses at most 2 seconds of it', async () => {
+  const stopWith = async (signal) => {
+    const folder = join(scratch.path, signal);
+    const own = await serve(DUEL, ['--dist', dist, '--out', folder, '--params', '{"goal":77}']);
+    const client = await joinMatch({ game: DUEL, server: own.url, room: 'last', predict: false });
+    await until(() => client.tick > 150);
+    const status = await own.stop(signal);
+    await until(() => client.status.phase !== 'playing');
+    const seen = client.tick;
+    await client.leave();
+    const { compared, warnings, observed } = await replay(join(folder, readdirSync(folder)[0]), DUEL);
+    return { status, lost: seen - compared, warnings, goal: observed.params.goal };
+  };
+  const [closed, killed] = await Promise.all([stopWith('SIGHUP'), stopWith('SIGKILL')]);
+  expect([closed.status, closed.lost <= 0, closed.warnings, closed.goal]).toEqual([0, true, [], 77]);
+  expect([killed.lost <= 120, killed.warnings]).toEqual([true, [expect.stringContaining('never closed')]]);
+});
+
+test('with --host 0.0.0.0 it prints addresses that can be opened', async () => {
+  const open = await serve(TAG, ['--dist', dist, '--out', out, '--host', '0.0.0.0']);
+  const page = await (await fetch(open.url)).text();
+  await open.stop();
+  const outer = Object.values(networkInterfaces())
+    .flat()
+    .filter(({ internal, family }) => !internal && family === 'IPv4');
+  const printed = [...open.output.matchAll(/http:\/\/([\d.]+)/g)].map(([, host]) => host);
+  expect([page, printed]).toEqual(['the page', ['127.0.0.1', ...outer.map(({ address }) => address)]]);
+});
+
+test('a folder that takes no tapes stops the server before it listens', async () => {
+  const folder = join(scratch.write('a-file', ''), 'matches');
+  const { status, stderr } = await sametick(['serve', '--game', TAG, '--dist', dist, '--out', folder]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(`cannot write tapes to ${folder}`)]);
 });
 
 test('a bad setting stops the server before it listens', async () => {

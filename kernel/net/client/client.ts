@@ -255,7 +255,7 @@ export class Client {
     const ending = this.#retries.ending(this.#replica !== undefined);
     if (this.loading) return;
     if (ending) this.#end(ending);
-    else if (this.#retries.isDue(this.#uplink.silentMs)) this.#uplink = this.#dial();
+    else if (this.#retries.isDue()) this.#uplink = this.#dial();
   }
 
   #sendInputs(replica: Replica, position: number): void {

@@ -17,11 +17,13 @@ export class Retries {
   /** Since the server was last heard, on any connection. */
   #outageMs = 0;
   #attempts = 0;
+  #sinceAttemptMs = 0;
   #unanswered = false;
   #roundTripMs = 0;
 
   advance(passedMs: number, roundTripMs: number): void {
     this.#outageMs += passedMs;
+    this.#sinceAttemptMs += passedMs;
     if (roundTripMs > 0) this.#roundTripMs = roundTripMs;
   }
 
@@ -45,11 +47,13 @@ export class Retries {
     return Math.min(SILENCE_MS, this.#unanswered ? quickMs : Math.max(quickMs, this.graceMs / 2));
   }
 
-  /** Whether to connect again now, `closedMs` after the last connection closed. */
-  isDue(closedMs: number): boolean {
+  /** Whether to connect again now. An attempt that timed out has been its own wait. */
+  isDue(): boolean {
     const longestMs = this.#isSeatHeld ? Math.max(WAIT_STEP_MS, this.graceMs / 40) : Infinity;
-    if (closedMs < Math.min(this.#attempts * WAIT_STEP_MS, longestMs, LONGEST_WAIT_MS)) return false;
+    if (this.#sinceAttemptMs < Math.min(this.#attempts * WAIT_STEP_MS, longestMs, LONGEST_WAIT_MS))
+      return false;
     this.#attempts++;
+    this.#sinceAttemptMs = 0;
     this.#unanswered = true;
     return true;
   }

@@ -1,7 +1,7 @@
 // The records in a stream. Each begins with one number: the kinds below, or from `FIRST_STEP` up a tick or an input.
 import { strFromU8, strToU8 } from 'fflate';
 import type { Build } from '../../data/build-info.js';
-import type { ByteQueue, ByteReader } from '../../data/bytes.js';
+import { ByteQueue, type ByteReader } from '../../data/bytes.js';
 import { isPlainObject, type Tree } from '../../data/data.js';
 import { INPUT_RANGES, type InputCodec, type PackedInput } from '../../input/input.js';
 import type { TickEntry } from '../../input/log.js';
@@ -102,6 +102,13 @@ export function readSized(reader: ByteReader, maxBytes: number): Uint8Array {
 
 export function writeMessage(out: ByteQueue, message: ClientMessage | ServerMessage): void {
   writeSized(out, MESSAGE, strToU8(JSON.stringify(message)));
+}
+
+/** For a reliable link that never gets as far as a match. */
+export function endPacket(ending: Ending): Uint8Array {
+  const out = new ByteQueue();
+  writeMessage(out, { type: 'end', ...ending });
+  return out.take();
 }
 
 export function parseObject(bytes: Uint8Array): Tree {
