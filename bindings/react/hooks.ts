@@ -1,7 +1,7 @@
 import { dequal } from 'dequal';
 import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useSyncExternalStore } from 'react';
 import type { Online } from '../net/online.js';
-import type { OnlineStatus } from '../net/online-host.js';
+import type { OnlineStatus } from '../net/status.js';
 import type { EntityView } from '../page/entity-view.js';
 import { type EventHandler, safely } from '../page/listeners.js';
 import type { Run } from '../page/run.js';
