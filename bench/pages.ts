@@ -36,7 +36,7 @@ export async function serveMatch(
     game,
     dist,
     out,
-    settings,
+    ...settings,
     host: '127.0.0.1',
     port: 0,
     maxRooms: 1,
