@@ -20,6 +20,7 @@ import { InputCodec, type InputSchema } from '../input/input.js';
 import type { AssetSchema, Vec3 } from '../world/assets.js';
 import { type ComponentSchema, checkComponents } from '../world/components.js';
 import type { ChartSchema, Entity, Part, Parts } from '../world/world.js';
+import { checkPredict, type Predict } from './predict.js';
 import type { World } from './world.js';
 
 export type PhysicsFlavour = 'simd' | 'scalar';
@@ -50,6 +51,8 @@ export interface Rules<P extends Parts, Observed> {
   tick(world: World<P>): void;
   /** Whether two entities collide. Asked for colliders with `ActiveHooks.FILTER_CONTACT_PAIRS`. */
   filterContact?(world: World<P>, a: Entity, b: Entity): boolean;
+  /** Online, a client predicts only the bodies near its player, and draws the rest from confirmed ticks. */
+  predict?: Predict<P>;
   /** What the page, tests and tools see. It must change nothing. */
   observe?(world: World<P>): Observed;
 }
@@ -112,6 +115,7 @@ const DATA_KEYS = [
   'charts',
   'chart',
   'assets',
+  'predict',
 ];
 const FUNCTION_KEYS = ['state', 'setup', 'join', 'leave', 'tick', 'filterContact', 'observe'];
 
@@ -155,6 +159,7 @@ function build(definition: Tree): Game {
   if (rules.chart !== undefined && !Object.hasOwn(charts, rules.chart))
     throw new UsageError(unknownName('chart', rules.chart, Object.keys(charts)));
   checkComponents(components);
+  if (rules.predict !== undefined) checkPredict(rules.predict, physics !== false);
   return {
     ...{ name, input, commands, components, assets, rules },
     tickRate: requireInteger('tickRate', tickRate, 1, MAX_TICK_RATE),
