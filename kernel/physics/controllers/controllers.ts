@@ -16,6 +16,7 @@ import {
 } from './character/character.js';
 import { Characters } from './character/characters.js';
 
+export type { CharacterContact } from './character/character.js';
 export type { Character, CharacterOptions };
 
 export interface PidOptions {
