@@ -311,3 +311,41 @@ test.each([
 ])('a mistake is named: %#', async (act, message) => {
   await expect(play(1, withWall, act)).rejects.toThrow(message);
 });
+
+test.each([
+  ['a polyline', (Shape) => Shape.polyline(Float32Array.of(2, 1, -3, 2, 1, 0.5, 2, 1, 3))],
+  ['a round triangle', (Shape) => Shape.roundTriangle(v(2.1, 0, -3), v(2.1, 0, 3), v(2.1, 5, 0), 0.1)],
+  [
+    'a round cone',
+    (Shape) =>
+      Shape.roundCone(1, 5, 0.1)
+        .setTranslation(3.1, 1, 0)
+        .setRotation({ x: 0, y: 0, z: -Math.SQRT1_2, w: Math.SQRT1_2 }),
+  ],
+  ['a half-space', (Shape, { HalfSpace }) => new Shape(new HalfSpace(v(-1, 0, 0))).setTranslation(2, 0, 0)],
+  [
+    'a compound',
+    (Shape, { Compound, Cuboid }) =>
+      new Shape(
+        new Compound([new Cuboid(2, 2, 1)], [v(3, 1, 0)], [{ x: 0, y: Math.SQRT1_2, z: 0, w: Math.SQRT1_2 }]),
+      ),
+  ],
+])('%s with no body stops it', async (_, shape) => {
+  const build = heroAnd((world, Shape) => void world.physics.createCollider(shape(Shape, world.rapier)));
+  expect((await play(60, build, east(4))).at.hero).toEqual(near(1.68, STANDING, 0));
+});
+
+test('it falls when the voxel under it is dug out', async () => {
+  const build = (world, Shape) => ({
+    pillar: world.spawn({
+      kind: 'pillar',
+      colliders: [Shape.voxels(Int32Array.of(0, 0, 0, 0, 1, 0), v(1, 1, 1))],
+    }),
+    hero: spawnHero(world, [0.5, 2 + STANDING, 0.5]),
+  });
+  const { at, ground, named } = await play(60, build, (world, { hero, pillar }) => {
+    if (world.tick === 9) world.body(pillar).collider(0).setVoxel(0, 1, 0, false);
+    walk(world, hero);
+  });
+  expect([at.hero, ground.entity]).toEqual([near(0.5, 1 + STANDING, 0.5), named.pillar]);
+});

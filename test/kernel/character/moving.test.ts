@@ -1,7 +1,7 @@
 // Characters among things that move.
 import { describe, expect, test } from 'vitest';
 import { run } from '../../support/games.js';
-import { turnAbout, v } from './shapes.js';
+import { gridMesh, turnAbout, v } from './shapes.js';
 import { box, OPTIONS, play, STANDING, spawnHero, walk } from './stage.js';
 
 const near = (...values) => values.map((value) => expect.closeTo(value, 2));
@@ -260,4 +260,23 @@ test('characters that wade through small props keep to their own speed', async (
     }
   });
   expect(notes[0]).toBeLessThan(7);
+});
+
+test('it keeps its spot on a mesh deck that rocks and sails', async () => {
+  const build = (world, Shape) => ({
+    deck: world.spawn({
+      kind: 'deck',
+      pose: { position: [0, 5, 0] },
+      body: world.rapier.RigidBodyDesc.kinematicPositionBased(),
+      colliders: [Shape.trimesh(...gridMesh(10, 7))],
+    }),
+    hero: spawnHero(world, [3, 5 + STANDING, 1]),
+  });
+  const { at, notes } = await play(600, build, (world, { hero, deck }, notes) => {
+    walk(world, hero);
+    if (!world.character(hero).grounded) notes.push(world.tick);
+    const rotation = turnAbout([0, 0, 1], 0.4 * Math.sin(((world.tick + 1) * Math.PI) / 60));
+    world.move(deck, { position: [0, 5, (world.tick + 1) / 10], rotation });
+  });
+  expect([at.hero, notes]).toEqual([[expect.closeTo(3, 1), ...near(5 + STANDING, 61)], []]);
 });
