@@ -6,6 +6,7 @@ import { writeAtomically } from '#dist/bindings/node/files.js';
 import { htmlReport } from './report.js';
 import { digits, figureRow, isMet, type Result, type Suite } from './result.js';
 import { browser } from './suites/browser.js';
+import { characters } from './suites/characters.js';
 import { instances } from './suites/instances.js';
 import { latency, onlineLatency, refreshRates } from './suites/latency.js';
 import { logic } from './suites/logic.js';
@@ -21,6 +22,7 @@ const SUITES: Record<string, Suite> = {
   ticks,
   snapshots,
   rollback,
+  characters,
   seek,
   browser,
   latency,

@@ -16,7 +16,12 @@ export {
   type WorldOf,
 } from '../kernel/game/game.js';
 export type { Chart, World } from '../kernel/game/world.js';
-export type { Character, CharacterOptions, PidOptions } from '../kernel/physics/controllers/controllers.js';
+export type {
+  Character,
+  CharacterContact,
+  CharacterOptions,
+  PidOptions,
+} from '../kernel/physics/controllers/controllers.js';
 export type { ContactForce } from '../kernel/physics/corrections/contact-forces.js';
 export type { Sim, SimOptions, Snapshot } from '../kernel/sim.js';
 export type { Expectation } from '../kernel/tape/expect.js';
