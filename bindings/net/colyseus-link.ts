@@ -1,6 +1,6 @@
 import { messageOf } from '../../kernel/data/errors.js';
 import type { Link } from '../../kernel/net/protocol/link.js';
-import { endPacket } from '../../kernel/net/protocol/wire.js';
+import { type Ending, endPacket } from '../../kernel/net/protocol/wire.js';
 import type { Transport } from './links.js';
 
 /** The part of a room from @colyseus/sdk that a link needs. */
@@ -42,12 +42,13 @@ export function colyseusLink(room: ColyseusClientRoom): Link {
 
 /** Colyseus's codes for no such kind of room, a failed `onCreate`, a failed `onAuth` and an error of the application. */
 const REFUSALS: unknown[] = [520, 523, 525, 526];
+const NO_SUCH_ROOM = 522;
 
 /** Answers a client's hello as the match would have, so that it shows the reason and does not try again. */
-function refusingLink(reason: string): Link {
+function endingLink(ending: Ending): Link {
   const link: Link = {
     reliable: true,
-    send: () => queueMicrotask(() => link.onPacket?.(endPacket({ cause: 'refused', reason }))),
+    send: () => queueMicrotask(() => link.onPacket?.(endPacket(ending))),
     close() {},
   };
   return link;
@@ -70,7 +71,12 @@ export function colyseusTransport(
         roomId = room.roomId;
         return colyseusLink(room);
       } catch (error) {
-        if (REFUSALS.includes((error as { code?: unknown }).code)) return refusingLink(messageOf(error));
+        const { code } = error as { code?: unknown };
+        const reason = messageOf(error);
+        if (REFUSALS.includes(code)) return endingLink({ cause: 'refused', reason });
+        // A room that is only locked has the same code, and may yet take this player back.
+        if (code === NO_SUCH_ROOM && !reason.includes('locked'))
+          return endingLink({ cause: 'closed', reason: 'the match ended while this player was away' });
         throw error;
       }
     },

@@ -20,6 +20,7 @@ import {
   toFailure,
   type Update,
 } from '../worker/base-host.js';
+import { returnUrl } from './addresses.js';
 import { portLink, webSocketLink } from './links.js';
 import { type OnlineStatus, statusOf } from './status.js';
 
@@ -85,7 +86,7 @@ export class OnlineHost extends BaseHost {
     const loaded = await this.load(onProgress);
     if ('host' in route) await this.#host(route.host, port);
     this.#feed = new FrameFeed(columns);
-    const connect = () => this.#connect(route, port);
+    const connect = (match?: string) => this.#connect(route, port, match);
     const client = new Client(loaded, {
       load: () => this.load(),
       connect,
@@ -124,8 +125,8 @@ export class OnlineHost extends BaseHost {
     this.#match = match;
   }
 
-  #connect(route: Route, port: MessagePort): Link {
-    if ('socketUrl' in route) return webSocketLink(new WebSocket(route.socketUrl));
+  #connect(route: Route, port: MessagePort, match: string | undefined): Link {
+    if ('socketUrl' in route) return webSocketLink(new WebSocket(returnUrl(route.socketUrl, match)));
     const { port1, port2 } = new MessageChannel();
     if ('host' in route) this.#match?.accept(portLink(port2, true));
     else port.postMessage({ dial: true } satisfies Notice, [port2]);
@@ -197,7 +198,12 @@ export class OnlineHost extends BaseHost {
     if (ended?.cause === 'finished' && hasArrived) return undefined;
     if (!ended || this.#endReported) return undefined;
     this.#endReported = true;
-    return toFailure(ended.reason, ended.error, hasPast ? this.tape() : undefined);
+    // A long match's tape is large, and only a failure needs reproducing.
+    return toFailure(
+      ended.reason,
+      ended.error,
+      hasPast && ended.cause === 'failed' ? this.tape() : undefined,
+    );
   }
 
   protected get timeline(): Timeline {

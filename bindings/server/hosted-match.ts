@@ -34,6 +34,7 @@ export class HostedMatch {
     const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '');
     this.#path = join(host.out, `${time}-${room.replace(/[^\w-]/g, '_')}-${randomName(2)}`);
     this.#tape = new TapeFile(`${this.#path}.tape`, match, (problem) => this.#log(problem));
+    match.id = randomName(8);
     match.onDesync = (desync) => {
       if (this.#reports.length < MAX_REPORTS) this.#reports.push(this.#report(desync));
     };
@@ -45,7 +46,10 @@ export class HostedMatch {
           return endingOf(error);
         });
     this.finished = this.#run();
-    this.done = this.finished.then(() => this.#close()).catch((error) => this.#log(messageOf(error)));
+    this.done = this.finished
+      .then(() => this.#close())
+      .catch((error) => this.#log(messageOf(error)))
+      .then(async () => void (await Promise.all(this.#reports)));
   }
 
   static async open(host: Host, request: CreateRequest): Promise<HostedMatch> {
@@ -126,6 +130,5 @@ export class HostedMatch {
         () => {},
       );
     }
-    await Promise.all(this.#reports);
   }
 }

@@ -12,7 +12,7 @@ import { type Ending, isTestCommand } from '../../kernel/net/protocol/wire.js';
 import type { GameEvent } from '../../kernel/timeline/events.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Part, Parts } from '../../kernel/world/world.js';
-import { randomName, socketUrl } from '../net/addresses.js';
+import { randomName, returnUrl, socketUrl } from '../net/addresses.js';
 import { pipeLinks, type Transport, webSocketLink } from '../net/links.js';
 import { type OnlineStatus, statusOf } from '../net/status.js';
 import { GameFile } from '../node/game-file.js';
@@ -51,6 +51,11 @@ const KEYS = [
 ];
 const UPDATE_EVERY_MS = 4;
 
+/** A transport that can name the match that it comes back to. */
+interface Route extends Transport {
+  connect(match?: string): Link | Promise<Link>;
+}
+
 export class NodeClient<P extends Parts = Parts, Observed = unknown> {
   /** Resolves when this client's part in the match is over, for whatever cause. */
   readonly ended: Promise<Ending>;
@@ -65,14 +70,14 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
   constructor(
     file: GameFile,
     loaded: Client['loaded'],
-    transport: Transport,
+    transport: Route,
     options: JoinOptions,
     onArrival: () => void,
   ) {
     const { key = randomName(16), player, token, spectate, predict, faults = {} } = options;
     this.#client = new Client(loaded, {
       load: () => file.load(),
-      connect: () => this.#connect(transport, faults),
+      connect: (match) => this.#connect(transport, faults, match),
       clock: () => performance.now(),
       key,
       player,
@@ -83,7 +88,7 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
     this.ended = this.#run(onArrival);
   }
 
-  #connect(transport: Transport, faults: Faults): Link {
+  #connect(transport: Route, faults: Faults, match: string | undefined): Link {
     const [near, far] = this.#network.pair(
       Object.create(faults, { reliable: { value: transport.reliable } }),
     );
@@ -94,7 +99,7 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
       wanted = false;
     };
     const dial = async () => {
-      const link = await transport.connect();
+      const link = await transport.connect(match);
       if (!wanted) return link.close();
       pipeLinks(link, far);
       for (const packet of early) link.send(packet);
@@ -211,14 +216,14 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
   }
 }
 
-function transportOf({ transport, server, room }: JoinOptions): Transport {
+function transportOf({ transport, server, room }: JoinOptions): Route {
   if (transport) return transport;
   if (server === undefined || room === undefined || !URL.canParse(server))
     throw new UsageError(
       "joinMatch needs a server, such as 'http://127.0.0.1:3000', and a room; or a transport",
     );
   const url = socketUrl(server, 'match', room);
-  return { reliable: true, connect: () => webSocketLink(new WebSocket(url) as never) };
+  return { reliable: true, connect: (match) => webSocketLink(new WebSocket(returnUrl(url, match)) as never) };
 }
 
 /** Resolves once this client's player is in the game. If it is turned away, the error's `cause` is the `Ending`. */

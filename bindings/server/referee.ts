@@ -22,7 +22,7 @@ const KEYS = ['seed', 'params', 'players', 'maxTicks', 'maxBytes', 'maxSeconds',
 
 /**
  * Plays a tape that a player has sent in, on another thread. A string is the tape's JSON, never a path.
- * Whatever is wrong with the tape gives `ok: false`. It rejects only if the game file or an option is at fault.
+ * Whatever is wrong with the tape gives `ok: false`. It rejects if the game file or an option is at fault, or the queue is full.
  */
 export async function referee<G extends AnyGame = Game>(
   tape: Tape | string | Uint8Array,

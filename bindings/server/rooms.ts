@@ -5,7 +5,8 @@ import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { UsageError } from '../../kernel/data/errors.js';
 import { MAX_PACKET_BYTES } from '../../kernel/net/protocol/stream.js';
-import { endPacket } from '../../kernel/net/protocol/wire.js';
+import { type Ending, endPacket } from '../../kernel/net/protocol/wire.js';
+import type { Match } from '../../kernel/net/server/match.js';
 import { SOCKET_PATH } from '../net/addresses.js';
 import { webSocketLink } from '../net/links.js';
 import { endingOf, TurnedAway } from './hooks.js';
@@ -23,6 +24,8 @@ export interface Admittance {
 
 /** Finds sockets whose other end has vanished, and keeps proxies from closing idle ones. */
 const HEARTBEAT_MS = 20_000;
+/** Past the grace time, which is longer than a client goes on trying. */
+const RESULT_MS = 60_000;
 
 /** How many of something each address holds. */
 class Tally {
@@ -47,6 +50,8 @@ export class Rooms {
   readonly #matches = new Map<string, Promise<HostedMatch>>();
   /** Those too that have ended, until their files are written. */
   readonly #unsaved = new Set<Promise<HostedMatch>>();
+  /** By the match's id. */
+  readonly #results = new Map<string | undefined, Ending>();
   readonly #signalRooms = new Map<string, SignalRoom>();
   readonly #connections = new Tally();
   readonly #opened = new Tally();
@@ -92,7 +97,7 @@ export class Rooms {
 
   /** Takes one `upgrade` event, for a server that routes them itself. */
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
-    const [, kind, room = '', guestOnly] = SOCKET_PATH.exec(request.url ?? '') ?? [];
+    const [, kind, room = '', query] = SOCKET_PATH.exec(request.url ?? '') ?? [];
     const address = request.socket.remoteAddress ?? '';
     const crowded = this.#connections.of(address) >= this.#admittance.perAddress;
     const status = !kind
@@ -115,9 +120,9 @@ export class Rooms {
         socket.on('ping', () => socket.terminate());
         use(socket);
       });
-    if (kind === 'signal') accept((socket) => this.#signal(socket, room, address, guestOnly !== undefined));
+    if (kind === 'signal') accept((socket) => this.#signal(socket, room, address, query === 'guest'));
     else
-      this.#match(room, address).then(
+      this.#match(room, address, query?.slice('after='.length)).then(
         ({ match }) => accept((socket) => match.accept(webSocketLink(socket as never))),
         (error) =>
           accept((socket) => {
@@ -137,7 +142,16 @@ export class Rooms {
       : undefined;
   }
 
-  #match(room: string, address: string): Promise<HostedMatch> {
+  /** A player who was away when the game ended is told its result, and not put in the room's next match. */
+  #remember({ id = '', ended, settings }: Match): void {
+    if (ended?.cause !== 'finished') return;
+    this.#results.set(id, ended);
+    setTimeout(() => this.#results.delete(id), settings.graceSeconds * 1000 + RESULT_MS).unref();
+  }
+
+  #match(room: string, address: string, after: string | undefined): Promise<HostedMatch> {
+    const result = this.#results.get(after);
+    if (result) return Promise.reject(new TurnedAway(result));
     const existing = this.#matches.get(room);
     if (existing) return existing;
     const reason = this.#whyNoRoom(address);
@@ -147,7 +161,9 @@ export class Rooms {
     this.#matches.set(room, opening);
     this.#unsaved.add(opening);
     // The name is free for a new match while the last one's `onEnd` still runs.
-    void Promise.allSettled([opening.then(({ finished }) => finished)]).then(() => {
+    void Promise.allSettled([
+      opening.then(({ finished, match }) => finished.then(() => this.#remember(match))),
+    ]).then(() => {
       this.#matches.delete(room);
       release();
     });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { createServer } from 'vite';
@@ -271,7 +271,7 @@ describe('the overlay', () => {
       page.evaluate(
         (name, text) => {
           const dataTransfer = new DataTransfer();
-          dataTransfer.items.add(new File([text], name));
+          dataTransfer.items.add(new File([Array.isArray(text) ? Uint8Array.from(text) : text], name));
           document.body.dispatchEvent(
             new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }),
           );
@@ -287,6 +287,14 @@ describe('the overlay', () => {
       `\uFEFF${JSON.stringify({ sametick: 1, game: 'walk', ticks: 12, inputs: [{ tick: 4, set: { go: true } }] })}`,
     );
     await poll(now).toMatchObject({ tick: 12, walked: 8, coins: 0, paused: true });
+
+    writeFileSync(
+      join(project.path, 'long.json'),
+      JSON.stringify({ sametick: 1, game: 'walk', ticks: 20, inputs: [{ tick: 5, set: { go: true } }] }),
+    );
+    await sametick(['convert', 'long.json', 'long.tape'], { cwd: project.path });
+    await drop('long.tape', [...readFileSync(join(project.path, 'long.tape'))]);
+    await poll(now).toMatchObject({ tick: 20, walked: 15, paused: true });
   });
 });
 

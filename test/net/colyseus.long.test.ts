@@ -26,7 +26,7 @@ test.skipIf(lacksRedis)(
     expect(await page.evaluate(() => [failures, run.observed.names])).toEqual([[], { 0: 'Bot', 1: 'Ace' }]);
 
     await until(async () => {
-      await page.keyboard.press('Space', { delay: 40 });
+      await page.keyboard.press('KeyF', { delay: 40 });
       return page.evaluate(() => match.status.phase === 'ended');
     });
     const { result } = await bot.ended;

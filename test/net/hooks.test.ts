@@ -111,6 +111,20 @@ test('a token that has expired does not cost a seat that is still held', async (
   expect(await client.ended).toMatchObject({ cause: 'closed', reason: 'the cup is off' });
 });
 
+test("a player who is away when the game ends is told the result, and not put in the room's next match", async () => {
+  const faults = {};
+  const join = (token, more) => service.join('missed', { token, ...more });
+  const [ada, bo] = [await join('token-a', { player: { power: 255 } }), await join('token-b', { faults })];
+  faults.partitioned = true;
+  bo.drop();
+  ada.onTick((tick) => ada.setInput({ fire: tick % 4 < 2 }));
+  await until(() => service.ends.some(({ room }) => room === 'missed'));
+  const next = await join('token-c');
+  faults.partitioned = false;
+  expect(await bo.ended).toMatchObject({ cause: 'finished', result: { name: 'Ada' } });
+  expect(next.observe().players).toEqual([0]);
+});
+
 test('a browser cannot host a match round the hooks', async () => {
   const socket = new WebSocket(`${service.url}/sametick/signal/peer`);
   expect(JSON.parse((await once(socket, 'message'))[0])).toMatchObject({ role: 'refused' });

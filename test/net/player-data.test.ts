@@ -3,6 +3,8 @@ import { loadGame, replay } from 'sametick/test';
 import { expect, test } from 'vitest';
 import { randomPlayer } from '#dist/agents/checks/online/random-match.js';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
+import { verifyOnline } from '#dist/agents/checks/verify/online.js';
+import { openTape } from '#dist/agents/project/tapes.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { DUEL } from './support.ts';
 
@@ -80,6 +82,15 @@ test('createSim steps through a tape, until it is given inputs of its own', asyn
   sim.step();
   expect([sim.tapeTicksLeft, sim.observe().scores[0]]).toEqual([0, 1]);
   await expect(createSim(duel, { tape, seed: 4 })).rejects.toThrow('leave seed out');
+});
+
+test("a served match's tape can be verified online, and its end is no fault", async () => {
+  const file = await GameFile.open(DUEL);
+  const tape = await openTape('test/fixtures/formats/compact-2.tape', file.game);
+  expect(await verifyOnline(file, tape, { latency: 60, loss: 5 })).toMatchObject({
+    problems: [],
+    clients: 3,
+  });
 });
 
 test('32 named players agree on a faulty network, and the last one is heard', async () => {

@@ -88,7 +88,8 @@ async function judge(
   const straight = await runStraight(file, opened);
   const faults: [tick: number, problem: string][] = [];
   const error = match.ended?.error instanceof GameError ? match.ended.error : undefined;
-  if (match.ended) faults.push([match.tick, `the match ended: ${match.ended.reason}`]);
+  if (match.ended && match.ended.cause !== 'finished')
+    faults.push([match.tick, `the match ended: ${match.ended.reason}`]);
   else if (match.tick === 0) faults.push([0, 'the match never started']);
   const { firstMismatch } = compareHashes(opened.hashes ?? new Int32Array(), straight.hashes);
   if (firstMismatch !== null)

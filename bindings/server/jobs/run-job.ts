@@ -16,9 +16,14 @@ interface Limits {
 /** The job was stopped at one of its limits. */
 export class LimitError extends Error {}
 
-/** One core is left to the main thread. */
-let freeThreads = Math.max(1, availableParallelism() - 1);
-const waiting: (() => void)[] = [];
+const MAX_WAITING = 1000;
+
+/** Each kind has its own threads, so that a long match's report keeps no verdict waiting. */
+const queues: Record<Job['kind'], { freeThreads: number; waiting: (() => void)[] }> = {
+  // One core is left to the main thread.
+  referee: { freeThreads: Math.max(1, availableParallelism() - 1), waiting: [] },
+  desync: { freeThreads: 1, waiting: [] },
+};
 
 function runOnThread(order: Order, { seconds, megabytes, signal }: Limits): Promise<unknown> {
   signal?.throwIfAborted();
@@ -59,14 +64,17 @@ export async function runJob<Own extends Job>(
   job: Own,
   limits: Limits,
 ): Promise<Answers[Own['kind']]> {
-  if (freeThreads > 0) freeThreads--;
-  else await new Promise<void>((turn) => waiting.push(turn));
+  const queue = queues[job.kind];
+  if (queue.waiting.length >= MAX_WAITING)
+    throw new Error(`${MAX_WAITING} tapes are already waiting to be played; try again later`);
+  if (queue.freeThreads > 0) queue.freeThreads--;
+  else await new Promise<void>((turn) => queue.waiting.push(turn));
   try {
     const order = { job, bundle: { ...bundle, map: bundle.map.toString() } };
     return (await runOnThread(order, limits)) as Answers[Own['kind']];
   } finally {
-    const next = waiting.shift();
+    const next = queue.waiting.shift();
     if (next) next();
-    else freeThreads++;
+    else queue.freeThreads++;
   }
 }

@@ -16,8 +16,8 @@ import { Uplink } from './uplink.js';
 interface ClientSetup {
   /** A fresh load of the game, so that a recovery leaves behind whatever made it diverge. */
   load(): Promise<LoadedGame>;
-  /** Called again after each drop. */
-  connect(): Link;
+  /** Called again after each drop, with the id of the match that it was in. */
+  connect(match: string | undefined): Link;
   /** Milliseconds. */
   clock(): number;
   /** A secret of 8 to 128 characters. Whoever brings it gets this player's seat back. */
@@ -71,6 +71,7 @@ export class Client {
   /** The next tick to be given an input. */
   inputTick = 0;
   #prediction: wire.Prediction = { delayTicks: 0, predictTicks: 0 };
+  #match: string | undefined;
   #uplink: Uplink;
   /** It outlives its connection, so that there is something to show during a reconnection. */
   #replica: Replica | undefined;
@@ -135,7 +136,7 @@ export class Client {
   #dial(): Uplink {
     const { game, build } = this.loaded;
     const { key, player, token, spectate = false, seat = this.player ?? undefined } = this.setup;
-    const link = this.setup.connect();
+    const link = this.setup.connect(this.#match);
     const uplink = new Uplink(link, game);
     uplink.send({
       type: 'hello',
@@ -183,6 +184,7 @@ export class Client {
         const ticks = (name: keyof wire.Prediction) =>
           requireInteger(name, arrival[name], 0, this.loaded.game.tickRate);
         this.player = arrival.player === null ? null : requirePlayer(arrival.player);
+        this.#match = arrival.match;
         this.#retries.graceMs = 1000 * requireInteger('graceSeconds', arrival.graceSeconds, 1, 3600);
         this.#prediction = {
           delayTicks: ticks('delayTicks'),

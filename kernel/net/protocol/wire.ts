@@ -80,7 +80,12 @@ export type ClientMessage =
   | { type: 'bye' };
 
 export type ServerMessage =
-  | ({ type: 'welcome'; player: number | null; graceSeconds: number } & Prediction)
+  | ({
+      type: 'welcome';
+      match?: string | undefined;
+      player: number | null;
+      graceSeconds: number;
+    } & Prediction)
   /** They belong to the next confirmed tick. */
   | { type: 'action'; action: Tree }
   | ({ type: 'end' } & Ending);

@@ -43,6 +43,8 @@ export class Match {
   nowMs = 0;
   /** Why it is over. `error` is there if the game threw. */
   ended: (wire.Ending & { readonly error?: unknown }) | undefined;
+  /** Tells this match from the next one in its room. Only those who were let in learn it. */
+  id: string | undefined;
   onDesync: ((desync: Desync) => void) | undefined;
   /** Asked about each newcomer, and never rejects. Without it, everyone is who they say. */
   admit: ((hello: Hello) => Promise<Admission | wire.Ending>) | undefined;
@@ -159,7 +161,7 @@ export class Match {
       if (!member.open) return;
       const refusal = 'cause' in verdict ? verdict : this.#seat(member, hello, verdict);
       if (refusal) this.#dismiss(member, refusal);
-      else member.welcome(this.settings, this.nowMs);
+      else member.welcome(this.id, this.settings, this.nowMs);
     };
     member.stage = 'checking';
     member.heardMs = this.nowMs;

@@ -91,11 +91,19 @@ export class Member {
   }
 
   /** Lets it in. Its checkpoint is due at once. */
-  welcome({ delayTicks, predictTicks, graceSeconds }: MatchSettings, nowMs: number): void {
+  welcome(match: string | undefined, settings: MatchSettings, nowMs: number): void {
+    const { delayTicks, predictTicks, graceSeconds } = settings;
     const { player } = this;
     this.stage = 'admitted';
     this.checkpointDueMs = this.heardMs = nowMs;
-    wire.writeMessage(this.stream.out, { type: 'welcome', player, delayTicks, predictTicks, graceSeconds });
+    wire.writeMessage(this.stream.out, {
+      type: 'welcome',
+      match,
+      player,
+      delayTicks,
+      predictTicks,
+      graceSeconds,
+    });
   }
 
   /** This and `next` throw if the client breaks the protocol or a limit. */
