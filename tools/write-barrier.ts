@@ -1,4 +1,4 @@
-// Makes a binary mark the 4 KB pages that it writes to, so that a snapshot copies only those. kernel/physics/snapshots/pages.ts reads the marks.
+// Makes a binary mark the 4 KB pages that it writes to, so that a snapshot copies only those. kernel/physics/heap/pages.ts reads the marks.
 // A page's mark is the byte whose address is the page's number: the far end of the shadow stack.
 // A mark stands for its page and the next, so one covers every field behind a pointer.
 import binaryen from 'binaryen';

@@ -1,11 +1,13 @@
+import type { PhysicsHost } from './bodies/physics-world.js';
+import { correctVehicles } from './controllers/vehicle.js';
 import { installCorrections } from './corrections/install.js';
 import { installJoints } from './joints.js';
 import { installLimits } from './limits.js';
-import { Physics, type PhysicsHost } from './physics.js';
+import { installOverrides } from './overrides.js';
+import { Physics } from './physics.js';
 import { installFields } from './rapier/fields.js';
 import { installGuards } from './rapier/guards.js';
 import { type Glue, RapierInstance } from './rapier/instance.js';
-import { installOverrides } from './rapier/overrides.js';
 import { installSoftBodies } from './soft-bodies.js';
 
 /** A larger heap is left to the garbage collector: memory cannot shrink. */
@@ -33,6 +35,7 @@ export class PhysicsBuild {
     const instance = await RapierInstance.create(this.flavour.glue, this.module);
     installOverrides(instance);
     installCorrections(instance);
+    correctVehicles(instance.rapier, () => instance.owner as Physics);
     installSoftBodies(instance);
     installJoints(instance);
     installLimits(instance);

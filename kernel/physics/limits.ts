@@ -6,8 +6,8 @@ import { before, collidersOf } from './corrections/wrap.js';
 import type { Physics } from './physics.js';
 import type { RapierNamespace } from './rapier/internals.js';
 import { METHODS } from './rapier/methods.js';
-import { isHollow } from './shapes.js';
-import { lengthOf } from './vectors.js';
+import { isHollow } from './rapier/shapes.js';
+import { lengthOf } from './rapier/vectors.js';
 
 /** What decides whether a collider may be in the world. */
 export interface Candidate {

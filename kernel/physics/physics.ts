@@ -1,17 +1,18 @@
 import { MULTIBODY_SET } from '#generated/rapier-layout.js';
 import { SLOT_MASK } from '../data/limits.js';
-import type { Vec3 } from '../world/assets.js';
-import type { Entities } from '../world/entities.js';
-import type { Store } from '../world/store.js';
 import type { Entity, Pose, Rapier, Spawn } from '../world/world.js';
-import { Collisions } from './collisions.js';
+import { Collisions } from './bodies/collisions.js';
+import { ORIGIN, Parts, toRotation, toVector } from './bodies/parts.js';
+import type { PhysicsHost } from './bodies/physics-world.js';
 import { Controllers } from './controllers/controllers.js';
 import { Corrections } from './corrections/corrections.js';
+import { checkBodySettings } from './corrections/settings.js';
+import type { Heap } from './heap/heap.js';
 import { checkCandidate, describeShape } from './limits.js';
-import { ORIGIN, Parts, toRotation, toVector } from './parts.js';
 import { checkRotation } from './rapier/arguments.js';
 import { guardGravity } from './rapier/fields.js';
 import { explainTrap, lendTo } from './rapier/guards.js';
+import { Handles } from './rapier/handles.js';
 import type { RapierInstance } from './rapier/instance.js';
 import {
   indexOfHandle,
@@ -22,23 +23,10 @@ import {
   type Wrapper,
 } from './rapier/internals.js';
 import { MotionReader } from './rapier/motion.js';
-import { Handles } from './snapshots/handles.js';
-import type { Heap } from './snapshots/heap.js';
 import { PhysicsSnapshots } from './snapshots/snapshots.js';
 import { trackSoftBodies } from './soft-bodies.js';
 
-export interface PhysicsHost {
-  readonly game: {
-    readonly tickRate: number;
-    readonly rules: { readonly gravity?: Vec3 | Rapier.Vector; filterContact?(...args: never[]): boolean };
-  };
-  readonly store: Store;
-  readonly entities: Entities;
-  readonly settingUp: boolean;
-  requireWritable(call: string): void;
-  despawn(entity: Entity): void;
-  filterContact(a: Entity, b: Entity): boolean;
-}
+export type { PhysicsHost };
 
 const EVERYWHERE = { x: 1e38, y: 1e38, z: 1e38 };
 
@@ -236,10 +224,15 @@ export class Physics {
   check({ body, colliders = [], pose }: Spawn): void {
     this.beforeWrite('world.spawn');
     if (pose?.rotation) checkRotation('pose.rotation', toRotation(pose.rotation));
-    if (body !== undefined) this.parts.checkBody(body);
+    if (body !== undefined) this.#checkBody(body);
     if (!Array.isArray(colliders))
       throw new Error('colliders must be a list, such as [ColliderDesc.ball(0.5)]');
     for (const collider of colliders) this.#checkCollider(collider, body?.status);
+  }
+
+  #checkBody(descriptor: unknown): void {
+    this.parts.checkBody(descriptor);
+    checkBodySettings(this.rapier, descriptor);
   }
 
   #checkCollider(
@@ -281,7 +274,7 @@ export class Physics {
 
   /** A body made through Rapier's own API becomes an entity too, so that it is hashed and drawn. */
   adoptBody(body: Rapier.RigidBodyDesc): Rapier.RigidBody {
-    this.parts.checkBody(body);
+    this.#checkBody(body);
     const entity = this.host.entities.create('body');
     this.attach(entity, { body });
     return this.body(entity);

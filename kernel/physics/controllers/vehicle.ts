@@ -2,8 +2,8 @@
 import { show } from '../../data/errors.js';
 import type { Rapier } from '../../world/world.js';
 import { wrap } from '../corrections/wrap.js';
-import type { Physics } from '../physics.js';
 import type { RapierNamespace } from '../rapier/internals.js';
+import type { ControlledWorld } from './controlled-world.js';
 
 type Vehicle = Rapier.DynamicRayCastVehicleController;
 type WheelSetter = Extract<keyof Vehicle, `setWheel${string}`>;
@@ -27,7 +27,7 @@ function groundChanged(vehicle: Vehicle, tolerance: number, probe: () => void): 
   });
 }
 
-export function correctVehicles(rapier: RapierNamespace, owner: () => Physics): void {
+export function correctVehicles(rapier: RapierNamespace, owner: () => ControlledWorld): void {
   const { prototype } = rapier.DynamicRayCastVehicleController;
 
   const { updateVehicle } = prototype;

@@ -1,7 +1,7 @@
 import { Table } from '../../data/table.js';
 import type { Vec3 } from '../../world/assets.js';
 import type { Entity } from '../../world/world.js';
-import type { Physics } from '../physics.js';
+import type { CorrectedWorld } from './corrections.js';
 
 export interface ContactForce {
   readonly a: Entity;
@@ -19,7 +19,7 @@ export class ContactForces {
   /** At 0: those of the last step. */
   readonly last = new Table<readonly ContactForce[]>();
 
-  constructor(readonly physics: Physics) {}
+  constructor(readonly physics: CorrectedWorld) {}
 
   get list(): readonly ContactForce[] {
     return this.last.get(0) ?? NONE;

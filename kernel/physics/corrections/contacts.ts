@@ -1,8 +1,8 @@
 // Rapier keeps a pair's contacts while the two barely move, and does not look at sleeping pairs at all.
 // These setters change what a contact should be, so they make it look again.
 import type { Rapier } from '../../world/world.js';
-import type { Physics } from '../physics.js';
 import type { RapierNamespace } from '../rapier/internals.js';
+import type { CorrectedWorld } from './corrections.js';
 import { after, collidersOf, wrap } from './wrap.js';
 
 /** Each setter that Rapier does not count as a change, with its getter. */
@@ -18,7 +18,7 @@ const UNNOTICED = {
 } as const;
 
 /** The next step wakes all that touches the collider, and works out their contacts again. */
-export function markChanged({ world }: Physics, { handle }: Rapier.Collider): void {
+export function markChanged({ world }: CorrectedWorld, { handle }: Rapier.Collider): void {
   const { raw } = world.colliders;
   const groups = raw.coSolverGroups(handle);
   raw.coSetSolverGroups(handle, ~groups);
@@ -35,12 +35,12 @@ export function pairedWith(world: Rapier.World, collider: Rapier.Collider): Rapi
 }
 
 /** Rapier would go on sliding the old shape's contact points along. */
-function dropContacts({ world, instance }: Physics, collider: Rapier.Collider): void {
+function dropContacts({ world, instance }: CorrectedWorld, collider: Rapier.Collider): void {
   for (const other of pairedWith(world, collider))
     world.contactPair(collider, other, (manifold) => instance.hooks.invalidate(manifold));
 }
 
-export function keepContactsCurrent(rapier: RapierNamespace, owner: () => Physics): void {
+export function keepContactsCurrent(rapier: RapierNamespace, owner: () => CorrectedWorld): void {
   const { prototype } = rapier.Collider;
 
   after(

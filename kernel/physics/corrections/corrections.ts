@@ -1,14 +1,18 @@
 import { Table } from '../../data/table.js';
 import type { Rapier } from '../../world/world.js';
-import type { Physics } from '../physics.js';
+import type { PhysicsWorld } from '../bodies/physics-world.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { AXES } from '../vectors.js';
+import { AXES } from '../rapier/vectors.js';
 import { ContactForces } from './contact-forces.js';
 import { markChanged, pairedWith } from './contacts.js';
 import { FastBodies } from './fast-bodies.js';
 import { Seams } from './seams.js';
 import { SearchTree } from './search-tree.js';
 import { after, collidersOf, wrap } from './wrap.js';
+
+export interface CorrectedWorld extends PhysicsWorld {
+  readonly corrections: Corrections;
+}
 
 /** What the kernel does around Rapier's step, so that a game gets what it would expect. */
 export class Corrections {
@@ -23,7 +27,7 @@ export class Corrections {
   /** Fixed colliders that were made or changed in this tick. */
   readonly #placed = new Set<Rapier.Collider>();
 
-  constructor(readonly physics: Physics) {
+  constructor(readonly physics: CorrectedWorld) {
     this.searchTree = new SearchTree(physics);
     this.seams = new Seams(physics);
     this.fastBodies = new FastBodies(physics);
@@ -90,7 +94,7 @@ export class Corrections {
 }
 
 /** Tells the corrections of each call that makes, moves or removes a collider, whoever the caller is. */
-export function watchColliders(rapier: RapierNamespace, owner: () => Physics): void {
+export function watchColliders(rapier: RapierNamespace, owner: () => CorrectedWorld): void {
   const { RigidBody, RigidBodySet, Collider, ColliderSet, World } = rapier;
   const corrections = () => owner().corrections;
 

@@ -2,9 +2,9 @@
 // so that the next step resolves the contact with its true normal and speed.
 import { Table } from '../../data/table.js';
 import type { Rapier } from '../../world/world.js';
-import type { Physics } from '../physics.js';
 import type { Aabb } from '../rapier/hooks.js';
-import { AXES, dot, lengthOf, minus, plus, rotate, ZERO } from '../vectors.js';
+import { AXES, dot, lengthOf, minus, plus, rotate, ZERO } from '../rapier/vectors.js';
+import type { CorrectedWorld } from './corrections.js';
 import { collidersOf } from './wrap.js';
 
 /** A collider, and the box that it sweeps in the coming step. */
@@ -35,7 +35,7 @@ export class FastBodies {
   readonly #added: number[] = [];
   #impacts: Impact[] = [];
 
-  constructor(readonly physics: Physics) {}
+  constructor(readonly physics: CorrectedWorld) {}
 
   add(body: Rapier.RigidBody): void {
     if (body.isCcdEnabled()) this.#added.push(body.handle);

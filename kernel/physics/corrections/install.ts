@@ -1,6 +1,5 @@
-import { correctVehicles } from '../controllers/vehicle.js';
-import type { Physics } from '../physics.js';
 import { keepContactsCurrent } from './contacts.js';
+import type { CorrectedWorld } from './corrections.js';
 import { watchColliders } from './corrections.js';
 import { honourJointSettings } from './joints.js';
 import { keepMassCurrent } from './mass.js';
@@ -8,14 +7,13 @@ import { checkRanges } from './ranges.js';
 import { keepQueriesCurrent } from './search-tree.js';
 import { honourSettings } from './settings.js';
 
-export function installCorrections(instance: Physics['instance']): void {
+export function installCorrections(instance: CorrectedWorld['instance']): void {
   const { rapier } = instance;
-  const owner = () => instance.owner as Physics;
+  const owner = () => instance.owner as CorrectedWorld;
   watchColliders(rapier, owner);
   keepQueriesCurrent(rapier, () => owner().corrections.searchTree);
   keepContactsCurrent(rapier, owner);
   keepMassCurrent(rapier, owner);
-  correctVehicles(rapier, owner);
   honourJointSettings(rapier, owner);
   // Last, so that a refused call has changed nothing.
   honourSettings(rapier);

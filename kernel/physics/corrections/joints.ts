@@ -1,9 +1,9 @@
 // Rapier reads only some fields of a `JointData` for each type of joint, and its limits only for a prismatic one.
 import { show } from '../../data/errors.js';
 import type { Rapier } from '../../world/world.js';
-import type { Physics } from '../physics.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { lengthOf } from '../vectors.js';
+import { lengthOf } from '../rapier/vectors.js';
+import type { CorrectedWorld } from './corrections.js';
 import { wrap } from './wrap.js';
 
 const COMMON_FIELDS = ['jointType', 'anchor1', 'anchor2'];
@@ -51,7 +51,7 @@ function checkFields(type: string, data: Rapier.JointData): void {
   if (data.limitsEnabled && !data.limits) throw new Error('limitsEnabled needs limits, such as [-0.5, 0.5]');
 }
 
-export function honourJointSettings(rapier: RapierNamespace, owner: () => Physics): void {
+export function honourJointSettings(rapier: RapierNamespace, owner: () => CorrectedWorld): void {
   const { JointData, JointType } = rapier;
 
   wrap(JointData.prototype, ['intoRaw'], (data, _args, proceed) => {

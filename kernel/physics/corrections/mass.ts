@@ -1,13 +1,13 @@
 import type { Rapier } from '../../world/world.js';
-import type { Physics } from '../physics.js';
 import type { RapierNamespace } from '../rapier/internals.js';
 import { markChanged } from './contacts.js';
+import type { CorrectedWorld } from './corrections.js';
 import { after, collidersOf, wrap } from './wrap.js';
 
 /** Rapier works out a body's mass in the next step, so an impulse before then would go by the old one. */
 export function keepMassCurrent(
   { Collider, RigidBody, RigidBodySet }: RapierNamespace,
-  owner: () => Physics,
+  owner: () => CorrectedWorld,
 ): void {
   const weigh = (body: Rapier.RigidBody | null) => {
     if (body?.isDynamic()) body.recomputeMassPropertiesFromColliders();

@@ -1,10 +1,10 @@
 // Boxes that lie flush, such as floor tiles, make one surface. Rapier sees each alone, so bodies trip on the buried faces.
 import { Table } from '../../data/table.js';
 import type { Rapier } from '../../world/world.js';
-import type { Physics } from '../physics.js';
 import type { Box, ContactTest } from '../rapier/hooks.js';
 import { indexOfHandle } from '../rapier/internals.js';
-import { AXES, inverse, minus, plus, rotate, ZERO } from '../vectors.js';
+import { AXES, inverse, minus, plus, rotate, ZERO } from '../rapier/vectors.js';
+import type { CorrectedWorld } from './corrections.js';
 
 /** Gaps and steps under this, in length units, count as flush. */
 const FLUSH = 0.005;
@@ -59,7 +59,7 @@ export class Seams {
   readonly #changed = new Set<Rapier.Collider>();
   #flush = FLUSH;
 
-  constructor(readonly physics: Physics) {}
+  constructor(readonly physics: CorrectedWorld) {}
 
   noteChange(collider: Rapier.Collider): void {
     if (this.neighbours.get(indexOfHandle(collider.handle)) || !collider.parent()?.isDynamic())

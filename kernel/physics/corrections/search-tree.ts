@@ -1,8 +1,8 @@
 // Rapier brings colliders' poses and its search tree up to date only in a step. This does it for a query that comes sooner.
 import type { Rapier } from '../../world/world.js';
-import type { Physics } from '../physics.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { compose, plus, rotate } from '../vectors.js';
+import { compose, plus, rotate } from '../rapier/vectors.js';
+import type { CorrectedWorld } from './corrections.js';
 import { wrap } from './wrap.js';
 
 /** What Rapier adds around a leaf that changes, in length units. */
@@ -31,7 +31,7 @@ export class SearchTree {
   /** Handles of colliders that were disabled in this tick, and whose leaves only the step removes. */
   readonly hidden = new Set<number>();
 
-  constructor(readonly physics: Physics) {}
+  constructor(readonly physics: CorrectedWorld) {}
 
   noteChange(collider: Rapier.Collider): void {
     this.#stale.add(collider);

@@ -2,7 +2,7 @@
 import { show } from '../../data/errors.js';
 import type { Rapier } from '../../world/world.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { compose, inverse, lengthOf, minus, rotate } from '../vectors.js';
+import { compose, inverse, lengthOf, minus, rotate } from '../rapier/vectors.js';
 import { COUNT, DOMINANCE, requireIn } from './ranges.js';
 import { wrap } from './wrap.js';
 

@@ -1,8 +1,6 @@
 // Every method that a game can call on a Rapier wrapper is checked first, so that no mistake ends in a bare trap.
 import type { Kind } from '#generated/rapier-signatures.js';
 import { messageOf, show } from '../../data/errors.js';
-import type { Physics } from '../physics.js';
-import { checkShape, FOREIGN } from '../shapes.js';
 import { ALIASES } from './aliases.js';
 import {
   findBadNumber,
@@ -16,6 +14,8 @@ import {
 import type { RapierInstance } from './instance.js';
 import { prototypeOf, type SetName, type Wrapper } from './internals.js';
 import { METHODS, type Method, type Parameter } from './methods.js';
+import type { Owner } from './owner.js';
+import { checkShape, FOREIGN } from './shapes.js';
 
 type Callable = (this: object, ...args: unknown[]) => unknown;
 
@@ -26,10 +26,10 @@ const LISTS: Kind[] = ['list', 'listHits', 'listPairs'];
 const MAY_BE_INFINITE = /^max(Toi|Dist)|^(min|max|maxForce)$/;
 
 /** Returns the end of a sentence that says what is wrong with an argument, if anything is. */
-type Check = (value: unknown, owner: Physics) => string | undefined;
+type Check = (value: unknown, owner: Owner) => string | undefined;
 
 const expecting =
-  (expected: string, isValid: (value: unknown, owner: Physics) => boolean): Check =>
+  (expected: string, isValid: (value: unknown, owner: Owner) => boolean): Check =>
   (value, owner) =>
     isValid(value, owner) ? undefined : ` must be ${expected}, got ${show(value)}`;
 

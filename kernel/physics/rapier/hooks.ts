@@ -14,7 +14,7 @@ import {
   VEC,
 } from '#generated/rapier-layout.js';
 import type { Rapier } from '../../world/world.js';
-import type { Heap } from '../snapshots/heap.js';
+import type { Heap } from '../heap/heap.js';
 import { indexOfHandle, pointerOf } from './internals.js';
 
 const SCRATCH_BYTES = 64;

@@ -1,7 +1,7 @@
-import type { Physics } from '../physics.js';
-import { Heap, type HeapExports } from '../snapshots/heap.js';
+import { Heap, type HeapExports } from '../heap/heap.js';
 import { type HookExports, Hooks } from './hooks.js';
 import type { RapierNamespace, Raw } from './internals.js';
+import type { Owner } from './owner.js';
 
 export type Glue = (exports: object, webAssembly: object, registry: object) => void;
 
@@ -10,7 +10,7 @@ export class RapierInstance {
   readonly rapier = {} as RapierNamespace;
   heap!: Heap;
   hooks!: Hooks;
-  owner: Physics | undefined;
+  owner: Owner | undefined;
   /** True while the kernel or Rapier itself is the caller, whose calls need no checks. */
   trusted = false;
   /** The Rapier call whose callback is running, if that call has the world borrowed. */
@@ -52,7 +52,7 @@ export class RapierInstance {
   }
 
   /** The simulation in which a wrapper stands for something. */
-  ownerFor(wrapper: object, call: string): Physics {
+  ownerFor(wrapper: object, call: string): Owner {
     if (this.owner?.holds(wrapper)) return this.owner;
     throw new Error(
       `${call}: this object was removed, rolled back or made elsewhere; keep the entity, and ask the world for its body in each tick`,

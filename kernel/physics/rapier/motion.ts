@@ -4,7 +4,7 @@ import { SLOT_MASK } from '../../data/limits.js';
 import type { Table } from '../../data/table.js';
 import { MOTION, type Store } from '../../world/store.js';
 import type { Entity, Pose, Rapier } from '../../world/world.js';
-import type { Heap } from '../snapshots/heap.js';
+import type { Heap } from '../heap/heap.js';
 import { pointerOf } from './internals.js';
 
 export class MotionReader {

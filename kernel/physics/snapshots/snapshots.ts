@@ -3,13 +3,19 @@ import { copyData, hashData } from '../../data/data.js';
 import { UsageError } from '../../data/errors.js';
 import { digest, type Hasher } from '../../data/hasher.js';
 import type { Table, TableSnapshot } from '../../data/table.js';
-import type { Collision, Entity, Rapier } from '../../world/world.js';
-import type { CollisionsSnapshot } from '../collisions.js';
+import type { Collision, Entity, Pose, Rapier } from '../../world/world.js';
+import type { CollisionsSnapshot } from '../bodies/collisions.js';
+import type { ControlledWorld } from '../controllers/controlled-world.js';
 import type { ControllerSnapshot, PortableController } from '../controllers/controllers.js';
-import type { Physics } from '../physics.js';
+import type { Range } from '../heap/pages.js';
+import type { HandlesSnapshot } from '../rapier/handles.js';
 import { SETS } from '../rapier/internals.js';
-import type { HandlesSnapshot } from './handles.js';
-import type { Range } from './pages.js';
+
+interface SavedWorld extends ControlledWorld {
+  shapesMade: number;
+  pose(slot: number): Pose | undefined;
+  abandonTick(): void;
+}
 
 /** What a snapshot keeps beside the heap. */
 export interface PhysicsSnapshot {
@@ -33,7 +39,7 @@ export interface PortablePhysics {
 }
 
 export class PhysicsSnapshots {
-  constructor(readonly physics: Physics) {}
+  constructor(readonly physics: SavedWorld) {}
 
   get #tables(): Table<unknown>[] {
     return [...this.physics.parts.tables, ...this.physics.corrections.tables];
@@ -133,7 +139,7 @@ export class PhysicsSnapshots {
   /** What lives outside entities' motion. */
   describe(withCharacters = true): {
     gravity: Rapier.Vector;
-    controllers: ReturnType<Physics['controllers']['describe']>;
+    controllers: ReturnType<SavedWorld['controllers']['describe']>;
     softBodies: Float32Array[];
   } {
     const { instance, world, controllers, handles } = this.physics;

@@ -1,9 +1,9 @@
 // The colliders that characters meet. All that is kept here is a cache, or lasts for one tick.
 import { SLOT_MASK } from '../../../data/limits.js';
 import type { Entity, Rapier } from '../../../world/world.js';
-import type { Physics } from '../../physics.js';
 import { lendTo } from '../../rapier/guards.js';
 import { indexOfHandle } from '../../rapier/internals.js';
+import type { ControlledWorld } from '../controlled-world.js';
 import type { Bounds } from './geometry/bounds.js';
 import { piecesOf } from './geometry/pieces.js';
 import { compose, type Transform } from './geometry/vector.js';
@@ -24,7 +24,7 @@ export class Scene {
   readonly #strays = new Set<Entity>();
 
   constructor(
-    readonly physics: Physics,
+    readonly physics: ControlledWorld,
     readonly isCharacter: (entity: Entity) => boolean,
   ) {
     this.reader = new HeapReader(physics);

@@ -7,9 +7,9 @@ import {
   lengthOf as length,
   plus,
   rotate,
-} from '../../../vectors.js';
+} from '../../../rapier/vectors.js';
 
-export { cross, minus } from '../../../vectors.js';
+export { cross, minus } from '../../../rapier/vectors.js';
 export { dot, length, plus, rotate };
 
 export type Vector = Readonly<Rapier.Vector>;

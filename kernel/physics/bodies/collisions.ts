@@ -1,5 +1,5 @@
-import type { Vec3 } from '../world/assets.js';
-import type { Collision, Entity, Rapier } from '../world/world.js';
+import type { Vec3 } from '../../world/assets.js';
+import type { Collision, Entity, Rapier } from '../../world/world.js';
 
 export interface Side {
   readonly entity: Entity;

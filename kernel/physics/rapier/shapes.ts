@@ -1,8 +1,8 @@
-import type { Tree } from '../data/data.js';
-import { show } from '../data/errors.js';
-import type { ShapeAppearance, ShapeData } from '../world/shapes.js';
-import type { Rapier } from '../world/world.js';
-import type { RapierNamespace } from './rapier/internals.js';
+import type { Tree } from '../../data/data.js';
+import { show } from '../../data/errors.js';
+import type { ShapeAppearance, ShapeData } from '../../world/shapes.js';
+import type { Rapier } from '../../world/world.js';
+import type { RapierNamespace } from './internals.js';
 
 export const FOREIGN = "must come from world.rapier, this simulation's own Rapier, and not from an import";
 

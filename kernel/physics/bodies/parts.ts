@@ -1,17 +1,16 @@
 // Which bodies and colliders belong to which entity, and how they are made and removed.
 
 import { RAW_SHAPE } from '#generated/rapier-layout.js';
-import { show } from '../data/errors.js';
-import { SLOT_MASK } from '../data/limits.js';
-import { Table } from '../data/table.js';
-import type { Entities } from '../world/entities.js';
-import type { ShapeAppearance } from '../world/shapes.js';
-import type { Entity, Pose, Rapier } from '../world/world.js';
-import { checkBodySettings } from './corrections/settings.js';
-import { checkDescriptor } from './rapier/arguments.js';
-import type { RapierInstance } from './rapier/instance.js';
-import { indexOfHandle, pointerOf, type Raw } from './rapier/internals.js';
-import { appearanceOf, checkShape, FOREIGN, isLarge } from './shapes.js';
+import { show } from '../../data/errors.js';
+import { SLOT_MASK } from '../../data/limits.js';
+import { Table } from '../../data/table.js';
+import type { Entities } from '../../world/entities.js';
+import type { ShapeAppearance } from '../../world/shapes.js';
+import type { Entity, Pose, Rapier } from '../../world/world.js';
+import { checkDescriptor } from '../rapier/arguments.js';
+import type { RapierInstance } from '../rapier/instance.js';
+import { indexOfHandle, pointerOf, type Raw } from '../rapier/internals.js';
+import { appearanceOf, checkShape, FOREIGN, isLarge } from '../rapier/shapes.js';
 
 export const toVector = ([x, y, z]: Pose['position']): Rapier.Vector => ({ x, y, z });
 export const toRotation = ([x, y, z, w]: Pose['rotation']): Rapier.Rotation => ({ x, y, z, w });
@@ -49,7 +48,6 @@ export class Parts {
     if (!(body instanceof this.instance.rapier.RigidBodyDesc))
       throw new Error(`a body must be a RigidBodyDesc, and ${FOREIGN}`);
     checkDescriptor('body', body);
-    checkBodySettings(this.instance.rapier, body);
   }
 
   checkCollider(collider: unknown): asserts collider is Rapier.ColliderDesc {

@@ -1,5 +1,5 @@
 import { Table, type TableSnapshot } from '../../data/table.js';
-import { indexOfHandle, type Wrapper } from '../rapier/internals.js';
+import { indexOfHandle, type Wrapper } from './internals.js';
 
 export interface HandlesSnapshot {
   readonly wrappers: TableSnapshot<Wrapper>;

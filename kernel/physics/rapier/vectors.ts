@@ -1,4 +1,4 @@
-import type { Rapier } from '../world/world.js';
+import type { Rapier } from '../../world/world.js';
 
 type Vector = Rapier.Vector;
 type Rotation = Rapier.Rotation;

@@ -1,9 +1,9 @@
 // Where Rapier's JavaScript keeps state outside the heap, or would go around the kernel.
-import type { Rapier } from '../../world/world.js';
-import { addCharacterHelpers } from '../controllers/character/character.js';
-import type { Physics } from '../physics.js';
-import type { RapierInstance } from './instance.js';
-import type { Wrapper } from './internals.js';
+import type { Rapier } from '../world/world.js';
+import { addCharacterHelpers } from './controllers/character/character.js';
+import type { Physics } from './physics.js';
+import type { RapierInstance } from './rapier/instance.js';
+import type { Wrapper } from './rapier/internals.js';
 
 function refuse(message: string): () => never {
   return () => {
