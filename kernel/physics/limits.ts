@@ -212,6 +212,9 @@ export function installLimits(instance: Physics['instance']): void {
   limitQueries(rapier, () => instance.owner as Physics);
   limitIndices(rapier);
   limitWheels(rapier);
+  before(rapier.KinematicCharacterController.prototype, ['setOffset'], (_, offset: number) => {
+    if (offset < 0) throw new Error(`a character's offset must be at least 0, got ${offset}`);
+  });
   before(
     rapier.KinematicCharacterController.prototype as Character,
     ['setShape'],

@@ -249,6 +249,7 @@ describe('what Rapier cannot do is refused by the call, and the game goes on', (
     ],
     ['digging out the last voxel', (world) => world.body(4).collider(0).setVoxel(0, 0, 0, false), /one cell/],
     ['a negative length unit', (world) => Object.assign(world.physics, { lengthUnit: -1 }), /at least 0/],
+    ['a negative offset', (world) => world.character(2).setOffset(-1), /offset must be at least 0/],
     ['a negative mass', (world) => world.body(2).collider(0).setMass(-1), /mass must be at least 0/],
     ['a rotation of zeros', (world) => world.body(2).setRotation({ ...ZERO, w: 0 }, true), /not all 0/],
     ['a missing particle', (world) => spawnJelly(world, 9).particleMass(8), /one of its 8 particles/],
