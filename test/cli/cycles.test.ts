@@ -38,7 +38,7 @@ function findCycles(root) {
   return cycles;
 }
 
-test.each(['bindings', 'agents'])('no folders of %s import each other in a cycle', (root) => {
+test.each(['kernel', 'bindings', 'agents'])('no folders of %s import each other in a cycle', (root) => {
   expect(findCycles(root)).toEqual([]);
 });
 

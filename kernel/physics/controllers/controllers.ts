@@ -3,7 +3,6 @@ import type { Tree } from '../../data/data.js';
 import { requireKnownKeys } from '../../data/errors.js';
 import type { Entity, Rapier } from '../../world/world.js';
 import { collidersOf } from '../corrections/wrap.js';
-import type { Physics } from '../physics.js';
 import { findBadNumber } from '../rapier/arguments.js';
 import type { RapierInstance } from '../rapier/instance.js';
 import type { Raw } from '../rapier/internals.js';
@@ -15,6 +14,7 @@ import {
   createCharacter,
 } from './character/character.js';
 import { Characters } from './character/characters.js';
+import type { ControlledWorld } from './controlled-world.js';
 
 export type { CharacterContact } from './character/character.js';
 export type { Character, CharacterOptions };
@@ -63,7 +63,7 @@ export class Controllers {
 
   constructor(
     readonly instance: RapierInstance,
-    readonly physics: Physics,
+    readonly physics: ControlledWorld,
   ) {
     this.characters = new Characters(physics);
   }
