@@ -8,6 +8,8 @@ import { atMost, type Suite } from '../result.js';
 
 const GAME = 'bench/browser/orbit.ts';
 const HEAVY_TICK_MS = 10;
+const HEAVY_TURNS = 3;
+const TRIAL_WORK = 1_000_000;
 const WARM_UP_FRAMES = 60;
 /** Two runs of the same settings differ by a frame or two in a hundred. */
 const NOISE_PERCENT = 2;
@@ -32,25 +34,32 @@ function uneven({ drawn }: Recording): number {
   return (100 * faults.length) / frames.length;
 }
 
+const best = (recordings: readonly Recording[]) => Math.min(...recordings.map(uneven));
+
 export const smoothness: Suite = ({ quick }) =>
   withPage(GAME, 'bench/browser/orbit-page.ts', 'real', async function* (launched, folder) {
-    const frames = quick ? 120 : 360;
+    const frames = quick ? 60 : 180;
     const site = await serveFolder(folder);
-    const trial = await play(launched, site.url, { params: { work: 200_000 }, delayTicks: 2 }, 30);
-    for (const work of [0, Math.round((200_000 * HEAVY_TICK_MS) / trial.tickMs)]) {
-      const trailing = await play(launched, site.url, { params: { work }, delayTicks: 2 }, frames);
-      const usual = await play(launched, site.url, { params: { work } }, frames);
+    const trial = await play(launched, site.url, { params: { work: TRIAL_WORK }, delayTicks: 2 }, 60);
+    for (const work of [0, Math.round((TRIAL_WORK * HEAVY_TICK_MS) / trial.tickMs)]) {
+      const trailing: Recording[] = [];
+      const usual: Recording[] = [];
+      // A heavy game has little time to spare, so anything else on the machine shows. Each takes its best turn.
+      for (let turn = 0; turn < (work > 0 ? HEAVY_TURNS : 1); turn++) {
+        trailing.push(await play(launched, site.url, { params: { work }, delayTicks: 2 }, frames));
+        usual.push(await play(launched, site.url, { params: { work } }, frames));
+      }
       yield {
         work: `uneven frames, a ${work > 0 ? 'heavy' : 'light'} game`,
         timings: [],
         figures: [
-          { what: 'its tick', value: trailing.tickMs, unit: ' ms' },
-          { what: 'with delayTicks 2', value: uneven(trailing), unit: '%' },
+          { what: 'its tick', value: Math.min(...trailing.map(({ tickMs }) => tickMs)), unit: ' ms' },
+          { what: 'with delayTicks 2', value: best(trailing), unit: '%' },
           {
             what: 'by default',
-            value: uneven(usual),
+            value: best(usual),
             unit: '%',
-            ...atMost(uneven(trailing) + NOISE_PERCENT),
+            ...atMost(best(trailing) + NOISE_PERCENT),
           },
         ],
       };

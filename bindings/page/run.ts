@@ -22,36 +22,36 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
 
   /** The furthest tick that `seek` can reach. */
   get length(): number {
-    return Math.max(this.scriptedUntil, this.latest.tick);
+    return Math.max(this.playback.scriptedUntil, this.latest.tick);
   }
 
   get paused(): boolean {
-    return this.pacer.paused;
+    return this.playback.pacer.paused;
   }
 
   get speed(): number {
-    return this.pacer.speed;
+    return this.playback.pacer.speed;
   }
 
   set speed(speed: number) {
     if (!(speed > 0 && speed <= 64))
       throw new UsageError(`speed must be above 0 and at most 64, got ${show(speed)}; to stop, call pause()`);
-    this.pacer.speed = speed;
+    this.playback.pacer.speed = speed;
   }
 
   #control<T>(name: string, work: () => Promise<T>): Promise<T> {
-    if (!this.setup.online) return this.call(work);
+    if (!this.setup.online) return this.playback.call(work);
     return Promise.reject(
       new UsageError(`run.${name} is not for online play: the server keeps the match's time and state`),
     );
   }
 
   pause(): void {
-    this.setPaused(true);
+    if (!this.setup.online) this.playback.setPaused(true);
   }
 
   resume(): void {
-    if (this.paused) this.setPaused(false);
+    if (this.paused) this.playback.setPaused(false);
   }
 
   /** Pauses, and runs this many ticks. */
@@ -61,35 +61,31 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
     return this.#control('step', async () => {
       // In parts, so that the frames of a long step are not all held at once.
       const target = this.latest.tick + ticks;
-      while (this.latest.tick < target) await this.advance(Math.min(target, this.latest.tick + 120));
+      while (this.latest.tick < target) await this.playback.advance(Math.min(target, this.latest.tick + 120));
     });
   }
 
-  /** The host must have every change from before a jump in time, to keep what is held and drop taps and commands. */
   #jump(name: string, work: () => Promise<void>): Promise<void> {
-    const before = new Set(this.pending);
-    return this.#control(name, async () => {
-      const changes = this.pending.filter((change) => before.has(change));
-      this.pending = this.pending.filter((change) => !before.has(change));
-      if (changes.length > 0) await this.connection.call('queue', changes);
-      await work();
-    });
+    return this.#control(name, this.playback.jump(work));
   }
 
   #open(name: string, options: () => OpenOptions): Promise<void> {
     return this.#jump(name, async () => {
-      const opened = await this.connection.call('open', { ...options(), columns: this.setup.columns });
+      const opened = await this.playback.connection.call('open', {
+        ...options(),
+        columns: this.setup.columns,
+      });
       if (opened.failure) throw await toRunError(opened.failure);
-      this.opened(opened);
+      this.playback.opened(opened);
     });
   }
 
   /** Begins a new run and a new tape, or goes on from a checkpoint. What is not given stays as it was. */
   restart(options: SimOptions<P> = {}): Promise<void> {
     return this.#open('restart', () => ({
-      ...this.startedWith,
+      ...this.playback.startedWith,
       ...options,
-      params: { ...this.startedWith.params, ...options.params },
+      params: { ...this.playback.startedWith.params, ...options.params },
     }));
   }
 
@@ -101,21 +97,26 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
   /** Goes to a tick of the tape, or of the run so far. What followed it plays again, unless the player takes over. */
   seek(tick: number): Promise<void> {
     requireInteger('tick', tick, 0, MAX_TICKS);
-    return this.#jump('seek', async () => this.receive(await this.connection.call('seek', tick)));
+    return this.#jump('seek', async () =>
+      this.playback.receive(await this.playback.connection.call('seek', tick)),
+    );
   }
 
   /** Drops the rest of the tape, and gives the game to the devices. */
   takeOver(): Promise<void> {
     this.stopAt = Infinity;
-    return this.#control('takeOver', async () => this.receive(await this.connection.call('takeOver')));
+    return this.#control('takeOver', async () =>
+      this.playback.receive(await this.playback.connection.call('takeOver')),
+    );
   }
 
   /** Keeps the present state, for undo. */
   async mark(): Promise<RunMark> {
-    const { id, tick } = await this.#control('mark', () => this.connection.call('mark'));
+    const { id, tick } = await this.#control('mark', () => this.playback.connection.call('mark'));
     const mark = {
       tick,
-      release: () => void this.call(() => this.connection.call('release', id)).catch(() => {}),
+      release: () =>
+        void this.playback.call(() => this.playback.connection.call('release', id)).catch(() => {}),
     };
     this.#marks.set(mark, id);
     return mark;
@@ -124,17 +125,17 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
   /** The tape goes back too. */
   rewind(mark: RunMark): Promise<void> {
     return this.#jump('rewind', async () =>
-      this.receive(await this.connection.call('rewind', this.#marks.get(mark) ?? 0)),
+      this.playback.receive(await this.playback.connection.call('rewind', this.#marks.get(mark) ?? 0)),
     );
   }
 
   /** For `start({ from })` or `restart({ from })`, with this build of the game only. */
   checkpoint(): Promise<Uint8Array> {
-    return this.#control('checkpoint', () => this.connection.call('checkpoint'));
+    return this.#control('checkpoint', () => this.playback.connection.call('checkpoint'));
   }
 
   /** @internal What `observe` would return if these came next, before the tick's rules. */
   preview(actions: readonly Action[]): Promise<unknown> {
-    return this.#control('preview', () => this.connection.call('preview', actions));
+    return this.#control('preview', () => this.playback.connection.call('preview', actions));
   }
 }

@@ -4,7 +4,6 @@ import { GameError, UsageError } from '../../kernel/data/errors.js';
 import { describe } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
 import { type InputChange, InputQueue, type StampedChange } from '../../kernel/input/input-queue.js';
-import { resumeTimeline, writeCheckpoint } from '../../kernel/tape/checkpoint.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { timelineFromTape } from '../../kernel/tape/play.js';
 import { readTape } from '../../kernel/tape/read.js';
@@ -26,6 +25,9 @@ interface OpenRun {
   readonly play: LocalPlay;
   readonly marks: Map<number, Mark>;
 }
+
+/** Their compression is a tenth of a small game's download, so only a page that uses them gets it. */
+const loadCheckpoints = () => import('../../kernel/tape/checkpoint.js');
 
 export class Host extends BaseHost {
   #open: OpenRun | undefined;
@@ -49,7 +51,8 @@ export class Host extends BaseHost {
       const tape = options.tape === undefined ? undefined : readTape(options.tape, loaded.game);
       // Live play keeps only its start. The first seek raises the budget.
       const history = { keep: 'keyframes', ...(!tape && { budgetBytes: 0 }) } as const;
-      if (options.from) timeline = await resumeTimeline(loaded, options.from, history);
+      if (options.from)
+        timeline = await (await loadCheckpoints()).resumeTimeline(loaded, options.from, history);
       else if (tape) timeline = await timelineFromTape(loaded, tape, history);
       else timeline = await startTimeline(loaded, options, history);
       this.#queue ??= new InputQueue(loaded.game.codec);
@@ -152,7 +155,8 @@ export class Host extends BaseHost {
     if (mark && this.#open?.marks.delete(id)) this.#open.play.timeline.engine.release(mark.snapshot);
   }
 
-  checkpoint(): Uint8Array {
+  async checkpoint(): Promise<Uint8Array> {
+    const { writeCheckpoint } = await loadCheckpoints();
     return writeCheckpoint(this.timeline, this.#run.loaded);
   }
 

@@ -1,8 +1,9 @@
 /** A correction reruns up to three ticks, which must fit in one. */
 const HEAVY_SHARE = 1 / 4;
 const LIGHT_SHARE = 1 / 6;
-/** How many more slow replies than quick ones make a game heavy. Its first ticks, which run cold, do not. */
+/** The strain that makes a game heavy: eight slow replies, or three very slow ones. A cold first tick is not enough. */
 const PATIENCE = 8;
+const MAX_STRAIN_PER_REPLY = 3;
 const FIRST_RETRY = 120;
 
 /** Judges whether a game's ticks are too slow to rerun in time. */
@@ -14,8 +15,9 @@ export class LoadGauge {
 
   /** `share` is the part of a tick's time that running it took. */
   note(share: number): void {
-    const slow = share > (this.heavy ? LIGHT_SHARE : HEAVY_SHARE);
-    this.#strain = Math.max(0, Math.min(this.#retry, this.#strain + (slow ? 1 : -1)));
+    const excess = share / (this.heavy ? LIGHT_SHARE : HEAVY_SHARE);
+    const change = excess > 1 ? Math.min(excess * excess, MAX_STRAIN_PER_REPLY) : -1;
+    this.#strain = Math.max(0, Math.min(this.#retry, this.#strain + change));
     if (!this.heavy && this.#strain >= PATIENCE) {
       this.heavy = true;
       this.#strain = this.#retry;

@@ -9,8 +9,8 @@ export const MAX_CATCH_UP_SECONDS = 0.25;
 const USUAL_DELAY_TICKS = 2;
 /** How much the shown time may stretch while the delay adapts. */
 const MAX_SLEW = 0.02;
-/** The same, when poses must fall back to trailing. */
-const RETREAT_SLEW = 0.25;
+/** The same, when poses fall back to trailing. At half speed, the guesses already made last until they have. */
+const RETREAT_SLEW = 0.5;
 /** With longer frames than this, a guess would run too far ahead to be worth it. */
 const MAX_GUESSED_FRAME_TICKS = 4;
 /** The next frame may come this much later than the last ones did, and still find its poses. */
@@ -109,12 +109,17 @@ export class Pacer {
     this.shown = Math.max(this.shown, position - this.#delayTicks);
     this.present = Math.max(this.present, position - this.#poseDelayTicks);
     const frameTicks = Math.min(MAX_GUESSED_FRAME_TICKS, Math.max(elapsed, this.#frameTicks));
-    if (this.#poseDelayTicks < this.#delayTicks)
+    if (!this.#trails && this.#poseDelayTicks < this.#delayTicks)
       this.horizon = Math.max(
         this.horizon,
         Math.ceil(position + frameTicks * FRAME_MARGIN - this.#poseDelayTicks),
       );
     return this.tickAt(timeUs);
+  }
+
+  get #trails(): boolean {
+    if (this.fixedDelay !== undefined) return this.fixedDelay >= USUAL_DELAY_TICKS;
+    return this.#load.heavy || this.#frameTicks > MAX_GUESSED_FRAME_TICKS;
   }
 
   /** A reply is drawn one frame later, so a very slow display needs a longer delay. */
@@ -124,11 +129,7 @@ export class Pacer {
     const { fixedDelay } = this;
     const wanted = Math.max(USUAL_DELAY_TICKS, fixedDelay ?? 0, this.#frameTicks);
     this.#delayTicks = approach(this.#delayTicks, wanted, elapsed * MAX_SLEW);
-    const trails =
-      fixedDelay === undefined
-        ? this.#load.heavy || this.#frameTicks > MAX_GUESSED_FRAME_TICKS
-        : fixedDelay >= USUAL_DELAY_TICKS;
-    this.#poseDelayTicks = trails
+    this.#poseDelayTicks = this.#trails
       ? approach(this.#poseDelayTicks, this.#delayTicks, elapsed * RETREAT_SLEW)
       : approach(this.#poseDelayTicks, fixedDelay ?? 0, elapsed * MAX_SLEW);
   }

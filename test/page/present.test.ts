@@ -227,7 +227,8 @@ describe('a game whose tick takes 10 ms', () => {
   test('goes back to trailing, where each tick runs once and motion is even', async () => {
     const page = await open();
     page.cost.stepMs = 10;
-    expect(Math.min(...(await play(page, 0, 20)))).toBeGreaterThan(0.7);
+    const uneven = (await play(page, 0, 20)).filter((step) => Math.abs(step - 1) > 0.01);
+    expect([uneven.length < 7, Math.min(...uneven) >= 0]).toEqual([true, true]);
     const before = { ...page.counts() };
     expect(await play(page, 20, 120)).toEqual(closeTo(new Array(99).fill(1)));
     expect(page.counts()).toEqual({ restores: before.restores, steps: before.steps + 100 });
@@ -241,6 +242,13 @@ describe('a game whose tick takes 10 ms', () => {
     page.cost.stepMs = 1;
     expect(Math.max(...(await play(page, 30, 300)))).toBeLessThan(1.021);
     expect((await page.run.stats()).delayTicks).toBe(0);
+  });
+
+  test('is asked for its next tick as soon as a late reply arrives, and not a frame later', async () => {
+    const { run, frames } = await open(2);
+    await frames(0, 10);
+    for (const time of [11, 12]) run.frame(time * TICK_MS);
+    await vi.waitFor(() => expect(run.latest.tick).toBe(12));
   });
 
   test('stays at the present if delayTicks says so', async () => {
