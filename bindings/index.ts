@@ -11,6 +11,7 @@ export {
   describe,
   type Game,
   type GameDescription,
+  type LoadContext,
   type ObservedOf,
   type PartsOf,
   type WorldOf,

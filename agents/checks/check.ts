@@ -9,6 +9,7 @@ import type { Progress } from '../project/progress.js';
 import { type Divergence, runAmongNeighbours, runFromCheckpoints } from './disturbed-runs.js';
 import { mispredictOneTick, seededRandom } from './mispredict.js';
 import { errorField, type Outcome } from './outcome.js';
+import { findResourceChange } from './resources.js';
 import { resultOf } from './result.js';
 import { runStraight } from './straight-run.js';
 
@@ -37,7 +38,7 @@ const DISTURBED_RUNS = [
 function advise([first]: readonly Difference[]): string {
   if (first?.path === 'random')
     return 'Something draws a random number only on first use. three.js does so for every new object: make scratch objects at import, not in a cache';
-  return 'Something that the game remembers is outside the world, such as a module-level variable, a cache or a kept object. Move it into world.state';
+  return 'Something that the game remembers is outside the world, such as a module-level variable, a cache, a kept object or a resource that changes. Move it into world.state';
 }
 
 async function compareRuns(
@@ -105,6 +106,15 @@ async function compareRuns(
   }
   try {
     if (straight.error) return result([straight.error.message], errorField(straight.error));
+    const change = await findResourceChange(file, tape);
+    if (change)
+      return result(
+        [
+          `tick ${change.tick}: ${change.path} changed`,
+          'No snapshot holds what load returned, so a rollback would keep this change. Keep what changes in world.state or a buffer, and make scratch objects at import.',
+        ],
+        { firstMismatch: change.tick },
+      );
     for (let tick = 0; tick < tape.ticks; tick++, compared++) {
       // The page observes and a replay does not, so observing must make no difference.
       engine.observe();

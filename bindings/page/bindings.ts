@@ -1,6 +1,14 @@
 // Which keys and buttons drive which inputs. Bindings are plain JSON, so a game can store a player's choice.
 import { requireKnownKeys, show, UsageError } from '../../kernel/data/errors.js';
-import type { InputKind, InputSchema } from '../../kernel/input/input.js';
+import {
+  countValues,
+  type InputKind,
+  type InputSchema,
+  indexOfValue,
+  isSelector,
+  type Selector,
+  valueAt,
+} from '../../kernel/input/input.js';
 
 /**
  * A `KeyboardEvent.code` such as `KeyW`; `Mouse0` to `Mouse4`; `Pad0` to `Pad16`, in the standard gamepad's order;
@@ -12,7 +20,9 @@ type Sources = readonly Source[];
 export type Binding =
   | Sources
   | { readonly minus: Sources; readonly plus: Sources }
-  | { readonly [Way in 'left' | 'right' | 'up' | 'down']: Sources };
+  | { readonly [Way in 'left' | 'right' | 'up' | 'down']: Sources }
+  /** For an integer or a choice: what picks each value, and what goes to the `next` or the `previous` one. */
+  | { readonly [value: string]: Sources };
 
 /** By input name. */
 export type Bindings = Readonly<Record<string, Binding>>;
@@ -46,8 +56,24 @@ const NAMED_BUTTONS = new Map([
 ]);
 const DELTAS = [['MouseX'], ['MouseY'], ['Wheel']];
 
+const DIGITS = [...'1234567890'];
+
 export function sourcesOf(binding: Binding): Source[] {
   return Object.values(binding).flat();
+}
+
+/** Which value a key of a binding names, or -1. */
+export function indexOfKey(field: Selector, key: string): number {
+  return indexOfValue(field, field.kind === 'integer' ? Number.parseFloat(key) : key);
+}
+
+/** The number keys, and the shoulder buttons unless the game's buttons need them. */
+function selectorBinding(field: Selector, buttons: number): Binding {
+  const keys = DIGITS.slice(0, countValues(field)).map((digit, index) => [
+    valueAt(field, index),
+    [`Digit${digit}`],
+  ]);
+  return { ...(buttons <= 4 && { previous: ['Pad4'], next: ['Pad5'] }), ...Object.fromEntries(keys) };
 }
 
 /** Enough to play any game at once. Players after the first get only their gamepad. */
@@ -59,9 +85,16 @@ export function defaultBindings(schema: InputSchema, player: number): Bindings {
     button: [...BUTTONS],
     delta: [...DELTAS],
     angle: [],
+    integer: [],
+    choice: [],
   };
-  for (const { kind } of Object.values(schema))
-    if (kind === 'stick') spare.stick.push(...sticks.splice(0, 1));
+  const fields = Object.values(schema);
+  const selector = fields.find(isSelector);
+  if (selector)
+    spare[selector.kind].push(
+      selectorBinding(selector, fields.filter(({ kind }) => kind === 'button').length),
+    );
+  for (const { kind } of fields) if (kind === 'stick') spare.stick.push(...sticks.splice(0, 1));
   spare.axis = sticks.flatMap(({ left, right, up, down }) => [
     { minus: left, plus: right },
     { minus: down, plus: up },
@@ -89,12 +122,28 @@ export function defaultBindings(schema: InputSchema, player: number): Bindings {
   ) as Bindings;
 }
 
+function isList(value: unknown): boolean {
+  return Array.isArray(value) && value.every((source) => typeof source === 'string');
+}
+
+function checkSelectorBinding(name: string, field: Selector, binding: Binding): void {
+  const fits = ([key, sources]: [string, unknown]) =>
+    isList(sources) && (key === 'next' || key === 'previous' || indexOfKey(field, key) >= 0);
+  if (typeof binding !== 'object' || !binding || !Object.entries(binding).every(fits))
+    throw new UsageError(
+      `controls.${name} must give a list for some of its values, next or previous, such as { ${valueAt(field, 0)}: ['Digit1'], next: ['KeyE'] }, got ${show(binding)}`,
+    );
+}
+
 export function checkBindings(schema: InputSchema, bindings: Bindings): void {
   requireKnownKeys('input in controls', bindings, Object.keys(schema));
-  const isList = (value: unknown) =>
-    Array.isArray(value) && value.every((source) => typeof source === 'string');
   for (const [name, binding] of Object.entries(bindings)) {
-    const kind = schema[name]?.kind;
+    const field = schema[name];
+    if (isSelector(field)) {
+      checkSelectorBinding(name, field, binding);
+      continue;
+    }
+    const kind = field?.kind;
     const ways =
       kind === 'stick' ? ['left', 'right', 'up', 'down'] : kind === 'axis' ? ['minus', 'plus'] : [];
     if (kind === 'angle')

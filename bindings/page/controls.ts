@@ -1,17 +1,22 @@
 import { UsageError } from '../../kernel/data/errors.js';
 import { requirePlayer } from '../../kernel/input/actions.js';
 import {
+  countValues,
   InputCodec,
   type InputOf,
   type InputSchema,
   type InputValue,
   type InputValues,
+  indexOfValue,
+  isSelector,
+  valueAt,
 } from '../../kernel/input/input.js';
 import {
   type Binding,
   type Bindings,
   checkBindings,
   defaultBindings,
+  indexOfKey,
   type Source,
   sourcesOf,
 } from './bindings.js';
@@ -35,6 +40,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   #muted = false;
   readonly #schema: InputSchema;
   readonly #codec: InputCodec;
+  readonly #neutral: InputValues;
   readonly #emit: (timeMs: number, player: number, set: InputValues) => void;
   readonly #players: LocalPlayer[] = [];
   /** By source, with a gamepad's number after it. */
@@ -53,6 +59,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   ) {
     this.#schema = schema;
     this.#codec = new InputCodec(schema);
+    this.#neutral = this.#codec.unpack(this.#codec.neutral);
     this.#emit = emit;
     this.#listener = {
       level: (source, level, timeMs, pad) => this.#setLevel(source, level, timeMs, pad),
@@ -153,6 +160,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     }
     if (level !== before) {
       this.#levels.set(key, level);
+      if (level > 0.5 && before <= 0.5 && !this.#muted) this.#select(source, pad);
       this.#refresh(timeMs);
     }
     return (
@@ -162,6 +170,24 @@ export class Controls<Schema extends InputSchema = InputSchema> {
         Object.values(bindings).some((binding) => sourcesOf(binding).includes(source)),
       )
     );
+  }
+
+  /** Changes each integer and choice that this press is bound to. */
+  #select(source: Source, pad: number | undefined): void {
+    this.#players.forEach(({ bindings, held }, player) => {
+      if (pad !== undefined && pad !== player) return;
+      for (const [name, binding] of Object.entries(bindings)) {
+        const field = this.#schema[name];
+        if (!isSelector(field)) continue;
+        const [key] = Object.entries(binding).find(([, sources]) => sources.includes(source)) ?? [];
+        if (key === undefined) continue;
+        const named = indexOfKey(field, key);
+        const count = countValues(field);
+        const stepped =
+          indexOfValue(field, held.get(name) ?? this.#neutral[name]) + (key === 'next' ? 1 : count - 1);
+        held.set(name, valueAt(field, named >= 0 ? named : stepped % count));
+      }
+    });
   }
 
   #move(source: Source, amount: number, timeMs: number): void {
@@ -180,7 +206,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
       this.#muted ? 0 : Math.max(0, ...sources.map((source) => this.level(source, player)));
     const ways = (bindings[name] ?? {}) as Record<string, readonly Source[] | undefined>;
     if (kind === 'delta') return undefined;
-    if (kind === 'angle') return own;
+    if (kind === 'angle' || isSelector(this.#schema[name])) return own;
     if (kind === 'button') return own === true || strongest(bindings[name] as Source[] | undefined) > 0.5;
     if (kind === 'axis') return ((own as number) ?? 0) + strongest(ways.plus) - strongest(ways.minus);
     const [ownX = 0, ownY = 0] = (own ?? []) as readonly number[];
@@ -200,11 +226,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
       for (const name in this.#schema) {
         const value = this.#valueOf(name, local, player);
         const text = String(value);
-        if (
-          value === undefined ||
-          text === (local.sent.get(name) ?? (/^(0|0,0|false)$/.test(text) ? text : ''))
-        )
-          continue;
+        if (value === undefined || text === (local.sent.get(name) ?? String(this.#neutral[name]))) continue;
         local.sent.set(name, text);
         this.#emit(timeMs, player, { [name]: value });
       }

@@ -25,6 +25,11 @@ function same(a: unknown, b: unknown): boolean {
   );
 }
 
+function shortestTurn(from: number, to: number): number {
+  const turn = to - from;
+  return turn - 2 * Math.PI * Math.round(turn / (2 * Math.PI));
+}
+
 /** Whether a chart's value is, or lies within, a dotted state such as `alert.chasing`. */
 export function inState(value: StateValue | undefined, state: string): boolean {
   let rest = value;
@@ -111,14 +116,17 @@ export class EntityView implements EntityAppearance {
     return target;
   }
 
-  /** A column chosen in `start`, such as `'unit.hp'`. Floats are interpolated. 0 without the component. */
+  /** A column chosen in `start`, such as `'unit.hp'`. Floats and angles are interpolated. 0 without the component. */
   get(name: string): number {
     const column = this.#mirror.columns.get(name);
     if (!column)
       throw new UsageError(`the page does not get "${name}"; add it to start({ columns: ['${name}'] })`);
     const from = column.previous[this.slot] as number;
     const to = column.current[this.slot] as number;
-    return column.smooth && from !== to ? from + (to - from) * this.#mirror.columnAlpha : to;
+    const { columnAlpha } = this.#mirror;
+    if (from === to) return to;
+    if (column.type === 'angle') return to - shortestTurn(from, to) * (1 - columnAlpha);
+    return column.type?.startsWith('f') ? from + (to - from) * columnAlpha : to;
   }
 
   /** Its chart's state value. */

@@ -18,7 +18,7 @@ interface MirrorListener {
 }
 
 interface MirroredColumn {
-  readonly smooth: boolean;
+  readonly type: string | undefined;
   previous: Float64Array;
   current: Float64Array;
 }
@@ -50,9 +50,8 @@ export class Mirror {
     this.poses = new Poses(slots);
     this.#track = new PoseTrack(this.poses, this.spares);
     for (const [component, field] of columns) {
-      const smooth = game.components[component]?.[field]?.startsWith('f') ?? false;
       this.columns.set(`${component}.${field}`, {
-        smooth,
+        type: game.components[component]?.[field],
         previous: new Float64Array(slots),
         current: new Float64Array(slots),
       });

@@ -38,7 +38,7 @@ function explain(cause: unknown): string {
     cause instanceof TypeError &&
     /not extensible|read.?only|non-(writable|configurable)|Cannot delete/i.test(message);
   return wroteToFrozen
-    ? `${message}. Chart contexts, params, inputs and assets are frozen: build a new value, as in assign({ list: ({ context }) => [...context.list, item] })`
+    ? `${message}. Chart contexts, params, inputs, assets and resources are frozen: build a new value, as in assign({ list: ({ context }) => [...context.list, item] })`
     : message;
 }
 

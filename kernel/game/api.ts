@@ -1,7 +1,7 @@
 // What a game file may import from 'sametick'. A bundled game is handed exactly this.
 
 export { command } from '../input/actions.js';
-export { angle, axis, button, delta, stick } from '../input/input.js';
+export { angle, axis, button, choice, delta, integer, stick } from '../input/input.js';
 export { gltf, json } from '../world/assets.js';
 export { chartScope } from './chart-scope.js';
 export { defineGame } from './game.js';

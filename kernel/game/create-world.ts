@@ -112,6 +112,7 @@ export function createWorld(live: WorldState): World<AnyParts> {
       return live.tick;
     },
     dt: 1 / live.game.tickRate,
+    seed: live.seed,
     random: live.random,
     get state() {
       return live.state;
@@ -124,6 +125,9 @@ export function createWorld(live: WorldState): World<AnyParts> {
       return live.params;
     },
     assets: live.assets as never,
+    get resources() {
+      return live.resources;
+    },
 
     get players() {
       return players.roster.present;

@@ -89,8 +89,7 @@ export class Engine {
     assets: Readonly<Tree>,
     createPhysics: CreatePhysics | undefined,
   ) {
-    this.#live = new WorldState(game, start.params, assets, createPhysics);
-    this.#live.store.core.seedRandom(start.seed);
+    this.#live = new WorldState(game, start.seed, start.params, assets, createPhysics);
   }
 
   get tick(): number {
@@ -143,9 +142,28 @@ export class Engine {
     }
   }
 
+  async load(): Promise<void> {
+    const live = this.#live;
+    const { rules, loader, source } = this.game;
+    if (!rules.load) return;
+    const { core } = live.store;
+    const { seed, params, assets } = live;
+    // A stream of its own, so that what load draws does not move the world's.
+    core.seedRandom(-1 - seed);
+    try {
+      live.resources = await loader.run(
+        () => core.nextRandom(),
+        (random) => rules.load?.({ seed, params, assets: assets as never, random }),
+      );
+    } catch (error) {
+      throw new GameError(null, error, 'load', source);
+    }
+  }
+
   setUp(): void {
     const live = this.#live;
     const { rules } = this.game;
+    live.store.core.seedRandom(this.start.seed);
     live.settingUp = true;
     this.#write(() => {
       if (rules.state) {
@@ -232,9 +250,9 @@ export class Engine {
 
   /** Runs game code that may only read. */
   read<T>(reader: (world: World<AnyParts>) => T): T {
-    const { random, world, physics } = this.#live;
+    const { world, physics } = this.#live;
     try {
-      return sandboxed(random, () => reader(world));
+      return sandboxed(this.#live, () => reader(world));
     } catch (error) {
       throw new GameError(
         this.tick,
@@ -436,6 +454,6 @@ function finished(name: string, result: unknown): void {
   // Its late failure would only repeat this error.
   result.catch(() => {});
   throw new Error(
-    `${name} returned a promise, but a tick runs to its end at once; load files with \`assets\`, and wait with a chart's \`after\``,
+    `${name} returned a promise, but a tick runs to its end at once; load files with \`assets\`, start libraries in \`load\`, and wait with a chart's \`after\``,
   );
 }

@@ -3,6 +3,7 @@ import { GameError, UsageError } from '../data/errors.js';
 import { power } from '../data/maths.js';
 import * as api from './api.js';
 import { type Game, type GameSource, isGame } from './game.js';
+import { Loader } from './loader.js';
 import { exactMath, sandboxed } from './sandbox.js';
 
 /** A game file and all that it imports, bundled into one function. Each call is a fresh load. */
@@ -19,12 +20,13 @@ export function evaluateGame(factory: GameFactory, source: GameSource): Tree & {
   // Libraries draw ids at import. A fixed stream makes that harmless.
   let draws = 0;
   const random = () => (++draws * 0.6180339887498949) % 1;
+  const loader = new Loader();
   try {
-    sandboxed(random, () => factory(exports, () => api, exactMath(), power));
+    sandboxed({ random, timeMs: 0 }, () => factory(exports, () => api, exactMath(loader.random), power));
   } catch (error) {
     throw new GameError(null, error, 'loading the game', source);
   }
   if (!isGame(exports.default))
     throw new UsageError('a game file must end with `export default defineGame({ ... })`');
-  return { ...exports, default: { ...exports.default, source } };
+  return { ...exports, default: { ...exports.default, source, loader } };
 }

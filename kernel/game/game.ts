@@ -17,13 +17,24 @@ import {
   readJson,
 } from '../input/actions.js';
 import { InputCodec, type InputSchema } from '../input/input.js';
-import type { AssetSchema, Vec3 } from '../world/assets.js';
+import type { AssetSchema, AssetsOf, Vec3 } from '../world/assets.js';
 import { type ComponentSchema, checkComponents } from '../world/components.js';
 import type { ChartSchema, Entity, Part, Parts } from '../world/world.js';
+import { Loader } from './loader.js';
 import { checkPredict, type Predict } from './predict.js';
 import type { World } from './world.js';
 
 export type PhysicsFlavour = 'simd' | 'scalar';
+
+/** What `load` is given. */
+export interface LoadContext<P extends Parts = Parts> {
+  readonly seed: number;
+  /** Those that the run starts with. */
+  readonly params: Readonly<Part<P, 'params'>>;
+  readonly assets: AssetsOf<Part<P, 'assets'>>;
+  /** In [0, 1), from the seed. It works until `load` ends. */
+  random(): number;
+}
 
 export interface Rules<P extends Parts, Observed> {
   name: string;
@@ -85,7 +96,12 @@ export type AnyParts = Required<Parts> & { params: Tree; state: unknown };
 
 export interface Game<P extends Parts = AnyParts, Observed = unknown> extends GameDescription {
   /** @internal */
-  readonly rules: Rules<AnyParts, unknown> & { state?(): unknown };
+  readonly rules: Rules<AnyParts, unknown> & {
+    state?(): unknown;
+    load?(context: LoadContext<AnyParts>): unknown;
+  };
+  /** @internal */
+  readonly loader: Loader;
   /** @internal */
   readonly codec: InputCodec;
   /** @internal */
@@ -123,7 +139,7 @@ function checkFunction(name: string, value: unknown): void {
   if (typeof value !== 'function') throw new UsageError(`${name} must be a function, got ${show(value)}`);
   if (value.constructor.name !== 'Function')
     throw new UsageError(
-      `${name} must not be async or a generator: a tick runs to its end at once. Load files with \`assets\`, and wait with a chart's \`after\``,
+      `${name} must not be async or a generator: a tick runs to its end at once. Load files with \`assets\`, start libraries in \`load\`, and wait with a chart's \`after\``,
     );
 }
 
@@ -131,6 +147,7 @@ function build(definition: Tree): Game {
   requireKnownKeys('key in defineGame', requireObject('a game', definition), [
     ...DATA_KEYS,
     ...FUNCTION_KEYS,
+    'load',
     'onCommand',
   ]);
   const rules = definition as unknown as Game['rules'];
@@ -149,6 +166,8 @@ function build(definition: Tree): Game {
     throw new UsageError(`physics must be 'simd', 'scalar' or false, got ${show(physics)}`);
   for (const key of FUNCTION_KEYS)
     if (key === 'tick' || definition[key] !== undefined) checkFunction(key, definition[key]);
+  if (rules.load !== undefined && typeof rules.load !== 'function')
+    throw new UsageError(`load must be a function, got ${show(rules.load)}`);
   requireKnownKeys('command in onCommand', onCommand, Object.keys(commands));
   for (const [key, declared] of Object.entries(commands)) {
     if (!declared?.args) throw new UsageError(`commands.${key} must be made by command()`);
@@ -168,6 +187,7 @@ function build(definition: Tree): Game {
     player: checkPlayerSchema(player),
     params: readJson('params', params),
     codec: new InputCodec(input),
+    loader: new Loader(),
     charts: new Map(Object.entries(charts).map(([key, machine]) => [key, prepareChart(key, machine)])),
   };
 }
@@ -185,6 +205,7 @@ export function defineGame<
   Assets extends AssetSchema = None,
   Observed = undefined,
   const Player extends PlayerSchema = None,
+  Resources extends object = None,
 >(
   definition: {
     input?: Input;
@@ -197,6 +218,13 @@ export function defineGame<
     components?: Components;
     charts?: Charts;
     assets?: Assets;
+    /**
+     * Runs before `setup`, once for each simulation, and may wait. What it returns is `world.resources`. Write it
+     * above the functions that use that, so that its type is known there.
+     */
+    load?(
+      context: LoadContext<NoInfer<{ params: Params; assets: Assets }>>,
+    ): Resources | Promise<Resources> | Promise<void> | void;
   } & Rules<
     NoInfer<{
       input: Input;
@@ -207,6 +235,7 @@ export function defineGame<
       components: Components;
       charts: Charts;
       assets: Assets;
+      resources: Resources;
     }>,
     Observed
   >,
@@ -220,6 +249,7 @@ export function defineGame<
     components: Components;
     charts: Charts;
     assets: Assets;
+    resources: Resources;
   },
   Observed
 > {

@@ -10,11 +10,19 @@ interface Patch {
   original?: unknown;
 }
 
-const USE_TICKS = 'use world.tick and world.dt';
+/** What stands behind `Math.random` and the clocks. */
+export interface Sources {
+  random(): number;
+  readonly timeMs: number;
+}
+
 const USE_CHARTS = "use a chart's `after`, or count ticks in world.state";
+/** A loop that waits for the clock would never end. */
+const MAX_CLOCK_READS = 5_000_000;
 
 let patches: Patch[] | undefined;
-let randomSource: (() => number) | undefined;
+let current: Sources | undefined;
+let clockReads = 0;
 
 function refuse(name: string, fix: string): () => never {
   return () => {
@@ -23,22 +31,29 @@ function refuse(name: string, fix: string): () => never {
 }
 
 function random(): number {
-  return randomSource ? randomSource() : Math.random();
+  return current ? current.random() : Math.random();
+}
+
+function now(): number {
+  if (current && ++clockReads > MAX_CLOCK_READS)
+    throw new Error(
+      `the clock was read ${MAX_CLOCK_READS} times in one tick, in which it stands still; limit the loop by a count, not by time`,
+    );
+  return current?.timeMs ?? 0;
 }
 
 function listPatches(): Patch[] {
   const host = globalThis as unknown as Record<string, Holder | undefined>;
-  const wallClock = refuse('new Date()', USE_TICKS);
-  const datesWithoutClock = new Proxy(Date, {
-    apply: wallClock,
+  const gameDate = new Proxy(Date, {
+    apply: refuse('Date()', 'use Date.now(), which gives game time'),
     construct: (target, args, subclass) =>
-      args.length > 0 ? Reflect.construct(target, args, subclass) : wallClock(),
+      Reflect.construct(target, args.length > 0 ? args : [now()], subclass),
   });
   const timers = ['setTimeout', 'setInterval', 'setImmediate', 'requestAnimationFrame', 'queueMicrotask'];
   const groups: [object | undefined, Holder][] = [
     [Math, { ...exactFunctions(), random }],
-    [Date, { now: refuse('Date.now()', USE_TICKS) }],
-    [host.performance, { now: refuse('performance.now()', USE_TICKS) }],
+    [Date, { now: () => Math.floor(now()) }],
+    [host.performance, { now }],
     [
       host.crypto,
       Object.fromEntries(
@@ -51,7 +66,7 @@ function listPatches(): Patch[] {
     [
       host,
       {
-        Date: datesWithoutClock,
+        Date: gameDate,
         ...Object.fromEntries(timers.map((name) => [name, refuse(`${name}()`, USE_CHARTS)])),
       },
     ],
@@ -63,26 +78,43 @@ function listPatches(): Patch[] {
   );
 }
 
-/** Runs `work` with exact maths, no clocks, and `source` behind `Math.random`. */
-export function sandboxed<T>(source: () => number, work: () => T): T {
-  const outer = randomSource;
-  patches ??= listPatches();
-  randomSource = source;
-  if (!outer)
-    for (const patch of patches) {
+function patched<T>(chosen: readonly Patch[], sources: Sources, work: () => T): T {
+  const outer = current;
+  current = sources;
+  if (!outer) {
+    clockReads = 0;
+    for (const patch of chosen) {
       patch.original = patch.holder[patch.key];
       patch.holder[patch.key] = patch.value;
     }
+  }
   try {
     return work();
   } finally {
-    randomSource = outer;
-    if (!outer) for (const patch of patches) patch.holder[patch.key] = patch.original;
+    current = outer;
+    if (!outer) for (const patch of chosen) patch.holder[patch.key] = patch.original;
   }
 }
 
-/** A `Math` that is exact whenever it is called. A bundled game sees this one. */
-export function exactMath(): Math {
+/** Runs `work` with exact maths and no timers, and with `sources` behind `Math.random` and the clocks. */
+export function sandboxed<T>(sources: Sources, work: () => T): T {
+  patches ??= listPatches();
+  return patched(patches, sources, work);
+}
+
+/** Patches only `Math`, for code that may start timers and I/O. */
+export function withExactMath<T>(random: () => number, work: () => T): T {
+  patches ??= listPatches();
+  const maths = patches.filter(({ holder }) => holder === (Math as object));
+  return patched(maths, { random, timeMs: 0 }, work);
+}
+
+/** A `Math` that is exact whenever it is called. A bundled game sees this one. `outside` draws outside the sandbox. */
+export function exactMath(outside: () => number): Math {
   const own = Object.getOwnPropertyNames(Math).map((key) => [key, (Math as unknown as Holder)[key]]);
-  return { ...Object.fromEntries(own), ...exactFunctions(), random };
+  return {
+    ...Object.fromEntries(own),
+    ...exactFunctions(),
+    random: () => (current ? current.random() : outside()),
+  };
 }

@@ -27,6 +27,8 @@ export interface GameEnding {
 
 export type CreatePhysics = (host: PhysicsHost) => Physics;
 
+const NO_RESOURCES = Object.freeze({});
+
 /** Wrappers and worlds that a game keeps from another simulation must not change this one. */
 let writing: WorldState | undefined;
 
@@ -40,6 +42,7 @@ export class WorldState implements PhysicsHost {
   readonly world: World<AnyParts>;
   tick = 0;
   state: unknown = {};
+  resources: object = NO_RESOURCES;
   ending: GameEnding | undefined;
   /** Emitted since they were last taken. */
   events: EmittedEvent[] = [];
@@ -47,6 +50,7 @@ export class WorldState implements PhysicsHost {
 
   constructor(
     readonly game: Game,
+    readonly seed: number,
     public params: Readonly<Tree>,
     readonly assets: Readonly<Tree>,
     createPhysics: CreatePhysics | undefined,
@@ -58,6 +62,11 @@ export class WorldState implements PhysicsHost {
     this.charts = new Charts(game.charts, game.tickRate, this);
     this.physics = createPhysics?.(this);
     this.world = createWorld(this);
+  }
+
+  /** Game time at the start of this tick. */
+  get timeMs(): number {
+    return (this.tick * 1000) / this.game.tickRate;
   }
 
   readonly random = (): number => {
@@ -93,7 +102,7 @@ export class WorldState implements PhysicsHost {
     const outer = writing;
     writing = this;
     try {
-      sandboxed(this.random, work);
+      sandboxed(this, work);
     } finally {
       writing = outer;
     }

@@ -40,12 +40,15 @@ export interface World<P extends Parts = Parts> {
   readonly tick: number;
   /** Seconds per tick. */
   readonly dt: number;
+  readonly seed: number;
   /** In [0, 1), from the seed. `Math.random` is the same stream. */
   random(): number;
 
   state: Part<P, 'state'>;
   readonly params: Readonly<Part<P, 'params'>>;
   readonly assets: AssetsOf<Part<P, 'assets'>>;
+  /** What `load` returned. No snapshot holds it, so the rules must not change it. */
+  readonly resources: Readonly<Part<P, 'resources'>>;
 
   /** The players present, in rising order. */
   readonly players: readonly number[];

@@ -1,5 +1,5 @@
 // The input schema: one description gives the types, the quantisation and the checks.
-import { requireObject, show, UsageError, unknownName } from '../data/errors.js';
+import { requireInteger, requireObject, show, UsageError, unknownName } from '../data/errors.js';
 
 interface Values {
   button: boolean;
@@ -7,35 +7,76 @@ interface Values {
   stick: readonly [x: number, y: number];
   angle: number;
   delta: number;
+  integer: number;
+  choice: string;
 }
 
 export type InputKind = keyof Values;
-export interface InputField<Kind extends InputKind = InputKind> {
+type PlainKind = Exclude<InputKind, 'integer' | 'choice'>;
+
+export interface PlainField<Kind extends PlainKind = PlainKind> {
   readonly kind: Kind;
 }
+export interface IntegerField {
+  readonly kind: 'integer';
+  readonly min: number;
+  readonly max: number;
+}
+export interface ChoiceField<Option extends string = string> {
+  readonly kind: 'choice';
+  readonly options: readonly Option[];
+}
+
+/** An input that has one of several values, and keeps it until another is picked. */
+export type Selector = IntegerField | ChoiceField;
+export type InputField = PlainField | Selector;
 export type InputSchema = Readonly<Record<string, InputField>>;
 export type InputValue = Values[InputKind];
-export type InputOf<Schema extends InputSchema> = {
-  readonly [Name in keyof Schema]: Values[Schema[Name]['kind']];
-};
+type ValueOf<Field extends InputField> =
+  Field extends ChoiceField<infer Option> ? Option : Values[Field['kind']];
+export type InputOf<Schema extends InputSchema> = { readonly [Name in keyof Schema]: ValueOf<Schema[Name]> };
 export type InputValues = Readonly<Record<string, InputValue>>;
 
-/** One player's input as whole numbers, in the schema's order; a stick takes two. Never changed once made. */
+/**
+ * One player's input as whole numbers, in the schema's order; a stick takes two. Neutral is all zeros.
+ * Never changed once made.
+ */
 export type PackedInput = readonly number[];
 
+const MAX_INTEGER = 1_000_000_000;
+
 /** Held or not. */
-export const button = (): InputField<'button'> => ({ kind: 'button' });
+export const button = (): PlainField<'button'> => ({ kind: 'button' });
 /** -1 to 1, in steps of 0.001. */
-export const axis = (): InputField<'axis'> => ({ kind: 'axis' });
+export const axis = (): PlainField<'axis'> => ({ kind: 'axis' });
 /** Two axes. Right is +x and down (towards the viewer) is +y, so that they map to three.js's x and z. */
-export const stick = (): InputField<'stick'> => ({ kind: 'stick' });
+export const stick = (): PlainField<'stick'> => ({ kind: 'stick' });
 /** Radians, wrapped to -π..π, in steps of 0.0001. */
-export const angle = (): InputField<'angle'> => ({ kind: 'angle' });
+export const angle = (): PlainField<'angle'> => ({ kind: 'angle' });
 /** Movement within one tick, such as a mouse's, in steps of 0.001. */
-export const delta = (): InputField<'delta'> => ({ kind: 'delta' });
+export const delta = (): PlainField<'delta'> => ({ kind: 'delta' });
+
+/** A whole number from `min` to `max`, both included. Neutral is the one nearest 0. */
+export function integer(min: number, max: number): IntegerField {
+  return {
+    kind: 'integer',
+    min: requireInteger("integer's min", min, -MAX_INTEGER, MAX_INTEGER),
+    max: requireInteger("integer's max", max, min, MAX_INTEGER),
+  };
+}
+
+/** One of these names. Neutral is the first. */
+export function choice<const Option extends string>(options: readonly Option[]): ChoiceField<Option> {
+  const names = new Set(Array.isArray(options) ? options.filter((option) => typeof option === 'string') : []);
+  if (names.size === 0 || names.size !== options.length)
+    throw new UsageError(
+      `choice needs a list of different names, such as ['stand', 'crouch'], got ${show(options)}`,
+    );
+  return { kind: 'choice', options: [...options] };
+}
 
 /** Steps per unit, and the largest packed magnitude. */
-export const INPUT_RANGES: Record<InputKind, { steps: number; most: number }> = {
+export const INPUT_RANGES: Record<PlainKind, { steps: number; most: number }> = {
   button: { steps: 1, most: 1 },
   axis: { steps: 1000, most: 1000 },
   stick: { steps: 1000, most: 1000 },
@@ -43,7 +84,7 @@ export const INPUT_RANGES: Record<InputKind, { steps: number; most: number }> = 
   delta: { steps: 1000, most: 1_000_000_000 },
 };
 
-const EXPECTED: Record<InputKind, string> = {
+const EXPECTED: Record<PlainKind, string> = {
   button: 'true or false',
   axis: 'a number from -1 to 1',
   stick: '[x, y], each from -1 to 1',
@@ -51,34 +92,119 @@ const EXPECTED: Record<InputKind, string> = {
   delta: 'a number from -1000000 to 1000000',
 };
 
-interface PackedField {
-  readonly name: string;
-  readonly kind: InputKind;
-  readonly offset: number;
+/** The least and the most that a packed value may be. */
+interface Bounds {
+  readonly least: number;
+  readonly most: number;
+}
+
+type PackedField = InputField & Bounds & { readonly name: string; readonly offset: number };
+
+export function isSelector(field: InputField | undefined): field is Selector {
+  return field?.kind === 'integer' || field?.kind === 'choice';
+}
+
+export function countValues(field: Selector): number {
+  return field.kind === 'choice' ? field.options.length : field.max - field.min + 1;
+}
+
+export function valueAt(field: Selector, index: number): string | number {
+  return field.kind === 'choice' ? (field.options[index] as string) : field.min + index;
+}
+
+/** -1 for a value that the field cannot have. */
+export function indexOfValue(field: Selector, value: unknown): number {
+  if (field.kind === 'choice') return field.options.indexOf(value as string);
+  const fits = Number.isInteger(value) && (value as number) >= field.min && (value as number) <= field.max;
+  return fits ? (value as number) - field.min : -1;
+}
+
+/** As a tape's `build` records it. */
+export function describeField(field: InputField): string {
+  if (field.kind === 'integer') return `integer ${field.min} to ${field.max}`;
+  return field.kind === 'choice' ? `choice of ${field.options.join(', ')}` : field.kind;
 }
 
 export function sameInput(a: PackedInput, b: PackedInput): boolean {
   return a === b || a.every((value, index) => value === b[index]);
 }
 
+/** A schema may come from a file, so its fields are made again. */
+function checkField(name: string, field: InputField): InputField {
+  if (field?.kind === 'integer') return integer(field.min, field.max);
+  if (field?.kind === 'choice') return choice(field.options);
+  if (Object.hasOwn(INPUT_RANGES, field?.kind)) return field;
+  throw new UsageError(
+    `input ${show(name)} must be button(), axis(), stick(), angle(), delta(), integer() or choice()`,
+  );
+}
+
+/** A selector is packed as its distance from the neutral value. */
+function boundsOf(field: InputField): Bounds {
+  if (isSelector(field)) {
+    const last = countValues(field) - 1;
+    const neutral = field.kind === 'choice' ? 0 : Math.max(0, Math.min(last, -field.min));
+    return { least: 0 - neutral, most: last - neutral };
+  }
+  const { most } = INPUT_RANGES[field.kind];
+  return { least: field.kind === 'button' ? 0 : -most, most };
+}
+
+function refusal(field: PackedField, value: unknown): UsageError {
+  const expected = !isSelector(field)
+    ? EXPECTED[field.kind]
+    : field.kind === 'choice'
+      ? `one of ${field.options.map(show).join(', ')}`
+      : `a whole number from ${field.min} to ${field.max}`;
+  return new UsageError(`input ${show(field.name)} must be ${expected}, got ${show(value)}`);
+}
+
+function packField(field: PackedField, value: unknown, strict: boolean): number[] {
+  if (isSelector(field)) {
+    const index = indexOfValue(field, value);
+    if (index < 0) throw refusal(field, value);
+    return [index + field.least];
+  }
+  const { kind } = field;
+  const parts: unknown =
+    kind === 'stick' ? value : [kind === 'button' ? (typeof value === 'boolean' ? +value : null) : value];
+  const { steps, most } = INPUT_RANGES[kind];
+  const fits = (part: unknown) =>
+    Number.isFinite(part) && !(strict && kind !== 'angle' && Math.abs(part as number) * steps > most + 1);
+  if (!Array.isArray(parts) || parts.length !== (kind === 'stick' ? 2 : 1) || !parts.every(fits))
+    throw refusal(field, value);
+  return parts.map((part: number) => {
+    const turns =
+      kind === 'angle' && Math.abs(part) * steps > most + 0.5 ? Math.round(part / (2 * Math.PI)) : 0;
+    return Math.max(-most, Math.min(most, Math.round((part - turns * 2 * Math.PI) * steps))) | 0;
+  });
+}
+
+function unpackField(field: PackedField, packed: PackedInput): InputValue {
+  const first = packed[field.offset] as number;
+  if (isSelector(field)) return valueAt(field, first - field.least);
+  if (field.kind === 'button') return first !== 0;
+  const { steps } = INPUT_RANGES[field.kind];
+  return field.kind === 'stick'
+    ? [first / steps, (packed[field.offset + 1] as number) / steps]
+    : first / steps;
+}
+
 export class InputCodec {
   readonly fields = new Map<string, PackedField>();
+  /** The field of each packed value. */
+  readonly layout: PackedField[] = [];
   readonly neutral: PackedInput;
-  /** For each packed value, the least and the most that it may be. */
-  readonly #bounds: { least: number; most: number }[] = [];
 
   constructor(schema: InputSchema) {
-    let offset = 0;
-    for (const [name, field] of Object.entries(schema)) {
-      if (!Object.hasOwn(INPUT_RANGES, field?.kind))
-        throw new UsageError(`input ${show(name)} must be button(), axis(), stick(), angle() or delta()`);
-      this.fields.set(name, { name, kind: field.kind, offset });
-      offset += field.kind === 'stick' ? 2 : 1;
-      const { most } = INPUT_RANGES[field.kind];
-      while (this.#bounds.length < offset)
-        this.#bounds.push({ least: field.kind === 'button' ? 0 : -most, most });
+    for (const [name, declared] of Object.entries(schema)) {
+      const checked = checkField(name, declared);
+      const field = { ...checked, ...boundsOf(checked), name, offset: this.layout.length };
+      this.fields.set(name, field);
+      this.layout.push(field);
+      if (field.kind === 'stick') this.layout.push(field);
     }
-    this.neutral = new Array<number>(offset).fill(0);
+    this.neutral = this.layout.map(() => 0);
   }
 
   field(name: string): PackedField {
@@ -89,7 +215,7 @@ export class InputCodec {
 
   /** Whether packed values from outside are all in range. */
   holds(packed: PackedInput): boolean {
-    return this.#bounds.every(
+    return this.layout.every(
       ({ least, most }, at) => (packed[at] as number) >= least && (packed[at] as number) <= most,
     );
   }
@@ -98,21 +224,10 @@ export class InputCodec {
   pack(values: unknown, base = this.neutral, strict = false): PackedInput {
     const packed = base.slice();
     for (const [name, value] of Object.entries(requireObject('an input', values))) {
-      const { kind, offset } = this.field(name);
+      const field = this.field(name);
       if (value === undefined) continue;
-      const parts: unknown =
-        kind === 'stick' ? value : [kind === 'button' ? (typeof value === 'boolean' ? +value : null) : value];
-      const { steps, most } = INPUT_RANGES[kind];
-      const fits = (part: unknown) =>
-        Number.isFinite(part) && !(strict && kind !== 'angle' && Math.abs(part as number) * steps > most + 1);
-      if (!Array.isArray(parts) || parts.length !== (kind === 'stick' ? 2 : 1) || !parts.every(fits))
-        throw new UsageError(`input ${show(name)} must be ${EXPECTED[kind]}, got ${show(value)}`);
-      parts.forEach((part: number, index) => {
-        const turns =
-          kind === 'angle' && Math.abs(part) * steps > most + 0.5 ? Math.round(part / (2 * Math.PI)) : 0;
-        packed[offset + index] =
-          Math.max(-most, Math.min(most, Math.round((part - turns * 2 * Math.PI) * steps))) | 0;
-      });
+      for (const [index, part] of packField(field, value, strict).entries())
+        packed[field.offset + index] = part;
     }
     return packed;
   }
@@ -120,24 +235,24 @@ export class InputCodec {
   /** Every field's value or, given `since`, those that changed. */
   unpack(packed: PackedInput, since?: PackedInput): Record<string, InputValue> {
     const values: Record<string, InputValue> = {};
-    for (const { name, kind, offset } of this.fields.values()) {
-      const last = kind === 'stick' ? offset + 1 : offset;
+    for (const field of this.fields.values()) {
+      const { offset } = field;
+      const last = field.kind === 'stick' ? offset + 1 : offset;
       if (since && since[offset] === packed[offset] && since[last] === packed[last]) continue;
-      const at = (index: number) => (packed[index] as number) / INPUT_RANGES[kind].steps;
-      values[name] =
-        kind === 'stick' ? [at(offset), at(last)] : kind === 'button' ? at(offset) !== 0 : at(offset);
+      values[field.name] = unpackField(field, packed);
     }
     return values;
   }
 
   /** Any input that a player could give, with a bias to the extremes that keys produce. */
   sample(random: () => number): PackedInput {
-    return [...this.fields.values()].flatMap(({ kind }) => {
-      if (kind === 'button') return [+(random() < 0.5)];
-      const most = kind === 'delta' ? 20 * INPUT_RANGES.delta.steps : INPUT_RANGES[kind].most;
-      const one = () =>
-        (random() < 0.5 ? (Math.floor(random() * 3) - 1) * most : Math.round((random() * 2 - 1) * most)) | 0;
-      return kind === 'stick' ? [one(), one()] : [one()];
+    return this.layout.map((field) => {
+      if (field.kind === 'button') return +(random() < 0.5);
+      if (isSelector(field)) return field.least + Math.floor(random() * countValues(field));
+      const most = field.kind === 'delta' ? 20 * INPUT_RANGES.delta.steps : field.most;
+      return (
+        (random() < 0.5 ? (Math.floor(random() * 3) - 1) * most : Math.round((random() * 2 - 1) * most)) | 0
+      );
     });
   }
 }

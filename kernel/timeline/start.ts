@@ -9,6 +9,7 @@ import { MAX_PLAYERS } from '../data/limits.js';
 import { Engine, type Start } from '../game/engine.js';
 import { type AnyGame, type Game, isGame, type PhysicsFlavour } from '../game/game.js';
 import { type ActionRules, readParams, readPlayerData } from '../input/actions.js';
+import { describeField } from '../input/input.js';
 import type { PhysicsBuild } from '../physics/build.js';
 import type { Asset } from '../world/assets.js';
 import type { History } from './keyframes.js';
@@ -49,7 +50,9 @@ export async function load(game: AnyGame, platform: Platform): Promise<LoadedGam
     ...ENGINE,
     physics: physics?.flavour.digest ?? null,
     tickRate: game.tickRate,
-    input: Object.fromEntries(Object.entries(game.input).map(([name, { kind }]) => [name, kind])),
+    input: Object.fromEntries(
+      Object.entries(game.input).map(([name, field]) => [name, describeField(field)]),
+    ),
     game: game.source?.digest ?? null,
     assets: assets.length > 0 ? digest(assets.flat()) : null,
   };
@@ -66,7 +69,7 @@ export function readStart(game: ActionRules, { seed = 1, players = 1, params = {
   };
 }
 
-/** Runs setup. Each timeline decodes its own assets, because typed arrays cannot be frozen. */
+/** Runs load and setup. Each timeline decodes its own assets, because typed arrays cannot be frozen. */
 export async function startTimeline(
   { game, physics, assets }: LoadedGame,
   options: StartOptions,
@@ -76,6 +79,7 @@ export async function startTimeline(
   const decoded = freezeData(Object.fromEntries(assets.map(([name, bytes]) => [name, decodeData(bytes)])));
   const engine = new Engine(game, start, decoded, await physics?.reserve());
   try {
+    await engine.load();
     engine.setUp();
   } catch (error) {
     engine.dispose();

@@ -6,7 +6,10 @@ import { Query } from './query.js';
 import type { Store } from './store.js';
 import type { Entity } from './world.js';
 
-const ARRAYS = {
+/** An `angle` is an `f64` of radians, which the page interpolates the short way round. */
+type ColumnType = NumberType | 'angle';
+
+export const ARRAYS = {
   f32: Float32Array,
   f64: Float64Array,
   i8: Int8Array,
@@ -16,13 +19,14 @@ const ARRAYS = {
   i32: Int32Array,
   u32: Uint32Array,
   entity: Int32Array,
-} satisfies Record<NumberType, unknown>;
+  angle: Float64Array,
+} satisfies Record<ColumnType, unknown>;
 
-type Fields = Readonly<Record<string, NumberType>>;
+type Fields = Readonly<Record<string, ColumnType>>;
 export type ComponentSchema = Readonly<Record<string, Fields>>;
 export type FieldsOf<F> = { -readonly [Name in keyof F]: number };
 export type ColumnsOf<F> = {
-  readonly [Name in keyof F]: InstanceType<(typeof ARRAYS)[F[Name] & NumberType]>;
+  readonly [Name in keyof F]: InstanceType<(typeof ARRAYS)[F[Name] & ColumnType]>;
 };
 export type Column = InstanceType<(typeof ARRAYS)[NumberType]>;
 

@@ -23,6 +23,7 @@ export interface Parts {
   components?: ComponentSchema;
   charts?: ChartSchema;
   assets?: AssetSchema;
+  resources?: object;
 }
 
 export type Part<P extends Parts, Key extends keyof Parts> =

@@ -14,12 +14,14 @@ const CAUGHT_BY_CHECK = {
   'observe-writes': /^tick 25: state.count: 0 against 1/,
   'made-once': /^tick 100: state.count: 5 against 0[\s\S]*follows a checkpoint/,
   'seeded-in-setup': /^tick 90: state.count: 0.\d+ against 0.\d+[\s\S]*another simulation/,
+  'changed-resource': /^tick 77: resources.map.cells\[1234\].open changed[\s\S]*No snapshot holds/,
+  'resource-with-memory': /^tick 60: state.count: 1 against \d+[\s\S]*a resource that changes/,
   'kept-wrapper': /^tick 40: RigidBody.wakeUp: .*rolled back.*keep the entity/,
 };
 const CAUGHT_BY_REPLAY = {
   'wrapper-in-state': /^tick 10: state.crate is a Rapier object/,
-  'wall-clock': /^tick 200: Date.now\(\) is not deterministic; use world.tick/,
-  'clock-at-import': /^loading the game: performance.now\(\) is not deterministic/,
+  'waits-for-clock': /^tick 200: the clock was read 5000000 times in one tick.*limit the loop by a count/,
+  'clock-in-load': /^tick 20: the game is not deterministic: two fresh runs differ \(state.count/,
   timer: /^tick 12: setTimeout\(\) is not deterministic/,
   'async-tick': /tick must not be async/,
   nan: /^tick 33: state.enemies\[1\].hp is NaN/,

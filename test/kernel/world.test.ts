@@ -217,9 +217,7 @@ describe('entities', () => {
 
 describe('while game code runs', () => {
   test.each([
-    [() => Date.now(), /Date.now\(\) is not deterministic; use world.tick/],
-    [() => new Date(), /new Date\(\) is not/],
-    [() => performance.now(), /performance.now\(\) is not/],
+    [() => Date(), /Date\(\) is not deterministic; use Date.now/],
     [() => setTimeout(() => {}), /use a chart's `after`/],
     [() => crypto.randomUUID(), /use world.random/],
     [() => Promise.resolve(), /returned a promise/],

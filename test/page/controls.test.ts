@@ -85,3 +85,42 @@ test('three fingers work the stick and two buttons at once', async () => {
   await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [points[1]] });
   expect(await tick()).toMatchObject({ move: [1, 0], jump: false, fire: true });
 });
+
+test('number keys pick an integer, which stays picked, and a choice can step', async () => {
+  const { page } = lab;
+  await page.evaluate(() => open({ controls: { stance: { next: ['KeyX'] } } }));
+  const after = (key) => page.keyboard.press(key).then(tick);
+  expect([
+    await tick(),
+    await after('Digit3'),
+    await after('Digit4'),
+    await after('KeyX'),
+    await after('KeyX'),
+  ]).toMatchObject([
+    { gear: 1, stance: 'stand' },
+    { gear: 3 },
+    { gear: 3 },
+    { gear: 3, stance: 'crouch' },
+    { stance: 'stand' },
+  ]);
+  await page.evaluate(() => run.input.set({ gear: 2 }));
+  expect((await tick()).gear).toBe(2);
+  await expect(page.evaluate(() => run.input.rebind({ gear: { 7: ['KeyZ'] } }))).rejects.toThrow(
+    'controls.gear must give a list for some of its values',
+  );
+});
+
+test('an angle column turns the short way round', async () => {
+  const yaws = await lab.page.evaluate(async () => {
+    await open({ columns: ['tank.yaw'] });
+    run.input.set({ aim: 3 });
+    await frames(6);
+    run.input.set({ aim: -3 });
+    const seen = [];
+    await frames(24, 1000 / 240, () => seen.push(run.entity(1).get('tank.yaw')));
+    return seen;
+  });
+  expect([yaws[0], yaws.at(-1)]).toEqual([3, -3]);
+  expect(new Set(yaws).size).toBeGreaterThan(3);
+  expect(Math.max(...yaws.map(Math.cos))).toBeCloseTo(Math.cos(3));
+});

@@ -1,4 +1,4 @@
-import { angle, axis, button, command, defineGame, delta, stick } from 'sametick';
+import { angle, axis, button, choice, command, defineGame, delta, integer, stick } from 'sametick';
 import { createMachine } from 'xstate';
 
 const lamp = createMachine({
@@ -8,11 +8,20 @@ const lamp = createMachine({
 
 export default defineGame({
   name: 'lab',
-  input: { move: stick(), jump: button(), fire: button(), gas: axis(), aim: angle(), look: delta() },
+  input: {
+    move: stick(),
+    jump: button(),
+    fire: button(),
+    gas: axis(),
+    aim: angle(),
+    look: delta(),
+    gear: integer(1, 3),
+    stance: choice(['stand', 'crouch']),
+  },
   commands: { make: command({ kind: 'string' }), warp: command(), fail: command() },
   params: { level: 1 },
   state: () => ({ jumps: 0, made: [] }),
-  components: { tank: { fuel: 'f32', shots: 'i32' } },
+  components: { tank: { fuel: 'f32', shots: 'i32', yaw: 'angle' } },
   charts: { lamp },
   setup(world) {
     const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
@@ -39,7 +48,11 @@ export default defineGame({
     },
   },
   tick(world) {
-    Object.assign(world.get(1, 'tank'), { fuel: world.tick + 1, shots: world.tick + 1 });
+    Object.assign(world.get(1, 'tank'), {
+      fuel: world.tick + 1,
+      shots: world.tick + 1,
+      yaw: world.input(0).aim,
+    });
     if (!world.pressed(0, 'jump')) return;
     world.emit('jump', { count: ++world.state.jumps });
     world.despawn(world.state.made.shift() ?? 0);

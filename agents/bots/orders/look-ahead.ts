@@ -1,7 +1,7 @@
 // Steers any game with no knowledge of its rules: each input is tried on a snapshot, and the best one is taken.
 import { type Point, RETRY } from '../../../bindings/test-hooks/status.js';
 import { GameError } from '../../../kernel/data/errors.js';
-import type { InputValues } from '../../../kernel/input/input.js';
+import { countValues, type InputValues, isSelector, valueAt } from '../../../kernel/input/input.js';
 import type { Sim } from '../../../kernel/sim.js';
 import { gameOf, statusIn } from '../playing.js';
 
@@ -30,13 +30,27 @@ function directions(sim: Sim, [towardX, towardZ]: readonly [number, number]): In
   );
 }
 
+/** The first few buttons, and the first few values of integers and choices: a crouch may be the way through. */
+function extras(sim: Sim): InputValues[] {
+  const fields = [...gameOf(sim).codec.fields.values()];
+  const buttons = fields.filter(({ kind, name }) => kind === 'button' && name !== RETRY);
+  const selections = fields.flatMap((field) =>
+    isSelector(field)
+      ? [1, 2]
+          .filter((index) => index < countValues(field))
+          .map((index) => ({ [field.name]: valueAt(field, index) }))
+      : [],
+  );
+  return [...buttons.slice(0, 3).map(({ name }) => ({ [name]: true })), ...selections.slice(0, 3)];
+}
+
 /** The input that brings `cost` lowest, soonest. A trial that reaches a cost of 0 stops there. */
 export function lookAhead(
   sim: Sim,
   toward: readonly [x: number, z: number],
   cost: (player: Point) => number,
 ): InputValues {
-  const { tickRate, codec } = gameOf(sim);
+  const { tickRate } = gameOf(sim);
   const stride = Math.ceil(COMMIT_SECONDS * tickRate);
   const looks = Math.ceil(HORIZON_SECONDS / COMMIT_SECONDS);
   const snapshot = sim.save();
@@ -71,12 +85,9 @@ export function lookAhead(
     };
     const ways = directions(sim, toward);
     for (const input of ways) consider(input, 0);
-    const buttons = [...codec.fields.values()].filter(
-      ({ kind, name }) => kind === 'button' && name !== RETRY,
-    );
     // Straight on as well, since a jump is often what makes that way the best.
     for (const way of new Set([best.input, ways[1] ?? {}]))
-      for (const { name } of buttons.slice(0, 3)) consider({ ...way, [name]: true }, PRESS);
+      for (const extra of extras(sim)) consider({ ...way, ...extra }, PRESS);
     return best.input;
   } finally {
     snapshot.release();

@@ -27,7 +27,7 @@ export function createPanel(): {
       document.title = run.game.name;
       const keys = Object.entries(run.input.bindings()).map(([name, binding]) => {
         const names = sourcesOf(binding).filter((source) => !/^Pad|Stick|^Arrow/.test(source));
-        return `${name}: ${names.map((source) => source.replace('Key', '')).join(' ')}`;
+        return `${name}: ${names.map((source) => source.replace(/^Key|^Digit/, '')).join(' ')}`;
       });
       help.textContent = `${keys.join('   ')}\n${more}`;
     },

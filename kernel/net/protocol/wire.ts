@@ -3,7 +3,7 @@ import { strFromU8, strToU8 } from 'fflate';
 import type { Build } from '../../data/build-info.js';
 import { ByteQueue, type ByteReader } from '../../data/bytes.js';
 import { isPlainObject, type Tree } from '../../data/data.js';
-import { INPUT_RANGES, type InputCodec, type PackedInput } from '../../input/input.js';
+import type { InputCodec, InputKind, PackedInput } from '../../input/input.js';
 import type { TickEntry } from '../../input/log.js';
 import { ProtocolError } from './link.js';
 
@@ -128,13 +128,11 @@ export type Inputs = TickEntry['inputs'];
 
 /** Inputs as differences: a bit for each value, in groups of eight, and for each changed one that is no button, its change. */
 export class InputWire {
-  readonly #kinds: (keyof typeof INPUT_RANGES)[];
+  readonly #kinds: InputKind[];
   readonly #hasDelta: boolean;
 
   constructor(readonly codec: InputCodec) {
-    this.#kinds = [...codec.fields.values()].flatMap(({ kind }) =>
-      kind === 'stick' ? [kind, kind] : [kind],
-    );
+    this.#kinds = codec.layout.map(({ kind }) => kind);
     this.#hasDelta = this.#kinds.includes('delta');
   }
 
@@ -161,12 +159,12 @@ export class InputWire {
 
   read(reader: ByteReader, before: PackedInput, firstChanges?: number): PackedInput {
     let changed = 0;
-    return this.#kinds.map((kind, at) => {
+    return this.codec.layout.map(({ kind, least, most }, at) => {
       const old = before[at] as number;
       if (at % 8 === 0) changed = at === 0 && firstChanges !== undefined ? firstChanges : reader.byte();
       if ((changed & (1 << (at % 8))) === 0) return old;
       const value = kind === 'button' ? 1 - old : old + reader.int();
-      if (Math.abs(value) > INPUT_RANGES[kind].most) throw new ProtocolError('an input is out of range');
+      if (value < least || value > most) throw new ProtocolError('an input is out of range');
       return value | 0;
     });
   }
