@@ -1,12 +1,16 @@
 // Bundles a game file with all that it imports. Node and the worker run this same text.
-import { dirname, join, posix, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, join, posix, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import MagicString from 'magic-string';
 import { type Plugin, rolldown, type SourceMap } from 'rolldown';
+import { minifySync } from 'rolldown/utils';
 import { messageOf, UsageError } from '../../kernel/data/errors.js';
 import { digest } from '../../kernel/data/hasher.js';
 import { POWER, rewritePowers } from './exact-syntax.js';
 import { PACKAGE_ROOT, requireFile } from './files.js';
+import { builtInEnv, definitions, type Env, envNamesIn, wholeEnv } from './vite-config/env.js';
+import { importPlugins, resolveOptions } from './vite-config/imports.js';
+import { findSettings, type ViteSettings } from './vite-config/settings.js';
 
 /** The parameters of the function whose body a bundle is. See `GameFactory`. */
 export const FACTORY_PARAMETERS = ['exports', 'require', 'Math', POWER];
@@ -16,10 +20,14 @@ export interface GameBundle {
   readonly code: string;
   /** Its sources are absolute paths. */
   readonly map: SourceMap;
-  /** Of the sources' text, so it is the same on any machine. */
+  /** Of what the code does: comments, formatting, types and the project's place on disk do not count. */
   readonly digest: string;
   readonly exports: readonly string[];
   readonly sources: readonly string[];
+  /** The variables of `import.meta.env` that the project's own sources name. */
+  readonly env: Env;
+  /** It uses `import.meta.glob`, so a new file may become one of its sources. */
+  readonly globs: boolean;
 }
 
 const ASSET_URL = /new URL\(\s*(['"`])([^'"`$]+)\1\s*,\s*import\.meta\.url\s*,?\s*\)/g;
@@ -39,6 +47,8 @@ export function peerFallback(): Plugin {
   };
 }
 
+const pathFrom = (folder: string, path: string) => relative(folder, path).replaceAll('\\', '/');
+
 function gamePlugin(folder: string, texts: Map<string, string>): Plugin {
   return {
     name: 'sametick:game',
@@ -54,7 +64,7 @@ function gamePlugin(folder: string, texts: Map<string, string>): Plugin {
     transform(code, id) {
       texts.set(id, code);
       if (!code.includes('import.meta.url')) return null;
-      const fromGame = relative(folder, dirname(id)).replaceAll('\\', '/');
+      const fromGame = pathFrom(folder, dirname(id));
       const text = new MagicString(code).replace(ASSET_URL, (_, _quote, path: string) =>
         JSON.stringify(posix.join(fromGame, decodeURI(path))),
       );
@@ -69,9 +79,13 @@ function gamePlugin(folder: string, texts: Map<string, string>): Plugin {
   };
 }
 
-export async function bundleGame(path: string): Promise<GameBundle> {
-  await requireFile(path);
-  const file = resolve(path);
+function digestCode(code: string): string {
+  const minified = minifySync('game.cjs', code, { compress: true, mangle: false });
+  if (minified.errors[0]) throw new Error(minified.errors[0].message);
+  return digest([minified.code]);
+}
+
+async function bundleWith(file: string, settings: ViteSettings, env: Env) {
   const folder = dirname(file);
   const texts = new Map<string, string>();
   const build = await rolldown({
@@ -79,9 +93,13 @@ export async function bundleGame(path: string): Promise<GameBundle> {
     cwd: folder,
     external: ['sametick'],
     platform: 'neutral',
-    resolve: { mainFields: ['module', 'main'] },
-    transform: { define: { 'process.env.NODE_ENV': '"production"' } },
-    plugins: [gamePlugin(folder, texts), peerFallback()],
+    resolve: resolveOptions(settings),
+    transform: { define: definitions(settings, env) },
+    plugins: [
+      gamePlugin(folder, texts),
+      await importPlugins(settings, (asset) => pathFrom(folder, asset)),
+      peerFallback(),
+    ],
     onLog(_level, { code, exporter, id }) {
       if (code === 'UNRESOLVED_IMPORT')
         throw new Error(`${relative('.', id ?? file)} imports "${exporter}", which is not installed`);
@@ -99,14 +117,38 @@ export async function bundleGame(path: string): Promise<GameBundle> {
       sourcemap: 'hidden',
       sourcemapPathTransform: (source) => resolve(folder, source),
     });
-    const [{ code, map, exports }] = output;
-    const sources = [...texts.keys()].filter((id) => !id.startsWith('\0'));
-    const digests = sources.map((id) => digest([(texts.get(id) as string).replace(/^\uFEFF|\r/g, '')]));
-    return { file, code, map: map as SourceMap, digest: digest(digests.sort()), exports, sources };
+    return { chunk: output[0], texts, env };
+  } finally {
+    await build.close();
+  }
+}
+
+/** The Vite plugin passes `settings`. Other hosts find them from the game file. */
+export async function bundleGame(path: string, settings?: ViteSettings): Promise<GameBundle> {
+  await requireFile(path);
+  const file = resolve(path);
+  const project = settings ?? (await findSettings(file));
+  try {
+    let built = await bundleWith(file, project, builtInEnv(project));
+    // Reading `.env` files loads Vite, which only a game that names one of their variables should wait for.
+    if ([...built.texts.values()].flatMap(envNamesIn).some((name) => !(name in built.env)))
+      built = await bundleWith(file, project, await wholeEnv(project));
+    const { chunk, texts, env } = built;
+    const ownTexts = [...texts].filter(([id]) => !id.includes('node_modules')).map(([, text]) => text);
+    const named = ownTexts.flatMap(envNamesIn).filter((name) => name !== '*');
+    const files = [...texts.keys()].filter(isAbsolute).map((id) => id.replace(/\?\w+$/, ''));
+    return {
+      file,
+      code: chunk.code,
+      map: chunk.map as SourceMap,
+      digest: digestCode(chunk.code),
+      exports: chunk.exports,
+      sources: [...new Set(files)],
+      env: Object.fromEntries(named.map((name) => [name, env[name]])),
+      globs: ownTexts.some((text) => text.includes('import.meta.glob')),
+    };
   } catch (error) {
     const [first = error] = (error as { errors?: unknown[] }).errors ?? [];
     throw new UsageError(`cannot build ${path}: ${stripVTControlCharacters(messageOf(first)).trim()}`);
-  } finally {
-    await build.close();
   }
 }

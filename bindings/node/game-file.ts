@@ -12,6 +12,7 @@ import { mapStack } from '../source-maps/stack.js';
 import { bakeAsset } from './assets.js';
 import { bundleGame, FACTORY_PARAMETERS, type GameBundle } from './bundle.js';
 import { platform } from './platform.js';
+import type { ViteSettings } from './vite-config/settings.js';
 
 /** A game file, bundled once and ready to be loaded afresh any number of times. */
 export class GameFile {
@@ -41,8 +42,8 @@ export class GameFile {
     this.game = this.evaluate().default;
   }
 
-  static async open(path: string): Promise<GameFile> {
-    const bundle = await bundleGame(path);
+  static async open(path: string, settings?: ViteSettings): Promise<GameFile> {
+    const bundle = await bundleGame(path, settings);
     try {
       return new GameFile(bundle);
     } catch (error) {

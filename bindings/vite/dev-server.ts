@@ -1,7 +1,7 @@
 // The plugin's part in `vite dev`.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { relative } from 'node:path';
-import { type EnvironmentModuleNode, normalizePath, type ViteDevServer } from 'vite';
+import { type EnvironmentModuleNode, type HotUpdateOptions, normalizePath, type ViteDevServer } from 'vite';
 import { messageOf } from '../../kernel/data/errors.js';
 import { ERROR_EVENT, SAVE_ROUTE } from '../devtools/protocol.js';
 import { STAND_INS } from './linked-game.js';
@@ -55,12 +55,12 @@ export class DevServer {
   }
 
   /** A game that does not build is reported, and the page plays on with the last one that did. */
-  async update(file: string, modules: EnvironmentModuleNode[]): Promise<EnvironmentModuleNode[] | undefined> {
+  async update({ file, type, modules }: HotUpdateOptions): Promise<EnvironmentModuleNode[] | undefined> {
     const { moduleGraph } = this.vite.environments.client;
     const linked = Object.values(STAND_INS).flatMap((path) => [
       ...(moduleGraph.getModulesByFile(path) ?? []),
     ]);
-    if (linked.length === 0 || !this.linker.dependsOn(file)) return undefined;
+    if (linked.length === 0 || !this.linker.dependsOn(file, type === 'create')) return undefined;
     for (const module of linked) moduleGraph.invalidateModule(module);
     await this.linker.open().catch((error: Error) => {
       throw Object.assign(new Error(error.message), {

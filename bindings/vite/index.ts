@@ -3,7 +3,9 @@ import { normalizePath, type Plugin, type ResolvedConfig, searchForWorkspaceRoot
 import { requireKnownKeys, UsageError } from '../../kernel/data/errors.js';
 import { findInexactPower } from '../node/exact-syntax.js';
 import { PACKAGE_ROOT } from '../node/files.js';
+import { READER } from '../node/vite-config/settings.js';
 import { DevServer } from './dev-server.js';
+import { isVitest, settingsFor, warnOfEnv } from './game-settings.js';
 import {
   extensionsModule,
   flavoursModule,
@@ -79,10 +81,7 @@ export function sametick(options: PluginOptions): Plugin {
         const testHooks = Boolean(server || config.mode === 'test' || options.conventions);
         return extensionsModule({ devtools, testHooks });
       }
-      const inNode =
-        id === linker.path &&
-        !query &&
-        (context?.ssr || (server && config.plugins.some(({ name }) => name === 'vitest')));
+      const inNode = id === linker.path && !query && (context?.ssr || (server && isVitest(config)));
       if (id !== STAND_INS.game && id !== STAND_INS.flavours && !inNode) return null;
       const file = await linker.open();
       for (const source of linker.files)
@@ -113,20 +112,24 @@ export function sametick(options: PluginOptions): Plugin {
       // Relative addresses work from any subpath.
       ...(command === 'build' && { base: given.base ?? './' }),
       build: { sourcemap: given.build?.sourcemap ?? true },
+      // A linked copy of this package may have its own, and hooks work with only one.
+      resolve: { dedupe: ['react', '@react-three/fiber'] },
       worker: { format: 'es', plugins: () => [link()] },
       optimizeDeps: { exclude: ['sametick'], include: PAGE_DEPENDENCIES.map((name) => `sametick > ${name}`) },
       server: { fs: { allow: [searchForWorkspaceRoot(resolve(given.root ?? '.')), PACKAGE_ROOT] } },
     }),
-    configResolved(resolved) {
+    async configResolved(resolved) {
+      if (resolved.plugins.some(({ name }) => name === READER)) return;
       config = resolved;
-      linker = new Linker(normalizePath(resolve(config.root, options.game)));
+      const path = normalizePath(resolve(config.root, options.game));
+      linker = new Linker(path, await settingsFor(path, config), (file) => warnOfEnv(file, config));
     },
     configureServer(vite) {
       server = new DevServer(vite, linker, resolve(config.root, options.tapes ?? 'tapes'));
     },
-    watchChange: (id) => linker.changed(id),
-    hotUpdate({ file, modules }) {
-      return this.environment.name === 'client' ? server?.update(file, modules) : undefined;
+    watchChange: (id, { event }) => linker.changed(id, event === 'create'),
+    hotUpdate(update) {
+      return this.environment.name === 'client' ? server?.update(update) : undefined;
     },
   };
 }

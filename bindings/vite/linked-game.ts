@@ -80,7 +80,7 @@ export const extensions = [${tools.map(({ value }) => value)}];`;
 export function nodeModule({ bundle }: GameFile): string {
   const named = bundle.exports.filter((name) => name !== 'default');
   return `import { GameFile } from ${text(own('node/game-file.js'))};
-const loaded = (await GameFile.open(${text(bundle.file)})).evaluate();
+const loaded = new GameFile(${text({ ...bundle, map: bundle.map.toString() })}).evaluate();
 export default loaded.default;
 export const { ${named} } = loaded;
 `;

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { normalizePath } from 'vite';
 import { assetFile } from '../node/assets.js';
 import { GameFile } from '../node/game-file.js';
+import type { ViteSettings } from '../node/vite-config/settings.js';
 
 /** The game file as it is on disk now. It is bundled again after each change to one of its files. */
 export class Linker {
@@ -13,7 +14,11 @@ export class Linker {
   #latest: Promise<unknown> = Promise.resolve();
   #broken = false;
 
-  constructor(readonly path: string) {}
+  constructor(
+    readonly path: string,
+    readonly settings: ViteSettings | undefined,
+    readonly onBuilt: (file: GameFile) => void,
+  ) {}
 
   open(): Promise<GameFile> {
     // Builds take turns, so that a slow one cannot finish after a newer one.
@@ -24,7 +29,7 @@ export class Linker {
 
   async #build(): Promise<GameFile> {
     try {
-      const file = await GameFile.open(this.path);
+      const file = await GameFile.open(this.path, this.settings);
       const { assets } = file.game;
       const assetFiles = Object.values(assets).map((asset) => assetFile(asset, dirname(this.path)));
       this.files = new Set([...file.bundle.sources, ...assetFiles].map(normalizePath));
@@ -32,6 +37,7 @@ export class Linker {
       for (const part of file.assetParts) this.files.add(normalizePath(part));
       this.working = file;
       this.#broken = false;
+      this.onBuilt(file);
       return file;
     } catch (error) {
       this.#broken = true;
@@ -39,12 +45,12 @@ export class Linker {
     }
   }
 
-  /** Any file may fix a broken build: one that it failed to import, for example. */
-  dependsOn(file: string): boolean {
-    return this.#broken || this.files.has(file);
+  /** Any file may fix a broken build: one that it failed to import, for example. A new one may match a glob. */
+  dependsOn(file: string, isNew: boolean): boolean {
+    return this.#broken || this.files.has(file) || (isNew && this.working?.bundle.globs === true);
   }
 
-  changed(file: string): void {
-    if (this.dependsOn(file)) this.#opened = undefined;
+  changed(file: string, isNew: boolean): void {
+    if (this.dependsOn(file, isNew)) this.#opened = undefined;
   }
 }
