@@ -186,7 +186,10 @@ test('only a configuration that cannot affect the game is left unloaded', () => 
 
 test('comments, formatting, types and the folder do not change the digest, and the rules do', async () => {
   const digestOf = async (name, rules) => {
-    const files = { 'src/rules.ts': rules, 'src/game.ts': gameOf("import { f } from './rules.js';", 'f(Math.random())') };
+    const files = {
+      'src/rules.ts': rules,
+      'src/game.ts': gameOf("import { f } from './rules.js';", 'f(Math.random())'),
+    };
     return (await bundleGame(project(name, files).game)).digest;
   };
   const rules = "export function f(x) { if (x > 0.5) return { a: `b\nc`, d: 'e' }; return [1000, x]; }";

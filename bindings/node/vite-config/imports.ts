@@ -1,9 +1,9 @@
 // Imports as Vite understands them: aliases, paths from the root, globs, `?raw`, and what the project's plugins provide.
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { InputOptions, Plugin, PluginContext } from 'rolldown';
 import { viteImportGlobPlugin } from 'rolldown/experimental';
 import type { Alias, ResolvedConfig } from 'vite';
-import { readText } from '../files.js';
 import type { ViteSettings } from './settings.js';
 
 const SCRIPT = /\.([cm]?[jt]sx?|json)(\?|$)/;
@@ -45,8 +45,10 @@ function queries(assetPath: (file: string) => string): Plugin {
       filter: { id: /\?(raw|url)$/ },
       async handler(id) {
         const file = id.slice(0, id.lastIndexOf('?'));
-        // A checkout with other line endings must hold the same game.
-        const text = id.endsWith('raw') ? (await readText(file)).replaceAll('\r\n', '\n') : assetPath(file);
+        // A file saved with a byte order mark or other line endings must hold the same game.
+        const text = id.endsWith('raw')
+          ? (await readFile(file, 'utf8')).replace(/^\uFEFF|\r(?=\n)/g, '')
+          : assetPath(file);
         return { code: `export default ${JSON.stringify(text)};`, moduleType: 'js' };
       },
     },

@@ -1,10 +1,10 @@
 // What a game takes from its project's Vite configuration. Every host reads it as `vite build` does, so all run one game.
 import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { ResolvedConfig } from 'vite';
 import { messageOf, UsageError } from '../../../kernel/data/errors.js';
-import { readText } from '../files.js';
 import { isPlainConfig } from './plain.js';
 
 export interface ViteSettings {
@@ -65,7 +65,8 @@ let lastLoad: Promise<unknown> = Promise.resolve();
 
 export async function readSettings(configFile: string): Promise<ViteSettings> {
   const mode = gameMode();
-  if (isPlainConfig(configFile, await readText(configFile))) return { root: dirname(configFile), mode };
+  if (isPlainConfig(configFile, await readFile(configFile, 'utf8')))
+    return { root: dirname(configFile), mode };
   const load = lastLoad.then(() => resolveForBuild(configFile, mode));
   lastLoad = load.catch(() => {});
   const config = await load;
