@@ -35,8 +35,8 @@ export async function sametickRoom(options: RoomOptions): Promise<new () => Room
       // A seat that is held for a dropped player is no place for a newcomer. `joinById` still finds a private room.
       let hidden = false;
       const listing = setInterval(() => {
-        if (hidden === match.isFull) return;
-        hidden = match.isFull;
+        if (hidden === match.lobby.isFull) return;
+        hidden = match.lobby.isFull;
         this.setPrivate(hidden).catch(() => {});
       }, LISTING_EVERY_MS);
       void hosted.finished

@@ -34,13 +34,13 @@ export class HostedMatch {
     const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '');
     this.#path = join(host.out, `${time}-${room.replace(/[^\w-]/g, '_')}-${randomName(2)}`);
     this.#tape = new TapeFile(`${this.#path}.tape`, match, (problem) => this.#log(problem));
-    match.id = randomName(8);
+    match.lobby.id = randomName(8);
     match.onDesync = (desync) => {
       if (this.#reports.length < MAX_REPORTS) this.#reports.push(this.#report(desync));
     };
     const { onJoin } = host.hooks;
     if (onJoin)
-      match.admit = ({ token, data, spectate }) =>
+      match.lobby.admit = ({ token, data, spectate }) =>
         askOnJoin(onJoin, { room, token, player: data, spectate }, match.game).catch((error) => {
           this.#log(`turned a client away: ${messageOf(error)}`);
           return endingOf(error);
@@ -120,7 +120,7 @@ export class HostedMatch {
         reason,
         result,
         ticks: match.tick,
-        players: match.admissions,
+        players: match.lobby.admissions,
         tape,
         tapeFile,
       };

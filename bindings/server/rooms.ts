@@ -143,7 +143,7 @@ export class Rooms {
   }
 
   /** A player who was away when the game ended is told its result, and not put in the room's next match. */
-  #remember({ id = '', ended, settings }: Match): void {
+  #remember({ lobby: { id = '' }, ended, settings }: Match): void {
     if (ended?.cause !== 'finished') return;
     this.#results.set(id, ended);
     setTimeout(() => this.#results.delete(id), settings.graceSeconds * 1000 + RESULT_MS).unref();

@@ -22,7 +22,7 @@ export interface ClaimedDesync {
   readonly state: Tree | null;
 }
 
-interface ConfirmedTick {
+export interface ConfirmedTick {
   readonly tick: number;
   readonly actions: readonly Action[];
   readonly inputs: wire.Inputs;
