@@ -40,6 +40,8 @@ export const NEVER_NEGATIVE = [
   'stiffness',
   'damping',
   'maxForce',
+  'prediction',
+  'targetDistance',
   'suspensionRestLength',
 ];
 

@@ -77,10 +77,9 @@ const checkLimit = expecting('a number', (value) => typeof value === 'number' &&
 const checkSign = expecting('at least 0', (value) => !isNegative(value));
 const checkNumbers: Check = (value) => findBadNumber(value);
 
-/** No setting of the world has a meaning below 0. */
-function checkOf({ name, type }: Parameter, kind: Kind): Check {
+function checkOf({ name, type }: Parameter): Check {
   const check = type === 'number' && MAY_BE_INFINITE.test(name) ? checkLimit : (CHECKS[type] ?? checkNumbers);
-  if (kind !== 'property' && !NEVER_NEGATIVE.includes(name)) return check;
+  if (!NEVER_NEGATIVE.includes(name)) return check;
   return (value, owner) => check(value, owner) ?? checkSign(value, owner);
 }
 
@@ -100,7 +99,7 @@ export function explainTrap(error: unknown, call: string): Error | undefined {
 function guard(instance: RapierInstance, call: string, method: Method, original: Callable): Callable {
   const { kind, parameters } = method;
   const name = call.slice(call.indexOf('.') + 1);
-  const checks = parameters.map((parameter) => checkOf(parameter, kind));
+  const checks = parameters.map(checkOf);
   const writes = WRITES.includes(kind);
   // Scene queries bring the search tree up to date by themselves.
   const readsContacts = SEARCHES.includes(kind) && name.includes('Pair');

@@ -2,8 +2,8 @@
 import { show } from '../../../data/errors.js';
 import type { Entity, Rapier } from '../../../world/world.js';
 import type { RapierNamespace } from '../../rapier/internals.js';
-import type { ControlledWorld } from '../controlled-world.js';
 import type { Controller } from './actor.js';
+import type { CharacterWorld } from './character-world.js';
 import { scale, type Vector, vector } from './geometry/vector.js';
 import { move } from './move.js';
 import { reshape } from './reshape.js';
@@ -47,7 +47,7 @@ export interface Character extends Rapier.KinematicCharacterController {
 
 export const CHARACTER_OPTIONS = ['offset', 'stepHeight', 'snapToGround', 'maxSlope', 'mass'] as const;
 
-export function createCharacter(physics: ControlledWorld, options: CharacterOptions): Controller {
+export function createCharacter(physics: CharacterWorld, options: CharacterOptions): Controller {
   for (const name of CHARACTER_OPTIONS) {
     const value = options[name];
     if (value !== undefined && !(typeof value === 'number' && value >= 0))
@@ -92,7 +92,7 @@ const contactOf = ({ entity, point, normal }: Touched): CharacterContact => ({
 const collisionsOf = ({ _state: { hits, ground } }: Controller) => (ground ? [...hits, ground] : hits);
 
 /** Rapier's own accessors report the last `move`, unless the game has called `computeColliderMovement` since. */
-function reportMoves(rapier: RapierNamespace, owner: () => ControlledWorld): void {
+function reportMoves(rapier: RapierNamespace, owner: () => CharacterWorld): void {
   const { prototype } = rapier.KinematicCharacterController;
   const {
     computeColliderMovement,
@@ -135,7 +135,7 @@ function reportMoves(rapier: RapierNamespace, owner: () => ControlledWorld): voi
   Object.assign(prototype, methods);
 }
 
-export function addCharacterHelpers(rapier: RapierNamespace, owner: () => ControlledWorld): void {
+export function addCharacterHelpers(rapier: RapierNamespace, owner: () => CharacterWorld): void {
   const { prototype } = rapier.KinematicCharacterController;
   const { up } = prototype;
   reportMoves(rapier, owner);

@@ -1,8 +1,8 @@
 import type { Hasher } from '../../../data/hasher.js';
 import type { Entity } from '../../../world/world.js';
 import type { Wrapper } from '../../rapier/internals.js';
-import type { ControlledWorld } from '../controlled-world.js';
 import { Actor, type Controller } from './actor.js';
+import type { CharacterWorld } from './character-world.js';
 import { Displacement } from './displace.js';
 import { length, minus } from './geometry/vector.js';
 import { Scene } from './scene.js';
@@ -17,7 +17,7 @@ export class Characters {
   /** Those from before a restore, whose figures are worth keeping. */
   #former = new Map<Entity, Actor>();
 
-  constructor(readonly physics: ControlledWorld) {
+  constructor(readonly physics: CharacterWorld) {
     this.scene = new Scene(physics, (entity) => this.#actors.has(entity));
   }
 

@@ -1,7 +1,7 @@
 // What characters read of colliders and bodies, straight from Rapier's heap, because a move reads dozens of fields.
 import { BODY, BODY_FIELDS, COLLIDER, COLLIDER_FIELDS, COLLIDER_SET } from '#generated/rapier-layout.js';
 import { pointerOf } from '../../rapier/internals.js';
-import type { ControlledWorld } from '../controlled-world.js';
+import type { CharacterWorld } from './character-world.js';
 import { type Transform, unitRotation, type Vector, vectorAt } from './geometry/vector.js';
 
 const FILTER_CONTACT_PAIRS = 1;
@@ -11,11 +11,11 @@ export const BODY_TYPE = { dynamic: 0, fixed: 1, byPosition: 2, byVelocity: 3 };
 
 /** Colliders and bodies are named by the index in their handles. */
 export class HeapReader {
-  readonly #physics: ControlledWorld;
+  readonly #physics: CharacterWorld;
   readonly #colliderSet: number;
   #floats = new Float32Array(0);
 
-  constructor(physics: ControlledWorld) {
+  constructor(physics: CharacterWorld) {
     this.#physics = physics;
     this.#colliderSet = pointerOf(physics.world.colliders.raw) >>> 2;
   }

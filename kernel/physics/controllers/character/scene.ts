@@ -3,7 +3,7 @@ import { SLOT_MASK } from '../../../data/limits.js';
 import type { Entity, Rapier } from '../../../world/world.js';
 import { lendTo } from '../../rapier/guards.js';
 import { indexOfHandle } from '../../rapier/internals.js';
-import type { ControlledWorld } from '../controlled-world.js';
+import type { CharacterWorld } from './character-world.js';
 import type { Bounds } from './geometry/bounds.js';
 import { piecesOf } from './geometry/pieces.js';
 import { compose, type Transform } from './geometry/vector.js';
@@ -24,7 +24,7 @@ export class Scene {
   readonly #strays = new Set<Entity>();
 
   constructor(
-    readonly physics: ControlledWorld,
+    readonly physics: CharacterWorld,
     readonly isCharacter: (entity: Entity) => boolean,
   ) {
     this.reader = new HeapReader(physics);
