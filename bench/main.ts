@@ -7,6 +7,7 @@ import { htmlReport } from './report.js';
 import { digits, figureRow, isMet, type Result, type Suite } from './result.js';
 import { browser } from './suites/browser.js';
 import { characters } from './suites/characters.js';
+import { culling } from './suites/culling.js';
 import { instances } from './suites/instances.js';
 import { latency, onlineLatency, refreshRates } from './suites/latency.js';
 import { logic } from './suites/logic.js';
@@ -30,6 +31,7 @@ const SUITES: Record<string, Suite> = {
   'online-latency': onlineLatency,
   smoothness,
   steps,
+  culling,
   commands,
 };
 const OUT = '.sametick/bench';

@@ -47,6 +47,28 @@ export function pile(count: number): Scene {
   };
 }
 
+/** Piles in a row, well apart. */
+export function piles(count: number, cubesEach: number): Scene {
+  const { cubes, fixed } = pile(cubesEach);
+  const offsets = Array.from({ length: count }, (_, index) => (index - Math.floor(count / 2)) * 30);
+  const shift = ([x, y, z]: Point, offset: number): Point => [x + offset, y, z];
+  const walls = fixed.filter((box) => box !== FLOOR);
+  return {
+    name: `${count} piles of ${cubesEach}`,
+    cubes: offsets.flatMap((offset) => cubes.map((at) => shift(at, offset))),
+    fixed: [
+      FLOOR,
+      ...offsets.flatMap((offset) => walls.map(({ at, half }) => ({ at: shift(at, offset), half }))),
+    ],
+  };
+}
+
+export const apart = (count: number): Scene => ({
+  name: `${count.toLocaleString('en')} apart`,
+  cubes: grid(count, Math.ceil(Math.sqrt(count)), 3, 0.6),
+  fixed: [FLOOR],
+});
+
 /** Spread out beside the cubes, touching nothing. */
 export function aside(count: number, y: number): Point[] {
   return grid(count, Math.ceil(Math.sqrt(count)), 2, y).map(([x, y, z]) => [x + 200, y, z]);

@@ -77,6 +77,8 @@ export const LAYOUT = {
   /** What characters read of a collider and a body. The tests in test/kernel/character fail if one is wrong. */
   COLLIDER_FIELDS: { hasParent: 0, poseOnBody: 4, parent: 12, hooks: 37, groups: 39, sensorByte: 208 },
   BODY_FIELDS: { nextPose: 8, center: 54, typeByte: 437 },
+  /** What culling reads and writes: four fields of a body, one of the islands and one of the integration parameters. */
+  CULLING: { secondsAtRest: 27, list: 32, placeInList: 33, extent: 61, awakeEpoch: 106, recycleDistance: 17 },
   SHAPE_VTABLE: { align: 2, computeAabb: 27 },
   /** A raw joint, before it is in a set. */
   JOINT: { start: 4, limits: 20, limitStride: 3, lockedAxesByte: 328, limitedAxesByte: 329 },

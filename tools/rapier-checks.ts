@@ -124,6 +124,25 @@ export function checkLayout({ rapier, exports }: RunningRapier, layout = LAYOUT)
   });
   expect('MANIFOLD.localNormal2', normals, [[0, 1, 0]]);
 
+  const { CULLING } = layout;
+  const lone = follow(start(world.bodies.raw) + BODY_SET.entries) + 6 * BODY_SET.stride + BODY_SET.body;
+  const list = follow(islands + ISLANDS.entries) + word(lone + CULLING.list) * ISLANDS.stride;
+  expect('CULLING.list', word(lone + CULLING.list), word(islands + ISLANDS.awake));
+  expect(
+    'CULLING.placeInList',
+    word(follow(list + ISLANDS.handles) + word(lone + CULLING.placeInList) * 2),
+    6,
+  );
+  expect('CULLING.extent', floats(lone + CULLING.extent, 1), [1]);
+  const epoch = word(islands + CULLING.awakeEpoch);
+  resting.setLinvel(anchor, true);
+  world.step();
+  expect('CULLING.awakeEpoch', word(islands + CULLING.awakeEpoch) > epoch, true);
+  resting.sleep();
+  expect('CULLING.secondsAtRest', floats(lone + CULLING.secondsAtRest, 1), [0.5]);
+  const recycling = start(world.integrationParameters.raw) + CULLING.recycleDistance;
+  expect('CULLING.recycleDistance', floats(recycling, 1), [Math.fround(0.05)]);
+
   const slider = rapier.JointData.prismatic(anchor, anchor, { x: 1, y: 0, z: 0 });
   const limited =
     start(Object.assign(slider, { limitsEnabled: true, limits: [-1, 2] }).intoRaw()) + JOINT.start;

@@ -159,7 +159,7 @@ export async function stock(scene: Scene): Promise<Entrant> {
   return game.entrant('stock', frame);
 }
 
-const simdGame = async (scene: Scene) =>
+export const simdGame = async (scene: Scene) =>
   new PlainGame(await freshRapier('@dimforge/rapier3d-simd-compat'), scene, false);
 
 export async function tunedByHand(scene: Scene): Promise<Entrant> {

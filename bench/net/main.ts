@@ -11,10 +11,23 @@ const { quick, seed } = parseArgs({
 }).values;
 const tag = await GameFile.open('test/net/games/tag.ts');
 const bump = await GameFile.open('test/net/games/bump.ts');
+const yard = await GameFile.open('test/net/games/yard.ts');
+
+/** Matches with physics cost several times as much, so they are one in this many. */
+const PHYSICS_EVERY = 10;
+const playBoth = async (firstSeed: number, count: number) => ({
+  matches: await playMatches(
+    'matches',
+    (each) => (each % PHYSICS_EVERY === 0 ? bump : tag),
+    firstSeed,
+    count,
+  ),
+  'culled matches': await playMatches('culled matches', () => yard, firstSeed, count),
+});
 
 const held =
   seed !== undefined
-    ? { matches: await playMatches(tag, bump, Number(seed), 1) }
+    ? await playBoth(Number(seed), 1)
     : {
         // First, while the heap is small: collecting the other parts' garbage would count as the server's time.
         'small rooms': await measureRooms(bump, quick ? 2 : 64, quick ? 1 : 5),
@@ -25,7 +38,7 @@ const held =
         ),
         bytes: await compareBytes(bump, quick ? 5 : 30),
         'long match': await measureLongMatch(await GameFile.open('test/net/games/duel.ts'), quick ? 2 : 240),
-        matches: await playMatches(tag, bump, 1, quick ? 20 : 1000),
+        ...(await playBoth(1, quick ? 20 : 1000)),
       };
 const missed = Object.entries(held).filter(([, ok]) => !ok);
 if (missed.length > 0) console.log(`Missed: ${missed.map(([name]) => name).join(', ')}`);

@@ -3,22 +3,23 @@ import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import type { GameFile } from '#dist/bindings/node/game-file.js';
 
 const TICKS = 480;
-/** Matches with physics cost several times as much, so they are one in this many. */
-const PHYSICS_EVERY = 10;
 
 /** Plays the matches of these seeds. Returns whether all held. */
 export async function playMatches(
-  tag: GameFile,
-  bump: GameFile,
+  title: string,
+  gameFor: (seed: number) => GameFile,
   firstSeed: number,
   count: number,
 ): Promise<boolean> {
   const totals = { held: 0, compared: 0, rollbacks: 0, cancelled: 0, reconnections: 0, joins: 0, leaves: 0 };
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
-    const [file, command] = seed % PHYSICS_EVERY === 0 ? [bump, undefined] : [tag, 'plant'];
+    const file = gameFor(seed);
+    const [command] = Object.keys(file.game.commands);
     const result = await simulateMatch(file, randomMatch(file.game, seed, TICKS, command));
     if (!result.ok)
-      console.log(`seed ${seed} fails (npm run bench:net -- --seed ${seed}): ${result.problems.join('; ')}`);
+      console.log(
+        `${file.game.name}, seed ${seed} fails (npm run bench:net -- --seed ${seed}): ${result.problems.join('; ')}`,
+      );
     const entries = (kind: string) => result.tape.inputs?.filter((entry) => kind in entry).length ?? 0;
     totals.held += +result.ok;
     totals.compared += result.compared;
@@ -32,7 +33,7 @@ export async function playMatches(
     totals.leaves += entries('leave');
   }
   const { held, compared, rollbacks, cancelled, reconnections, joins, leaves } = totals;
-  console.log(`${held} of ${count} matches agree with a straight replay, over ${compared} confirmed ticks`);
+  console.log(`${held} of ${count} ${title} agree with a straight replay, over ${compared} confirmed ticks`);
   console.log(
     `  ${rollbacks} rollbacks, ${cancelled} cancelled events, ${joins} joins, ${leaves} leaves, ${reconnections} reconnections`,
   );

@@ -15,6 +15,7 @@ import type { EntityAppearance } from '../world/entities.js';
 import type { Entity, Pose } from '../world/world.js';
 import { type Dump, dump } from './dump.js';
 import type { AnyParts, Game } from './game.js';
+import { surroundingsOf } from './predict.js';
 import { sandboxed } from './sandbox.js';
 import type { World } from './world.js';
 import { type CreatePhysics, type EmittedEvent, type GameEnding, WorldState } from './world-state.js';
@@ -195,6 +196,18 @@ export class Engine {
     });
   }
 
+  /** Leaves the bodies far from a player out of all steps until the next restore, and returns their entities. */
+  cull(player: number): Entity[] {
+    const { physics, world } = this.#live;
+    const { predict } = this.game.rules;
+    let far: Entity[] = [];
+    if (physics && predict)
+      this.#write(() => {
+        far = physics.culling.freeze(surroundingsOf(predict, world, player));
+      });
+    return far;
+  }
+
   requireWhole(): void {
     if (this.#failure)
       throw new UsageError(
@@ -229,10 +242,17 @@ export class Engine {
   /** Steps the physics and hashes the result, which is the state at the start of `tick`. */
   #settle(tick: number): void {
     const live = this.#live;
-    const { core, hasher, header, ids } = live.store;
+    const { core, ids } = live.store;
     live.physics?.step();
     const broken = core.settleMotion();
     if (broken !== 0) throw live.entities.notFinite(ids[broken] as number);
+    if (!live.physics?.culling.active) this.#hashState(tick);
+    live.tick = tick;
+  }
+
+  #hashState(tick: number): void {
+    const live = this.#live;
+    const { core, hasher, header } = live.store;
     hasher.begin();
     core.hashBytes(header.byteOffset, header.byteLength);
     live.components.hash();
@@ -245,7 +265,6 @@ export class Engine {
     if (live.ending) hashData(hasher, 'ending', live.ending);
     live.physics?.snapshots.hash(hasher);
     this.#hash = [hasher.flush().low, hasher.high];
-    live.tick = tick;
   }
 
   /** Runs game code that may only read. */
@@ -314,6 +333,7 @@ export class Engine {
   save(): EngineSnapshot {
     const { store, physics, tick, params, state, entities, charts } = this.#live;
     this.requireWhole();
+    if (physics?.culling.active) throw new UsageError('a culled tick is not exact, so it cannot be saved');
     const storeAt = physics?.heap.snapshotBytes ?? 0;
     const length = storeAt + store.snapshotBytes;
     const bytes = this.#pool.take(length);

@@ -7,6 +7,7 @@ import type { PhysicsHost } from './bodies/physics-world.js';
 import { Controllers } from './controllers/controllers.js';
 import { Corrections } from './corrections/corrections.js';
 import { checkBodySettings } from './corrections/settings.js';
+import { Culling } from './culling/culling.js';
 import type { Heap } from './heap/heap.js';
 import { checkCandidate, describeShape } from './limits.js';
 import { checkRotation } from './rapier/arguments.js';
@@ -55,6 +56,7 @@ export class Physics {
   readonly corrections: Corrections;
   readonly snapshots: PhysicsSnapshots;
   readonly motion: MotionReader;
+  readonly culling = new Culling(this);
   /** A bit for each `ShapeType` that a collider has ever had. */
   shapesMade = 0;
   /** The world, and its sets, phases and parameters. */
@@ -409,7 +411,7 @@ export class Physics {
         this.#stepInPlace();
       } else {
         this.controllers.beforeStep(this.world.timestep);
-        this.#stepPipeline(false);
+        this.culling.around(() => this.#stepPipeline(false));
       }
       if (this.#changedAppearances.size > 0) this.#changedAppearances.clear();
       this.instance.sweep();
@@ -420,6 +422,7 @@ export class Physics {
   abandonTick(): void {
     this.motion.forgetTouched();
     this.corrections.abandonTick();
+    this.culling.forget();
     this.#changedAppearances.clear();
     this.#trap = undefined;
     this.collisions.discardPending();

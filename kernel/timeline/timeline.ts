@@ -8,6 +8,7 @@ import type { Engine, EngineSnapshot } from '../game/engine.js';
 import type { Action } from '../input/actions.js';
 import type { PackedInput } from '../input/input.js';
 import { Log, type LogSnapshot } from '../input/log.js';
+import type { Culler } from './culler.js';
 import { EventLedger } from './events.js';
 import { type History, Keyframes } from './keyframes.js';
 
@@ -26,6 +27,8 @@ export class Timeline {
   /** How often the past has been restored, and how many ticks have been stepped in all. */
   readonly counts = { restores: 0, steps: 0 };
   readonly keyframes: Keyframes;
+  /** With one, ticks that are not confirmed leave far bodies out. They are neither hashed nor saved, and all run again. */
+  culler: Culler | undefined;
   /** The first tick whose entry changed after it ran. */
   #stale = Infinity;
   #confirmed = 0;
@@ -108,6 +111,7 @@ export class Timeline {
    * A run that can seek may take the promise back.
    */
   confirm(tick: number): void {
+    if (this.culler && tick > this.#confirmed) this.#invalidate(this.#confirmed);
     if (this.history.keep === 'keyframes') this.keyframes.guessFrom = tick;
     else this.#confirmed = Math.max(this.#confirmed, tick);
     this.#finalise();
@@ -147,14 +151,17 @@ export class Timeline {
   }
 
   #step(): void {
-    const { engine, tick } = this;
+    const { engine, tick, culler } = this;
     engine.requireWhole();
-    this.keyframes.offer(this.#confirmed);
+    if (!culler || tick <= this.#confirmed) this.keyframes.offer(this.#confirmed);
     this.log.extendTo(tick + 1);
-    engine.step(this.log.at(tick));
+    if (culler) culler.step(this.log.at(tick), this.#confirmed);
+    else engine.step(this.log.at(tick));
     this.counts.steps++;
-    this.hashes.set(tick * 2, engine.hash[0]);
-    this.hashes.set(tick * 2 + 1, engine.hash[1]);
+    if (!culler || tick < this.#confirmed) {
+      this.hashes.set(tick * 2, engine.hash[0]);
+      this.hashes.set(tick * 2 + 1, engine.hash[1]);
+    }
     const events = engine.takeEvents();
     if (tick >= this.#announced) this.events.record(tick, events, this.history.keep !== 'unconfirmed');
   }

@@ -3,6 +3,7 @@ import type { GameEvent } from '../../timeline/events.js';
 import { type ColumnName, type Cut, type Frames, type PoseFrame, Publisher } from '../../timeline/frames.js';
 import type { Feed } from '../../timeline/predictor.js';
 import type { Timeline } from '../../timeline/timeline.js';
+import { FarPoses } from './far-poses.js';
 import { Smoother } from './smoother.js';
 
 /** With this much waiting, the page is not drawing. It gets one frame for all the rest. */
@@ -14,6 +15,8 @@ export class FrameFeed implements Feed {
   #source:
     | { readonly timeline: Timeline; readonly publisher: Publisher; readonly smoother: Smoother }
     | undefined;
+  /** With culling, far entities are not drawn where the engine has them. */
+  #far: FarPoses | undefined;
   #ready: Frames = { frames: [], poses: [] };
   /** The tick of the last frame. A tick that runs again sends only its poses. */
   #published = 0;
@@ -36,13 +39,18 @@ export class FrameFeed implements Feed {
       publisher: new Publisher(engine, this.columns),
       smoother: new Smoother(engine),
     };
+    this.#far = timeline.culler && new FarPoses(timeline.culler);
     this.#firstId = this.#lastId;
     this.#cut = 'start';
   }
 
   /** The present tick has been run again, with other inputs in its past. */
   corrected(): void {
-    if (!this.#cut) this.#source?.smoother.corrected();
+    if (!this.#cut) this.#asDrawn(() => this.#source?.smoother.corrected());
+  }
+
+  #asDrawn<T>(read: () => T): T {
+    return this.#far ? this.#far.lend(read, this.#cut !== undefined) : read();
   }
 
   rewound(): void {
@@ -77,7 +85,9 @@ export class FrameFeed implements Feed {
   }
 
   #publishPoses(cut?: PoseFrame['cut']): void {
-    if (this.#source) this.#ready.poses.push(this.#source.smoother.apply(this.#source.publisher.poses(cut)));
+    if (!this.#source) return;
+    const { smoother, publisher } = this.#source;
+    this.#ready.poses.push(smoother.apply(this.#asDrawn(() => publisher.poses(cut))));
   }
 
   #publish(): void {

@@ -2,6 +2,7 @@
 // others hold theirs.
 import type { Action } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
+import { Culler } from '../../timeline/culler.js';
 import { Predictor } from '../../timeline/predictor.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import type { Inputs } from '../protocol/wire.js';
@@ -30,6 +31,8 @@ export class Replica {
     readonly player: number | null,
     readonly feed?: FrameFeed,
   ) {
+    if (player !== null && timeline.engine.game.rules.predict)
+      timeline.culler = new Culler(timeline.engine, player);
     this.predictor = new Predictor(timeline, feed);
     this.confirmed = this.#checked = this.firstTick = timeline.tick;
     this.confirmedInputs = timeline.engine.roster.inputs;

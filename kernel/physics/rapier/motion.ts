@@ -1,5 +1,5 @@
 // Reads bodies straight from Rapier's heap. Its getters call back into JavaScript for every float.
-import { BODY, BODY_SET, ISLANDS } from '#generated/rapier-layout.js';
+import { BODY, BODY_FIELDS, BODY_SET, ISLANDS } from '#generated/rapier-layout.js';
 import { SLOT_MASK } from '../../data/limits.js';
 import type { Table } from '../../data/table.js';
 import { MOTION, type Store } from '../../world/store.js';
@@ -46,12 +46,22 @@ export class MotionReader {
     return this.heap.bytes[this.address(index) * 4 + BODY.enabledByte] !== 0;
   }
 
+  bodyType(index: number): Rapier.RigidBodyType {
+    return this.heap.bytes[this.address(index) * 4 + BODY_FIELDS.typeByte] as number;
+  }
+
+  /** In words: the list of awake bodies, while there is one. */
+  awakeIsland(): number {
+    const { words } = this.heap;
+    const entries = (words[this.#islands + ISLANDS.entries] as number) >>> 2;
+    return entries + (words[this.#islands + ISLANDS.awake] as number) * ISLANDS.stride;
+  }
+
   /** A view of the awake bodies' handles: an index, then a generation. */
-  #awake(): Uint32Array {
+  awake(): Uint32Array {
     const { words } = this.heap;
     if (words[this.#islands + ISLANDS.hasAwake] !== 1) return words.subarray(0, 0);
-    const entries = (words[this.#islands + ISLANDS.entries] as number) >>> 2;
-    const island = entries + (words[this.#islands + ISLANDS.awake] as number) * ISLANDS.stride;
+    const island = this.awakeIsland();
     const first = (words[island + ISLANDS.handles] as number) >>> 2;
     return words.subarray(first, first + (words[island + ISLANDS.count] as number) * 2);
   }
@@ -79,7 +89,7 @@ export class MotionReader {
 
   /** Between a step and its copy: the entities that are awake, and slept at the end of the tick before. */
   woken(): Entity[] {
-    const awake = this.#awake();
+    const awake = this.awake();
     const woken: Entity[] = [];
     for (let at = 0; at < awake.length; at += 2) {
       const entity = this.owners.get(awake[at] as number) ?? 0;
@@ -101,13 +111,13 @@ export class MotionReader {
     const touched = this.#touched;
     const switchedOff = new Set(touched.filter((index) => !this.isEnabled(index)));
     // A body that falls asleep in this step is awake only before it.
-    const before = this.#awake();
+    const before = this.awake();
     const words = before.length;
     if (this.#before.length < words) this.#before = new Uint32Array(words * 2);
     this.#before.set(before);
     step();
     this.#nextPass();
-    const after = this.#awake();
+    const after = this.awake();
     const lost =
       this.#copy(after, after.length, 2, switchedOff) ||
       this.#copy(this.#before, words, 2, switchedOff) ||
@@ -147,7 +157,7 @@ export class MotionReader {
 
   /** Visits the index of each body that may move in the coming step, some of them twice. */
   forEachMoving(visit: (index: number) => void): void {
-    const awake = this.#awake();
+    const awake = this.awake();
     for (let at = 0; at < awake.length; at += 2) visit(awake[at] as number);
     for (const index of this.#touched) visit(index);
   }

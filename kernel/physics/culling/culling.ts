@@ -1,0 +1,140 @@
+// Leaves far bodies out of a client's predicted steps. Disabling them would cost a whole step, end their contacts and hide
+// them from queries. So they are only struck off Rapier's list of awake bodies, and pass for fixed while it steps.
+// Only a restore undoes that.
+import { BODY, BODY_FIELDS, CULLING, ISLANDS } from '#generated/rapier-layout.js';
+import { SLOT_MASK } from '../../data/limits.js';
+import type { Collision, Entity } from '../../world/world.js';
+import type { PhysicsWorld } from '../bodies/physics-world.js';
+import { indexOfHandle, pointerOf } from '../rapier/internals.js';
+import { findFar, type Surroundings } from './near.js';
+
+/** Rapier's mark for a body in no list. It puts such a body among the awake ones when the game changes it. */
+const UNLISTED = 0xffff_ffff;
+/** A list that does not exist, so Rapier finds nothing to wake, join or leave. */
+const FROZEN = UNLISTED - 1;
+
+export class Culling {
+  /** From `freeze` to the next restore, the world is not exact. */
+  active = false;
+  /** The indices of the frozen bodies. */
+  #frozen: number[] = [];
+  #stepped = false;
+
+  constructor(readonly physics: PhysicsWorld) {}
+
+  /** Freezes the far dynamic bodies, and returns all far entities. The rules go on moving the kinematic ones. */
+  freeze(surroundings: Surroundings): Entity[] {
+    const { heap, motion, parts, rapier } = this.physics;
+    const far = findFar(this.physics, surroundings);
+    this.#frozen = far.filter((index) => motion.bodyType(index) === rapier.RigidBodyType.Dynamic);
+    this.active = true;
+    this.#stepped = false;
+    for (const index of this.#frozen) {
+      heap.write(motion.address(index) + CULLING.list, FROZEN);
+      heap.write(motion.address(index) + CULLING.placeInList, UNLISTED);
+    }
+    if (this.#frozen.length > 0) this.#closeRanks();
+    return far.map((index) => parts.bodyOwners.get(index) as Entity);
+  }
+
+  /** The heap is being restored. */
+  forget(): void {
+    this.active = false;
+    this.#frozen.length = 0;
+  }
+
+  #isFrozen(index: number): boolean {
+    const { heap, motion } = this.physics;
+    return heap.words[motion.address(index) + CULLING.list] === FROZEN;
+  }
+
+  /** Takes the frozen bodies out of the awake list, and renumbers the rest. */
+  #closeRanks(): void {
+    const { heap, motion, world } = this.physics;
+    const awake = motion.awake();
+    const first = awake.byteOffset >>> 2;
+    let count = 0;
+    for (let at = 0; at < awake.length; at += 2) {
+      const index = awake[at] as number;
+      if (this.#isFrozen(index)) continue;
+      heap.write(first + count * 2, index);
+      heap.write(first + count * 2 + 1, awake[at + 1] as number);
+      heap.write(motion.address(index) + CULLING.placeInList, count++);
+    }
+    const islands = pointerOf(world.islands.raw) >>> 2;
+    heap.write(motion.awakeIsland() + ISLANDS.count, count);
+    if (count === 0) heap.write(islands + ISLANDS.hasAwake, 0);
+    heap.write(islands + CULLING.awakeEpoch, (heap.words[islands + CULLING.awakeEpoch] as number) + 1);
+  }
+
+  /** Runs a step of the bodies that are not frozen. */
+  around(step: () => void): void {
+    if (this.#frozen.length === 0) {
+      step();
+      return;
+    }
+    const { heap, world, collisions, rapier } = this.physics;
+    const recycling = (pointerOf(world.integrationParameters.raw) >>> 2) + CULLING.recycleDistance;
+    const recycleDistance = heap.words[recycling] as number;
+    // Rapier would reuse contacts that it made for two dynamic bodies.
+    if (!this.#stepped) heap.write(recycling, 0);
+    this.#stepped = true;
+    this.#keepAwake();
+    this.#dropRetyped();
+    this.#setType(rapier.RigidBodyType.Fixed);
+    try {
+      step();
+    } finally {
+      this.#setType(rapier.RigidBodyType.Dynamic);
+      heap.write(recycling, recycleDistance);
+    }
+    const { last } = collisions;
+    if (last.list.some(this.#isFalseStop))
+      collisions.last = { ...last, list: Object.freeze(last.list.filter((one) => !this.#isFalseStop(one))) };
+  }
+
+  /** An island sleeps as a whole, which it cannot do with members that are off the list. */
+  #keepAwake(): void {
+    const { heap, motion } = this.physics;
+    const awake = motion.awake();
+    for (let at = 0; at < awake.length; at += 2) {
+      const body = motion.address(awake[at] as number);
+      heap.write(body + CULLING.secondsAtRest, 0);
+      heap.bytes[(body + BODY.sleeping) * 4] = 0;
+    }
+  }
+
+  /** Forgets the bodies that the game has removed, and gives those whose type it has changed back to Rapier. */
+  #dropRetyped(): void {
+    const { heap, motion, parts, rapier } = this.physics;
+    const frozen = this.#frozen;
+    let kept = 0;
+    for (const index of frozen) {
+      if (parts.bodyOwners.get(index) === undefined || !this.#isFrozen(index)) continue;
+      if (motion.bodyType(index) === rapier.RigidBodyType.Dynamic) frozen[kept++] = index;
+      else heap.write(motion.address(index) + CULLING.list, UNLISTED);
+    }
+    frozen.length = kept;
+  }
+
+  /** Marks no page, since every change is undone before a snapshot could see it. */
+  #setType(type: number): void {
+    const { heap, motion } = this.physics;
+    const { bytes } = heap;
+    for (const index of this.#frozen) bytes[motion.address(index) * 4 + BODY_FIELDS.typeByte] = type;
+  }
+
+  /** Rapier finds no contact between a fixed body and a kinematic one, so it reports that theirs has ended. */
+  readonly #isFalseStop = ({ a, b, started }: Collision): boolean => {
+    if (started) return false;
+    const { motion, parts, rapier, host } = this.physics;
+    const [first, second] = [a, b].map((entity) =>
+      host.store.alive(entity) ? parts.bodies.get(entity & SLOT_MASK) : undefined,
+    );
+    if (first === undefined || second === undefined) return false;
+    const indices = [first, second].map(indexOfHandle);
+    const isSimulated = (index: number) =>
+      !this.#isFrozen(index) && motion.bodyType(index) === rapier.RigidBodyType.Dynamic;
+    return indices.some((index) => this.#isFrozen(index)) && !indices.some(isSimulated);
+  };
+}
