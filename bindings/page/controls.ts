@@ -35,8 +35,7 @@ const isPadSource = (source: Source) => /^Pad|Stick/.test(source);
 
 /** Turns devices into the game's inputs. */
 export class Controls<Schema extends InputSchema = InputSchema> {
-  /** @internal Called in each frame, once gamepads have been read and before input is sent. */
-  readonly polled = new Set<(timeMs: number, elapsedMs: number) => void>();
+  readonly #polled = new Set<(timeMs: number, elapsedMs: number) => void>();
   #muted = false;
   readonly #schema: InputSchema;
   readonly #codec: InputCodec;
@@ -134,6 +133,12 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     return this.#levels.get(isPadSource(source) ? `${source} ${player}` : source) ?? 0;
   }
 
+  /** Calls `listener` in each frame until `signal` aborts, once gamepads have been read, paused or not. */
+  onPoll(listener: (timeMs: number, elapsedMs: number) => void, signal: AbortSignal): void {
+    if (!signal.aborted) this.#polled.add(listener);
+    signal.addEventListener('abort', () => this.#polled.delete(listener));
+  }
+
   /** @internal */
   poll(timeMs: number): void {
     const elapsedMs = Math.max(0, timeMs - this.#frameMs);
@@ -142,7 +147,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     if (pads < this.#pads)
       this.#release(timeMs, (key) => isPadSource(key) && Number(key.split(' ')[1]) >= pads);
     this.#pads = pads;
-    for (const listener of this.polled) listener(timeMs, elapsedMs);
+    for (const listener of this.#polled) listener(timeMs, elapsedMs);
   }
 
   #release(timeMs: number, which: (key: string) => boolean): void {

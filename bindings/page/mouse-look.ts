@@ -9,13 +9,18 @@ export interface Look {
 }
 
 /** Every field may be written, as on a respawn or from a settings menu. */
-export interface MouseLook extends Look {
+interface LookSettings extends Look {
   /** Scales the speed of every device. */
   sensitivity: number;
   invertY: boolean;
 }
 
-export interface LookOptions extends Partial<MouseLook> {
+export interface MouseLook extends LookSettings {
+  /** Captures the mouse as a click does, such as when a menu closes. Without a click or a key, a browser may refuse. */
+  capture(): void;
+}
+
+export interface LookOptions extends Partial<LookSettings> {
   /** Pitch spans straight down to straight up, for `camera.rotation.set(pitch, yaw, 0, 'YXZ')`. */
   firstPerson?: boolean;
   /** With a run, the right stick turns too, nothing turns while its input is muted, and looking ends with it. */
@@ -81,8 +86,7 @@ function followStick(input: Controls, player: number, signal: AbortSignal, turn:
     const scale = Math.hypot(right, down) * Math.min(elapsedMs / 1000, MAX_FRAME_SECONDS);
     turn(right * scale, down * scale, timeMs);
   };
-  if (!signal.aborted) input.polled.add(polled);
-  signal.addEventListener('abort', () => input.polled.delete(polled));
+  input.onPoll(polled, signal);
 }
 
 /** Camera angles from the mouse, a dragging finger or the right stick. They stay on the page, so looking has no delay. */
@@ -96,7 +100,7 @@ export function mouseLook(element: HTMLElement, options: LookOptions = {}): Mous
   if (options.inputs && !run) throw new UsageError('mouseLook needs { run } to send it inputs');
   const input = run?.input as Controls | undefined;
   const signal = AbortSignal.any([options.signal, run?.signal].filter((each) => each !== undefined));
-  const look = { yaw, pitch, sensitivity, invertY };
+  const look = { yaw, pitch, sensitivity, invertY, capture: () => capture(element, firstPerson) };
 
   function send(timeMs?: number): void {
     if (inputs.yaw) input?.set({ [inputs.yaw]: look.yaw }, player, timeMs);
@@ -119,8 +123,7 @@ export function mouseLook(element: HTMLElement, options: LookOptions = {}): Mous
   followPointer(element, signal, turnBy(radiansPerPixel));
   if (input) followStick(input, player, signal, turnBy(radiansPerSecond));
   const captureMouse = ({ pointerType }: PointerEvent) => {
-    if (pointerType === 'mouse' && !input?.muted && !document.pointerLockElement)
-      capture(element, firstPerson);
+    if (pointerType === 'mouse' && !input?.muted && !document.pointerLockElement) look.capture();
   };
   if (pointerLock) element.addEventListener('pointerdown', captureMouse, { signal });
   return look;

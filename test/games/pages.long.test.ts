@@ -122,7 +122,9 @@ describe('the strategy template', () => {
     await type('Space', 'KeyB', 'KeyZ');
     expect(commands(await tape())).toEqual([]);
     await type('Space', 'ArrowRight', 'Enter', 'ArrowLeft');
-    await press(0, 0, 15, 0, 9);
+    // Start opens the menu, whose third button is Restart.
+    await press(0, 0, 15, 0, 9, 13, 13, 0);
+    await frames();
     const { inputs } = await tape();
     expect(commands({ inputs })).toEqual(['send', 'send', 'restart']);
     expect(inputs[1].args).toEqual(inputs[0].args);

@@ -58,11 +58,53 @@ test('a fifth player watches until a seat is free', async () => {
 test.each([
   [1, 'three'],
   [2, 'racing'],
-])('with %i present, restart in mid-race leaves the race at %s', async (players, phase) => {
+])("with %i present, the menu's restart in mid-race leaves the race at %s", async (players, phase) => {
   const sim = await simOf(game, { players });
   play(sim, 120);
   play(sim, 1, [{ restart: true }]);
+  expect(sim.observe().phase).toBe('racing');
+  sim.send('restart');
+  play(sim, 1);
   expect(sim.observe().phase).toBe(phase);
+});
+
+const resultOf = (sim) => sim.observe().cars.map(({ place, driver, score }) => ({ place, driver, score }));
+
+test('the result at the flag outlasts coasting, a leave and a newcomer, who drives in the next race', async () => {
+  const sim = await simOf(game, { players: 2, params: { laps: 0.1, rivalPace: 0.3 } });
+  while (sim.observe().phase !== 'closing') play(sim, 1, [GAS]);
+  expect(resultOf(sim)[0]).toMatchObject({ place: 1, driver: 0 });
+  // The winner's number, and a new one.
+  sim.leave(0);
+  play(sim, 1);
+  sim.join(0);
+  sim.join(2);
+  while (sim.observe().phase !== 'over') play(sim, 1);
+  const result = resultOf(sim);
+  expect(result.map(({ driver }) => driver)).toEqual([0, 1, -1, -1]);
+  expect(drivers(sim)).toEqual([-1, 1, -1, -1]);
+
+  sim.leave(1);
+  sim.join(3);
+  play(sim, 120);
+  expect(resultOf(sim)).toEqual(result);
+  expect(sim.observe().won).toBe(true);
+  expect(drivers(sim)).toEqual([-1, -1, -1, -1]);
+  play(sim, 1, [{ restart: true }]);
+  expect(drivers(sim)).toEqual([0, -1, 2, 3]);
+});
+
+test('cars that roll past each other after the flag keep their places', async () => {
+  const sim = await simOf(game);
+  while (sim.observe().cars[0].speed < 20) play(sim, 1, [{ ...GAS, boost: true }]);
+  sim.send('test:lost');
+  play(sim, 1);
+  const onTheRoad = () =>
+    sim.observe().cars.map(({ along }, _, all) => all.filter((car) => car.along > along).length);
+  const [result, order] = [resultOf(sim), onTheRoad()];
+  play(sim, 120);
+  expect(onTheRoad()).not.toEqual(order);
+  expect(resultOf(sim)).toEqual(result);
 });
 
 test('a buggy on its roof drives on', async () => {

@@ -20,6 +20,9 @@ import {
 } from './rules/parts.js';
 import { deliver, invariants, stepOf } from './rules/playing.js';
 
+/** By then the physics has reported where the hero was put. */
+const RETURN_TICKS = 3;
+
 /** The page stores what this sends. */
 const save = (world: Coast, progress = world.state.progress) => world.emit('save', progress);
 
@@ -56,13 +59,31 @@ const round = setup({
   on: { WIN: '.won', LOSE: '.lost', RETRY: '.playing' },
 });
 
-/** After a win, a new game. Otherwise this level again, with its letters back in place. */
-function restart(world: Coast): void {
-  const { level, letters } = world.state.progress;
-  const earlier = letters.filter((name) => !name.startsWith(`${LEVELS[level]}/`));
-  begin(world, world.chart().matches('won') ? newGame() : { level, flag: 0, letters: earlier });
+function resume(world: Coast, progress: Progress): void {
+  begin(world, progress);
   world.chart().send({ type: 'RETRY' });
   save(world);
+}
+
+/** This level from its start, with its letters back in place. */
+function restartLevel(world: Coast): void {
+  const { level, letters } = world.state.progress;
+  const earlier = letters.filter((name) => !name.startsWith(`${LEVELS[level]}/`));
+  resume(world, { level, flag: 0, letters: earlier });
+}
+
+/** Any flag gives the hearts back. One further on than the last becomes the checkpoint. */
+function touchFlag(world: Coast, order: number): void {
+  const { state } = world;
+  // Being put back at a flag is no touch, or a fall would cost nothing.
+  if (state.levelTicks < state.returnedTick + RETURN_TICKS) return;
+  const further = order > state.progress.flag;
+  if (further || state.hearts < HEARTS) world.emit('flag', heroPosition(world));
+  state.hearts = HEARTS;
+  if (!further) return;
+  state.progress.flag = order;
+  save(world);
+  world.emit('checkpoint');
 }
 
 function touch(world: Coast, entity: Entity): void {
@@ -73,11 +94,8 @@ function touch(world: Coast, entity: Entity): void {
     world.emit('letter', heroPosition(world));
     world.despawn(entity);
     save(world);
-  } else if (kind === 'flag' && world.get(entity, 'flag').order > progress.flag) {
-    progress.flag = world.get(entity, 'flag').order;
-    world.state.hearts = HEARTS;
-    world.emit('flag', heroPosition(world));
-    save(world);
+  } else if (kind === 'flag') {
+    touchFlag(world, world.get(entity, 'flag').order);
   } else if (kind === 'postbox') {
     const last = progress.level === LEVELS.length - 1;
     world.chart().send({ type: last ? 'WIN' : 'DELIVER' });
@@ -104,7 +122,11 @@ const game = defineGame({
   tick(world) {
     const { entity: hero } = world.state.hero;
     const inPlay = () => world.chart().matches('playing');
-    if (world.pressed(0, 'restart')) return restart(world);
+    // Only at a result, so that a stray key costs nothing. The menu sends the command.
+    if (world.pressed(0, 'restart')) {
+      if (world.chart().matches('won')) return resume(world, newGame());
+      if (world.chart().matches('lost')) return resume(world, world.state.progress);
+    }
     for (const { a, b, started } of world.collisions) {
       const other = a === hero ? b : b === hero ? a : 0;
       if (started && inPlay() && world.alive(other)) touch(world, other);
@@ -145,13 +167,15 @@ const game = defineGame({
     };
   },
 
-  // Set-ups for tests. They go on the tape like any input.
+  // They go on the tape like any input. Those named `test:` are set-ups for tests.
   commands: {
+    restart: command(),
     'test:complete': command(),
     'test:lost': command(),
     'test:player': command({ x: 'f64', y: 'f64', z: 'f64' }),
   },
   onCommand: {
+    restart: restartLevel,
     'test:complete': (world) => world.chart().send({ type: 'WIN' }),
     'test:lost': (world) => world.chart().send({ type: 'LOSE' }),
     'test:player': (world, { x, y, z }) => placeHero(world, x, y, z),

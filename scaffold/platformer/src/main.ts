@@ -1,13 +1,15 @@
 // The page: it starts the game in a worker, then draws and sounds what comes back.
-import { start, touchControls } from 'sametick/page';
+import { mouseLook, start, touchControls } from 'sametick/page';
 import { bindScene } from 'sametick/three';
 import {
   createHud,
+  createMenu,
   createSparks,
   createStage,
   melody,
+  releaseMouse,
+  showProgress,
   tap,
-  withLoadingBar,
 } from '../../common/src/kit/index.js';
 import type game from './game.js';
 import type { Progress } from './rules/parts.js';
@@ -19,26 +21,47 @@ import { models } from './view/models.js';
 
 const stage = createStage({ ...ROUNDS[0].mood, shadowReach: 24, fov: 52 });
 const saved = loadProgress();
-const [run, levels] = await withLoadingBar((onProgress) =>
-  Promise.all([start<typeof game>({ onProgress, params: saved ? { saved } : {} }), loadLevels()]),
-);
-const hud = createHud('WASD run   ·   Space jump, and again to flap   ·   click to look   ·   M mute');
+const [run, levels] = await Promise.all([
+  start<typeof game>({ onProgress: showProgress, params: saved ? { saved } : {} }),
+  loadLevels(),
+]);
+const hud = createHud();
+const look = mouseLook(stage.canvas, { run, pitch: 0.27, minPitch: 0 });
+createMenu(run, {
+  goal: 'Carry the letters to the lighthouse. A flag saves the game, and gives your hearts back.',
+  controls: [
+    { does: 'Run', keys: 'WASD, arrows', pad: 'Left stick', touch: 'Stick' },
+    { does: 'Jump; again to flap', keys: 'Space', pad: 'A', touch: 'Jump' },
+    { does: 'Look', keys: 'Click, then the mouse; Q, E', pad: 'Right stick', touch: 'Drag' },
+  ],
+  actions: [
+    {
+      label: 'Restart level',
+      press: () => run.send('restart'),
+      when: () => run.observed.playing || run.observed.lost,
+    },
+  ],
+  look,
+});
 const sparks = createSparks(stage.scene);
 const binding = bindScene(run, stage.scene, models(run, levels));
 const updateCoast = createCoast(stage, levels);
-const updateCamera = followHero(stage, run);
-touchControls(run, { buttons: { jump: 'Jump' } });
+const updateCamera = followHero(stage, run, look);
+const touch = touchControls(run, { buttons: { jump: 'Jump' } });
+const hint = touch ? undefined : 'WASD runs. Space jumps, and again flaps. Click to look around';
 playEffects(run, sparks);
 
 let stored = true;
 run.on<Progress>('save', (progress) => {
   stored = saveProgress(progress);
 });
-run.on('flag', () => hud.toast(stored ? 'Checkpoint saved' : 'Checkpoint. This browser allows no saving'));
+run.on('checkpoint', () =>
+  hud.toast(stored ? 'Checkpoint saved' : 'Checkpoint. This browser allows no saving'),
+);
 
 const again = (label: string) => ({ label, press: () => tap(run, 'restart') });
 let before = { level: -1, ended: false };
-run.subscribe(({ playing, won, lost, score, targetScore, hearts, level }) => {
+run.subscribe(({ playing, won, lost, score, targetScore, hearts, level, flag }) => {
   const letters = `${score} of ${targetScore} letters`;
   hud.counters({ Hearts: '♥'.repeat(hearts).padEnd(3, '♡'), Letters: `${score} / ${targetScore}` });
   if (won) hud.banner({ title: 'The post got through', text: letters, action: again('Play again (R)') });
@@ -46,9 +69,10 @@ run.subscribe(({ playing, won, lost, score, targetScore, hearts, level }) => {
     hud.banner({ title: 'Return to sender', text: 'You are out of hearts', action: again('Try again (R)') });
   else hud.banner(playing ? undefined : { title: 'Delivered', text: letters });
 
+  hud.hint(level === 0 && flag === 0 ? hint : undefined);
   if (level !== before.level) hud.toast(`${ROUNDS[level].title}: reach the lighthouse`);
   if (lost && !before.ended) melody([7, 3, 0, -5], 0.16);
-  if ((won || lost) && !before.ended) document.exitPointerLock?.();
+  if ((won || lost) && !before.ended) releaseMouse();
   before = { level, ended: won || lost };
 });
 

@@ -59,6 +59,34 @@ test('a fall costs a heart, and leads back to the last flag', async () => {
   expect(player.z).toBeCloseTo(where('flag', 2)[2]);
 });
 
+test('a flag that was touched before gives the hearts back, and the checkpoint stays', async () => {
+  const { wait, where, drop } = await open({ flag: 2 });
+  drop([30, 0, 0]);
+  expect(wait(60).hearts).toBe(2);
+  drop(where('flag', 1));
+  expect(wait(5)).toMatchObject({ hearts: 3, flag: 2 });
+});
+
+test('R does nothing in play, and after a loss goes on from the checkpoint', async () => {
+  const { sim, wait, where, drop } = await open({ flag: 1 });
+  const pressRestart = () => sim.step([{ restart: true }]);
+  drop(where('letter'));
+  wait(5);
+  pressRestart();
+  expect(wait(5)).toMatchObject({ flag: 1, score: 1 });
+  sim.send('test:lost');
+  wait(5);
+  pressRestart();
+  expect(wait(5)).toMatchObject({
+    playing: true,
+    flag: 1,
+    score: 1,
+    player: { z: expect.closeTo(where('flag', 1)[2]) },
+  });
+  sim.send('restart');
+  expect(wait(5)).toMatchObject({ flag: 0, score: 0 });
+});
+
 test('a saved game keeps its level, flag and letters', async () => {
   const first = await open({ level: 1 });
   first.drop(first.where('letter'));

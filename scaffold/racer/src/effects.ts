@@ -9,12 +9,12 @@ import { PAINTS } from './views.js';
 
 type CarEvent = { car: Entity; position: Vec3; strength: number; place: number };
 
-/** `seats` gives the seats that this page follows. Only their cars are heard. Call the result in every frame. */
+/** `seats` gives the seats that this page follows. Only their cars are heard. Call the result in every frame, with whether the game is running. */
 export function createEffects(
   run: RunOf<typeof game>,
   scene: Object3D,
   seats: () => readonly number[],
-): (seconds: number) => void {
+): (seconds: number, running: boolean) => void {
   const sparks = createSparks(scene, 500);
   const engine = drone('sawtooth');
   const wind = drone('noise');
@@ -87,9 +87,9 @@ export function createEffects(
     }
   });
 
-  return (seconds) => {
+  return (seconds, running) => {
     const speed = Math.abs(run.observed.cars[seats()[0]].speed);
-    const volume = run.paused ? 0 : 1;
+    const volume = running ? 1 : 0;
     // The pitch drops back at each change of gear.
     engine(48 + speed * 2 + (speed % 10) * 4, volume * 0.035);
     wind(200 + speed * 25, volume * speed * 0.002);

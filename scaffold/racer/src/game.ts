@@ -1,7 +1,8 @@
 // Dustlight: four buggies race round a canyon at sundown. A player who joins takes a rival's wheel, and hands it back on leaving.
-import { button, command, defineGame, stick, type World } from 'sametick';
+import { button, chartScope, command, defineGame, stick, type World } from 'sametick';
 import { setup } from 'xstate';
 import { autopilot, type Car, drive, NOBODY, PARKED, type Pedals, spawnCar, WALL_GROUPS } from './car.js';
+import { classify, type Field, placeOf, type Result } from './results.js';
 import { HALF_WIDTH, NODES, poseAt, spot } from './track.js';
 
 const SEATS = 4;
@@ -10,6 +11,12 @@ type Phase = 'three' | 'two' | 'one' | 'racing' | 'closing' | 'over';
 
 const race = setup({
   types: { events: {} as { type: 'FIRST_HOME' | 'ALL_HOME' | 'RETRY' | 'CALL_OFF' } },
+  actions: {
+    dropFlag() {
+      const { state } = chartScope<{ state: Field }>().world;
+      classify(state, state.cars);
+    },
+  },
 }).createMachine({
   initial: 'three',
   states: {
@@ -18,7 +25,7 @@ const race = setup({
     one: { after: { 600: 'racing' } },
     racing: { tags: 'green', on: { FIRST_HOME: 'closing' } },
     closing: { tags: 'green', after: { 8000: 'over' }, on: { ALL_HOME: 'over' } },
-    over: {},
+    over: { entry: 'dropFlag' },
   },
   on: { RETRY: '.three', CALL_OFF: '.over' },
 });
@@ -30,7 +37,7 @@ const spark = setup({ types: { events: {} as { type: 'TAKE' } } }).createMachine
 
 const input = { move: stick(), boost: button(), restart: button() };
 const params = { laps: 3, topSpeed: 27, rivalPace: 0.86 };
-const state = () => ({ cars: [] as Car[], raceTicks: 0, winner: NOBODY });
+const state = () => ({ cars: [] as Car[], raceTicks: 0, results: [] as Result[] });
 const charts = { race, spark };
 type Race = World<{
   input: typeof input;
@@ -99,13 +106,20 @@ function lineUp(world: Race): void {
   }
 }
 
-/** Gives each player who has no car a rival's, while there is one. The rest watch. */
-function fillSeats({ players, state: { cars } }: Race, leaving = NOBODY): void {
+/** Gives each player who has no car a rival's, while there is one and nobody is home yet. The rest watch. */
+function fillSeats({ players, state: { cars, results } }: Race, leaving = NOBODY): void {
+  if (results.length > 0) return;
   for (const player of players) {
     if (player === leaving || cars.some((car) => car.player === player)) continue;
     const car = [cars[player % SEATS], ...cars].find((car) => car.player === NOBODY);
     if (car) car.player = player;
   }
+}
+
+function restart(world: Race): void {
+  lineUp(world);
+  fillSeats(world);
+  world.chart(0, 'race').send({ type: 'RETRY' });
 }
 
 /** Steering opens the throttle too, so that one thumb or one key is enough to drive. */
@@ -134,12 +148,6 @@ function collide(world: Race): void {
   }
 }
 
-/** 1 for the leader. Those who are home come first, by time. */
-function placeOf(cars: readonly Car[], car: Car): number {
-  const time = ({ finishTicks }: Car) => finishTicks || Number.MAX_SAFE_INTEGER;
-  return 1 + cars.toSorted((a, b) => time(a) - time(b) || b.along - a.along).indexOf(car);
-}
-
 function countLaps(world: Race, car: Car, before: number): void {
   const { state } = world;
   const advanced = car.along >= car.furthest + 1;
@@ -151,20 +159,27 @@ function countLaps(world: Race, car: Car, before: number): void {
   if (past >= 0) {
     // The fraction of the tick at which it crossed the line breaks a tie.
     car.finishTicks = state.raceTicks - Math.min(0.99, past / Math.max(1e-6, car.along - before));
-    const place = placeOf(state.cars, car);
-    car.score += (SEATS + 1 - place) * 100;
-    if (place === 1) state.winner = car.player;
-    world.chart(0, 'race').send({ type: 'FIRST_HOME' });
-    world.emit('finish', { car: car.entity, place });
   } else if (advanced && car.furthest % NODES === 0)
     world.emit('lap', { car: car.entity, lap: car.furthest / NODES + 1 });
+}
+
+/** Places the cars that have crossed the line in this tick. */
+function welcomeHome(world: Race, arrivals: readonly Car[]): void {
+  classify(world.state, arrivals);
+  for (const car of arrivals) {
+    const place = placeOf(world.state, car);
+    car.score += (SEATS + 1 - place) * 100;
+    world.chart(0, 'race').send({ type: 'FIRST_HOME' });
+    world.emit('finish', { car: car.entity, place });
+  }
 }
 
 /** For tests: ends the race at once, with the chosen car first. */
 function callOff(world: Race, chosen: (car: Car) => boolean): void {
   const car = world.state.cars.find(chosen);
   if (car) car.finishTicks = 1;
-  world.state.winner = car?.player ?? NOBODY;
+  world.state.results = [];
+  if (car) classify(world.state, [car]);
   world.chart(0, 'race').send({ type: 'CALL_OFF' });
 }
 
@@ -173,7 +188,7 @@ const game = defineGame({
   gravity: [0, -20, 0],
   maxEntities: 255,
   input,
-  commands: { 'test:complete': command(), 'test:lost': command() },
+  commands: { restart: command(), 'test:complete': command(), 'test:lost': command() },
   params,
   state,
   charts,
@@ -196,25 +211,25 @@ const game = defineGame({
   },
 
   onCommand: {
+    // With other players present, nobody may restart a race under way.
+    restart(world) {
+      if (world.players.length === 1 || world.chart().matches('over')) restart(world);
+    },
     'test:complete': (world, _, player) => callOff(world, (car) => car.player === player),
     'test:lost': (world) => callOff(world, (car) => car.player === NOBODY),
   },
 
   tick(world) {
     const race = world.chart(0, 'race');
-    // With other players present, nobody may restart a race under way.
-    if (
-      (race.matches('over') || world.players.length === 1) &&
-      world.players.some((player) => world.pressed(player, 'restart'))
-    ) {
-      lineUp(world);
-      race.send({ type: 'RETRY' });
-    }
+    // Only at a result, so that a stray key costs nothing. The menu sends the command.
+    if (race.matches('over') && world.players.some((player) => world.pressed(player, 'restart')))
+      restart(world);
 
     const { cars } = world.state;
     const { topSpeed, rivalPace } = world.params;
     const green = race.hasTag('green');
     if (green) world.state.raceTicks++;
+    const onTheRoad = cars.filter((car) => car.finishTicks === 0);
     cars.forEach((car, seat) => {
       const before = car.along;
       const lane = Math.sin(car.along * 0.13 + seat * 1.7) * 2.8;
@@ -226,6 +241,10 @@ const game = defineGame({
       else drive(world, car, pedalsOf(world, car.player), topSpeed);
       if (green && car.finishTicks === 0) countLaps(world, car, before);
     });
+    welcomeHome(
+      world,
+      onTheRoad.filter((car) => car.finishTicks > 0),
+    );
     if (green) collide(world);
 
     const racing = cars.filter((car) => car.finishTicks === 0);
@@ -234,7 +253,8 @@ const game = defineGame({
   },
 
   observe(world) {
-    const { cars, raceTicks, winner } = world.state;
+    const { cars, raceTicks, results } = world.state;
+    const winner = results[0]?.driver;
     const { laps } = world.params;
     const phase = world.chart().value as Phase;
     // Tools follow one player: the first who is present.
@@ -249,9 +269,12 @@ const game = defineGame({
       player: { ...world.body(followed.entity).translation() },
       seconds: raceTicks * world.dt,
       laps,
+      players: [...world.players],
       cars: cars.map((car) => ({
         ...car,
-        place: placeOf(cars, car),
+        place: placeOf(world.state, car),
+        /** Who gets the credit. It differs from `player` once they have finished and left. */
+        driver: results.find(({ entity }) => entity === car.entity)?.driver ?? car.player,
         finishSeconds: car.finishTicks * world.dt,
         lap: Math.max(1, Math.min(Math.ceil(laps), Math.floor(car.along / NODES) + 1)),
       })),

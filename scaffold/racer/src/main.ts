@@ -1,13 +1,24 @@
 import { start, touchControls } from 'sametick/page';
 import { bindScene } from 'sametick/three';
-import { type Banner, createHud, createStage, tap, withLoadingBar } from '../../common/src/kit/index.js';
-import { type Car, NOBODY } from './car.js';
+import {
+  type Banner,
+  createHud,
+  createMenu,
+  createStage,
+  createWatcher,
+  playerName,
+  showConnection,
+  showProgress,
+  tap,
+} from '../../common/src/kit/index.js';
+import { NOBODY } from './car.js';
 import { createEffects } from './effects.js';
 import type game from './game.js';
 import { createScenery, SUN } from './scenery.js';
-import { clock, createScreens, ordinal } from './screens.js';
-import { CONTROLS, KEY_NAMES, SOLO, shareTheComputer } from './seats.js';
-import { createViews } from './views.js';
+import { createScreens } from './screens.js';
+import { CONTROLS, KEY_NAMES, SHARED_HELP, SOLO, SOLO_HELP, shareTheComputer } from './seats.js';
+import { nameOf, type Racer, resultOf, standingsOf } from './standings.js';
+import { createViews, PAINTS } from './views.js';
 
 const stage = createStage({
   sky: { above: 0x5a4aa8, horizon: 0xffb27d, below: 0xffb27d },
@@ -22,67 +33,79 @@ stage.scene.add(createScenery());
 const match = new URLSearchParams(location.search).has('room')
   ? (await import('sametick/net')).online()
   : undefined;
-const run = await withLoadingBar((onProgress) =>
-  start<typeof game>({ controls: match ? SOLO : CONTROLS, online: match, onProgress }),
-);
+const isOurs = ({ player }: Racer) => player !== NOBODY && (!match || player === match.player);
+const standings = () => standingsOf(run.observed, isOurs);
+if (match) showConnection(match, { standings });
+const run = await start<typeof game>({
+  controls: match ? SOLO : CONTROLS,
+  online: match,
+  onProgress: showProgress,
+});
 if (!match) shareTheComputer(run);
-touchControls(run, { buttons: { boost: 'Boost' } });
+const touch = touchControls(run, { buttons: { boost: 'Boost' } });
 bindScene(run, stage.scene, createViews(run));
 
-const isOurs = ({ player }: Car) => player !== NOBODY && (!match || player === match.player);
+const watcher = createWatcher(run);
+const isSpectator = () => match?.player === null;
 
-/** The seats that this page follows. With no car of its own, it follows the first. */
+/** The seats that this page follows: its own, or else the one that it watches. */
 function seats(): number[] {
   const own = run.observed.cars.flatMap((car, seat) => (isOurs(car) ? [seat] : []));
-  return own.length > 0 ? own : [0];
+  return own.length > 0 ? own : [watcher.current ?? 0];
 }
 
 const drawScreens = createScreens(run, stage);
 const updateEffects = createEffects(run, stage.scene, seats);
-const invitation = match ? "send a friend this page's address" : '2 3 4  friends join';
-const hud = createHud(`W A S D  drive  ·  Space  boost  ·  R  restart  ·  ${invitation}`);
+const hud = createHud();
+createMenu(run, {
+  goal: 'Be first round the canyon. Sparks fill the boost tank, and steering opens the throttle too.',
+  controls: match ? SOLO_HELP : SHARED_HELP,
+  actions: [
+    {
+      label: 'Restart',
+      press: () => run.send('restart'),
+      when: () => !isSpectator() && (run.observed.players.length === 1 || run.observed.phase === 'over'),
+    },
+  ],
+  standings,
+});
 
-function banner({ phase, cars, seconds }: typeof run.observed): Banner | undefined {
-  const line = match?.status;
-  if (line?.phase === 'ended') return { title: 'The match is over', text: line.reason };
-  if (line?.phase === 'reconnecting') return { title: 'Reconnecting' };
-  if (line?.phase === 'waiting')
-    return { title: 'Waiting for players', text: "Send a friend this page's address" };
-  if (phase !== 'over') {
-    const title = { three: '3', two: '2', one: '1', racing: seconds < 0.6 ? 'Go!' : '', closing: '' }[phase];
-    return title ? { title } : undefined;
+function banner(observed: typeof run.observed): Banner | undefined {
+  const { phase, seconds } = observed;
+  if (phase === 'over') {
+    const action = { label: 'Race again', press: () => tap(run, 'restart') };
+    return { ...resultOf(observed, isOurs), ...(!isSpectator() && { action }) };
   }
-  const order = cars.toSorted((a, b) => a.place - b.place);
-  const [best, ...others] = order.filter(isOurs);
-  const winner = order[0].player === NOBODY ? 'A rival wins' : `Player ${order[0].player + 1} wins!`;
-  if (!best) return { title: winner };
-  return {
-    title: best.place > 1 ? `Beaten: ${ordinal(best.place)}` : others.length > 0 ? winner : 'You win!',
-    text: best.finishSeconds
-      ? `${clock(best.finishSeconds)}  ·  ${best.score} points`
-      : 'The flag fell without you',
-    action: { label: 'Race again', press: () => tap(run, 'restart') },
-  };
+  const title = { three: '3', two: '2', one: '1', racing: seconds < 0.6 ? 'Go!' : '', closing: '' }[phase];
+  return title ? { title } : undefined;
+}
+
+function hint({ seconds, players }: typeof run.observed): string | undefined {
+  if (seconds > 5 || watcher.current !== undefined || players.length > 1) return undefined;
+  if (match) return "Send a friend this page's address";
+  return touch ? undefined : 'WASD drives, and Space boosts. Friends join with 2, 3 and 4';
 }
 
 run.on<{ player: number }>('joined', ({ player }) => {
-  if (match)
-    hud.toast(
-      player === match.player ? "Send a friend this page's address" : `Player ${player + 1} has joined`,
-    );
-  else if (player > 0) hud.toast(`Player ${player + 1} drives with ${KEY_NAMES[player]}`);
+  if (match && player !== match.player) hud.toast(`${playerName(player)} has joined`);
+  else if (!match && player > 0) hud.toast(`${playerName(player)} drives with ${KEY_NAMES[player]}`);
 });
-run.on<{ player: number }>('left', ({ player }) => hud.toast(`Player ${player + 1} has left`));
+run.on<{ player: number }>('left', ({ player }) => hud.toast(`${playerName(player)} has left`));
 run.subscribe((observed) => {
-  document.body.classList.toggle('under-way', observed.seconds > 5 && observed.phase !== 'over');
+  const cars = observed.cars.map((car, seat) => ({ id: seat, name: nameOf(car), color: PAINTS[seat] }));
+  watcher.update(
+    observed.cars.some(isOurs) ? undefined : cars,
+    isSpectator() ? '' : 'You drive in the next race',
+  );
+  hud.hint(hint(observed));
   hud.banner(banner(observed));
+  hud.standings(observed.phase !== 'over' && seats().length === 1 ? standings() : undefined);
 });
-match?.subscribe(() => hud.banner(banner(run.observed)));
 
 stage.loop(
   run,
   (seconds) => {
-    updateEffects(seconds);
+    updateEffects(seconds, !run.paused && (!match || match.status.phase === 'playing'));
     drawScreens(seats(), seconds);
   },
   () => {},

@@ -11,9 +11,10 @@ const inputOf = ({ steer, boost }: Pedals) => ({ move: [Math.round(steer * 7) / 
 
 export const playing: Playing<typeof game> = {
   invariants: {
-    'each player drives one car, while there are enough': ({ state, players }) =>
+    'each player drives one car, while there are enough and nobody is home': ({ state, players }) =>
+      state.results.length > 0 ||
       state.cars.filter((car) => car.player !== NOBODY).length ===
-      Math.min(players.length, state.cars.length),
+        Math.min(players.length, state.cars.length),
     'no car leaves the road': (world) =>
       world.state.cars.every(({ entity, along }) => {
         const car = world.body(entity).translation();

@@ -2,23 +2,20 @@
 import type { ObservedOf } from 'sametick';
 import type { RunOf } from 'sametick/page';
 import { MathUtils, PerspectiveCamera, Quaternion, Vector3 } from 'three';
-import type { Stage } from '../../common/src/kit/index.js';
+import { type Stage, setText } from '../../common/src/kit/index.js';
 import type game from './game.js';
+import { clock, nameOf, ordinal } from './standings.js';
 import { NODES, spot } from './track.js';
 import { PAINTS } from './views.js';
 
 type Observed = ObservedOf<typeof game>;
-
-export const ordinal = (place: number) => ['1st', '2nd', '3rd', '4th'][place - 1];
-export const clock = (seconds: number) =>
-  `${Math.floor(seconds / 60)}:${(seconds % 60).toFixed(1).padStart(4, '0')}`;
 
 const outline = Array.from({ length: NODES }, (_, node) => spot(node)).map(
   ({ x, z }) => `${x.toFixed(1)},${z.toFixed(1)}`,
 );
 const DASHBOARD = `
   <div class="counters">
-    <div class="counter place">Place<b></b></div><div class="counter">Lap<b></b></div><div class="counter">Time<b></b></div>
+    <div class="counter place"><span></span><b></b></div><div class="counter">Lap<b></b></div><div class="counter">Time<b></b></div>
     <div class="counter tank">Boost<span><i></i></span></div>
   </div>
   <svg viewBox="-76 -56 150 112" aria-hidden="true">
@@ -33,6 +30,7 @@ const turn = new Quaternion();
 function createScreen(run: RunOf<typeof game>, seat: number) {
   const element = Object.assign(document.createElement('div'), { className: 'screen', innerHTML: DASHBOARD });
   const values = element.querySelectorAll('b');
+  const label = element.querySelector('.place span') as HTMLElement;
   const dots = element.querySelectorAll('circle');
   const tank = element.querySelector('i') as HTMLElement;
   const camera = new PerspectiveCamera(60, 1, 0.5, 900);
@@ -43,11 +41,11 @@ function createScreen(run: RunOf<typeof game>, seat: number) {
   let followed = 0;
   element.style.setProperty('--accent', PAINTS[seat]);
 
-  function showNumbers({ cars, laps, seconds }: Observed): void {
+  function showNumbers({ cars, laps, seconds }: Observed, split: boolean): void {
     const { place, lap, along, charge, finishSeconds } = cars[seat];
-    [ordinal(place), `${lap}/${Math.ceil(laps)}`, clock(finishSeconds || seconds)].forEach((text, index) => {
-      if (values[index].textContent !== text) values[index].textContent = text;
-    });
+    const texts = [ordinal(place), `${lap}/${Math.ceil(laps)}`, clock(finishSeconds || seconds)];
+    for (const [index, text] of texts.entries()) setText(values[index], text);
+    setText(label, split ? nameOf(cars[seat]) : 'Place');
     warning.hidden = Math.cos(heading - spot(along).heading) > -0.3;
     tank.style.scale = `${charge} 1`;
     cars.forEach(({ entity }, index) => {
@@ -117,7 +115,7 @@ export function createScreens(run: RunOf<typeof game>, stage: Stage) {
         height: `${height}px`,
       });
       chase(seconds, width / height);
-      showNumbers(run.observed);
+      showNumbers(run.observed, shown.length > 1);
       stage.centreShadows(camera.getWorldDirection(point).multiplyScalar(26).add(focus));
       renderer.setViewport(left, innerHeight - top - height, width, height);
       renderer.setScissor(left, innerHeight - top - height, width, height);

@@ -1,5 +1,6 @@
 // Up to four players at one computer: who has which keys, and how they join and leave.
 import type { RunOf } from 'sametick/page';
+import { type Control, isPlainPress } from '../../common/src/kit/index.js';
 import type game from './game.js';
 
 /** Up, left, down, right and boost. Each player also has the gamepad of their number. */
@@ -28,12 +29,23 @@ function bindingsOf(...keySets: string[][]) {
 export const SOLO = bindingsOf(KEYS[0], KEYS[1]);
 export const CONTROLS = [SOLO, ...KEYS.slice(1).map((keys) => bindingsOf(keys))];
 
+/** For the menu. */
+export const SOLO_HELP: Control[] = [
+  { does: 'Drive', keys: 'WASD, arrows', pad: 'Left stick, triggers', touch: 'Stick' },
+  { does: 'Boost', keys: 'Space', pad: 'A', touch: 'Boost' },
+];
+export const SHARED_HELP: Control[] = [
+  ...SOLO_HELP,
+  { does: 'A friend joins, or leaves', keys: '2, 3, 4', pad: 'A, Back' },
+  ...KEY_NAMES.slice(1).map((keys, index) => ({ does: `Player ${index + 2}`, keys })),
+];
+
 /** The keys 2, 3 and 4 join and leave. On a gamepad, A joins and Back leaves. */
 export function shareTheComputer(run: RunOf<typeof game>): void {
-  const present = (player: number) => run.latest.observed.cars.some((car) => car.player === player);
-  addEventListener('keydown', ({ code, repeat, ctrlKey, metaKey, altKey }) => {
-    const player = ['Digit2', 'Digit3', 'Digit4'].indexOf(code) + 1;
-    if (player > 0 && !(repeat || ctrlKey || metaKey || altKey))
+  const present = (player: number) => run.latest.observed.players.includes(player);
+  addEventListener('keydown', (event) => {
+    const player = ['Digit2', 'Digit3', 'Digit4'].indexOf(event.code) + 1;
+    if (player > 0 && isPlainPress(event) && !run.input.muted)
       run[present(player) ? 'leave' : 'join'](player);
   });
   let arrowsTaken = false;

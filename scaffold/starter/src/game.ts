@@ -44,6 +44,11 @@ function deal(world: Island): void {
   world.state = { ball, score: 0, playedTicks: 0 };
 }
 
+function restart(world: Island): void {
+  deal(world);
+  world.chart().send({ type: 'RETRY' });
+}
+
 function placeBall(world: Island, position: readonly [number, number, number]): void {
   world.teleport(world.state.ball, { position });
   world.body(world.state.ball).setLinvel({ x: 0, y: 0, z: 0 }, true);
@@ -71,10 +76,9 @@ const game = defineGame({
   },
 
   tick(world) {
-    if (world.pressed(0, 'restart')) {
-      deal(world);
-      world.chart().send({ type: 'RETRY' });
-    }
+    // Only at a result, so that a stray key costs nothing. The menu sends the command.
+    const over = world.chart().matches('won') || world.chart().matches('lost');
+    if (over && world.pressed(0, 'restart')) restart(world);
     const { state, params, rapier } = world;
     const ball = world.body(state.ball);
     if (ball.translation().y < -6) {
@@ -129,13 +133,15 @@ const game = defineGame({
     player: world.body(world.state.ball).translation(),
   }),
 
-  // Set-ups for tests. They go on the tape like any input.
+  // They go on the tape like any input. Those named `test:` are set-ups for tests.
   commands: {
+    restart: command(),
     'test:complete': command(),
     'test:lost': command(),
     'test:player': command({ x: 'f64', y: 'f64', z: 'f64' }),
   },
   onCommand: {
+    restart,
     'test:complete': (world) => world.chart().send({ type: 'WIN' }),
     'test:lost': (world) => world.chart().send({ type: 'LOSE' }),
     'test:player': (world, { x, y, z }) => placeBall(world, [x, y, z]),

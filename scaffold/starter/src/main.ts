@@ -4,12 +4,13 @@ import { bindScene } from 'sametick/three';
 import { Vector3 } from 'three';
 import {
   createHud,
+  createMenu,
   createSparks,
   createStage,
   melody,
+  showProgress,
   tap,
   tone,
-  withLoadingBar,
 } from '../../common/src/kit/index.js';
 import type game from './game.js';
 import { FIRE, models, scenery } from './models.js';
@@ -21,12 +22,21 @@ const stage = createStage({
   ambient: { above: 0xb4bcff, below: 0xf08aa0, intensity: 1.7 },
   shadowReach: 10,
 });
-const run = await withLoadingBar((onProgress) => start<typeof game>({ onProgress }));
-const hud = createHud('WASD roll   ·   Space jump   ·   R restart   ·   M mute');
+const run = await start<typeof game>({ onProgress: showProgress });
+const hud = createHud();
+createMenu(run, {
+  goal: 'Roll over every ember before the time is up. A fall costs only time.',
+  controls: [
+    { does: 'Roll', keys: 'WASD, arrows', pad: 'Left stick', touch: 'Stick' },
+    { does: 'Jump', keys: 'Space', pad: 'A', touch: 'Jump' },
+  ],
+  actions: [{ label: 'Restart', press: () => run.send('restart') }],
+});
 const sparks = createSparks(stage.scene);
 stage.scene.add(scenery());
 bindScene(run, stage.scene, models(run));
-touchControls(run, { buttons: { jump: 'Jump' } });
+const touch = touchControls(run, { buttons: { jump: 'Jump' } });
+const hint = `Gather the embers before nightfall${touch ? '' : '. WASD rolls, and Space jumps'}`;
 
 run.on<{ position: number[]; score: number }>('ember', ({ position, score }) => {
   sparks.burst(position, { color: FIRE, count: 40, speed: 6, size: 0.16 });
@@ -51,7 +61,8 @@ run.subscribe(({ playing, won, lost, score, targetScore, secondsLeft }) => {
     });
   else if (lost)
     hud.banner({ title: 'Night has fallen', text: `${score} of ${targetScore} embers`, action: again });
-  else hud.banner(playing ? undefined : { title: 'Emberroll', text: 'Gather the embers before nightfall' });
+  else hud.banner(playing ? undefined : { title: 'Emberroll' });
+  hud.hint(score === 0 ? hint : undefined);
 
   if (won && !ended) sparks.burst([0, 2, 0], { color: FIRE, count: 200, speed: 11, size: 0.22, seconds: 2 });
   if ((won || lost) && !ended) melody(won ? [12, 16, 19, 24, 28] : [7, 3, 0, -5], 0.14);

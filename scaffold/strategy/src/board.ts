@@ -10,6 +10,8 @@ import { createViews } from './views.js';
 
 /** Pixels that the HUD takes at the top and at the bottom. */
 const MARGIN_PX = 62;
+/** A tap this near a lantern's number is a tap on the lantern. */
+const NUMBER_REACH_PX = 24;
 
 /** Backs away until every island is in view. On an upright screen, it looks along the map from your end. */
 function frameTheMap(camera: PerspectiveCamera): Anchors {
@@ -18,21 +20,26 @@ function frameTheMap(camera: PerspectiveCamera): Anchors {
     [-3.3, 3.3].flatMap((out) => [new Vector3(x + out, 0, z + out), new Vector3(x - out, 0, z + out)]),
   );
   const room = Math.max(0.7, 1 - (2 * MARGIN_PX) / innerHeight);
+  // A number stands in front of its island, and keeps a finger's width from the buttons below.
+  const front = back.clone().setY(0).setLength(3.3);
+  const numbers = SITES.map(({ x, z }) => new Vector3(x, 0, z).add(front));
+  const lowest = innerHeight - MARGIN_PX - NUMBER_REACH_PX * 2;
   const fits = (corner: Vector3) => {
     const { x, y } = corner.clone().project(camera);
     return Math.abs(x) < 0.98 && Math.abs(y) < room;
   };
+  const anchorOf = (number: Vector3) => {
+    const { x, y } = number.clone().project(camera);
+    return { x: (1 + x) / 2, y: (1 - y) / 2 };
+  };
+  const clearsButtons = (number: Vector3) => camera.aspect >= 1 || anchorOf(number).y * innerHeight < lowest;
   for (let distance = 30; distance < 300; distance++) {
     camera.position.copy(back).multiplyScalar(distance);
     camera.lookAt(back.x * 3, 0, back.z * 2);
     camera.updateMatrixWorld();
-    if (corners.every(fits)) break;
+    if (corners.every(fits) && numbers.every(clearsButtons)) break;
   }
-  const front = back.clone().setY(0).setLength(3.3);
-  return SITES.map(({ x, z }) => new Vector3(x, 0, z).add(front).project(camera)).map(({ x, y }) => ({
-    x: (1 + x) / 2,
-    y: (1 - y) / 2,
-  }));
+  return numbers.map(anchorOf);
 }
 
 /** Everything made here ends with `signal`. */
@@ -65,14 +72,16 @@ export function createBoard(run: MereRun, commander: Commander, signal: AbortSig
     const [hit] = raycaster.intersectObjects(
       lanterns.map(({ entity }) => binding.object(entity) as Object3D),
     );
-    return hit && lanterns.findIndex(({ entity }) => entity === binding.entityAt(hit));
+    if (hit) return lanterns.findIndex(({ entity }) => entity === binding.entityAt(hit));
+    const gaps = anchors.map(({ x, y }) => Math.hypot(x * innerWidth - clientX, y * innerHeight - clientY));
+    const least = Math.min(...gaps);
+    return least < NUMBER_REACH_PX ? gaps.indexOf(least) : undefined;
   }
   listenToPointer(stage.canvas, commander, pick, signal);
-  const pollGamepad = listenToButtons(run, commander, () => anchors, signal);
+  listenToButtons(run, commander, () => anchors, signal);
 
   const sparks = createSparks(stage.scene, 600);
   stage.loop(run, (seconds) => {
-    pollGamepad();
     flap();
     sparks.update(run.paused ? 0 : seconds);
   });

@@ -19,6 +19,8 @@ export interface Desk {
   readonly undos: number;
 }
 
+const CLEAR_DESK: Desk = { selected: [], cursor: undefined, share: 0.5, undos: 0 };
+
 export const brightenable = ({ lanterns, over }: ObservedOf<typeof game>, selected: readonly number[]) =>
   selected.filter(
     (site) => !over && lanterns[site].level < TOP_LEVEL && lanterns[site].moths >= BRIGHTEN_COST,
@@ -27,7 +29,7 @@ export const brightenable = ({ lanterns, over }: ObservedOf<typeof game>, select
 export function createCommander(run: MereRun, signal: AbortSignal) {
   const listeners = new Set<() => void>();
   const marks: Promise<RunMark>[] = [];
-  let desk: Desk = { selected: [], cursor: undefined, share: 0.5, undos: 0 };
+  let desk = CLEAR_DESK;
   const owned = (site: number) => run.observed.lanterns[site].side === YOU && !run.observed.over;
   const entityAt = (site: number) => run.observed.lanterns[site].entity;
 
@@ -44,12 +46,16 @@ export function createCommander(run: MereRun, signal: AbortSignal) {
     for (const mark of marks.splice(0, count)) settle(mark.then((kept) => kept.release()));
   }
 
+  /** Nothing carries into a new match. */
+  function clear(): void {
+    forget(marks.length);
+    update(CLEAR_DESK);
+  }
+
   const unsubscribe = run.subscribe(() => {
-    if (run.tick === 0) {
-      // A tool has begun a new run, or a tape. Marks belong to the old one.
-      forget(marks.length);
-      update({ selected: [], cursor: undefined, share: 0.5 });
-    } else if (!desk.selected.every(owned)) update({ selected: desk.selected.filter(owned) });
+    // At tick 0, a tool has begun a new run or a tape.
+    if (run.tick === 0) clear();
+    else if (!desk.selected.every(owned)) update({ selected: desk.selected.filter(owned) });
   });
   signal.addEventListener('abort', unsubscribe);
 
@@ -104,9 +110,8 @@ export function createCommander(run: MereRun, signal: AbortSignal) {
     },
 
     restart(): void {
-      forget(marks.length);
+      clear();
       run.send('restart');
-      select([]);
     },
   };
 }

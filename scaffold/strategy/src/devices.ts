@@ -1,5 +1,17 @@
 // Fingers, the mouse, keys and a gamepad all work the same commander.
+import { type Control, onPad } from '../../common/src/kit/index.js';
 import type { Commander, MereRun } from './commander.js';
+
+/** For the menu. */
+export const CONTROLS: Control[] = [
+  { does: 'Move the cursor', keys: 'WASD, arrows, mouse', pad: 'Left stick' },
+  { does: 'Pick a lantern, then its target', keys: 'Space, click', pad: 'A', touch: 'Tap or drag' },
+  { does: 'Select none', keys: 'Esc', pad: 'B', touch: 'Tap the water' },
+  { does: 'Select all', keys: 'E', pad: 'Y', touch: 'Select all' },
+  { does: 'Send half or all', keys: 'Q', pad: 'RB', touch: 'Send half' },
+  { does: 'Lure faster, for 40 moths', keys: 'B', pad: 'X', touch: 'Brighten' },
+  { does: 'Undo an order', keys: 'Z', pad: 'LB', touch: 'Undo' },
+];
 
 /** For each site, where it is on screen, from 0 to 1. */
 export type Anchors = readonly { x: number; y: number }[];
@@ -42,13 +54,13 @@ export function listenToPointer(
   });
 }
 
-/** Call the result in every frame: gamepads send no events. */
+/** Under the menu, which mutes the run's input, they do nothing. */
 export function listenToButtons(
   run: MereRun,
   commander: Commander,
   anchors: () => Anchors,
   signal: AbortSignal,
-): () => void {
+): void {
   /** Moves the cursor to the nearest lantern that lies this way on screen. */
   const step = (right: number, down: number) => () => {
     const places = anchors();
@@ -65,9 +77,11 @@ export function listenToButtons(
   const confirm = () => {
     const { cursor = 0 } = commander.desk();
     commander.point(cursor);
-    if (run.observed.over) commander.restart();
-    else commander.choose(cursor);
+    commander.choose(cursor);
   };
+  const deselect = () => commander.select([]);
+  // Only at a result, so that a stray key costs nothing.
+  const playAgain = () => run.observed.over && commander.restart();
 
   const actions: [act: () => void, keys: string[], pad: string[]][] = [
     [step(-1, 0), ['KeyA', 'ArrowLeft'], ['Pad14', 'LeftStickLeft']],
@@ -75,12 +89,12 @@ export function listenToButtons(
     [step(0, -1), ['KeyW', 'ArrowUp'], ['Pad12', 'LeftStickUp']],
     [step(0, 1), ['KeyS', 'ArrowDown'], ['Pad13', 'LeftStickDown']],
     [confirm, ['Space', 'Enter'], ['Pad0']],
-    [() => commander.select([]), ['Escape'], ['Pad1']],
+    [deselect, ['Escape'], ['Pad1']],
     [commander.brighten, ['KeyB'], ['Pad2']],
     [commander.selectAll, ['KeyE'], ['Pad3']],
     [commander.undo, ['KeyZ'], ['Pad4']],
     [commander.toggleShare, ['KeyQ'], ['Pad5']],
-    [commander.restart, ['KeyR'], ['Pad9']],
+    [playAgain, ['KeyR'], []],
   ];
 
   addEventListener(
@@ -92,17 +106,13 @@ export function listenToButtons(
       const shortcut = (event.ctrlKey || event.metaKey || event.altKey) && act !== commander.undo;
       // A focused button answers Space and Enter itself.
       if (!act || event.repeat || shortcut || within(act === confirm ? 'button, input' : 'input')) return;
+      // With nothing selected, Escape is the menu's.
+      if (run.input.muted || (act === deselect && commander.desk().selected.length === 0)) return;
       event.preventDefault();
       act();
     },
     { signal },
   );
 
-  const held = actions.map(() => false);
-  return () =>
-    actions.forEach(([act, , pad], index) => {
-      const down = pad.some((source) => run.input.level(source) > 0.6);
-      if (down && !held[index]) act();
-      held[index] = down;
-    });
+  for (const [act, , pad] of actions) onPad(run, pad, (_, down) => down && !run.input.muted && act(), signal);
 }

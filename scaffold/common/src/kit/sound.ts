@@ -1,4 +1,6 @@
 // Synthesised sound: no files to load. M mutes.
+import { isPlainPress } from './buttons.js';
+
 export interface Tone {
   hz: number;
   /** The pitch slides here. */
@@ -12,9 +14,27 @@ export interface Tone {
 
 let output: { context: AudioContext; master: GainNode; noise: AudioBuffer } | undefined;
 
+let muted = false;
+const muteListeners = new Set<(muted: boolean) => void>();
+
+export const isMuted = () => muted;
+
+export function setMuted(next: boolean): void {
+  muted = next;
+  if (output) output.master.gain.value = muted ? 0 : 1;
+  for (const listener of muteListeners) listener(muted);
+}
+
+/** Calls `listener` now, and on each change until `signal` aborts. */
+export function onMute(listener: (muted: boolean) => void, signal: AbortSignal): void {
+  muteListeners.add(listener);
+  signal.addEventListener('abort', () => muteListeners.delete(listener));
+  listener(muted);
+}
+
 function open() {
   const context = new AudioContext();
-  const master = new GainNode(context);
+  const master = new GainNode(context, { gain: muted ? 0 : 1 });
   const noise = new AudioBuffer({ length: context.sampleRate, sampleRate: context.sampleRate });
   noise.copyToChannel(
     Float32Array.from({ length: noise.length }, () => Math.random() * 2 - 1),
@@ -29,8 +49,7 @@ function wake(event: Event): void {
   if (!event.isTrusted) return;
   output ??= open();
   void output.context.resume();
-  if (event instanceof KeyboardEvent && event.code === 'KeyM' && !event.repeat)
-    output.master.gain.value = 1 - output.master.gain.value;
+  if (event instanceof KeyboardEvent && event.code === 'KeyM' && isPlainPress(event)) setMuted(!muted);
 }
 for (const type of ['keydown', 'pointerup']) addEventListener(type, wake);
 document.addEventListener(

@@ -17,6 +17,7 @@ import {
   Vector3,
   WebGLRenderer,
 } from 'three';
+import { hideLoading } from './loading.js';
 
 /** The colours of a time of day. */
 export interface Mood {
@@ -152,8 +153,7 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
       draw: () => void = render,
     ): void {
       let lastMs: number | undefined;
-      // For a page that does not use `withLoadingBar`.
-      document.querySelector('body > #loading')?.remove();
+      hideLoading();
       renderer.setAnimationLoop((nowMs) => {
         run.frame(nowMs);
         update(Math.min(0.1, (nowMs - (lastMs ?? nowMs)) / 1000));

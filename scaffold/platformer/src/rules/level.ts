@@ -23,6 +23,7 @@ export function returnToFlag(world: Coast): void {
     flags.find((entity) => world.get(entity, 'flag').order === world.state.progress.flag) ?? flags[0];
   const [x, y, z] = world.pose(flag).position;
   placeHero(world, x, y + 1, z);
+  world.state.returnedTick = world.state.levelTicks;
 }
 
 export function loadLevel(world: Coast): void {

@@ -34,6 +34,8 @@ export const state = () => ({
   hearts: HEARTS,
   letterCount: 0,
   levelTicks: 0,
+  /** The level's tick at which the hero was last put at a flag. */
+  returnedTick: 0,
   hero: {
     entity: 0,
     ledge: 0,

@@ -1,5 +1,5 @@
 // The camera stays on the page, so looking around has no delay. The rules get only the stick, rotated by the camera's yaw.
-import { mouseLook, type RunOf } from 'sametick/page';
+import type { Look, RunOf } from 'sametick/page';
 import { CircleGeometry, MathUtils, Mesh, MeshBasicMaterial, type Object3D, Raycaster, Vector3 } from 'three';
 import type { Stage } from '../../../common/src/kit/index.js';
 import type game from '../game.js';
@@ -8,8 +8,7 @@ const DISTANCE = 9.5;
 const DOWN = new Vector3(0, -1, 0);
 
 /** Returns what to call in every frame, with the things that block the view and those to land on. */
-export function followHero({ canvas, camera, scene, centreShadows }: Stage, run: RunOf<typeof game>) {
-  const look = mouseLook(canvas, { pitch: 0.27, minPitch: 0 });
+export function followHero({ camera, scene, centreShadows }: Stage, run: RunOf<typeof game>, look: Look) {
   const hero = new Vector3();
   const focus = new Vector3(Infinity);
   const back = new Vector3();
@@ -19,13 +18,11 @@ export function followHero({ canvas, camera, scene, centreShadows }: Stage, run:
     new CircleGeometry(0.4, 16).rotateX(-Math.PI / 2),
     new MeshBasicMaterial({ color: 0, transparent: true, opacity: 0.25 }),
   );
-  const held = (plus: string, minus: string) => run.input.level(plus) - run.input.level(minus);
   let distance = DISTANCE;
   scene.add(Object.assign(spot, { name: 'landing spot' }));
 
   return (seconds: number, solids: Object3D[], rafts: Object3D[]) => {
-    look.yaw += (held('RightStickLeft', 'RightStickRight') + held('KeyQ', 'KeyE')) * 2.6 * seconds;
-    look.pitch = MathUtils.clamp(look.pitch + held('RightStickDown', 'RightStickUp') * 1.5 * seconds, 0, 1.3);
+    if (!run.input.muted) look.yaw += (run.input.level('KeyQ') - run.input.level('KeyE')) * 2.6 * seconds;
     run.input.turn('move', look.yaw);
 
     run.entity(run.observed.hero)?.position(hero);
