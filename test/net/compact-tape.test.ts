@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
-import { createSim } from 'sametick';
+import { choice, createSim, defineGame, integer } from 'sametick';
 import { loadGame, replay } from 'sametick/test';
 import { expect, test } from 'vitest';
 import { Log } from '#dist/kernel/input/log.js';
@@ -91,6 +91,20 @@ test('inputs go by name when the schema has changed, and one that is gone is ref
   log.set(0, 0, [5000, 0, 0, 0, 0]);
   const forged = writeCompactTape({ head: { game: 'duel' }, ticks: 1, log }, duel.input);
   expect(() => open(forged)).toThrow('tick 0: the input of player 0 is out of range');
+});
+
+test('integers and choices keep their values, also when their range or order has changed', async () => {
+  const gameWith = (input) => defineGame({ name: 'picks', physics: false, input, tick() {} });
+  const before = gameWith({ weapon: integer(2, 5), stance: choice(['stand', 'crouch', 'prone']) });
+  const after = gameWith({ weapon: integer(-1, 9), stance: choice(['stand', 'prone', 'crouch']) });
+  const inputs = [
+    { tick: 1, set: { weapon: 4, stance: 'prone' } },
+    { tick: 2, set: { weapon: 2 } },
+  ];
+  const json = { sametick: 1, game: 'picks', ticks: 3, inputs };
+  const bytes = writeCompactTape({ ...readTape(json, before), head: { game: 'picks' } }, before.input);
+  expect(open(bytes, before).tape.inputs).toEqual(inputs);
+  expect(open(bytes, after).tape.inputs).toEqual(inputs);
 });
 
 test('a long log reads back what was written, through edits, cuts and restores of its packed past', () => {

@@ -3,7 +3,7 @@ import { ByteReader, SHORT } from '../../data/bytes.js';
 import type { Tree } from '../../data/data.js';
 import { messageOf, requireInteger, requireObject, UsageError } from '../../data/errors.js';
 import { type Action, type ActionRules, readAction } from '../../input/actions.js';
-import { InputCodec, type InputSchema } from '../../input/input.js';
+import { InputCodec, type InputSchema, type InputValues, type PackedInput } from '../../input/input.js';
 import { type Inputs, readInputRun } from '../../input/input-runs.js';
 import { Log } from '../../input/log.js';
 import type { Tape } from '../format.js';
@@ -103,6 +103,12 @@ function decode(block: TicksBlock, codec: InputCodec): { run: Inputs[]; actions:
 
 type Rules = ActionRules & { readonly input: InputSchema };
 
+/** A field that the game no longer has may be left out only while it is neutral. */
+function usedFields(theirs: InputCodec, ours: InputCodec, input: PackedInput): InputValues {
+  const shared = Object.entries(theirs.unpack(input)).filter(([name]) => ours.fields.has(name));
+  return { ...Object.fromEntries(shared), ...theirs.unpack(input, theirs.neutral) };
+}
+
 function readLog(tape: CompactTape, game: Rules | undefined): Log {
   const schema = game?.input ?? tape.input;
   const theirs = new InputCodec(tape.input);
@@ -123,7 +129,7 @@ function readLog(tape: CompactTape, game: Rules | undefined): Log {
             if (!input || input === before[player]) return held[player];
             if (!theirs.holds(input)) throw new UsageError(`the input of player ${player} is out of range`);
             // As in format 1, inputs go by name, so a tape outlives a change to fields that it does not use.
-            return isSameSchema ? input : ours.pack(theirs.unpack(input, theirs.neutral), ours.neutral, true);
+            return isSameSchema ? input : ours.pack(usedFields(theirs, ours, input), ours.neutral, true);
           });
         }
         log.push(inputs);
