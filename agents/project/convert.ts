@@ -7,6 +7,7 @@ import type { InputSchema } from '../../kernel/input/input.js';
 import { isCompactTape } from '../../kernel/tape/compact/blocks.js';
 import { openCompactTape, type Recorded, readCompactTape } from '../../kernel/tape/compact/read.js';
 import { writeCompactTape } from '../../kernel/tape/compact/write.js';
+import type { Tape } from '../../kernel/tape/format.js';
 import { listTape } from '../../kernel/tape/list.js';
 import { readTape } from '../../kernel/tape/read.js';
 import { digestLog, formatTape } from '../../kernel/tape/write.js';
@@ -35,7 +36,7 @@ function cut(source: Source, ticks: number): Source {
   if (ticks > source.ticks)
     throw new UsageError(`--until ${ticks} is outside the tape, which has ${source.ticks} ticks`);
   if (ticks === source.ticks) return source;
-  const { expect, build } = source.head;
+  const { expect, build }: Partial<Tape> = source.head;
   const head = {
     ...source.head,
     expect: expect?.filter(({ tick }) => tick <= ticks),

@@ -3,7 +3,7 @@ import { type FileHandle, mkdir, open, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf } from '../../kernel/data/errors.js';
 import type { Match } from '../../kernel/net/server/match.js';
-import { TapeRecorder } from '../../kernel/tape/compact/recorder.js';
+import { TapeRecorder } from '../../kernel/tape/recorder.js';
 
 export class TapeFile {
   readonly #recorder: TapeRecorder;

@@ -26,7 +26,7 @@ function findOverflow(log: Log, ticks: number): number | undefined {
 export function listTape({ head, ticks, log, hashes }: Recorded, input: InputSchema): Tape {
   return {
     sametick: TAPE_VERSION,
-    ...head,
+    ...(head as Omit<Tape, 'sametick' | 'ticks'>),
     ticks,
     get inputs() {
       const overflow = findOverflow(log, ticks);

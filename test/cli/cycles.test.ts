@@ -38,12 +38,9 @@ function findCycles(root) {
   return cycles;
 }
 
-test.each(['kernel/physics', 'bindings', 'agents'])(
-  'no folders of %s import each other in a cycle',
-  (root) => {
-    expect(findCycles(root)).toEqual([]);
-  },
-);
+test.each(['kernel', 'bindings', 'agents'])('no folders of %s import each other in a cycle', (root) => {
+  expect(findCycles(root)).toEqual([]);
+});
 
 test('a cycle is found through type imports, lazy imports and subfolders', () => {
   scratch.write('a/one.ts', "import type { B } from '../b/inner/two.js';");

@@ -6,13 +6,12 @@ import { type Action, type ActionRules, readAction } from '../../input/actions.j
 import { InputCodec, type InputSchema, type InputValues, type PackedInput } from '../../input/input.js';
 import { type Inputs, readInputRun } from '../../input/input-runs.js';
 import { Log } from '../../input/log.js';
-import type { Tape } from '../format.js';
 import { type Block, damaged, END, HEAD, readBlocks, TICKS } from './blocks.js';
 
 export const MAX_BLOCK_TICKS = 4096;
 
 /** The fields of a tape that do not grow with it. */
-export type Head = Omit<Tape, 'sametick' | 'ticks' | 'inputs' | 'hashes'>;
+type Head = Readonly<Tree>;
 
 /** A tape in memory, whichever format it came in. */
 export interface Recorded {
@@ -77,7 +76,7 @@ export function openCompactTape(bytes: Uint8Array): CompactTape {
   if (hashedTicks > 0 && hashedTicks < ticks - 1)
     throw damaged(first.offset, 'some of its hashes are missing');
   const schema = inBlock(first, () => requireObject('its input', input)) as InputSchema;
-  return { head: head as Head, input: schema, ticks, torn, blocks };
+  return { head, input: schema, ticks, torn, blocks };
 }
 
 function readHashes({ blocks }: CompactTape): Int32Array | undefined {

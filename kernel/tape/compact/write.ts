@@ -3,7 +3,6 @@ import { ByteQueue } from '../../data/bytes.js';
 import type { InputSchema } from '../../input/input.js';
 import { writeInputRun } from '../../input/input-runs.js';
 import type { Log } from '../../input/log.js';
-import type { Tape } from '../format.js';
 import { END, HEAD, TICKS, writeBlock, writeSignature } from './blocks.js';
 import { MAX_BLOCK_TICKS, type Recorded } from './read.js';
 
@@ -14,7 +13,7 @@ export interface Recording {
   hashWord(index: number): number | undefined;
 }
 
-export function writeHead(out: ByteQueue, fields: Partial<Tape>, input: InputSchema): void {
+export function writeHead(out: ByteQueue, fields: Recorded['head'], input: InputSchema): void {
   const { sametick: _version, ticks: _ticks, inputs: _inputs, hashes: _hashes, ...head } = fields;
   writeSignature(out);
   writeBlock(out, HEAD, strToU8(JSON.stringify({ ...head, input })));

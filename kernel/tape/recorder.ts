@@ -1,8 +1,8 @@
-import type { Build } from '../../data/build-info.js';
-import { ByteQueue } from '../../data/bytes.js';
-import type { Timeline } from '../../timeline/timeline.js';
-import { recordTape } from '../write.js';
-import { writeEnd, writeHead, writeTicks } from './write.js';
+import type { Build } from '../data/build-info.js';
+import { ByteQueue } from '../data/bytes.js';
+import type { Timeline } from '../timeline/timeline.js';
+import { writeEnd, writeHead, writeTicks } from './compact/write.js';
+import { recordTape } from './write.js';
 
 /** Gives a timeline that never goes back as a compact tape, a piece at a time. */
 export class TapeRecorder {
