@@ -82,18 +82,23 @@ export function rollbackFrames(sim: Sim): Entrant {
   };
 }
 
-/** What the worker does for one tick of live play: input, rules, step, hash, and the frame for the page. */
-export async function workerTicks(game: Game, name = 'sametick'): Promise<Omit<Entrant, 'awake'>> {
+/**
+ * What the worker does for one tick of live play: input, rules, step, hash, and the frame for the page.
+ * With `aheadTicks` it guesses that far, and so saves a snapshot too. Its inputs are known in time, so it reruns nothing.
+ */
+export async function workerTicks(
+  game: Game,
+  name = 'sametick',
+  aheadTicks = 0,
+): Promise<Omit<Entrant, 'awake'>> {
   const host = new Host(() => load(game, platform));
   await host.open({});
   let tick = 0;
   let spares: ArrayBuffer[] = [];
   const run = () => {
-    const { poses, failure } = host.advance(
-      tick + 1,
-      [{ tick, player: 0, set: { hop: tick++ % 2 === 0 } }],
-      spares,
-    );
+    const inputTick = tick + aheadTicks;
+    const changes = [{ tick: inputTick, player: 0, set: { hop: inputTick % 2 === 0 } }];
+    const { poses, failure } = host.advance(++tick, changes, spares, inputTick + 1);
     if (failure) throw new Error(failure.message);
     spares = poses.map(({ buffer }) => buffer);
   };

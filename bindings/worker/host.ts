@@ -5,8 +5,6 @@ import { describe } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
 import { type InputChange, InputQueue, type StampedChange } from '../../kernel/input/input-queue.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import { timelineFromTape } from '../../kernel/tape/play.js';
-import { readTape } from '../../kernel/tape/read.js';
 import { recordTape } from '../../kernel/tape/write.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
 import { LocalPlay } from '../../kernel/timeline/local-play.js';
@@ -26,8 +24,7 @@ interface OpenRun {
   readonly marks: Map<number, Mark>;
 }
 
-/** Their compression is a tenth of a small game's download, so only a page that uses them gets it. */
-const loadCheckpoints = () => import('../../kernel/tape/checkpoint.js');
+const stored = () => import('./stored.js');
 
 export class Host extends BaseHost {
   #open: OpenRun | undefined;
@@ -48,12 +45,12 @@ export class Host extends BaseHost {
     let timeline: Timeline | undefined;
     try {
       const loaded = await this.load(onProgress);
-      const tape = options.tape === undefined ? undefined : readTape(options.tape, loaded.game);
+      const tape =
+        options.tape === undefined ? undefined : (await stored()).readTape(options.tape, loaded.game);
       // Live play keeps only its start. The first seek raises the budget.
       const history = { keep: 'keyframes', ...(!tape && { budgetBytes: 0 }) } as const;
-      if (options.from)
-        timeline = await (await loadCheckpoints()).resumeTimeline(loaded, options.from, history);
-      else if (tape) timeline = await timelineFromTape(loaded, tape, history);
+      if (options.from) timeline = await (await stored()).resumeTimeline(loaded, options.from, history);
+      else if (tape) timeline = await (await stored()).timelineFromTape(loaded, tape, history);
       else timeline = await startTimeline(loaded, options, history);
       this.#queue ??= new InputQueue(loaded.game.codec);
       const play = new LocalPlay(timeline, this.#queue, options.columns);
@@ -156,7 +153,7 @@ export class Host extends BaseHost {
   }
 
   async checkpoint(): Promise<Uint8Array> {
-    const { writeCheckpoint } = await loadCheckpoints();
+    const { writeCheckpoint } = await stored();
     return writeCheckpoint(this.timeline, this.#run.loaded);
   }
 
