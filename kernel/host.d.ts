@@ -18,3 +18,9 @@ declare namespace WebAssembly {
 
 declare function atob(base64: string): string;
 declare function btoa(bytes: string): string;
+declare class TextEncoder {
+  encode(text: string): Uint8Array;
+}
+declare class TextDecoder {
+  decode(bytes: Uint8Array): string;
+}

@@ -8,9 +8,10 @@ import type { GameFile } from '#dist/bindings/node/game-file.js';
 const own = (path: string) => JSON.stringify(resolve(path));
 const base64 = (bytes: Uint8Array) => `fromBase64(${JSON.stringify(Buffer.from(bytes).toString('base64'))})`;
 
-/** JavaScriptCore's shell has no console, which XState looks for, and no TextDecoder, which Rapier uses only for messages. */
-const SHELL =
-  'globalThis.console ??= { log: print }; globalThis.TextDecoder ??= class { decode(bytes = []) { return Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""); } };';
+/** JavaScriptCore's shell has no console, which XState looks for, and cannot encode or decode UTF-8. */
+const SHELL = `globalThis.console ??= { log: print };
+globalThis.TextEncoder ??= class { encode = (text) => Uint8Array.from(unescape(encodeURIComponent(text)), (char) => char.charCodeAt(0)) };
+globalThis.TextDecoder ??= class { decode = (bytes = []) => decodeURIComponent(escape(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''))) };`;
 
 /** It sets `globalThis.result` to a promise of `matchingTicks`. */
 export async function matrixScript(file: GameFile, tape: unknown): Promise<string> {

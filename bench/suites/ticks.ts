@@ -30,25 +30,27 @@ export const snapshots: Suite = async function* ({ budgetMs }) {
 };
 
 export const ticks: Suite = async function* ({ budgetMs }) {
-  const entrants = [
-    await workerTicks(gameOf(pile(1000))),
-    await workerTicks(gameOf(pile(1000)), 'guessing', 2),
-    await bareSteps(pile(1000), 1, 'bare step'),
-  ];
+  const entrants = [await workerTicks(gameOf(pile(1000))), await bareSteps(pile(1000), 1, 'bare step')];
   const timings = race(entrants, budgetMs);
   for (const entrant of entrants) entrant.dispose();
   const value = medianOf(timings, 'sametick') / medianOf(timings, 'bare step');
   yield {
     work: 'tick with hash and frame, pile of 1,000',
     timings,
-    figures: [
-      { what: 'cost against a bare step', value, unit: 'x', ...atMost(1.15) },
-      {
-        what: 'with the snapshot of a guessed tick',
-        value: medianOf(timings, 'guessing') / medianOf(timings, 'bare step'),
-        unit: 'x',
-      },
-    ],
+    figures: [{ what: 'cost against a bare step', value, unit: 'x', ...atMost(1.15) }],
+  };
+
+  const pair = [
+    await workerTicks(gameOf(pile(1000)), 'guessing', 2),
+    await workerTicks(gameOf(pile(1000)), 'trailing'),
+  ];
+  const guessed = race(pair, budgetMs / 2);
+  for (const entrant of pair) entrant.dispose();
+  const cost = medianOf(guessed, 'guessing') / medianOf(guessed, 'trailing');
+  yield {
+    work: 'a guessed tick with its snapshot, pile of 1,000',
+    timings: guessed,
+    figures: [{ what: 'cost against a trailing tick', value: cost, unit: 'x' }],
   };
 
   const base = pile(200);

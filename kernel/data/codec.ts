@@ -1,6 +1,5 @@
 // Plain data as bytes, exactly. JSON alone would lose -0, infinities, undefined, holes, typed arrays, null
 // prototypes, and which objects are frozen or the same.
-import { strFromU8, strToU8 } from 'fflate';
 import { isSparse, isTypedArray, TYPED_ARRAYS } from './data.js';
 import { show } from './errors.js';
 
@@ -47,7 +46,7 @@ export function encodeData(root: unknown, constants: readonly object[] = []): Ui
         : ['list', Array.from(value, pack)];
     return Object.getPrototypeOf(value) === null ? ['bare', mapValues(value, pack)] : mapValues(value, pack);
   };
-  const text = strToU8(JSON.stringify(pack(root)));
+  const text = new TextEncoder().encode(JSON.stringify(pack(root)));
   const bytes = new Uint8Array(4 + text.length + blobBytes);
   new DataView(bytes.buffer).setUint32(0, text.length, true);
   bytes.set(text, 4);
@@ -76,5 +75,5 @@ export function decodeData(bytes: Uint8Array, constants: readonly object[] = [])
     const { buffer } = new Uint8Array(bytes.subarray(blobsAt + first, blobsAt + second));
     return new TYPED_ARRAYS[tag as keyof typeof TYPED_ARRAYS](buffer);
   };
-  return unpack(JSON.parse(strFromU8(bytes.subarray(4, blobsAt))));
+  return unpack(JSON.parse(new TextDecoder().decode(bytes.subarray(4, blobsAt))));
 }
