@@ -19,6 +19,41 @@ test('under uneven frames, drawn displacement is in proportion to frame time', a
   for (const speed of speeds) expect(speed).toBeCloseTo(6, 1);
 });
 
+test("a correction is drawn while the browser holds the worker's messages, which then change nothing", async () => {
+  const seen = await lab.page.evaluate(async () => {
+    let held;
+    window.Worker = class extends Worker {
+      constructor(...args) {
+        super(...args);
+        this.addEventListener('message', (event) => {
+          if (!held) return;
+          event.stopImmediatePropagation();
+          held.push(() => this.dispatchEvent(new MessageEvent('message', { data: event.data })));
+        });
+      }
+    };
+    await open({ delayTicks: 0 });
+    await frames(10);
+    held = [];
+    now += 1000 / 60;
+    run.frame(now);
+    run.send('warp');
+    now += 8;
+    const height = () => [run.frame(now), Math.round(run.entity(1).position().y)][1];
+    for (let tries = 0; height() === 0 && tries < 2000; tries++)
+      await new Promise((done) => setTimeout(done, 10));
+    const early = [height(), run.latest.tick];
+    const replies = held;
+    held = undefined;
+    for (const deliver of replies) deliver();
+    await run.idle();
+    const heights = new Set();
+    await frames(10, 8, () => heights.add(Math.round(run.entity(1).position().y)));
+    return [early, [...heights], await start({ delayTicks: -1 }).catch(({ message }) => message)];
+  });
+  expect(seen).toEqual([[100, 10], [100], expect.stringMatching(/delayTicks.*0 to 60/)]);
+});
+
 test('instances and objects sit where three.js would put them, and a teleport does not streak', async () => {
   const { error, heights } = await lab.page.evaluate(async () => {
     await open();
