@@ -72,7 +72,7 @@ export class FarPoses {
   #keepTime(tick: number): void {
     if (tick <= this.#present) return;
     const needed = Math.max(0, tick - this.#playback.newest);
-    const spare = Math.max(0, this.#lag - needed) * (1 - CATCH_UP) ** (tick - this.#present);
+    const spare = Math.max(0, this.#lag - needed) * Math.exp(Math.log(1 - CATCH_UP) * (tick - this.#present));
     this.#lag = needed + spare;
     this.#present = tick;
     this.#playback.forgetBefore(tick - this.#lag - 2);
