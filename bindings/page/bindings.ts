@@ -17,6 +17,8 @@ import {
 export type Source = string;
 type Sources = readonly Source[];
 
+export const PAD_SOURCE = /^Pad|Stick/;
+
 export type Binding =
   | Sources
   | { readonly minus: Sources; readonly plus: Sources }
@@ -100,7 +102,7 @@ export function defaultBindings(schema: InputSchema, player: number): Bindings {
     { minus: down, plus: up },
   ]);
   const isLengthwise = (name: string) => /throttle|forward|gas|accel|thrust/i.test(name);
-  const keep = (sources: Sources) => sources.filter((source) => player === 0 || /^Pad|Stick/.test(source));
+  const keep = (sources: Sources) => sources.filter((source) => player === 0 || PAD_SOURCE.test(source));
   const lengthwise = Object.keys(schema).find((name) => schema[name]?.kind === 'axis' && isLengthwise(name));
   const [upAndDown] = lengthwise ? spare.axis.splice(1, 1) : [];
   return Object.fromEntries(

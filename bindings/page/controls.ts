@@ -17,6 +17,7 @@ import {
   checkBindings,
   defaultBindings,
   indexOfKey,
+  PAD_SOURCE,
   type Source,
   sourcesOf,
 } from './bindings.js';
@@ -31,7 +32,7 @@ interface LocalPlayer {
   readonly sent: Map<string, string>;
 }
 
-const isPadSource = (source: Source) => /^Pad|Stick/.test(source);
+const isPadSource = (source: Source) => PAD_SOURCE.test(source);
 
 /** Turns devices into the game's inputs. */
 export class Controls<Schema extends InputSchema = InputSchema> {
@@ -63,7 +64,9 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     this.#listener = {
       level: (source, level, timeMs, pad) => this.#setLevel(source, level, timeMs, pad),
       moved: (source, amount, timeMs) => this.#move(source, amount, timeMs),
-      releaseAll: (timeMs) => this.#release(timeMs, () => true),
+      release: (timeMs, kept) => this.#release(timeMs, (key) => !kept?.test(key)),
+      isInPlay: (prefix) =>
+        [...this.#levels].some(([key, level]) => level > 0 && key.startsWith(prefix) && this.#isBound(key)),
     };
     if (!chosen) return;
     for (const [player, bindings] of chosen.entries())
@@ -168,8 +171,12 @@ export class Controls<Schema extends InputSchema = InputSchema> {
       if (level > 0.5 && before <= 0.5 && !this.#muted) this.#select(source, pad);
       this.#refresh(timeMs);
     }
+    return pad === undefined && this.#isBound(source);
+  }
+
+  /** Whether the game would get this source now. */
+  #isBound(source: Source): boolean {
     return (
-      pad === undefined &&
       !this.#muted &&
       this.#players.some(({ bindings }) =>
         Object.values(bindings).some((binding) => sourcesOf(binding).includes(source)),

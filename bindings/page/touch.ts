@@ -18,6 +18,8 @@ interface Target {
 }
 
 const RADIUS_PX = 56;
+/** Clear of a notch, rounded corners and the home bar. */
+const SAFE_AREA = '0 env(safe-area-inset-right) env(safe-area-inset-bottom) env(safe-area-inset-left)';
 const ROUND =
   'position:absolute;border-radius:50%;box-sizing:border-box;background:#ffffff22;border:2px solid #ffffff66;';
 const TOUCHABLE = 'pointer-events:auto;touch-action:none;user-select:none;-webkit-user-select:none;';
@@ -68,18 +70,14 @@ export function touchControls(
   const set = (values: InputValues, timeMs: number) => input.set(values as never, player, timeMs);
   const root = element(
     options.parent ?? document.body,
-    'position:fixed;inset:0;pointer-events:none;z-index:10;font:600 13px system-ui;color:#fff',
+    `position:fixed;inset:${SAFE_AREA};pointer-events:none;z-index:10;font:600 13px system-ui;color:#fff`,
   );
   root.className = 'sametick-touch';
   signal.addEventListener('abort', () => root.remove());
 
   if (stick.length > 0) {
     const size = `width:${RADIUS_PX * 2}px;height:${RADIUS_PX * 2}px;`;
-    const base = element(
-      root,
-      `${ROUND}${TOUCHABLE}${size}left:28px;bottom:calc(28px + env(safe-area-inset-bottom))`,
-      'stick',
-    );
+    const base = element(root, `${ROUND}${TOUCHABLE}${size}left:28px;bottom:28px`, 'stick');
     const knob = element(base, `${ROUND}inset:28%;background:#ffffff88;pointer-events:none`);
     track(base, signal, (event, timeMs) => {
       const { left, top } = base.getBoundingClientRect();
@@ -94,7 +92,7 @@ export function touchControls(
     });
   }
   for (const [index, [name, label]] of Object.entries(buttons).entries()) {
-    const place = `right:${24 + (index % 2) * 84}px;bottom:calc(${32 + Math.floor(index / 2) * 84 + (index % 2) * 28}px + env(safe-area-inset-bottom));`;
+    const place = `right:${24 + (index % 2) * 84}px;bottom:${32 + Math.floor(index / 2) * 84 + (index % 2) * 28}px;`;
     const pad = element(
       root,
       `${ROUND}${TOUCHABLE}${place}width:72px;height:72px;display:grid;place-items:center`,

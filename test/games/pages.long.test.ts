@@ -35,6 +35,7 @@ async function open(template, viewport) {
   await page.evaluate(() => {
     globalThis.pads = [0, 1, 2, 3].map(() => ({
       connected: true,
+      mapping: 'standard',
       axes: [0, 0, 0, 0],
       buttons: Array.from({ length: 17 }, () => ({ value: 0 })),
     }));

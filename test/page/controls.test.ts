@@ -22,6 +22,61 @@ test('keys are ignored in a form field, and let go on blur', async () => {
   expect((await tick()).move).toEqual([0, 0]);
 });
 
+test.each(['ControlLeft', 'AltLeft', 'MetaLeft'])(
+  'a key under %s is a shortcut, unless that is bound',
+  async (modifier) => {
+    const { page } = lab;
+    const { keyboard } = page;
+    await page.evaluate(async () => {
+      await open();
+      addEventListener('keydown', (event) => Object.assign(window, { prevented: event.defaultPrevented }));
+    });
+    const pressUnder = async (held) => {
+      await keyboard.down(held);
+      await keyboard.down('KeyW');
+      const seen = [(await tick()).move[1], await page.evaluate('prevented')];
+      await keyboard.up(held);
+      // It repeats once the modifier is up.
+      await keyboard.down('KeyW');
+      seen.push((await tick()).move[1]);
+      await keyboard.up('KeyW');
+      return seen;
+    };
+    expect(await pressUnder(modifier)).toEqual([0, false, 0]);
+    await page.evaluate((source) => run.input.rebind({ fire: [source] }), modifier);
+    expect(await pressUnder(modifier)).toEqual([-1, true, -1]);
+    expect(await pressUnder(modifier.replace('Left', 'Right'))).toEqual([0, false, 0]);
+  },
+);
+
+test('a key whose release the page may never hear is let go', async () => {
+  const { page } = lab;
+  await page.evaluate(() => open());
+  const heldAfter = async (act) => {
+    await page.keyboard.down('KeyW');
+    expect((await tick()).move).toEqual([0, -1]);
+    await act();
+    await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+    const { move } = await tick();
+    await page.keyboard.up('KeyW');
+    return move[1] !== 0;
+  };
+  const fire = (type) => () =>
+    page.evaluate(
+      (type) => document.body.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true })),
+      type,
+    );
+  expect(await heldAfter(() => page.keyboard.press('MetaLeft'))).toBe(false);
+  expect(await heldAfter(fire('contextmenu'))).toBe(false);
+  expect(await heldAfter(fire('dragstart'))).toBe(false);
+  await page.evaluate(() => {
+    document.body.addEventListener('keyup', (event) => event.stopPropagation());
+    addEventListener('contextmenu', (event) => event.preventDefault());
+  });
+  expect(await heldAfter(fire('contextmenu'))).toBe(true);
+  expect(await heldAfter(() => page.keyboard.up('KeyW'))).toBe(false);
+});
+
 test('the mouse gives a button and a delta that lasts one tick', async () => {
   const { page } = lab;
   await page.mouse.move(100, 100);
@@ -57,7 +112,10 @@ test('a gamepad has a dead zone, and lets go when unplugged', async () => {
     lab.page.evaluate(
       (axes) =>
         Object.assign(navigator, {
-          getGamepads: () => [null, axes && { connected: true, axes, buttons: [{ value: 1 }] }],
+          getGamepads: () => [
+            null,
+            axes && { connected: true, mapping: 'standard', axes, buttons: [{ value: 1 }] },
+          ],
         }) && 0,
       axes,
     );
@@ -66,6 +124,47 @@ test('a gamepad has a dead zone, and lets go when unplugged', async () => {
   expect(await afterPolling([0.1, 0.05, 0, 0])).toMatchObject({ move: [0, 0], jump: true });
   expect(await afterPolling([0, 0.575, 0, -1])).toMatchObject({ move: [0, 0.5], gas: 1 });
   expect(await afterPolling(null)).toMatchObject({ move: [0, 0], jump: false });
+});
+
+test('pedals are passed over, and the gamepad beside them is the first player’s', async () => {
+  await lab.page.evaluate(async () => {
+    await open();
+    navigator.getGamepads = () => [
+      { connected: true, mapping: '', axes: [-1, -1, -1], buttons: [] },
+      { connected: true, mapping: 'standard', axes: [0, 0, 0, 0], buttons: [{ value: 1 }] },
+    ];
+  });
+  await tick();
+  expect(await tick()).toMatchObject({ move: [0, 0], jump: true });
+});
+
+test('where the host forbids gamepads, the game runs on keys', async () => {
+  const { page } = lab;
+  const body = await (await fetch(page.url())).text();
+  await page.setRequestInterception(true);
+  const headers = { 'Permissions-Policy': 'gamepad=()' };
+  page.once('request', async (request) => {
+    await request.respond({ body, headers, contentType: 'text/html' });
+    await page.setRequestInterception(false);
+  });
+  await lab.load();
+  await expect(page.evaluate(() => navigator.getGamepads())).rejects.toThrow(/permissions policy/i);
+  await page.evaluate(() => open());
+  await page.keyboard.down('KeyW');
+  expect((await tick()).move).toEqual([0, -1]);
+});
+
+test('touch controls keep out of the safe areas', async () => {
+  const { page } = lab;
+  await page.setViewport({ width: 700, height: 320, hasTouch: true });
+  const session = await page.createCDPSession();
+  await session.send('Emulation.setSafeAreaInsetsOverride', { insets: { left: 59, right: 47, bottom: 21 } });
+  const [stick, button] = await page.evaluate(async () => {
+    await open();
+    const controls = touchControls(run, { always: true }).querySelectorAll('[data-touch]');
+    return Array.from(controls, (element) => element.getBoundingClientRect().toJSON());
+  });
+  expect([stick.left, 700 - button.right, 320 - stick.bottom]).toEqual([59 + 28, 47 + 24, 21 + 28]);
 });
 
 test('three fingers work the stick and two buttons at once', async () => {

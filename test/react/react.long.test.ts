@@ -140,7 +140,7 @@ test('first-person look spans the whole pitch, follows mouse, finger and stick, 
   await expect.poll(look).toEqual([0, 1.56]);
 
   const holdStick = (x, y) =>
-    `navigator.getGamepads = () => [{ connected: true, buttons: [], axes: [0, 0, ${x}, ${y}] }];`;
+    `navigator.getGamepads = () => [{ connected: true, mapping: 'standard', buttons: [], axes: [0, 0, ${x}, ${y}] }];`;
   await page.evaluate(`refresh(1).then(() => { ${holdStick(0, 1)} return refresh(60); })`);
   expect(await look()).toEqual([0, -1.56]);
   await page.evaluate(`${holdStick(-1, 0)} refresh(27)`);

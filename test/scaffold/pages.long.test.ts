@@ -147,7 +147,7 @@ test.each(GAMES)('%s is played and retried with a gamepad', async (name) => {
     page.evaluate(
       (axes, down) => {
         const buttons = Array.from({ length: 17 }, (_, index) => ({ value: Number(index === down) }));
-        navigator.getGamepads = () => [{ connected: true, axes, buttons }];
+        navigator.getGamepads = () => [{ connected: true, mapping: 'standard', axes, buttons }];
       },
       axes,
       down,

@@ -15,8 +15,8 @@ try {
   panel.describe(run);
   run.onError((error) => panel.say(`${error.stack}\nT saves the tape that leads here.`));
 
-  addEventListener('keydown', async ({ code, repeat }) => {
-    if (repeat) return;
+  addEventListener('keydown', async ({ code, repeat, ctrlKey, altKey, metaKey }) => {
+    if (repeat || ctrlKey || altKey || metaKey) return;
     if (code === 'KeyP') run.paused ? run.resume() : run.pause();
     if (code === 'Period') await run.step();
     if (code === 'Backspace') await run.restart().then(() => run.resume());
