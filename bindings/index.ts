@@ -4,7 +4,7 @@ import { createSimOn, type Sim, type SimOptions } from '../kernel/sim.js';
 import type { Parts } from '../kernel/world/world.js';
 
 export { type Difference, diffDumps } from '../kernel/data/diff.js';
-export { GameError, UsageError } from '../kernel/data/errors.js';
+export { GameError, SaveError, UsageError } from '../kernel/data/errors.js';
 export * from '../kernel/game/api.js';
 export type { Dump } from '../kernel/game/dump.js';
 export {
@@ -29,7 +29,9 @@ export type { Expectation } from '../kernel/tape/expect.js';
 export type { Tape, TapeEntry, TapeSource } from '../kernel/tape/format.js';
 export { formatTape } from '../kernel/tape/write.js';
 export type { GameEvent } from '../kernel/timeline/events.js';
+export type { SaveSource } from '../kernel/timeline/save.js';
 export type { Gltf, GltfNode, Quat, Vec3 } from '../kernel/world/assets.js';
+export type { WorldBuffer } from '../kernel/world/buffers/schema.js';
 export type { Collision, Entity, Parts, Pose, Rapier, Spawn } from '../kernel/world/world.js';
 
 /** Starts a simulation that the caller steps. Any number can run side by side. */

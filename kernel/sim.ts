@@ -9,13 +9,14 @@ import type { World } from './game/world.js';
 import type { GameEnding } from './game/world-state.js';
 import { readAction, type ValuesOf } from './input/actions.js';
 import type { InputOf } from './input/input.js';
-import { resumeTimeline, writeCheckpoint } from './tape/checkpoint.js';
+import { type CheckpointOptions, resumeTimeline, writeCheckpoint } from './tape/checkpoint.js';
 import type { Tape, TapeSource } from './tape/format.js';
 import { timelineFromTape } from './tape/play.js';
 import { readTape } from './tape/read.js';
 import { recordTape } from './tape/write.js';
 import type { GameEvent } from './timeline/events.js';
-import { type LoadedGame, load, type Platform, startTimeline } from './timeline/start.js';
+import type { SaveSource } from './timeline/save.js';
+import { type LoadedGame, load, type Platform, requireSaves, startTimeline } from './timeline/start.js';
 import type { Mark, Timeline } from './timeline/timeline.js';
 import type { Part, Parts } from './world/world.js';
 
@@ -25,6 +26,8 @@ export interface SimOptions<P extends Parts = AnyParts> {
   /** How many are present from the start, or the data of each. Default 1. */
   players?: number | readonly Partial<ValuesOf<Part<P, 'player'>>>[];
   params?: Partial<Part<P, 'params'>>;
+  /** A saved game to begin from. It brings its seed and params, unless others are given. */
+  saved?: SaveSource | undefined;
   /** A checkpoint to go on from. It brings its own seed, players and params. */
   from?: Uint8Array;
   /** A tape to play. It brings its own seed, players and params. */
@@ -173,8 +176,13 @@ export class Sim<P extends Parts = AnyParts, Observed = unknown> extends ActionS
   }
 
   /** Portable between hosts, for this build of the game only. */
-  checkpoint(): Uint8Array {
-    return writeCheckpoint(this.timeline, this.#loaded);
+  checkpoint(options?: CheckpointOptions): Uint8Array {
+    return writeCheckpoint(this.timeline, this.#loaded, options);
+  }
+
+  /** What the game's `save.write` gives, as bytes that later builds can open. */
+  saveGame(): Uint8Array {
+    return requireSaves(this.#loaded).saveGame(this.timeline.engine);
   }
 
   memory(): { wasmBytes: number; snapshotBytes: number } {
@@ -192,7 +200,7 @@ export async function createSimOn<P extends Parts, Observed>(
   game: Game<P, Observed>,
   options: SimOptions<P> = {},
 ): Promise<Sim<P, Observed>> {
-  requireKnownKeys('option of createSim', options, ['seed', 'players', 'params', 'from', 'tape']);
+  requireKnownKeys('option of createSim', options, ['seed', 'players', 'params', 'saved', 'from', 'tape']);
   const loaded = await load(game as AnyGame, platform);
   const { tape: source, ...others } = options;
   if (source !== undefined) {
@@ -201,6 +209,8 @@ export async function createSimOn<P extends Parts, Observed>(
     const tape = readTape(source, loaded.game, { withoutHashes: true });
     return new Sim(await timelineFromTape(loaded, tape), loaded, tape.ticks);
   }
+  if (options.from !== undefined && options.saved !== undefined)
+    throw new UsageError('a checkpoint brings its own start, so leave saved out');
   return new Sim(
     options.from === undefined
       ? await startTimeline(loaded, options)

@@ -44,7 +44,13 @@ export function compareEntries(
 }
 
 function compareWritten(a: Tape, b: Tape, paths: readonly [string, string]): DiffResult {
-  const start = ({ game, seed = 1, players = 1, params = {} }: Tape) => ({ game, seed, players, params });
+  const start = ({ game, seed = 1, players = 1, params = {}, saved }: Tape) => ({
+    game,
+    seed,
+    players,
+    params,
+    saved,
+  });
   const hint = 'Add --game FILE to name the state that differs.';
   const starts = diffDumps(start(a), start(b));
   if (starts.length > 0) return found(0, starts);

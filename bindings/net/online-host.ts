@@ -39,6 +39,7 @@ interface JoinOptions {
   readonly player: object | undefined;
   readonly token: string | undefined;
   readonly columns: readonly ColumnName[];
+  readonly buffers: readonly string[];
 }
 
 /** What the worker posts on its port. `dial` comes with a port for a new link. */
@@ -85,7 +86,7 @@ export class OnlineHost extends BaseHost {
     const { route, key, spectate, player, token, columns } = options;
     const loaded = await this.load(onProgress);
     if ('host' in route) await this.#host(route.host, port);
-    this.#feed = new FrameFeed(columns);
+    this.#feed = new FrameFeed(columns, options.buffers);
     const connect = (match?: string) => this.#connect(route, port, match);
     const client = new Client(loaded, {
       load: () => this.load(),

@@ -170,7 +170,7 @@ export class Online implements RunSource {
     });
     const opened = await host.call(
       'join',
-      { route, key, spectate, player, token, columns: setup.columns },
+      { route, key, spectate, player, token, columns: setup.columns, buffers: setup.buffers },
       transfer(port2, [port2]),
       onProgress,
     );

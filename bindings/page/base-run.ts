@@ -9,9 +9,11 @@ import { readAction } from '../../kernel/input/actions.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
 import { Pacer } from '../../kernel/timeline/pacer.js';
-import type { Entity, Part, Parts } from '../../kernel/world/world.js';
+import type { CellsOf } from '../../kernel/world/buffers/schema.js';
+import type { BufferName, Entity, Part, Parts } from '../../kernel/world/world.js';
 import type { HostStats, Opened } from '../worker/base-host.js';
 import type { Bindings } from './bindings.js';
+import type { BufferView, createViews } from './buffer-view.js';
 import type { Connection } from './connection.js';
 import { Controls } from './controls.js';
 import type { EntityView } from './entity-view.js';
@@ -35,6 +37,9 @@ export interface RunStats extends HostStats {
 
 export interface RunSetup {
   readonly columns: readonly ColumnName[];
+  readonly buffers: readonly string[];
+  /** Loaded only if `buffers` names any. */
+  readonly createViews?: typeof createViews | undefined;
   readonly controls: readonly Bindings[] | false;
   readonly paused: boolean;
   readonly delayTicks?: number | undefined;
@@ -68,7 +73,7 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
     this.game = opened.game as GameDescription;
     this.#connection = connection;
     this.setup = setup;
-    this.mirror = new Mirror(this.game, setup.columns);
+    this.mirror = new Mirror(this.game, setup.columns, setup.createViews?.(this.game.buffers, setup.buffers));
     const pacer = setup.online?.pacer ?? new Pacer(this.game.tickRate, setup.delayTicks);
     pacer.reset(0, setup.paused);
     this.playback = new Playback(connection, pacer, this.mirror, (error) => this.#report(error));
@@ -133,6 +138,14 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
   entity(entity: Entity): EntityView | undefined {
     const view = this.mirror.views[entity & SLOT_MASK];
     return view?.entity === entity ? view : undefined;
+  }
+
+  /** A buffer chosen in `start`. */
+  buffer<Name extends BufferName<P>>(name: Name): BufferView<CellsOf<Part<P, 'buffers'>[Name]>> {
+    const view = this.mirror.buffers[this.setup.buffers.indexOf(name)];
+    if (!view)
+      throw new UsageError(`the page does not get "${name}"; add it to start({ buffers: ['${name}'] })`);
+    return view as never;
   }
 
   entities(kind?: string): EntityView[] {

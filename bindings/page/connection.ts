@@ -1,5 +1,5 @@
 import { proxy, releaseProxy, transfer, wrap } from 'comlink';
-import { UsageError } from '../../kernel/data/errors.js';
+import { SaveError, UsageError } from '../../kernel/data/errors.js';
 import type { Update } from '../worker/base-host.js';
 import type { Additions } from '../worker/expose.js';
 import type { Host } from '../worker/host.js';
@@ -7,6 +7,12 @@ import type { NumberedPoses } from '../worker/outbox.js';
 import { createInlineHost } from './inline.js';
 
 type Method<H, Name extends keyof H> = Extract<H[Name], (...args: never[]) => unknown>;
+
+/** An error loses its class on the way from the worker. */
+function withItsClass(error: Error): Error {
+  if (error?.name === 'SaveError') return new SaveError(error.message);
+  return error?.name === 'UsageError' ? new UsageError(error.message) : error;
+}
 
 /** The connection to a host. Every call settles, even if the host is disposed of or dies. */
 export class Connection<H = Host> {
@@ -73,10 +79,7 @@ export class Connection<H = Host> {
       this.#rejections.add(reject);
       const host = this.#host as Record<Name, (...args: unknown[]) => never>;
       (async () => host[name](...sent))()
-        // An error loses its class on the way from the worker.
-        .then(resolve, (error) =>
-          reject(error?.name === 'UsageError' ? new UsageError(error.message) : error),
-        )
+        .then(resolve, (error) => reject(withItsClass(error)))
         .finally(() => this.#rejections.delete(reject));
     });
   }

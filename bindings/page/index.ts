@@ -1,5 +1,7 @@
+export { SaveError } from '../../kernel/data/errors.js';
 export { formatTape } from '../../kernel/tape/write.js';
 export type { Binding, Bindings, Source } from './bindings.js';
+export type { BufferView, CellRange } from './buffer-view.js';
 export type { Controls } from './controls.js';
 export { type EntityView, inState } from './entity-view.js';
 export { RunError } from './failure.js';

@@ -4,6 +4,7 @@ import type { GameDescription } from '../../kernel/game/game.js';
 import type { GameEvent } from '../../kernel/timeline/events.js';
 import type { ColumnName, Frame, Frames } from '../../kernel/timeline/frames.js';
 import type { EntityAppearance } from '../../kernel/world/entities.js';
+import type { BufferView } from './buffer-view.js';
 import { EntityView } from './entity-view.js';
 import { extrapolated, PoseTrack } from './pose-track.js';
 import { Poses } from './poses.js';
@@ -45,6 +46,8 @@ export class Mirror {
   constructor(
     readonly game: GameDescription,
     columns: readonly ColumnName[],
+    /** In the order chosen. */
+    readonly buffers: readonly BufferView[] = [],
   ) {
     const slots = game.maxEntities + 1;
     this.poses = new Poses(slots);
@@ -116,10 +119,12 @@ export class Mirror {
     this.tick = frame.tick;
     this.observed = frame.observed;
     this.#applyColumns(frame);
+    this.buffers.forEach((view, index) => view.apply(frame.buffers[index], frame.cut === 'start'));
     this.spares.push(frame.buffer);
     for (const [slot, value] of frame.charts)
       this.charts[slot] = value === undefined ? undefined : { value, sinceTick: frame.tick };
     for (const [slot, appearance] of frame.appearances) this.#replace(slot, appearance);
+    for (const view of this.buffers) view.announce();
     for (const listener of this.listeners) listener.ticked?.(frame.observed, frame.events);
   }
 }

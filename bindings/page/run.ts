@@ -3,6 +3,7 @@ import { MAX_TICKS } from '../../kernel/data/limits.js';
 import type { AnyParts } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
 import type { SimOptions } from '../../kernel/sim.js';
+import type { CheckpointOptions } from '../../kernel/tape/checkpoint.js';
 import type { TapeSource } from '../../kernel/tape/format.js';
 import type { Parts } from '../../kernel/world/world.js';
 import type { OpenOptions } from '../worker/host.js';
@@ -74,19 +75,23 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
       const opened = await this.playback.connection.call('open', {
         ...options(),
         columns: this.setup.columns,
+        buffers: this.setup.buffers,
       });
       if (opened.failure) throw await toRunError(opened.failure);
       this.playback.opened(opened);
     });
   }
 
-  /** Begins a new run and a new tape, or goes on from a checkpoint. What is not given stays as it was. */
+  /**
+   * Begins a new run and a new tape, or goes on from a checkpoint. The seed, players and params stay as they were,
+   * unless they are given or a save brings them. An earlier save is not used again.
+   */
   restart(options: SimOptions<P> = {}): Promise<void> {
-    return this.#open('restart', () => ({
-      ...this.playback.startedWith,
-      ...options,
-      params: { ...this.playback.startedWith.params, ...options.params },
-    }));
+    return this.#open('restart', () => {
+      const { seed, players, params } = this.playback.startedWith;
+      if (options.saved !== undefined) return { players, ...options };
+      return { seed, players, ...options, params: { ...params, ...options.params } };
+    });
   }
 
   /** Plays a tape from its start, and pauses at its end. */
@@ -130,8 +135,13 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
   }
 
   /** For `start({ from })` or `restart({ from })`, with this build of the game only. */
-  checkpoint(): Promise<Uint8Array> {
-    return this.#control('checkpoint', () => this.playback.connection.call('checkpoint'));
+  checkpoint(options?: CheckpointOptions): Promise<Uint8Array> {
+    return this.#control('checkpoint', () => this.playback.connection.call('checkpoint', options));
+  }
+
+  /** Saves the newest final tick, for `start({ saved })` or `restart({ saved })` in this build or a later one. */
+  saveGame(): Promise<Uint8Array> {
+    return this.#control('saveGame', () => this.playback.connection.call('saveGame'));
   }
 
   /** @internal What `observe` would return if these came next, before the tick's rules. */

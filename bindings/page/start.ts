@@ -2,7 +2,7 @@ import { requireInteger, requireKnownKeys } from '../../kernel/data/errors.js';
 import type { AnyGame, Game, ObservedOf, PartsOf } from '../../kernel/game/game.js';
 import type { SimOptions } from '../../kernel/sim.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
-import type { Part, Parts } from '../../kernel/world/world.js';
+import type { BufferName, Part, Parts } from '../../kernel/world/world.js';
 import type { OpenOptions } from '../worker/host.js';
 import type { RunSetup } from './base-run.js';
 import type { Binding, Bindings } from './bindings.js';
@@ -25,6 +25,8 @@ export interface RunSource {
 export interface StartOptions<P extends Parts> extends SimOptions<P> {
   /** Component fields that the page reads, such as `'unit.hp'`. */
   columns?: readonly ColumnOf<Part<P, 'components'>>[];
+  /** The buffers that the page reads with `run.buffer`. */
+  buffers?: readonly BufferName<P>[];
   /** Replaces default bindings; a list gives one set per player. `false` listens to no device. */
   controls?: ControlsOf<P> | readonly ControlsOf<P>[] | false;
   paused?: boolean;
@@ -54,9 +56,11 @@ const KEYS = [
   'seed',
   'players',
   'params',
+  'saved',
   'from',
   'tape',
   'columns',
+  'buffers',
   'controls',
   'paused',
   'delayTicks',
@@ -95,6 +99,7 @@ export async function start<G extends AnyGame = Game>(
   for (const tool of tools) chosen = (await tool.configure?.(chosen)) ?? chosen;
   const {
     columns: names = [],
+    buffers = [],
     controls = {},
     paused = false,
     delayTicks,
@@ -107,6 +112,7 @@ export async function start<G extends AnyGame = Game>(
   const columns = (names as readonly string[]).map((name) => name.split('.') as unknown as ColumnName);
   let connection: Connection | undefined;
   const cancel = () => connection?.close(signal?.reason);
+  const views = buffers.length > 0 ? await import('./buffer-view.js') : undefined;
   // React's StrictMode aborts its first start at once, and that one needs no worker.
   await Promise.resolve();
   signal?.throwIfAborted();
@@ -118,6 +124,8 @@ export async function start<G extends AnyGame = Game>(
       const defaults = Array.from({ length: Math.max(1, players) }, () => ({}));
       return {
         columns,
+        buffers,
+        createViews: views?.createViews,
         paused,
         delayTicks,
         controls: controls && (Object.assign(defaults, [controls].flat()) as Bindings[]),
@@ -125,7 +133,7 @@ export async function start<G extends AnyGame = Game>(
     };
     const run = await (online
       ? online.open(connection, setup(), onProgress)
-      : openLocal(connection, { ...opening, columns }, setup, onProgress));
+      : openLocal(connection, { ...opening, columns, buffers }, setup, onProgress));
     if (signal?.aborted) run.dispose();
     signal?.throwIfAborted();
     onProgress?.(1);

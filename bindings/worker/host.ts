@@ -4,11 +4,17 @@ import { GameError, UsageError } from '../../kernel/data/errors.js';
 import { describe } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
 import { type InputChange, InputQueue, type StampedChange } from '../../kernel/input/input-queue.js';
+import type { CheckpointOptions } from '../../kernel/tape/checkpoint.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { recordTape } from '../../kernel/tape/write.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
 import { LocalPlay } from '../../kernel/timeline/local-play.js';
-import { type LoadedGame, type StartOptions, startTimeline } from '../../kernel/timeline/start.js';
+import {
+  type LoadedGame,
+  requireSaves,
+  type StartOptions,
+  startTimeline,
+} from '../../kernel/timeline/start.js';
 import type { Mark, Timeline } from '../../kernel/timeline/timeline.js';
 import { BaseHost, type Failure, type Opened, toFailure, type Update } from './base-host.js';
 
@@ -16,6 +22,7 @@ export interface OpenOptions extends StartOptions {
   readonly from?: Uint8Array | undefined;
   readonly tape?: unknown;
   readonly columns?: readonly ColumnName[];
+  readonly buffers?: readonly string[];
 }
 
 interface OpenRun {
@@ -53,7 +60,7 @@ export class Host extends BaseHost {
       else if (tape) timeline = await (await stored()).timelineFromTape(loaded, tape, history);
       else timeline = await startTimeline(loaded, options, history);
       this.#queue ??= new InputQueue(loaded.game.codec);
-      const play = new LocalPlay(timeline, this.#queue, options.columns);
+      const play = new LocalPlay(timeline, this.#queue, options.columns, options.buffers);
       this.dispose();
       this.#open = { loaded, play, marks: new Map() };
       this.#queue.rebase();
@@ -76,7 +83,7 @@ export class Host extends BaseHost {
       work(play);
     } catch (error) {
       if (!(error instanceof GameError)) throw error;
-      failure = toFailure(error.message, error, this.tape());
+      failure = toFailure(error.message, error, play.timeline.firstTick === 0 ? this.tape() : undefined);
     }
     const steps = counts.steps - stepsBefore;
     return {
@@ -116,7 +123,7 @@ export class Host extends BaseHost {
       play.jump((timeline) => {
         play.scriptedUntil = Math.max(play.scriptedUntil, timeline.tick);
         timeline.keyframes.setBudget();
-        timeline.advanceTo(Math.min(tick, play.scriptedUntil));
+        timeline.advanceTo(Math.max(timeline.firstTick, Math.min(tick, play.scriptedUntil)));
       }),
     );
   }
@@ -152,9 +159,13 @@ export class Host extends BaseHost {
     if (mark && this.#open?.marks.delete(id)) this.#open.play.timeline.engine.release(mark.snapshot);
   }
 
-  async checkpoint(): Promise<Uint8Array> {
+  async checkpoint(options?: CheckpointOptions): Promise<Uint8Array> {
     const { writeCheckpoint } = await stored();
-    return writeCheckpoint(this.timeline, this.#run.loaded);
+    return writeCheckpoint(this.timeline, this.#run.loaded, options);
+  }
+
+  saveGame(): Uint8Array {
+    return requireSaves(this.#run.loaded).saveGame(this.timeline.engine);
   }
 
   tape(): Tape {

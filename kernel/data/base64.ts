@@ -5,7 +5,12 @@ export function fromBase64(text: string): Uint8Array {
   return bytes;
 }
 
-/** For a line's worth of bytes. */
+/** A call takes only so many arguments. */
+const CHUNK_BYTES = 8192;
+
 export function toBase64(bytes: Uint8Array): string {
-  return btoa(String.fromCharCode(...bytes));
+  let binary = '';
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES)
+    binary += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + CHUNK_BYTES));
+  return btoa(binary);
 }

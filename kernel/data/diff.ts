@@ -1,6 +1,10 @@
 import type { Tree } from './data.js';
 import { show } from './errors.js';
 import { childPath } from './refusal.js';
+import { parseRuns } from './runs.js';
+
+/** No row of a buffer in a dump is longer. */
+const MAX_ROW_CELLS = 1024;
 
 export interface Difference {
   /** Such as `crate 17, linvel.y` or `state.enemies[3].hp`. */
@@ -15,11 +19,27 @@ function label([first, ...rest]: readonly (string | number)[]): string {
   return fields.length === 0 ? `${entity}` : `${entity}, ${fields.map(childPath).join('').slice(1)}`;
 }
 
+/** A dump leaves out a buffer's rows of zeros. `first` is the index of the row's first cell. */
+function diffRow(buffer: string, first: number, rowA: unknown, rowB: unknown): Difference[] {
+  const [left = [], right = []] = [rowA, rowB].map((row) => parseRuns(String(row ?? 0), MAX_ROW_CELLS));
+  const differences: Difference[] = [];
+  for (let at = 0; at < Math.max(left.length, right.length); at++) {
+    const a = left[at] ?? 0;
+    const b = right[at] ?? 0;
+    if (!Object.is(a, b)) differences.push({ path: `${buffer}[${first + at}]`, a, b });
+  }
+  return differences;
+}
+
 /** Where two dumps differ, in the dump's order. */
 export function diffDumps(first: object, second: object, limit = 20): Difference[] {
   const found: Difference[] = [];
   const compare = (a: unknown, b: unknown, path: (string | number)[]): void => {
     if (found.length >= limit) return;
+    if (path[0] === 'buffers' && path.length === 3 && a !== b) {
+      found.push(...diffRow(label(path.slice(0, 2)), Number(path[2]), a, b).slice(0, limit - found.length));
+      return;
+    }
     if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || Array.isArray(a) !== Array.isArray(b)) {
       if (a !== b) found.push({ path: label(path), a, b });
       return;

@@ -3,6 +3,11 @@ export class UsageError extends Error {
   override name = 'UsageError';
 }
 
+/** A save that cannot be opened: damaged, another game's, or newer than this game or this release. */
+export class SaveError extends UsageError {
+  override name = 'SaveError';
+}
+
 /** The game's own code failed. `tick` is null while it loads or sets up. */
 export class GameError extends Error {
   override name = 'GameError';

@@ -4,6 +4,10 @@ export const MAX_TICKS = 10_000_000;
 export const MAX_TICK_RATE = 1000;
 export const MAX_TAPE_BYTES = 256 * 1024 * 1024;
 export const MAX_COMPACT_TAPE_BYTES = 2000 * 1024 * 1024;
+/** For all of a game's buffers together. */
+export const MAX_BUFFER_BYTES = 512 * 1024 * 1024;
+/** A save's data, before it is compressed. */
+export const MAX_SAVE_BYTES = 128 * 1024 * 1024;
 export const MAX_DEPTH = 100;
 export const MAX_TEXT_LENGTH = 4096;
 export const MAX_LIST_LENGTH = 4096;

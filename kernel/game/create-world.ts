@@ -1,7 +1,7 @@
 import type { AnyEventObject } from 'xstate';
 import type { ChartState } from '../charts/charts.js';
 import { copyData } from '../data/data.js';
-import { messageOf, requireKnownKeys, show } from '../data/errors.js';
+import { messageOf, requireKnownKeys, show, unknownName } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { readJson } from '../input/actions.js';
 import type { Physics } from '../physics/physics.js';
@@ -168,6 +168,11 @@ export function createWorld(live: WorldState): World<AnyParts> {
     ofKind: (kind) => new Query(store, entities.listKind(kind)),
     columns: (name) => components.columns(name) as never,
     slot: (entity) => entities.slot(entity),
+    buffer(name) {
+      const buffer = live.buffers?.byName.get(name);
+      if (!buffer) throw new Error(unknownName('buffer', name, Object.keys(live.game.buffers)));
+      return buffer.cells as never;
+    },
 
     get rapier() {
       return physics().rapier;

@@ -66,6 +66,7 @@ export function dump(live: WorldState, hash: readonly [number, number], deep: bo
     random: hex(0, 4),
     state: live.state,
     ...(live.ending && { ending: live.ending }),
+    ...(live.buffers && { buffers: live.buffers.dump() }),
     ...chartOf(0),
     entities: described,
     ...(physics && { ...rest, collisions: physics.collisions.last.list }),

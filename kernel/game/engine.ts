@@ -11,6 +11,7 @@ import { type Action, readPlayerData } from '../input/actions.js';
 import type { TickEntry } from '../input/log.js';
 import type { Roster } from '../input/players.js';
 import type { PhysicsSnapshot, PortablePhysics } from '../physics/snapshots/snapshots.js';
+import type { BufferPatches, BuffersSnapshot } from '../world/buffers/buffers.js';
 import type { EntityAppearance } from '../world/entities.js';
 import type { Entity, Pose } from '../world/world.js';
 import { type Dump, dump } from './dump.js';
@@ -18,7 +19,13 @@ import type { AnyParts, Game } from './game.js';
 import { surroundingsOf } from './predict.js';
 import { sandboxed } from './sandbox.js';
 import type { World } from './world.js';
-import { type CreatePhysics, type EmittedEvent, type GameEnding, WorldState } from './world-state.js';
+import {
+  type CreateBuffers,
+  type CreatePhysics,
+  type EmittedEvent,
+  type GameEnding,
+  WorldState,
+} from './world-state.js';
 
 /** What a run starts from. */
 export interface Start {
@@ -26,6 +33,14 @@ export interface Start {
   /** How many are present from the start, or the data of each. */
   readonly players: number | readonly Readonly<Tree>[];
   readonly params: Readonly<Tree>;
+  /** A save, in base64. */
+  readonly saved?: string;
+}
+
+/** What the game's `save.write` gave, and at which version. */
+export interface SavedData {
+  readonly version: number;
+  readonly data: unknown;
 }
 
 export function countPlayers({ players }: Pick<Start, 'players'>): number {
@@ -43,6 +58,7 @@ export interface EngineSnapshot {
   readonly ending: GameEnding | undefined;
   readonly appearances: TableSnapshot<EntityAppearance>;
   readonly charts: TableSnapshot<ChartState>;
+  readonly buffers: BuffersSnapshot | undefined;
   /** Rapier's heap, then from `storeAt` the core's columns, up to `length`. */
   readonly bytes: Uint8Array;
   readonly storeAt: number;
@@ -59,6 +75,8 @@ interface PortableEngine
   /** The slots whose entity is not the one that setup left there. */
   readonly appearances: readonly [slot: number, EntityAppearance | undefined][];
   readonly charts: readonly PortableChart[];
+  /** What has changed since setup. */
+  readonly buffers: BufferPatches | undefined;
   readonly physics: PortablePhysics | undefined;
 }
 
@@ -71,13 +89,14 @@ export interface EngineReport {
 }
 
 /** What the kernel reads to make the page's frames. */
-export type Scene = Pick<WorldState, 'store' | 'entities' | 'components' | 'charts'>;
+export type Scene = Pick<WorldState, 'store' | 'entities' | 'components' | 'buffers' | 'charts'>;
 
 export class Engine {
   readonly #live: WorldState;
   readonly #pool = new BufferPool();
   /** The entities that setup made. An export refers to them, and leaves their meshes out. */
   #setupAppearances: TableSnapshot<EntityAppearance> = [];
+  #setupBuffers: BuffersSnapshot | undefined;
   #hash: EngineSnapshot['hash'] = [0, 0];
   #failure: GameError | undefined;
   #stateBytes = 0;
@@ -89,8 +108,9 @@ export class Engine {
     readonly start: Start,
     assets: Readonly<Tree>,
     createPhysics: CreatePhysics | undefined,
+    createBuffers: CreateBuffers | undefined,
   ) {
-    this.#live = new WorldState(game, start.seed, start.params, assets, createPhysics);
+    this.#live = new WorldState(game, start.seed, start.params, assets, createPhysics, createBuffers);
   }
 
   get tick(): number {
@@ -161,7 +181,7 @@ export class Engine {
     }
   }
 
-  setUp(): void {
+  setUp(save?: SavedData): void {
     const live = this.#live;
     const { rules } = this.game;
     live.store.core.seedRandom(this.start.seed);
@@ -178,10 +198,12 @@ export class Engine {
       const { players } = this.start;
       for (let player = 0; player < countPlayers(this.start); player++)
         this.#join(player, typeof players === 'number' ? undefined : players[player]);
+      if (save) finished('save.read', rules.save?.read(live.world, save.data, save.version));
       this.#settle(0);
     });
     live.settingUp = false;
     this.#setupAppearances = live.entities.appearances.save();
+    this.#setupBuffers = live.buffers?.save();
   }
 
   step({ inputs, actions }: TickEntry): void {
@@ -253,11 +275,13 @@ export class Engine {
   #hashState(tick: number): void {
     const live = this.#live;
     const { core, hasher, header } = live.store;
+    live.buffers?.rehash();
     hasher.begin();
     core.hashBytes(header.byteOffset, header.byteLength);
     live.components.hash();
     hasher.number(tick);
     live.players.hash(hasher);
+    live.buffers?.hash(hasher);
     const { fedBytes } = hasher;
     hashData(hasher, 'state', live.state, true);
     this.#stateBytes = hasher.fedBytes - fedBytes;
@@ -268,17 +292,12 @@ export class Engine {
   }
 
   /** Runs game code that may only read. */
-  read<T>(reader: (world: World<AnyParts>) => T): T {
+  read<T>(reader: (world: World<AnyParts>) => T, doing = 'observing'): T {
     const { world, physics } = this.#live;
     try {
       return sandboxed(this.#live, () => reader(world));
     } catch (error) {
-      throw new GameError(
-        this.tick,
-        this.#explained(error),
-        `tick ${this.tick}, observing`,
-        this.game.source,
-      );
+      throw new GameError(this.tick, this.#explained(error), `tick ${this.tick}, ${doing}`, this.game.source);
     } finally {
       if (!this.#failure) physics?.instance.sweep();
     }
@@ -352,6 +371,7 @@ export class Engine {
       stateBytes: this.#stateBytes,
       appearances: entities.appearances.save(),
       charts: charts.states.save(),
+      buffers: this.#live.buffers?.save(),
       physics: physics?.snapshots.save(bytes),
     };
   }
@@ -367,6 +387,7 @@ export class Engine {
     this.#stateBytes = snapshot.stateBytes;
     live.entities.appearances.restore(snapshot.appearances);
     live.charts.states.restore(snapshot.charts);
+    live.buffers?.restore(snapshot.buffers);
     if (snapshot.physics) live.physics?.snapshots.restore(snapshot.bytes, snapshot.physics);
     live.events = [];
     this.#hash = snapshot.hash;
@@ -402,6 +423,7 @@ export class Engine {
       storeAt,
       appearances,
       charts: this.#live.charts.export(),
+      buffers: this.#live.buffers?.export(this.#setupBuffers),
       physics: this.#live.physics?.snapshots.export(),
     };
     const bytes = encodeData(data, this.#constants());
@@ -416,6 +438,7 @@ export class Engine {
     live.entities.appearances.restore(this.#setupAppearances);
     for (const [slot, appearance] of data.appearances) live.entities.appearances.set(slot, appearance);
     live.charts.import(data.charts);
+    live.buffers?.import(this.#setupBuffers, data.buffers);
     if (data.physics) live.physics?.snapshots.import(data.bytes, data.physics);
     live.players.roster = data.roster;
     live.ending = data.ending;

@@ -18,6 +18,7 @@ import {
 } from '../input/actions.js';
 import { InputCodec, type InputSchema } from '../input/input.js';
 import type { AssetSchema, AssetsOf, Vec3 } from '../world/assets.js';
+import { type BufferSchema, checkBuffers } from '../world/buffers/schema.js';
 import { type ComponentSchema, checkComponents } from '../world/components.js';
 import type { ChartSchema, Entity, Part, Parts } from '../world/world.js';
 import { Loader } from './loader.js';
@@ -36,7 +37,16 @@ export interface LoadContext<P extends Parts = Parts> {
   random(): number;
 }
 
-export interface Rules<P extends Parts, Observed> {
+export interface SaveRules<P extends Parts, Saved> {
+  /** A whole number from 1. Raise it whenever the shape of the data changes. */
+  version: number;
+  /** The data to keep: plain data and typed arrays. It must change nothing. */
+  write(world: World<P>): Saved;
+  /** Runs after `setup` and the first players' `join`. `data` is what `write` gave at `version`, which may be older. */
+  read(world: World<P>, data: NoInfer<Saved>, version: number): void;
+}
+
+export interface Rules<P extends Parts, Observed, Saved = unknown> {
   name: string;
   /** Ticks per second. Default 60. */
   tickRate?: number;
@@ -66,6 +76,8 @@ export interface Rules<P extends Parts, Observed> {
   predict?: Predict<P>;
   /** What the page, tests and tools see. It must change nothing. */
   observe?(world: World<P>): Observed;
+  /** Saved games that outlive builds: see `saveGame`, and the option `saved`. */
+  save?: SaveRules<P, Saved>;
 }
 
 /** A game's declarations, as plain data that can be sent to the page. */
@@ -79,7 +91,10 @@ export interface GameDescription {
   readonly player: PlayerSchema;
   readonly params: Readonly<Tree>;
   readonly components: ComponentSchema;
+  readonly buffers: BufferSchema;
   readonly assets: AssetSchema;
+  /** 0 for a game with no `save`. */
+  readonly saveVersion: number;
 }
 
 /** Where a bundled game came from. */
@@ -128,6 +143,7 @@ const DATA_KEYS = [
   'player',
   'params',
   'components',
+  'buffers',
   'charts',
   'chart',
   'assets',
@@ -143,11 +159,20 @@ function checkFunction(name: string, value: unknown): void {
     );
 }
 
+function checkSave(save: unknown): number {
+  const { version, write, read } = requireObject('save', save);
+  requireKnownKeys('key of save', save as Tree, ['version', 'write', 'read']);
+  checkFunction('save.write', write);
+  checkFunction('save.read', read);
+  return requireInteger('save.version', version, 1, Number.MAX_SAFE_INTEGER);
+}
+
 function build(definition: Tree): Game {
   requireKnownKeys('key in defineGame', requireObject('a game', definition), [
     ...DATA_KEYS,
     ...FUNCTION_KEYS,
     'load',
+    'save',
     'onCommand',
   ]);
   const rules = definition as unknown as Game['rules'];
@@ -158,6 +183,7 @@ function build(definition: Tree): Game {
     player = {},
     params = {},
     components = {},
+    buffers = {},
     charts = {},
     assets = {},
   } = definition as Parts;
@@ -185,6 +211,8 @@ function build(definition: Tree): Game {
     maxEntities: requireInteger('maxEntities', maxEntities, 1, SLOT_MASK),
     physics: physics === true ? 'simd' : physics,
     player: checkPlayerSchema(player),
+    buffers: checkBuffers(buffers),
+    saveVersion: rules.save === undefined ? 0 : checkSave(rules.save),
     params: readJson('params', params),
     codec: new InputCodec(input),
     loader: new Loader(),
@@ -206,6 +234,8 @@ export function defineGame<
   Observed = undefined,
   const Player extends PlayerSchema = None,
   Resources extends object = None,
+  Buffers extends BufferSchema = None,
+  Saved = unknown,
 >(
   definition: {
     input?: Input;
@@ -216,6 +246,8 @@ export function defineGame<
     params?: Params;
     state?: () => State;
     components?: Components;
+    /** Long arrays, such as `{ cells: buffer('u8', 1_000_000) }`. Use them through `world.buffer`. */
+    buffers?: Buffers;
     charts?: Charts;
     assets?: Assets;
     /**
@@ -233,11 +265,13 @@ export function defineGame<
       params: Params;
       state: State;
       components: Components;
+      buffers: Buffers;
       charts: Charts;
       assets: Assets;
       resources: Resources;
     }>,
-    Observed
+    Observed,
+    Saved
   >,
 ): Game<
   {
@@ -247,6 +281,7 @@ export function defineGame<
     params: Params;
     state: State;
     components: Components;
+    buffers: Buffers;
     charts: Charts;
     assets: Assets;
     resources: Resources;
@@ -270,7 +305,22 @@ export function describe({
   player,
   params,
   components,
+  buffers,
   assets,
+  saveVersion,
 }: AnyGame): GameDescription {
-  return { name, tickRate, physics, maxEntities, input, commands, player, params, components, assets };
+  return {
+    name,
+    tickRate,
+    physics,
+    maxEntities,
+    input,
+    commands,
+    player,
+    params,
+    components,
+    buffers,
+    assets,
+    saveVersion,
+  };
 }

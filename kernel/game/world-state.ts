@@ -5,6 +5,9 @@ import type { Tree } from '../data/data.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { Players } from '../input/players.js';
 import type { Physics, PhysicsHost } from '../physics/physics.js';
+import type { Buffers } from '../world/buffers/buffers.js';
+import type { WriteGuard } from '../world/buffers/cells.js';
+import { type BufferSchema, bufferBytes } from '../world/buffers/schema.js';
 import { Components, componentBytesPerSlot } from '../world/components.js';
 import { Entities } from '../world/entities.js';
 import { Store } from '../world/store.js';
@@ -27,6 +30,8 @@ export interface GameEnding {
 
 export type CreatePhysics = (host: PhysicsHost) => Physics;
 
+export type CreateBuffers = (schema: BufferSchema, store: Store, guard: WriteGuard) => Buffers;
+
 const NO_RESOURCES = Object.freeze({});
 
 /** Wrappers and worlds that a game keeps from another simulation must not change this one. */
@@ -36,6 +41,7 @@ export class WorldState implements PhysicsHost {
   readonly store: Store;
   readonly entities: Entities;
   readonly components: Components;
+  readonly buffers: Buffers | undefined;
   readonly players: Players;
   readonly charts: Charts;
   readonly physics: Physics | undefined;
@@ -54,10 +60,16 @@ export class WorldState implements PhysicsHost {
     public params: Readonly<Tree>,
     readonly assets: Readonly<Tree>,
     createPhysics: CreatePhysics | undefined,
+    createBuffers: CreateBuffers | undefined,
   ) {
-    this.store = new Store(game.maxEntities, componentBytesPerSlot(game.components));
+    this.store = new Store(
+      game.maxEntities,
+      componentBytesPerSlot(game.components),
+      bufferBytes(game.buffers),
+    );
     this.entities = new Entities(this.store, game.maxEntities);
     this.components = new Components(game.components, this.store, this.entities);
+    this.buffers = createBuffers?.(game.buffers, this.store, this);
     this.players = new Players(game.codec);
     this.charts = new Charts(game.charts, game.tickRate, this);
     this.physics = createPhysics?.(this);

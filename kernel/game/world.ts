@@ -5,8 +5,10 @@ import type { InputOf } from '../input/input.js';
 import type { Character, CharacterOptions, PidOptions } from '../physics/controllers/controllers.js';
 import type { ContactForce } from '../physics/corrections/contact-forces.js';
 import type { AssetsOf } from '../world/assets.js';
+import type { CellsOf, WorldBuffer } from '../world/buffers/schema.js';
 import type { ColumnsOf, FieldsOf } from '../world/components.js';
 import type {
+  BufferName,
   ChartName,
   Collision,
   ComponentName,
@@ -90,6 +92,8 @@ export interface World<P extends Parts = Parts> {
   /** A component's fields as typed arrays, indexed by `slot(entity)`. They stay valid for the simulation's life. */
   columns<Name extends ComponentName<P>>(component: Name): ColumnsOf<Part<P, 'components'>[Name]>;
   slot(entity: Entity): number;
+  /** It stays valid for the simulation's life. */
+  buffer<Name extends BufferName<P>>(name: Name): WorldBuffer<CellsOf<Part<P, 'buffers'>[Name]>>;
 
   /** This simulation's own Rapier. Build every descriptor from it. */
   readonly rapier: typeof Rapier;

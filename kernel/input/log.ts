@@ -143,6 +143,12 @@ export class Log {
     this.#packedTicks = Math.max(this.#packedTicks, tick - (tick % PAGE_SIZE));
   }
 
+  /** Begins an empty log at this tick. */
+  skipTo(tick: number): void {
+    this.#length = tick;
+    this.forgetBefore(tick);
+  }
+
   save(): LogSnapshot {
     this.#growing = undefined;
     return {

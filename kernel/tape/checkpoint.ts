@@ -4,6 +4,7 @@ import { compareBuilds } from '../data/build-info.js';
 import { decodeData, encodeData } from '../data/codec.js';
 import { UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
+import type { Action } from '../input/actions.js';
 import type { History } from '../timeline/keyframes.js';
 import { type LoadedGame, startTimeline } from '../timeline/start.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -14,18 +15,32 @@ import { recordTape } from './write.js';
 const MAGIC = 'sametick checkpoint ';
 const HEAD_BYTES = MAGIC.length + 16;
 
+export interface CheckpointOptions {
+  /** With `false`, its size does not grow with the run. What resumes from it has no tape, and cannot seek before it. */
+  readonly past?: boolean;
+}
+
 interface Contents {
   readonly tape: Tape;
   readonly engine: Uint8Array;
+  /** In place of the past: the commands that were sent and have not run. */
+  readonly pending?: readonly Action[];
 }
 
-/** Without its `past`, its size does not grow with the run, and what resumes from it has no tape. */
-export function writeCheckpoint(timeline: Timeline, { build }: LoadedGame, { past = true } = {}): Uint8Array {
+/** A match leaves the `pending` commands out, because it sends them with their tick. */
+export function writeCheckpoint(
+  timeline: Timeline,
+  { build }: LoadedGame,
+  { past = true, pending = true }: CheckpointOptions & { readonly pending?: boolean } = {},
+): Uint8Array {
   const engine = timeline.export();
-  const { tick, log } = timeline;
-  // One tick more holds the commands that were sent and have not run.
-  const ticks = log.at(tick).actions.length > 0 ? tick + 1 : tick;
-  const contents: Contents = { tape: recordTape(timeline, build, past ? ticks : 0), engine };
+  const { tick, log, firstTick } = timeline;
+  const actions = pending ? log.at(tick).actions : [];
+  // On a tape, one tick more holds them.
+  const contents: Contents =
+    past && firstTick === 0
+      ? { tape: recordTape(timeline, build, actions.length > 0 ? tick + 1 : tick), engine }
+      : { tape: recordTape(timeline, build, 0), engine, pending: actions };
   const body = deflateSync(encodeData(contents), { level: 1 });
   const bytes = new Uint8Array(HEAD_BYTES + body.length);
   bytes.set(strToU8(MAGIC + digest([body])));
@@ -60,7 +75,8 @@ export async function resumeTimeline(
   const tape = readTape(contents.tape, loaded.game);
   const timeline = await startTimeline(loaded, tape.start, history);
   try {
-    timeline.import(contents.engine, tape.log, tape.hashes);
+    timeline.import(contents.engine, contents.pending ? undefined : tape);
+    for (const action of contents.pending ?? []) timeline.add(timeline.tick, action);
   } catch (error) {
     timeline.engine.dispose();
     throw error;

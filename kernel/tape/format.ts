@@ -25,6 +25,8 @@ export interface Tape {
   readonly seed?: number;
   readonly players?: number | readonly Readonly<Tree>[];
   readonly params?: Readonly<Tree>;
+  /** The save that the run began from, in base64. */
+  readonly saved?: string;
   readonly ticks: number;
   readonly inputs?: readonly TapeEntry[];
   readonly expect?: readonly (Expectation & { readonly tick: number })[];

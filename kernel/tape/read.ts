@@ -50,6 +50,7 @@ const KEYS = [
   'seed',
   'players',
   'params',
+  'saved',
   'ticks',
   'inputs',
   'expect',

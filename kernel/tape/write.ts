@@ -1,5 +1,6 @@
 import { toBase64 } from '../data/base64.js';
 import type { Build } from '../data/build-info.js';
+import { UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
 import type { Start } from '../game/engine.js';
 import type { Action } from '../input/actions.js';
@@ -32,7 +33,10 @@ export function listEntries(log: Log, codec: InputCodec, ticks: number): TapeEnt
 
 /** Tells a tape that was edited from a game that is not deterministic. */
 export function digestLog(start: Start, entries: readonly TapeEntry[]): string {
-  return digest([JSON.stringify([start.seed, start.players, start.params, entries])]);
+  return digest([
+    JSON.stringify([start.seed, start.players, start.params, entries]),
+    ...(start.saved ? [start.saved] : []),
+  ]);
 }
 
 export function packHashes(hashWord: (index: number) => number | undefined, ticks: number): string[] {
@@ -50,6 +54,10 @@ export function packHashes(hashWord: (index: number) => number | undefined, tick
 export function recordTape(timeline: Timeline, build: Build, length?: number): Tape {
   const { game, start, failure, tick } = timeline.engine;
   const ticks = length ?? (failure ? tick + 1 : timeline.finalTick);
+  if (ticks > 0 && timeline.firstTick > 0)
+    throw new UsageError(
+      `this run has no tape: it began at tick ${timeline.firstTick}, from a checkpoint made with { past: false }`,
+    );
   const inputs = listEntries(timeline.log, game.codec, ticks);
   return {
     ...{
@@ -58,6 +66,7 @@ export function recordTape(timeline: Timeline, build: Build, length?: number): T
       seed: start.seed,
       players: start.players,
       params: start.params,
+      ...(start.saved !== undefined && { saved: start.saved }),
       ticks,
       inputs,
     },

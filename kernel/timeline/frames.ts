@@ -6,7 +6,10 @@ import { UsageError, unknownName } from '../data/errors.js';
 import { POSE_BYTES } from '../data/layout.js';
 import { compareSnapshots, type TableSnapshot } from '../data/table.js';
 import type { Engine } from '../game/engine.js';
-import type { Column } from '../world/components.js';
+import type { Column } from '../world/arrays.js';
+import type { LiveBuffer } from '../world/buffers/buffers.js';
+import type { PagesSnapshot } from '../world/buffers/pages.js';
+import type { BufferPatch } from '../world/buffers/patch.js';
 import type { EntityAppearance } from '../world/entities.js';
 import type { GameEvent } from './events.js';
 
@@ -38,6 +41,8 @@ export interface Frame {
   readonly slots: number;
   readonly appearances: readonly (readonly [slot: number, appearance: EntityAppearance | undefined])[];
   readonly charts: readonly (readonly [slot: number, value: StateValue | undefined])[];
+  /** For each chosen buffer, what changed. After a `start`, that is all but its zeros. */
+  readonly buffers: readonly (BufferPatch | undefined)[];
   readonly events: readonly GameEvent[];
   readonly observed: unknown;
   readonly cut?: Cut;
@@ -52,6 +57,7 @@ export interface Frames {
 export interface Capture extends Pick<Frame, 'tick' | 'buffer' | 'slots' | 'events' | 'observed'> {
   readonly appearances: TableSnapshot<EntityAppearance>;
   readonly charts: TableSnapshot<ChartState>;
+  readonly buffers: readonly PagesSnapshot[];
 }
 
 const MAX_SPARES = 32;
@@ -64,13 +70,19 @@ function sameValue(a: StateValue | undefined, b: StateValue | undefined): boolea
 
 export class Publisher {
   readonly #columns: Column[];
+  readonly #buffers: readonly LiveBuffer[];
   #spares: ArrayBuffer[] = [];
   #owners: TableSnapshot<EntityAppearance> = [];
-  #published: Pick<Capture, 'appearances' | 'charts'> = { appearances: [], charts: [] };
+  #published: Pick<Capture, 'appearances' | 'charts' | 'buffers'> = {
+    appearances: [],
+    charts: [],
+    buffers: [],
+  };
 
   constructor(
     readonly engine: Engine,
     columns: readonly ColumnName[] = [],
+    buffers: readonly string[] = [],
   ) {
     const { components } = engine.game;
     this.#columns = columns.map(([component, field]) => {
@@ -82,6 +94,11 @@ export class Publisher {
           unknownName(`field of ${component} in columns`, field, Object.keys(components[component])),
         );
       return column;
+    });
+    this.#buffers = buffers.map((name) => {
+      const buffer = engine.scene.buffers?.byName.get(name);
+      if (!buffer) throw new UsageError(unknownName('buffer', name, Object.keys(engine.game.buffers)));
+      return buffer;
     });
     engine.scene.store.core.republish();
   }
@@ -130,6 +147,7 @@ export class Publisher {
       observed,
       appearances: entities.appearances.save(),
       charts: charts.states.save(),
+      buffers: this.#buffers.map(({ pages }) => pages.save()),
     };
   }
 
@@ -143,7 +161,10 @@ export class Publisher {
       if (was?.entity !== is?.entity || !sameValue(was?.snapshot.value, is?.snapshot.value))
         charts.push([slot, is?.snapshot.value]);
     });
+    const buffers = this.#buffers.map(({ patch }, index) =>
+      patch(this.#published.buffers[index], capture.buffers[index]),
+    );
     this.#published = capture;
-    return { ...capture, appearances, charts, ...(cut && { cut }) };
+    return { ...capture, appearances, charts, buffers, ...(cut && { cut }) };
   }
 }

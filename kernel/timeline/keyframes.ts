@@ -18,10 +18,11 @@ const DEFAULT_BUDGET_BYTES = 192 * 1024 * 1024;
 const CHART_BYTES = 700;
 
 /** What a keyframe holds that the one before it does not share. */
-function sizeOf(snapshot: EngineSnapshot, previous: EngineSnapshot | undefined): number {
+function sizeOf(engine: Engine, snapshot: EngineSnapshot, previous: EngineSnapshot | undefined): number {
   let charts = 0;
   compareSnapshots(previous?.charts ?? [], snapshot.charts, () => charts++);
-  return snapshot.bytes.length + snapshot.stateBytes + charts * CHART_BYTES;
+  const bufferBytes = engine.scene.buffers?.unsharedBytes(previous?.buffers, snapshot.buffers) ?? 0;
+  return snapshot.bytes.length + snapshot.stateBytes + charts * CHART_BYTES + bufferBytes;
 }
 
 /** The timeline's cache of states, oldest first. */
@@ -85,7 +86,7 @@ export class Keyframes {
       const previous = this.#snapshots[index - 1];
       let known = this.#sizes.get(snapshot);
       if (!known || known.previousTick !== previous?.tick) {
-        known = { previousTick: previous?.tick, bytes: sizeOf(snapshot, previous) };
+        known = { previousTick: previous?.tick, bytes: sizeOf(this.engine, snapshot, previous) };
         this.#sizes.set(snapshot, known);
       }
       bytes += known.bytes;
@@ -109,9 +110,9 @@ export class Keyframes {
   }
 
   /** Keeps only the start, which every branch shares. */
-  dropBranch(): void {
+  dropBranch(firstTick: number): void {
     this.dropRecentBefore(Infinity);
-    this.#retain((snapshot) => snapshot.tick === 0);
+    this.#retain((snapshot) => snapshot.tick === firstTick);
   }
 
   #retain(keep: Keep): void {

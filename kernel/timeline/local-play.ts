@@ -22,8 +22,9 @@ export class LocalPlay implements Feed {
     readonly timeline: Timeline,
     readonly queue: InputQueue,
     columns?: readonly ColumnName[],
+    buffers?: readonly string[],
   ) {
-    this.publisher = new Publisher(timeline.engine, columns);
+    this.publisher = new Publisher(timeline.engine, columns, buffers);
     this.#predictor = new Predictor(timeline, this);
     this.#cut('start');
   }

@@ -3,16 +3,18 @@
 import { type Build, ENGINE } from '../data/build-info.js';
 import { decodeData } from '../data/codec.js';
 import { freezeData } from '../data/data.js';
-import { requireInteger, UsageError } from '../data/errors.js';
+import { requireInteger, show, UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
 import { MAX_PLAYERS } from '../data/limits.js';
 import { Engine, type Start } from '../game/engine.js';
-import { type AnyGame, type Game, isGame, type PhysicsFlavour } from '../game/game.js';
-import { type ActionRules, readParams, readPlayerData } from '../input/actions.js';
+import { type AnyGame, type Game, type GameDescription, isGame, type PhysicsFlavour } from '../game/game.js';
+import type { CreateBuffers } from '../game/world-state.js';
+import { readParams, readPlayerData } from '../input/actions.js';
 import { describeField } from '../input/input.js';
 import type { PhysicsBuild } from '../physics/build.js';
 import type { Asset } from '../world/assets.js';
 import type { History } from './keyframes.js';
+import type { OpenSave, SaveSource } from './save.js';
 import { Timeline } from './timeline.js';
 
 /** The I/O that the kernel leaves to its host. */
@@ -24,10 +26,11 @@ export interface Platform {
 
 export interface StartOptions {
   /** A whole number. Default 1. */
-  readonly seed?: number;
+  readonly seed?: number | undefined;
   /** How many are present from the start, or the data of each. Default 1. */
-  readonly players?: number | readonly object[];
+  readonly players?: number | readonly object[] | undefined;
   readonly params?: object;
+  readonly saved?: SaveSource | undefined;
 }
 
 /** A game with its physics and assets at hand. */
@@ -36,15 +39,29 @@ export interface LoadedGame {
   readonly build: Build;
   readonly physics: PhysicsBuild | undefined;
   readonly assets: readonly (readonly [name: string, bytes: Uint8Array])[];
+  /** These two are loaded only for a game that declares them, so that no other downloads their code. */
+  readonly createBuffers: CreateBuffers | undefined;
+  readonly saves: Saves | undefined;
+}
+
+type Saves = typeof import('./save.js');
+
+export function requireSaves({ game, saves }: LoadedGame): Saves {
+  if (saves) return saves;
+  throw new UsageError(
+    `the game ${show(game.name)} has no saves; give defineGame a save: { version, write, read }`,
+  );
 }
 
 export async function load(game: AnyGame, platform: Platform): Promise<LoadedGame> {
   if (!isGame(game)) throw new UsageError('expected a game made by defineGame');
   const read = async ([name, asset]: [string, Asset]) =>
     [name, await (game.source?.readAsset(name) ?? platform.readAsset(asset))] as const;
-  const [physics, assets] = await Promise.all([
+  const [physics, assets, buffers, saves] = await Promise.all([
     game.physics ? platform.loadPhysics(game.physics) : undefined,
     Promise.all(Object.entries(game.assets).map(read)),
+    Object.keys(game.buffers).length > 0 ? import('../world/buffers/buffers.js') : undefined,
+    game.saveVersion > 0 ? import('./save.js') : undefined,
   ]);
   const build: Build = {
     ...ENGINE,
@@ -56,31 +73,43 @@ export async function load(game: AnyGame, platform: Platform): Promise<LoadedGam
     game: game.source?.digest ?? null,
     assets: assets.length > 0 ? digest(assets.flat()) : null,
   };
-  return { game, build, physics, assets };
+  return { game, build, physics, assets, createBuffers: buffers?.createBuffers, saves };
 }
 
-export function readStart(game: ActionRules, { seed = 1, players = 1, params = {} }: StartOptions): Start {
+/** A save brings its seed and params. Those that are given come first. */
+export function readStart(game: GameDescription, options: StartOptions, save?: OpenSave): Start {
+  const saved = save?.base64 ?? options.saved;
+  if (saved !== undefined && typeof saved !== 'string')
+    throw new UsageError(`saved must be base64, got ${show(saved)}`);
+  const { seed = save?.seed ?? 1, players = 1, params = {} } = options;
   const isList = Array.isArray(players);
   const count = requireInteger('players', isList ? players.length : players, 0, MAX_PLAYERS);
   return {
     seed: requireInteger('seed', seed, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER),
     players: isList ? Array.from(players, (data) => readPlayerData(game, data)) : count,
-    params: Object.freeze({ ...game.params, ...readParams(game.params, params) }),
+    params: Object.freeze({
+      ...game.params,
+      ...save?.params,
+      ...readParams(game.params, params),
+    }),
+    ...(saved !== undefined && { saved }),
   };
 }
 
 /** Runs load and setup. Each timeline decodes its own assets, because typed arrays cannot be frozen. */
 export async function startTimeline(
-  { game, physics, assets }: LoadedGame,
+  loaded: LoadedGame,
   options: StartOptions,
   history?: History,
 ): Promise<Timeline> {
-  const start = readStart(game, options);
+  const { game, physics, assets, createBuffers } = loaded;
+  const save = options.saved === undefined ? undefined : requireSaves(loaded).openSave(game, options.saved);
+  const start = readStart(game, options, save);
   const decoded = freezeData(Object.fromEntries(assets.map(([name, bytes]) => [name, decodeData(bytes)])));
-  const engine = new Engine(game, start, decoded, await physics?.reserve());
+  const engine = new Engine(game, start, decoded, await physics?.reserve(), createBuffers);
   try {
     await engine.load();
-    engine.setUp();
+    engine.setUp(save);
   } catch (error) {
     engine.dispose();
     throw error;

@@ -32,6 +32,7 @@ export class Timeline {
   /** The first tick whose entry changed after it ran. */
   #stale = Infinity;
   #confirmed = 0;
+  #firstTick = 0;
   /** Events of ticks before this one have been confirmed, so running those ticks again stays silent. */
   #announced = 0;
 
@@ -47,6 +48,11 @@ export class Timeline {
   /** How many ticks have run. */
   get tick(): number {
     return this.engine.tick;
+  }
+
+  /** Where its record begins: 0, unless it went on from an export without a past. */
+  get firstTick(): number {
+    return this.#firstTick;
   }
 
   /** Ticks before this one have run with the inputs that the log now holds. */
@@ -181,7 +187,7 @@ export class Timeline {
 
   /** The engine and the log have been replaced together. */
   #resumed(): void {
-    this.keyframes.dropBranch();
+    this.keyframes.dropBranch(this.#firstTick);
     this.events.rollBack(0);
     this.events.settle(Infinity);
     this.#confirmed = this.#announced = this.history.keep === 'unconfirmed' ? this.tick : 0;
@@ -192,14 +198,19 @@ export class Timeline {
     return this.engine.export();
   }
 
-  /** Goes on from another timeline's export. `log` and `hashes` are the past that led to it. */
-  import(data: Uint8Array, log: Log, hashes: Int32Array | undefined): void {
+  /** Goes on from another timeline's export, with or without the past that led to it. */
+  import(data: Uint8Array, past?: { readonly log: Log; readonly hashes: Int32Array | undefined }): void {
     // A run that can seek needs a keyframe of its start.
-    if (this.history.keep === 'keyframes') this.keyframes.offer(0);
+    if (past && this.history.keep === 'keyframes') this.keyframes.offer(0);
     this.events.take();
     this.engine.import(data);
-    this.log.restore(log.save());
-    hashes?.forEach((word, index) => this.hashes.set(index, word));
+    if (past) {
+      this.log.restore(past.log.save());
+      past.hashes?.forEach((word, index) => this.hashes.set(index, word));
+    } else {
+      this.#firstTick = this.tick;
+      this.log.skipTo(this.tick);
+    }
     this.#resumed();
   }
 }

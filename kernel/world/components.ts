@@ -1,6 +1,7 @@
 import { requireObject, show, UsageError, unknownName } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import type { NumberType } from '../input/actions.js';
+import { type Column, ARRAYS as NUMBER_ARRAYS } from './arrays.js';
 import type { Entities } from './entities.js';
 import { Query } from './query.js';
 import type { Store } from './store.js';
@@ -9,18 +10,7 @@ import type { Entity } from './world.js';
 /** An `angle` is an `f64` of radians, which the page interpolates the short way round. */
 type ColumnType = NumberType | 'angle';
 
-export const ARRAYS = {
-  f32: Float32Array,
-  f64: Float64Array,
-  i8: Int8Array,
-  u8: Uint8Array,
-  i16: Int16Array,
-  u16: Uint16Array,
-  i32: Int32Array,
-  u32: Uint32Array,
-  entity: Int32Array,
-  angle: Float64Array,
-} satisfies Record<ColumnType, unknown>;
+const ARRAYS = { ...NUMBER_ARRAYS, angle: Float64Array };
 
 type Fields = Readonly<Record<string, ColumnType>>;
 export type ComponentSchema = Readonly<Record<string, Fields>>;
@@ -28,7 +18,6 @@ export type FieldsOf<F> = { -readonly [Name in keyof F]: number };
 export type ColumnsOf<F> = {
   readonly [Name in keyof F]: InstanceType<(typeof ARRAYS)[F[Name] & ColumnType]>;
 };
-export type Column = InstanceType<(typeof ARRAYS)[NumberType]>;
 
 interface Component {
   readonly name: string;

@@ -57,10 +57,10 @@ export class Store {
   readonly #saved: { address: number; bytesPerSlot: number }[];
   #nextColumn: number;
 
-  constructor(maxEntities: number, componentBytesPerSlot: number) {
+  constructor(maxEntities: number, componentBytesPerSlot: number, bufferBytes: number) {
     const { core } = this;
     this.capacity = Math.ceil((maxEntities + 1) / 128) * 128;
-    core.layout(this.capacity, this.capacity * componentBytesPerSlot);
+    core.layout(this.capacity, this.capacity * componentBytesPerSlot + bufferBytes);
     const { buffer } = core.memory;
     this.hasher = new Hasher(core);
     this.bytes = new Uint8Array(buffer);
@@ -103,10 +103,15 @@ export class Store {
     );
   }
 
+  /** Returns the address of some memory that the store's snapshots leave out. */
+  reserve(bytes: number): number {
+    this.#nextColumn += bytes;
+    return this.#nextColumn - bytes;
+  }
+
   /** Returns the address of a new column. */
   addColumn(bytesPerSlot: number): number {
-    const address = this.#nextColumn;
-    this.#nextColumn += this.capacity * bytesPerSlot;
+    const address = this.reserve(this.capacity * bytesPerSlot);
     this.#saved.push({ address, bytesPerSlot });
     return address;
   }

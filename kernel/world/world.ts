@@ -4,6 +4,7 @@ import type * as Rapier from '#generated/rapier/exports.js';
 import type { CommandSchema, PlayerSchema } from '../input/actions.js';
 import type { InputSchema } from '../input/input.js';
 import type { AssetSchema, Quat, Vec3 } from './assets.js';
+import type { BufferSchema } from './buffers/schema.js';
 import type { ComponentSchema, FieldsOf } from './components.js';
 
 export type { Rapier };
@@ -21,6 +22,7 @@ export interface Parts {
   params?: object;
   state?: unknown;
   components?: ComponentSchema;
+  buffers?: BufferSchema;
   charts?: ChartSchema;
   assets?: AssetSchema;
   resources?: object;
@@ -36,6 +38,7 @@ export type Part<P extends Parts, Key extends keyof Parts> =
       : Record<never, never>;
 
 export type ComponentName<P extends Parts> = keyof Part<P, 'components'> & string;
+export type BufferName<P extends Parts> = keyof Part<P, 'buffers'> & string;
 export type ChartName<P extends Parts> = keyof Part<P, 'charts'> & string;
 
 export interface Pose {

@@ -16,6 +16,7 @@ const CAUGHT_BY_CHECK = {
   'seeded-in-setup': /^tick 90: state.count: 0.\d+ against 0.\d+[\s\S]*another simulation/,
   'changed-resource': /^tick 77: resources.map.cells\[1234\].open changed[\s\S]*No snapshot holds/,
   'resource-with-memory': /^tick 60: state.count: 1 against \d+[\s\S]*a resource that changes/,
+  'buffer-cursor': /^tick 44: buffers.cells\[5000\]: 7 against 0/,
   'kept-wrapper': /^tick 40: RigidBody.wakeUp: .*rolled back.*keep the entity/,
 };
 const CAUGHT_BY_REPLAY = {

@@ -1,4 +1,4 @@
-import { angle, axis, button, choice, command, defineGame, delta, integer, stick } from 'sametick';
+import { angle, axis, buffer, button, choice, command, defineGame, delta, integer, stick } from 'sametick';
 import { createMachine } from 'xstate';
 
 const lamp = createMachine({
@@ -22,6 +22,7 @@ export default defineGame({
   params: { level: 1 },
   state: () => ({ jumps: 0, made: [] }),
   components: { tank: { fuel: 'f32', shots: 'i32', yaw: 'angle' } },
+  buffers: { trail: buffer('u16', 100_000) },
   charts: { lamp },
   setup(world) {
     const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
@@ -37,6 +38,7 @@ export default defineGame({
       with: { tank: {} },
       chart: 'lamp',
     });
+    world.buffer('trail').set(world.params.level, 99);
     world.emit('ready');
   },
   onCommand: {
@@ -55,7 +57,13 @@ export default defineGame({
     });
     if (!world.pressed(0, 'jump')) return;
     world.emit('jump', { count: ++world.state.jumps });
+    world.buffer('trail').set(world.state.jumps * 1000, world.state.jumps);
     world.despawn(world.state.made.shift() ?? 0);
+  },
+  save: {
+    version: 1,
+    write: (world) => ({ jumps: world.state.jumps }),
+    read: (world, data) => void Object.assign(world.state, data),
   },
   observe: (world) => ({ ...world.input(0), jumps: world.state.jumps, level: world.params.level }),
 });

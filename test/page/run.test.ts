@@ -288,3 +288,90 @@ test('frame says so when it is given seconds, or the time since the last frame',
   const seconds = expect.stringMatching(/looks like seconds; it needs milliseconds/);
   expect(messages).toEqual(['accepted', 'accepted', seconds, seconds]);
 });
+
+test.each([true, false])(
+  'a buffer on the page follows ticks, seeks and restarts (worker: %s)',
+  async (worker) => {
+    const seen = await lab.page.evaluate(async (worker) => {
+      await open({ worker, buffers: ['trail'] });
+      const { cells } = run.buffer('trail');
+      let heard = [];
+      run.buffer('trail').subscribe((ranges) => heard.push(...ranges));
+      const seen = [];
+      const look = () => {
+        seen.push([Object.fromEntries([...cells.entries()].filter(([, value]) => value > 0)), heard]);
+        heard = [];
+      };
+      look();
+      for (const jump of [true, false, true]) {
+        run.input.set({ jump });
+        await frames(10);
+      }
+      look();
+      await run.seek(15);
+      look();
+      run.input.set({ jump: false });
+      await run.restart({ params: { level: 2 } });
+      look();
+      return seen;
+    }, worker);
+    const all = [[0, 100_000]];
+    expect(seen).toEqual([
+      [{ 1: 99 }, all],
+      [
+        { 1: 99, 1000: 1, 2000: 2 },
+        [
+          [1000, 1001],
+          [2000, 2001],
+        ],
+      ],
+      [{ 1: 99, 1000: 1 }, [[2000, 2001]]],
+      [{ 2: 99 }, all],
+    ]);
+    await expect(lab.page.evaluate(() => open().then(() => run.buffer('trail')))).rejects.toThrow(
+      "start({ buffers: ['trail'] })",
+    );
+    await expect(lab.page.evaluate(() => open({ buffers: ['trial'] }))).rejects.toThrow(
+      'unknown buffer "trial"',
+    );
+  },
+);
+
+test('a run is saved and opened again, and a damaged save leaves the run as it is', async () => {
+  const seen = await lab.page.evaluate(async () => {
+    await open({ params: { level: 3 } });
+    run.input.set({ jump: true });
+    await frames(5);
+    const saved = await run.saveGame();
+    run.dispose();
+    await open({ saved });
+    const progress = () => [run.observed.jumps, run.observed.level];
+    const seen = [progress(), typeof (await run.tape()).saved];
+    seen.push(
+      await run.restart({ saved: saved.slice(0, -1) }).catch((error) => error instanceof SaveError),
+      progress(),
+    );
+    seen.push(await run.restart({ params: { level: 4 } }).then(progress));
+    seen.push(await run.restart({ saved }).then(progress));
+    return seen;
+  });
+  expect(seen).toEqual([[1, 3], 'string', true, [1, 3], [0, 4], [1, 3]]);
+});
+
+test('a run from a checkpoint without its past seeks back as far as that, and still reports a throw', async () => {
+  const seen = await lab.page.evaluate(async () => {
+    await open();
+    await run.step(50);
+    await run.restart({ from: await run.checkpoint({ past: false }) });
+    await run.step(40);
+    const seen = [
+      await run.seek(3).then(() => run.tick),
+      await run.seek(70).then(() => run.entity(1).get('tank.shots')),
+    ];
+    seen.push(await run.tape().catch((error) => error.message));
+    await run.takeOver();
+    run.send('fail');
+    return [...seen, await run.step().catch((error) => error.message)];
+  });
+  expect(seen).toEqual([50, 70, expect.stringContaining('this run has no tape'), 'tick 70: planted']);
+});

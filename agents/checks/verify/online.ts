@@ -100,14 +100,14 @@ export async function verifyOnline(
     return { ...stay, faults, play };
   });
   peers.push({ faults, spectate: true, joinTick: Math.ceil(tape.ticks / 2) });
-  const { seed, params } = tape.start;
+  const { seed, params, saved } = tape.start;
   const ticks = tape.ticks + TAIL_SECONDS * tickRate + Math.ceil((8 * latency * tickRate) / 1000);
   let acted = 0;
   const simulated = await simulateMatch(file, {
     seed: 1,
     ticks,
     peers,
-    setup: { seed, params, settings: { players, maxPlayers: MAX_PLAYERS, maxMinutes: 1440 } },
+    setup: { seed, params, saved, settings: { players, maxPlayers: MAX_PLAYERS, maxMinutes: 1440 } },
     visit(match) {
       for (; acted <= match.tick; acted++) {
         for (const change of changesAt(acted)) if ('action' in change) match.act(change.action);

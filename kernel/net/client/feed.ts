@@ -29,14 +29,17 @@ export class FrameFeed implements Feed {
   /** Set while frames are being skipped. */
   #cut: Cut | undefined;
 
-  constructor(readonly columns: readonly ColumnName[]) {}
+  constructor(
+    readonly columns: readonly ColumnName[],
+    readonly buffers: readonly string[] = [],
+  ) {}
 
   /** Begins a timeline: the first, or one from a checkpoint after a reconnection or a desync. */
   open(timeline: Timeline): void {
     const { engine } = timeline;
     this.#source = {
       timeline,
-      publisher: new Publisher(engine, this.columns),
+      publisher: new Publisher(engine, this.columns, this.buffers),
       smoother: new Smoother(engine),
     };
     this.#far = timeline.culler && new FarPoses(timeline.culler);

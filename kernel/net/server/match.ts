@@ -146,7 +146,7 @@ export class Match {
   #attend(): void {
     const { lobby, nowMs } = this;
     const { graceSeconds, maxMinutes } = this.settings;
-    lobby.attend(() => writeCheckpoint(this.timeline, this.loaded, { past: false }));
+    lobby.attend(() => writeCheckpoint(this.timeline, this.loaded, { past: false, pending: false }));
     if (!lobby.isEmpty) this.#occupiedMs = nowMs;
     if (nowMs - this.#occupiedMs > graceSeconds * 1000) this.end('everyone has left');
     else if (nowMs > maxMinutes * 60_000) this.end(`the match reached its limit of ${maxMinutes} minutes`);

@@ -1,6 +1,7 @@
 // The envelope of a compact tape: a signature, then blocks that each carry their own checksums. See docs/tapes.md.
 import { strFromU8, strToU8 } from 'fflate';
 import type { ByteQueue } from '../../data/bytes.js';
+import { crc32 } from '../../data/crc32.js';
 import { UsageError } from '../../data/errors.js';
 
 const COMPACT_VERSION = 2;
@@ -19,21 +20,6 @@ export interface Block {
   readonly body: Uint8Array;
   /** Where it begins in the file. */
   readonly offset: number;
-}
-
-let crcTable: Int32Array | undefined;
-
-/** The checksum of zip and PNG. The core's hash would not do, because it may change between releases. */
-function crc32(bytes: Uint8Array): number {
-  crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => {
-    let value = byte;
-    for (let bit = 0; bit < 8; bit++) value = (value >>> 1) ^ (value & 1 ? 0xedb88320 : 0);
-    return value;
-  });
-  let crc = -1;
-  for (let at = 0; at < bytes.length; at++)
-    crc = (crcTable[(crc ^ (bytes[at] as number)) & 255] as number) ^ (crc >>> 8);
-  return ~crc;
 }
 
 export function isCompactTape(source: unknown): source is Uint8Array {

@@ -1,0 +1,103 @@
+import type { Hasher } from '../../data/hasher.js';
+import { formatRuns } from '../../data/runs.js';
+import { compareSnapshots } from '../../data/table.js';
+import { ARRAYS, type Column } from '../arrays.js';
+import type { Store } from '../store.js';
+import { Cells, type WriteGuard } from './cells.js';
+import { Pages, type PagesSnapshot } from './pages.js';
+import { applyPatch, type BufferPatch, makePatch } from './patch.js';
+import { type BufferSchema, countPages, PAGE_BYTES } from './schema.js';
+
+/** In the order of the schema. */
+export type BuffersSnapshot = readonly PagesSnapshot[];
+export type BufferPatches = readonly (BufferPatch | undefined)[];
+
+/** A saved page, with the objects that hold it. */
+const SAVED_PAGE_BYTES = PAGE_BYTES + 250;
+
+export interface LiveBuffer {
+  readonly name: string;
+  readonly array: Column;
+  readonly pages: Pages;
+  readonly cells: Cells;
+  patch(before: PagesSnapshot | undefined, after: PagesSnapshot | undefined): BufferPatch | undefined;
+}
+
+/** A simulation's buffers, in the core's memory. */
+export class Buffers {
+  readonly byName: ReadonlyMap<string, LiveBuffer>;
+  readonly #all: readonly LiveBuffer[];
+
+  constructor(schema: BufferSchema, store: Store, guard: WriteGuard) {
+    this.#all = Object.entries(schema).map(([name, field]) => {
+      const pages = new Pages(store, countPages(field));
+      const array = new ARRAYS[field.type](store.core.memory.buffer, pages.address, field.length);
+      return {
+        name,
+        array,
+        pages,
+        cells: new Cells(name, array, pages, guard),
+        patch: (before = [], after = []) => makePatch(before, after, array.BYTES_PER_ELEMENT),
+      };
+    });
+    this.byName = new Map(this.#all.map((buffer) => [buffer.name, buffer]));
+  }
+
+  /** Call it before the tick's hash begins, as it uses the same hasher. */
+  rehash(): void {
+    for (const { pages } of this.#all) pages.rehash();
+  }
+
+  hash(hasher: Hasher): void {
+    for (const { pages } of this.#all) hasher.pair(pages.low, pages.high);
+  }
+
+  save(): BuffersSnapshot {
+    return this.#all.map(({ pages }) => pages.save());
+  }
+
+  restore(snapshot: BuffersSnapshot = []): void {
+    for (const [index, { pages }] of this.#all.entries()) pages.restore(snapshot[index] ?? []);
+  }
+
+  /** The memory that a snapshot holds and does not share with an earlier one. */
+  unsharedBytes(before: BuffersSnapshot = [], after: BuffersSnapshot = []): number {
+    let pages = 0;
+    for (const [index, snapshot] of after.entries())
+      compareSnapshots(before[index] ?? [], snapshot, (_page, _was, is) => {
+        if (is) pages++;
+      });
+    return pages * SAVED_PAGE_BYTES;
+  }
+
+  /** What has changed since `base`. */
+  export(base: BuffersSnapshot = []): BufferPatches {
+    return this.#all.map(({ pages, patch }, index) => patch(base[index], pages.save()));
+  }
+
+  import(base: BuffersSnapshot = [], patches: BufferPatches = []): void {
+    this.restore(base);
+    for (const [index, { pages, array }] of this.#all.entries()) {
+      const patch = patches[index];
+      const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+      if (patch) applyPatch(bytes, patch, (start, end) => pages.markBytes(start, end));
+    }
+  }
+
+  /** By name and by the index of its first cell, each page that is not all zeros. */
+  dump(): Record<string, Record<number, string>> {
+    const described = this.#all.map(({ name, pages, array }) => {
+      const pageCells = PAGE_BYTES / array.BYTES_PER_ELEMENT;
+      const rows: Record<number, string> = {};
+      compareSnapshots([], pages.save(), (page) => {
+        rows[page * pageCells] = formatRuns(array.subarray(page * pageCells, (page + 1) * pageCells));
+      });
+      return [name, rows];
+    });
+    return Object.fromEntries(described);
+  }
+}
+
+export function createBuffers(schema: BufferSchema, store: Store, guard: WriteGuard): Buffers {
+  return new Buffers(schema, store, guard);
+}

@@ -1,0 +1,74 @@
+// The difference between two snapshots of a buffer, for the page and for checkpoints.
+import { compareSnapshots } from '../../data/table.js';
+import { PAGE_WORDS, type PagesSnapshot } from './pages.js';
+import { PAGE_BYTES } from './schema.js';
+
+export interface BufferPatch {
+  /** The start and the end of each range, in bytes and in rising order. */
+  readonly ranges: Uint32Array;
+  /** What the ranges hold, one after another. */
+  readonly bytes: Uint8Array;
+}
+
+let zeros: Int32Array | undefined;
+
+/** From the first byte that differs to just past the last. */
+function differingBytes(a: Int32Array, b: Int32Array): [start: number, end: number] | undefined {
+  let first = 0;
+  let last = PAGE_WORDS - 1;
+  while (first < PAGE_WORDS && a[first] === b[first]) first++;
+  if (first === PAGE_WORDS) return undefined;
+  while (a[last] === b[last]) last--;
+  const firstBits = (a[first] as number) ^ (b[first] as number);
+  const lastBits = (a[last] as number) ^ (b[last] as number);
+  const lowestBit = 31 - Math.clz32(firstBits & -firstBits);
+  return [first * 4 + (lowestBit >>> 3), last * 4 + 4 - (Math.clz32(lastBits) >>> 3)];
+}
+
+/** Undefined if they are equal. Ranges hold whole cells. */
+export function makePatch(
+  before: PagesSnapshot,
+  after: PagesSnapshot,
+  cellBytes: number,
+): BufferPatch | undefined {
+  const ranges: number[] = [];
+  const parts: Uint8Array[] = [];
+  let length = 0;
+  compareSnapshots(before, after, (page, was, is) => {
+    zeros ??= new Int32Array(PAGE_WORDS);
+    const words = is?.words ?? zeros;
+    const differing = differingBytes(was?.words ?? zeros, words);
+    if (!differing) return;
+    const start = differing[0] & -cellBytes;
+    const end = (differing[1] + cellBytes - 1) & -cellBytes;
+    parts.push(new Uint8Array(words.buffer, start, end - start));
+    length += end - start;
+    if (ranges.at(-1) === page * PAGE_BYTES + start) ranges.pop();
+    else ranges.push(page * PAGE_BYTES + start);
+    ranges.push(page * PAGE_BYTES + end);
+  });
+  if (length === 0) return undefined;
+  const bytes = new Uint8Array(length);
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += part.length;
+  }
+  return { ranges: new Uint32Array(ranges), bytes };
+}
+
+/** `changed` is told each range, in bytes. */
+export function applyPatch(
+  target: Uint8Array,
+  { ranges, bytes }: BufferPatch,
+  changed: (start: number, end: number) => void,
+): void {
+  let at = 0;
+  for (let index = 0; index < ranges.length; index += 2) {
+    const start = ranges[index] as number;
+    const end = ranges[index + 1] as number;
+    target.set(bytes.subarray(at, at + end - start), start);
+    at += end - start;
+    changed(start, end);
+  }
+}
