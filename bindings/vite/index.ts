@@ -113,7 +113,7 @@ export function sametick(options: PluginOptions): Plugin {
       ...(command === 'build' && { base: given.base ?? './' }),
       build: { sourcemap: given.build?.sourcemap ?? true },
       // A linked copy of this package may have its own, and hooks work with only one.
-      resolve: { dedupe: ['react', '@react-three/fiber'] },
+      resolve: { dedupe: ['react'] },
       worker: { format: 'es', plugins: () => [link()] },
       optimizeDeps: { exclude: ['sametick'], include: PAGE_DEPENDENCIES.map((name) => `sametick > ${name}`) },
       server: { fs: { allow: [searchForWorkspaceRoot(resolve(given.root ?? '.')), PACKAGE_ROOT] } },
