@@ -1,6 +1,7 @@
 import puppeteer, { type Browser, type Page } from 'puppeteer-core';
 import { messageOf, UsageError } from '../../kernel/data/errors.js';
 import type { FoundBrowser } from './find-browser.js';
+import { launchWebKit } from './webkit.js';
 
 /**
  * - `real`: the page keeps its own time.
@@ -11,6 +12,7 @@ import type { FoundBrowser } from './find-browser.js';
 export type Clock = 'real' | 'vsync' | 'injected' | 'stepped';
 
 export interface Launched {
+  /** WebKit's can only be closed, and its pages take no input and give no pictures. */
   readonly browser: Browser;
   readonly clock: Clock;
   /** Such as `HeadlessChrome/140.0`. */
@@ -32,36 +34,64 @@ interface LaunchOptions {
   args?: readonly string[];
 }
 
-export async function launchBrowser(
+const OUTPUT_LINES = 8;
+
+/** Chromium on macOS cannot be told when to begin a frame. */
+export const hasVsync = ({ isShell }: FoundBrowser): boolean => isShell && process.platform !== 'darwin';
+
+/** A crash prints its cause first, and then a long stack. */
+function outputOf(error: unknown): string {
+  const lines = messageOf(error).split('\n');
+  const telling = lines.filter((line) => line.trim() && !/^(stderr:|TROUBLESHOOTING:|#\d+ )/.test(line));
+  return telling.slice(0, OUTPUT_LINES).join('\n').replace(/^/gm, '  ');
+}
+
+/** Starts the browser that was found, or else the first of its fallbacks that does start. */
+export async function launchBrowser(found: FoundBrowser, options: LaunchOptions = {}): Promise<Launched> {
+  const failures: string[] = [];
+  for (const candidate of [found, ...(found.fallbacks ?? [])]) {
+    try {
+      return await launchOne(candidate, options);
+    } catch (error) {
+      failures.push(`the browser at ${candidate.path} did not start:\n${outputOf(error)}`);
+    }
+  }
+  throw new UsageError(`${failures.join('\n')}\nname another with --browser`);
+}
+
+async function startProgram(
   { path, family, isShell }: FoundBrowser,
-  options: LaunchOptions = {},
-): Promise<Launched> {
-  // Chromium on macOS cannot be told when to begin a frame.
-  const hasVsync = isShell && process.platform !== 'darwin';
-  const wanted = options.clock ?? 'vsync';
-  const clock = wanted === 'vsync' && !hasVsync ? 'injected' : wanted;
-  const chromiumArgs = [
-    '--enable-unsafe-swiftshader',
-    '--disable-component-update',
-    '--disable-quic',
-    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ...(clock === 'vsync' ? FRAME_CONTROL : []),
-  ];
-  const browser = await puppeteer
-    .launch({
-      executablePath: path,
-      browser: family === 'firefox' ? 'firefox' : 'chrome',
+  clock: Clock,
+  args: readonly string[],
+): Promise<Browser> {
+  if (family === 'webkit') return (await launchWebKit(path)) as unknown as Browser;
+  const common = { executablePath: path, defaultViewport: null };
+  if (family === 'firefox') return puppeteer.launch({ ...common, browser: 'firefox', args: [...args] });
+  const launch = (pipe: boolean) =>
+    puppeteer.launch({
+      ...common,
+      pipe,
       headless: isShell ? 'shell' : true,
-      // Over a pipe, Chromium ends with this process, however that ends.
-      pipe: family === 'chromium',
-      args: [...(family === 'chromium' ? chromiumArgs : []), ...(options.args ?? [])],
-      defaultViewport: null,
-    })
-    .catch((error) => {
-      throw new UsageError(
-        `the browser at ${path} did not start (${messageOf(error).split('\n')[0]}); name another with --browser`,
-      );
+      args: [
+        '--enable-unsafe-swiftshader',
+        '--disable-component-update',
+        '--disable-quic',
+        ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+        ...(clock === 'vsync' ? FRAME_CONTROL : []),
+        ...args,
+      ],
     });
+  // Over a pipe, Chromium ends with this process, however that ends. But only over a socket does Puppeteer pass on
+  // what a failing browser printed.
+  return launch(true).catch(() => launch(false));
+}
+
+async function launchOne(
+  found: FoundBrowser,
+  { clock: wanted = 'vsync', args = [] }: LaunchOptions,
+): Promise<Launched> {
+  const clock = wanted === 'vsync' && !hasVsync(found) ? 'injected' : wanted;
+  const browser = await startProgram(found, clock, args);
   let pages = 0;
   async function newPage(): Promise<Page> {
     if (clock !== 'vsync') return browser.newPage();

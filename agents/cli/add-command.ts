@@ -4,9 +4,13 @@ import { UsageError } from '../../kernel/data/errors.js';
 import type { Command } from '../commands/command.js';
 import { fieldsOf, flagOf, type Schema } from './fields.js';
 
-/** A flag's text as its field's type. Lists are separated by commas. */
+/** A flag's text as its field's type. Lists are separated by commas, which PowerShell hands on as spaces. */
 function fromText(text: string, { type, items }: Schema): unknown {
-  if (type === 'array') return text.split(',').map((item) => fromText(item.trim(), items as Schema));
+  if (type === 'array')
+    return text
+      .trim()
+      .split(/\s*,\s*|\s+/)
+      .map((item) => fromText(item, items as Schema));
   return (type === 'number' || type === 'integer') && text.trim() !== '' && !Number.isNaN(Number(text))
     ? Number(text)
     : text;

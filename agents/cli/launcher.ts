@@ -13,7 +13,8 @@ export const STATUS_FD = 3;
 export function suitsChild([command = '']: readonly string[]): boolean {
   const { NODE_OPTIONS = '', NODE_V8_COVERAGE } = process.env;
   const isObserved = process.execArgv.length > 0 || /-prof|--inspect/.test(NODE_OPTIONS) || NODE_V8_COVERAGE;
-  return SHORT_COMMANDS.includes(command) && !isObserved;
+  // On Windows, the watchdog's read of the pipe may block the child's write to it.
+  return SHORT_COMMANDS.includes(command) && !isObserved && process.platform !== 'win32';
 }
 
 export function runInChild(args: readonly string[]): void {

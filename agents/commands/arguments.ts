@@ -20,6 +20,6 @@ export const browserArgument = z
   .string()
   .optional()
   .describe(
-    'chromium, firefox or the path of a browser (default: SAMETICK_BROWSER, else an installed Chrome)',
+    'chromium, firefox, webkit or the path of a browser (default: SAMETICK_BROWSER, else an installed Chrome)',
   );
 export const portArgument = z.int().min(0).max(65535).default(0).describe('the port; 0 takes a free one');

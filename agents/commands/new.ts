@@ -4,6 +4,12 @@ import { defineCommand } from './command.js';
 
 const choices = listTemplates().map(({ name, summary }) => `${name} (${summary})`);
 
+/** cmd.exe takes only double quotes, and no name on Windows holds one. */
+function quote(path: string): string {
+  if (/^[\w./-]+$/.test(path)) return path;
+  return process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+}
+
 export const newProject = defineCommand({
   name: 'new',
   summary: 'make a project from a template, with tapes, tests and a CI workflow',
@@ -24,7 +30,6 @@ export const newProject = defineCommand({
     return { ok: true, ...(await createProject(folder, template, sametick)) };
   },
   format({ folder, title, files }) {
-    const quoted = /^[\w./-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`;
-    return `Made ${title} in ${folder} (${files.length} files). Next:\n\n  cd ${quoted}\n  npm install\n  npm run dev`;
+    return `Made ${title} in ${folder} (${files.length} files). Next:\n\n  cd ${quote(folder)}\n  npm install\n  npm run dev`;
   },
 });

@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import sirv from 'sirv';
@@ -31,18 +31,34 @@ export async function servePage(
 }
 
 /** A plain static host: no isolation headers, and no fallback page. */
-export async function serveFolder(
+export function serveFolder(
   folder: string,
-  { base = '/', host = '127.0.0.1', port = 0, handle, upgrade }: ServeOptions = {},
+  { base = '/', handle, ...options }: ServeOptions = {},
 ): Promise<Site> {
   const prefix = encodeURI(`/${base}/`.replace(/\/+/g, '/'));
   const files = sirv(folder, { dev: true });
-  const server = createServer((request, response) => {
-    if (handle?.(request, response)) return;
-    if (request.url?.startsWith(prefix))
-      files(Object.assign(request, { url: request.url.slice(prefix.length - 1) }), response);
-    else response.writeHead(404).end();
-  });
+  return listen(
+    (request, response) => {
+      if (handle?.(request, response)) return;
+      if (request.url?.startsWith(prefix))
+        files(Object.assign(request, { url: request.url.slice(prefix.length - 1) }), response);
+      else response.writeHead(404).end();
+    },
+    { ...options, path: prefix },
+  );
+}
+
+/** `path` ends the site's address. */
+export async function listen(
+  answer: RequestListener,
+  {
+    host = '127.0.0.1',
+    port = 0,
+    path = '/',
+    upgrade,
+  }: Pick<ServeOptions, 'host' | 'port' | 'upgrade'> & { path?: string },
+): Promise<Site> {
+  const server = createServer(answer);
   if (upgrade) server.on('upgrade', upgrade);
   await new Promise<void>((resolve, reject) => {
     server.once('error', (error) =>
@@ -51,7 +67,7 @@ export async function serveFolder(
     server.listen(port, host, resolve);
   });
   return {
-    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}${prefix}`,
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}${path}`,
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

@@ -1,5 +1,6 @@
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UsageError } from '../../kernel/data/errors.js';
@@ -31,11 +32,29 @@ export async function readText(path: string, maxBytes?: number): Promise<string>
   }
 }
 
+/** Windows cannot replace a file while a reader, an indexer or a virus scanner has it open. */
+const isHeld = ({ syscall, code = '' }: NodeJS.ErrnoException) =>
+  syscall === 'rename' && ['EPERM', 'EACCES', 'EBUSY'].includes(code);
+const HELD_PATIENCE_MS = 5000;
+
+async function replaceFile(path: string, bytes: Buffer): Promise<void> {
+  const deadline = performance.now() + HELD_PATIENCE_MS;
+  for (; ; await sleep(50)) {
+    try {
+      return await writeFileAtomic(path, bytes);
+    } catch (error) {
+      if (!isHeld(error as Error)) throw error;
+      if (performance.now() > deadline)
+        throw new Error(`${messageOf(error)}; close the program that has it open`);
+    }
+  }
+}
+
 /** The file is replaced whole or not at all. */
 export async function writeAtomically(path: string, contents: string | Uint8Array): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, Buffer.from(contents));
+    await replaceFile(path, Buffer.from(contents));
   } catch (error) {
     throw new UsageError(`cannot write ${path}: ${messageOf(error)}`);
   }

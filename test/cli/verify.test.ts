@@ -115,9 +115,9 @@ test('a missing or broken browser, a bad rate and a game that throws each give o
     status: 2,
     stderr: line('no browser at /nowhere/chrome'),
   });
-  expect(await attempt(HARMLESS, ['--browser', 'false'])).toMatchObject({
+  expect(await attempt(HARMLESS, ['--browser', process.execPath])).toMatchObject({
     status: 2,
-    stderr: line('did not start'),
+    stderr: expect.stringContaining('did not start'),
   });
   expect(await attempt(HARMLESS, ['--hz', '60,fast'])).toMatchObject({
     status: 2,

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
 
 export const CLI = resolve('dist/agents/cli/main.js');
+export const isWindows = process.platform === 'win32';
 
 /** Runs a program to its end. */
 export function execute(program, args, { cwd = '.', env = {} } = {}) {

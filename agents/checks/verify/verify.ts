@@ -21,7 +21,7 @@ import { frameTimes, type Rate, readRate, timedChanges } from './schedule.js';
 export interface VerifyOptions extends NetworkOptions {
   /** Default 30, 60 and 144. */
   hz?: readonly (string | number)[] | undefined;
-  /** `chromium`, `firefox` or a path. */
+  /** `chromium`, `firefox`, `webkit` or a path. */
   browser?: string | undefined;
   /** The game's own build folder. Default: a build of the default page. */
   dist?: string | undefined;

@@ -1,14 +1,17 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** Ends a detached process and all that it started. On Windows, which has no groups, only the process itself. */
+/** Ends a detached process and all that it started. Windows has no groups: there, those whose parents still live. */
 export function killGroup(pid: number): void {
+  const isWindows = process.platform === 'win32';
+  if (isWindows)
+    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true });
   try {
-    process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+    process.kill(isWindows ? pid : -pid, 'SIGKILL');
   } catch {
     // It has ended already.
   }
