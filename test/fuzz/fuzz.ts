@@ -45,13 +45,22 @@ function planOf(seed) {
 }
 
 /** Wrappers are shown by their handles' indices. */
-function show(value) {
+function show(value, shorten = (part) => part) {
   const text = JSON.stringify(value, (_, part) => {
     if (part?.handle !== undefined) return `#${new Uint32Array(Float64Array.of(part.handle).buffer)[0]}`;
     if (ArrayBuffer.isView(part)) return `${part.length}: ${part.slice(0, 24)}`;
-    return part?.raw || part?.physicsPipeline ? 'object' : part;
+    return part?.raw || part?.physicsPipeline ? 'object' : shorten(part);
   });
   return text ?? 'undefined';
+}
+
+/** A descriptor without the fields that it has by default. */
+function withoutDefaults({ RigidBodyDesc, ColliderDesc, SoftBodyDesc }, value) {
+  const plain = [RigidBodyDesc.fixed(), ColliderDesc.ball(1), new SoftBodyDesc()].find(
+    (each) => each.constructor === value?.constructor,
+  );
+  if (!plain) return value;
+  return Object.fromEntries(Object.entries(value).filter(([key, item]) => show(item) !== show(plain[key])));
 }
 
 function gameOf(plan, { only, fault, onCall }) {
@@ -63,7 +72,7 @@ function gameOf(plan, { only, fault, onCall }) {
     if (call.endsWith('createSoftBody') && world.physics.softBodies.len() >= 2) return;
     const note = (value) => void world.state.results.push(show(value));
     try {
-      note(make(world, d, (...args) => onCall?.(id, call, () => show(args)), note));
+      note(make(world, d, (...args) => onCall?.(id, call, () => show(args, (part) => withoutDefaults(world.rapier, part))), note));
     } catch (error) {
       // A refusal is a plain Error, and the game may go on. A panic fails the tick even though it is caught.
       if (error.constructor !== Error || !/ /.test(error.message)) throw error;
