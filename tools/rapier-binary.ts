@@ -82,6 +82,17 @@ export const LAYOUT = {
   SHAPE_VTABLE: { align: 2, computeAabb: 27 },
   /** A raw joint, before it is in a set. */
   JOINT: { start: 4, limits: 20, limitStride: 3, lockedAxesByte: 328, limitedAxesByte: 329 },
+  /** A slot leads from a joint's handle to its entry. */
+  JOINT_SET: {
+    slots: 33,
+    slotStride: 3,
+    slotEntry: 2,
+    entries: 18,
+    stride: 108,
+    enabledByte: 332,
+    on: 0,
+    off: 2,
+  },
   MANIFOLD: { localNormal2: 26 },
   HEIGHTFIELD: { scale: 10 },
   // The rest can be seen only from inside a call. The tests in test/gameplay fail if one is wrong.

@@ -155,6 +155,20 @@ export function checkLayout({ rapier, exports }: RunningRapier, layout = LAYOUT)
   expect('JOINT.lockedAxesByte', byte(limited * 4 + JOINT.lockedAxesByte), 0b111110);
   expect('JOINT.limitedAxesByte', byte(limited * 4 + JOINT.limitedAxesByte), 0b000001);
 
+  const { JOINT_SET } = layout;
+  const tethered = bodies.map(() => create(50));
+  for (const body of tethered) world.createImpulseJoint(slider, resting, body, true);
+  world.step();
+  tethered[2]?.setEnabled(false);
+  world.step();
+  const joints = start(world.impulseJoints.raw);
+  const switches = tethered.map((_, index) => {
+    const entry = word(follow(joints + JOINT_SET.slots) + index * JOINT_SET.slotStride + JOINT_SET.slotEntry);
+    return byte((follow(joints + JOINT_SET.entries) + entry * JOINT_SET.stride) * 4 + JOINT_SET.enabledByte);
+  });
+  // Between on and off comes the value for a joint that its body has switched off.
+  expect('JOINT_SET.enabledByte', switches, [JOINT_SET.on, JOINT_SET.on, JOINT_SET.off - 1, JOINT_SET.on]);
+
   const shape = new rapier.Ball(1).intoRaw();
   const shared = follow(start(shape) + RAW_SHAPE.shared);
   expect('RAW_SHAPE.shared', word(shared), 1);

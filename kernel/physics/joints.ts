@@ -26,6 +26,9 @@ function problemWithLink(
 ): string | undefined {
   const { JointType, JointAxesMask } = physics.rapier;
   if (parent.isSoftFrame() || child.isSoftFrame()) return 'a soft body cannot be part of a multibody';
+  const joints = [parent, child].flatMap((body) => impulseJointsOf(physics, body));
+  if (joints.some((joint) => joint.body1().isSoftFrame() || joint.body2().isSoftFrame()))
+    return 'a body that is joined to a soft body cannot be part of a multibody';
   if (!child.isDynamic()) return 'the second body must be dynamic';
   if (!parent.isEnabled() || !child.isEnabled()) return 'both bodies must be enabled';
   if (parentOf(physics, child))
@@ -67,14 +70,29 @@ function limitMultibodies(rapier: Physics['rapier'], owner: () => Physics): void
   });
 }
 
-/** Rapier switches a joint off only when it sees one of its bodies being disabled, so this shows it that again. */
-function switchOffWithBodies(joint: Rapier.ImpulseJoint): void {
-  for (const { handle } of [joint.body1(), joint.body2()]) {
-    const { raw } = Reflect.get(joint, 'bodySet') as Rapier.RigidBodySet;
-    if (raw.rbIsEnabled(handle)) continue;
-    raw.rbSetEnabled(handle, true);
-    raw.rbSetEnabled(handle, false);
-  }
+/** Rapier would switch the joint on whenever either body is made or enabled, though the other is disabled. */
+function switchWithBodies({ instance, world }: Physics, joint: Rapier.ImpulseJoint): void {
+  instance.hooks.setJointEnabled(world, joint.handle, joint.body1().isEnabled() && joint.body2().isEnabled());
+}
+
+function impulseJointsOf(
+  { world: { impulseJoints } }: Physics,
+  body: Rapier.RigidBody,
+): Rapier.ImpulseJoint[] {
+  const handles: number[] = [];
+  impulseJoints.forEachJointHandleAttachedToRigidBody(body.handle, (handle) => handles.push(handle));
+  return handles.map((handle) => impulseJoints.get(handle) as Rapier.ImpulseJoint);
+}
+
+function problemWithJoint(
+  physics: Physics,
+  first: Rapier.RigidBody,
+  second: Rapier.RigidBody,
+): string | undefined {
+  if (first === second) return 'a joint needs two different bodies';
+  if ((first.isSoftFrame() && isLink(physics, second)) || (second.isSoftFrame() && isLink(physics, first)))
+    return 'Rapier cannot join a soft body to a link of a multibody; build the links with createImpulseJoint';
+  return undefined;
 }
 
 export function installJoints(instance: Physics['instance']): void {
@@ -82,17 +100,18 @@ export function installJoints(instance: Physics['instance']): void {
   const owner = () => instance.owner as Physics;
   limitMultibodies(rapier, owner);
 
-  before(rapier.World.prototype, ['createImpulseJoint'], (_world, _data, first: object, second: object) => {
-    if (first === second)
-      throw new Error(`${owner().nameOf(first)}World.createImpulseJoint: a joint needs two different bodies`);
-  });
+  before(
+    rapier.World.prototype,
+    ['createImpulseJoint'],
+    (_world, _data, first: Rapier.RigidBody, second: Rapier.RigidBody) => {
+      const problem = problemWithJoint(owner(), first, second);
+      if (problem) throw new Error(`${owner().nameOf(first)}World.createImpulseJoint: ${problem}`);
+    },
+  );
   after(rapier.World.prototype, ['createImpulseJoint'], (_world, joint) =>
-    switchOffWithBodies(joint as Rapier.ImpulseJoint),
+    switchWithBodies(owner(), joint as Rapier.ImpulseJoint),
   );
   after(rapier.RigidBody.prototype, ['setEnabled'], (body) => {
-    const { impulseJoints } = owner().world;
-    const attached: number[] = [];
-    impulseJoints.forEachJointHandleAttachedToRigidBody(body.handle, (handle) => attached.push(handle));
-    for (const handle of attached) switchOffWithBodies(impulseJoints.get(handle) as Rapier.ImpulseJoint);
+    for (const joint of impulseJointsOf(owner(), body)) switchWithBodies(owner(), joint);
   });
 }

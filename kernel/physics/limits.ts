@@ -128,15 +128,21 @@ function limitQueries(rapier: RapierNamespace, owner: () => Physics): void {
     ['castShape', 'castCollider', 'intersectsShape', 'contactShape', 'contactCollider'],
     checkPair,
   );
+  function checkAgainstWorld(probes: readonly unknown[]): void {
+    checkPair(...probes);
+    const [type] = typesOf(probes);
+    if (type === ShapeType.HalfSpace || type === ShapeType.Voxels)
+      check([type, ...typesOf(owner().world.colliders.getAll())]);
+  }
   before(
     World.prototype,
     ['castShape', 'intersectionWithShape', 'intersectionsWithShape'],
-    (world, ...args: unknown[]) => {
-      checkPair(...args.filter((value) => value instanceof Shape));
-      const type = args.find((value) => value instanceof Shape)?.type;
-      if (type === ShapeType.HalfSpace || type === ShapeType.Voxels)
-        check([type, ...typesOf(world.colliders.getAll())]);
-    },
+    (_world, ...args: unknown[]) => checkAgainstWorld(args.filter((value) => value instanceof Shape)),
+  );
+  before(
+    rapier.KinematicCharacterController.prototype,
+    ['computeColliderMovement'],
+    (_controller, collider: unknown) => checkAgainstWorld([collider]),
   );
 }
 

@@ -396,6 +396,7 @@ export class Physics {
     });
     if (failures.length > 0) throw failures[0];
     if (lost !== 0) throw this.host.entities.notFinite(lost);
+    this.corrections.renewContactsOfWoken();
     this.collisions.drain(appendCollisions);
     this.#unseen = false;
   }

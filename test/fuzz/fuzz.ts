@@ -72,7 +72,14 @@ function gameOf(plan, { only, fault, onCall }) {
     if (call.endsWith('createSoftBody') && world.physics.softBodies.len() >= 2) return;
     const note = (value) => void world.state.results.push(show(value));
     try {
-      note(make(world, d, (...args) => onCall?.(id, call, () => show(args, (part) => withoutDefaults(world.rapier, part))), note));
+      note(
+        make(
+          world,
+          d,
+          (...args) => onCall?.(id, call, () => show(args, (part) => withoutDefaults(world.rapier, part))),
+          note,
+        ),
+      );
     } catch (error) {
       // A refusal is a plain Error, and the game may go on. A panic fails the tick even though it is caught.
       if (error.constructor !== Error || !/ /.test(error.message)) throw error;

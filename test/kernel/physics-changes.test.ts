@@ -316,3 +316,84 @@ test('a vehicle that setup has updated is updated in tick 0 too, as after a rest
   sim.restore(start);
   expect(run(sim, 3)).toEqual(hashes);
 });
+
+test('a joint is off while either body is disabled, whichever was made or enabled last', async () => {
+  const heights = await outcome({
+    state: () => ({ heights: [] }),
+    setup(world) {
+      const { RigidBodyDesc, JointData } = world.rapier;
+      const hook = world.spawn({ kind: 'hook', body: RigidBodyDesc.fixed().setEnabled(false) });
+      const post = world.spawn({ kind: 'post', body: RigidBodyDesc.fixed() });
+      const ball = spawnBall(world, [0, -0.5, 0]);
+      for (const other of [post, ball])
+        world.physics.createImpulseJoint(
+          JointData.rope(2, ZERO, ZERO),
+          world.body(hook),
+          world.body(other),
+          true,
+        );
+      world.body(ball).setLinvel({ x: 0, y: -10, z: 0 }, true);
+    },
+    tick(world) {
+      if (world.tick === 15) {
+        world.state.heights.push(world.pose(3).position[1]);
+        world.teleport(3, { position: [0, -1, 0] });
+        world.body(1).setEnabled(true);
+      }
+    },
+    observe: (world) => [...world.state.heights, world.pose(3).position[1]],
+  });
+  expect(heights).toEqual([expect.closeTo(-3.3, 1), expect.closeTo(-2, 1)]);
+});
+
+describe('is refused with the reason:', () => {
+  const hinge = ({ JointData }) => JointData.spherical(ZERO, ZERO);
+  const link = ({ physics, rapier, body }) =>
+    physics.createMultibodyJoint(hinge(rapier), body(1), body(2), true);
+  const tie = (world) =>
+    world.physics.createImpulseJoint(
+      hinge(world.rapier),
+      world.body(2),
+      spawnJelly(world, 3).rootBody(),
+      true,
+    );
+  const spawnWith = (world, fields) =>
+    world.spawn({ kind: 'odd', colliders: [Object.assign(world.rapier.ColliderDesc.ball(1), fields)] });
+
+  test.each([
+    ['a soft body tied to a link', (world) => [link(world), tie(world)], /cannot join a soft body to a link/],
+    ['a link tied to a soft body', (world) => [tie(world), link(world)], /joined to a soft body cannot be/],
+    [
+      'a negative damping ratio',
+      (world) => spawnJelly(world, 3).setClusterEdgeSoftness(0, { naturalFrequency: 20, dampingRatio: -1 }),
+      /dampingRatio must not be negative/,
+    ],
+    [
+      'a misspelt field',
+      (world) => spawnWith(world, { fiction: 1 }),
+      /unknown field of a collider.*friction/,
+    ],
+    ['a mass that would not count', (world) => spawnWith(world, { mass: 5 }), /call setMass/],
+    [
+      "Rapier's own movement of voxels over a half-space",
+      ({ physics, rapier: { ColliderDesc, HalfSpace }, character }) => {
+        physics.createCollider(new ColliderDesc(new HalfSpace(DOWN)));
+        const voxels = physics.createCollider(ColliderDesc.voxels(new Int32Array(3), { x: 1, y: 1, z: 1 }));
+        character(1).computeColliderMovement(voxels, DOWN);
+      },
+      /voxels against a half-space/,
+    ],
+  ])('%s', async (_, act, reason) => {
+    const setup = (world) => {
+      const { RigidBodyDesc, ColliderDesc } = world.rapier;
+      world.spawn({
+        kind: 'hero',
+        body: RigidBodyDesc.kinematicPositionBased(),
+        colliders: [ColliderDesc.ball(0.5)],
+      });
+      spawnBall(world, [3, 0, 0]);
+      act(world);
+    };
+    await expect(simOf({ setup })).rejects.toThrow(reason);
+  });
+});

@@ -37,17 +37,23 @@ export class Parts {
     this.linkParents,
     this.polylines,
   ];
+  readonly #bodyFields: ReadonlySet<string>;
+  readonly #colliderFields: ReadonlySet<string>;
 
   constructor(
     readonly instance: RapierInstance,
     readonly world: Rapier.World,
     readonly entities: Entities,
-  ) {}
+  ) {
+    const { RigidBodyDesc, ColliderDesc } = instance.rapier;
+    this.#bodyFields = new Set(Object.keys(RigidBodyDesc.fixed().setUserData(0)));
+    this.#colliderFields = new Set(Object.keys(ColliderDesc.ball(1)));
+  }
 
   checkBody(body: unknown): asserts body is Rapier.RigidBodyDesc {
     if (!(body instanceof this.instance.rapier.RigidBodyDesc))
       throw new Error(`a body must be a RigidBodyDesc, and ${FOREIGN}`);
-    checkDescriptor('body', body);
+    checkDescriptor('body', body, this.#bodyFields);
   }
 
   checkCollider(collider: unknown): asserts collider is Rapier.ColliderDesc {
@@ -57,7 +63,9 @@ export class Parts {
     if (!(collider instanceof rapier.ColliderDesc))
       throw new Error(`a collider must be a ColliderDesc, and ${FOREIGN}`);
     checkShape(rapier, collider.shape);
-    checkDescriptor('collider', collider);
+    checkDescriptor('collider', collider, this.#colliderFields);
+    if (collider.mass > 0 && collider.massPropsMode === rapier.MassPropsMode.Density)
+      throw new Error("a collider's mass does not count while it goes by density; call setMass()");
   }
 
   addBody(entity: Entity, descriptor: Rapier.RigidBodyDesc, pose?: Partial<Pose>): Rapier.RigidBody {

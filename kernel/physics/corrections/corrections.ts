@@ -58,7 +58,6 @@ export class Corrections {
   /** Leaves nothing pending, so that a query between ticks changes nothing. */
   afterStep(): void {
     this.fastBodies.afterStep();
-    this.#renewContactsOfWoken();
     this.contactForces.drain();
   }
 
@@ -70,10 +69,10 @@ export class Corrections {
   }
 
   /** Rapier wakes a body that a fixed or kinematic collider runs into, but leaves that contact out of the solver. */
-  #renewContactsOfWoken(): void {
+  renewContactsOfWoken(): void {
     const { physics } = this;
     const pushes = (other: Rapier.Collider) => this.#placed.has(other) || other.parent()?.isKinematic();
-    for (const entity of physics.motion.woken()) {
+    for (const entity of physics.motion.woken) {
       const body = physics.body(entity);
       for (const collider of body.isDynamic() ? collidersOf(body) : [])
         if (pairedWith(physics.world, collider).some(pushes)) markChanged(physics, collider);

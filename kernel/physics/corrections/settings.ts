@@ -4,7 +4,7 @@ import type { Rapier } from '../../world/world.js';
 import type { RapierNamespace } from '../rapier/internals.js';
 import { compose, inverse, lengthOf, minus, rotate } from '../rapier/vectors.js';
 import { COUNT, DOMINANCE, requireIn } from './ranges.js';
-import { wrap } from './wrap.js';
+import { after, wrap } from './wrap.js';
 
 /** The shapes that each setter can change. */
 const RESIZES = {
@@ -15,7 +15,12 @@ const RESIZES = {
   setVoxel: /^Voxels$/,
 };
 
-function honourColliderSettings({ Collider, ShapeType }: RapierNamespace): void {
+function honourColliderSettings({ Collider, ColliderDesc, ShapeType }: RapierNamespace): void {
+  // The last call counts, so an earlier mass is not an ignored one.
+  after(ColliderDesc.prototype, ['setDensity'], (descriptor) => {
+    descriptor.mass = 0;
+  });
+
   wrap(
     Collider.prototype,
     Object.keys(RESIZES) as (keyof typeof RESIZES)[],

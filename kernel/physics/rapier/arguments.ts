@@ -1,6 +1,6 @@
 // Rapier accepts NaN in silence and turns a missing field into one.
 
-import { show } from '../../data/errors.js';
+import { show, unknownName } from '../../data/errors.js';
 import { childPath } from '../../data/refusal.js';
 
 type Fields = Partial<Record<'x' | 'y' | 'z' | 'w', unknown>> | null | undefined;
@@ -24,7 +24,7 @@ export function checkRotation(name: string, value: unknown): void {
 }
 
 /** The parameters and descriptors' fields that have no meaning below 0. */
-export const NEVER_NEGATIVE = [
+export const NEVER_NEGATIVE = new Set([
   'mass',
   'density',
   'principalAngularInertia',
@@ -43,19 +43,18 @@ export const NEVER_NEGATIVE = [
   'prediction',
   'targetDistance',
   'suspensionRestLength',
-];
+  'naturalFrequency',
+  'dampingRatio',
+  'elasticDampingRatio',
+  'deformationDamping',
+]);
 
 export function isNegative(value: unknown): boolean {
   const { x = 0, y = 0, z = 0 } = (value ?? {}) as { x?: number; y?: number; z?: number };
   return (typeof value === 'number' ? value : Math.min(x, y, z)) < 0;
 }
 
-export function findNegative(descriptor: object): string | undefined {
-  const key = NEVER_NEGATIVE.find((name) => isNegative(Reflect.get(descriptor, name)));
-  return key && `.${key} must not be negative, got ${show(Reflect.get(descriptor, key))}`;
-}
-
-/** Describes the first number in a descriptor that is not finite, such as `.translation.x is NaN`. */
+/** Describes the first number in a descriptor that is not finite or has the wrong sign, such as `.translation.x is NaN`. */
 export function findBadNumber(value: unknown, depth = 0): string | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? undefined : ` is ${value}`;
   if (typeof value !== 'object' || value === null || depth > 4) return undefined;
@@ -69,8 +68,10 @@ export function findBadNumber(value: unknown, depth = 0): string | undefined {
       ? undefined
       : ` must hold finite numbers, got ${show(value)}`;
   for (const key in value) {
-    const problem =
-      key === 'userData' ? undefined : findBadNumber((value as Record<string, unknown>)[key], depth + 1);
+    if (key === 'userData') continue;
+    const item: unknown = Reflect.get(value, key);
+    if (NEVER_NEGATIVE.has(key) && isNegative(item)) return `.${key} must not be negative, got ${show(item)}`;
+    const problem = findBadNumber(item, depth + 1);
     if (problem) return childPath(Array.isArray(value) ? Number(key) : key) + problem;
   }
   return undefined;
@@ -78,14 +79,16 @@ export function findBadNumber(value: unknown, depth = 0): string | undefined {
 
 const VECTOR_FIELDS = ['translation', 'linvel', 'angvel', 'centerOfMass'];
 
-/** Checks a body's or a collider's descriptor. */
-export function checkDescriptor(name: string, descriptor: object): void {
+/** Checks a body's or a collider's descriptor. Rapier would ignore a field that is not `known`. */
+export function checkDescriptor(name: string, descriptor: object, known: ReadonlySet<string>): void {
+  for (const key in descriptor)
+    if (!known.has(key)) throw new Error(unknownName(`field of a ${name}`, key, known));
   const fields = descriptor as Record<string, unknown>;
   checkRotation(`${name}.rotation`, fields.rotation);
   checkRotation(`${name}.angularInertiaLocalFrame`, fields.angularInertiaLocalFrame);
   const misshapen = VECTOR_FIELDS.find((key) => key in fields && !isVector(fields[key]));
   const problem = misshapen
     ? `.${misshapen} must hold finite numbers, got ${show(fields[misshapen])}`
-    : (findBadNumber(descriptor) ?? findNegative(descriptor));
+    : findBadNumber(descriptor);
   if (problem) throw new Error(name + problem);
 }

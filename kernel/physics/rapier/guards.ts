@@ -2,15 +2,7 @@
 import type { Kind } from '#generated/rapier-signatures.js';
 import { messageOf, show } from '../../data/errors.js';
 import { ALIASES } from './aliases.js';
-import {
-  findBadNumber,
-  findNegative,
-  isNegative,
-  isRotation,
-  isVector,
-  NEVER_NEGATIVE,
-  ROTATION,
-} from './arguments.js';
+import { findBadNumber, isNegative, isRotation, isVector, NEVER_NEGATIVE, ROTATION } from './arguments.js';
 import type { RapierInstance } from './instance.js';
 import { prototypeOf, type SetName, type Wrapper } from './internals.js';
 import { METHODS, type Method, type Parameter } from './methods.js';
@@ -64,9 +56,7 @@ const CHECKS: Record<string, Check> = {
   JointAxis: member('JointAxis'),
   SoftBodySolver: member('SoftBodySolver'),
   JointData: (value, { rapier }) =>
-    value instanceof rapier.JointData
-      ? (findBadNumber({ ...value, limits: undefined }) ?? findNegative(value))
-      : ` ${FOREIGN}`,
+    value instanceof rapier.JointData ? findBadNumber({ ...value, limits: undefined }) : ` ${FOREIGN}`,
   Shape(value, { rapier }) {
     checkShape(rapier, value);
     return findBadNumber(value);
@@ -79,7 +69,7 @@ const checkNumbers: Check = (value) => findBadNumber(value);
 
 function checkOf({ name, type }: Parameter): Check {
   const check = type === 'number' && MAY_BE_INFINITE.test(name) ? checkLimit : (CHECKS[type] ?? checkNumbers);
-  if (!NEVER_NEGATIVE.includes(name)) return check;
+  if (!NEVER_NEGATIVE.has(name)) return check;
   return (value, owner) => check(value, owner) ?? checkSign(value, owner);
 }
 

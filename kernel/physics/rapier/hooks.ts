@@ -6,6 +6,7 @@ import {
   HEIGHTFIELD,
   HOOK_CONTEXT,
   JOINT,
+  JOINT_SET,
   MANIFOLD,
   RAY,
   RAY_HIT,
@@ -181,6 +182,20 @@ export class Hooks {
     const limited = joint * 4 + JOINT.limitedAxesByte;
     this.heap.bytes[limited] = (this.heap.bytes[limited] as number) | (1 << axis);
     this.#floats.set([min, max], joint + JOINT.limits + axis * JOINT.limitStride);
+  }
+
+  /** `ImpulseJoint::set_enabled`, which Rapier's JavaScript leaves out. */
+  setJointEnabled({ impulseJoints: { raw } }: Rapier.World, handle: number, enabled: boolean): void {
+    const set = pointerOf(raw) >>> 2;
+    const slot = this.#follow(set + JOINT_SET.slots) + indexOfHandle(handle) * JOINT_SET.slotStride;
+    const joint =
+      this.#follow(set + JOINT_SET.entries) + this.#word(slot + JOINT_SET.slotEntry) * JOINT_SET.stride;
+    const at = joint * 4 + JOINT_SET.enabledByte;
+    const value = enabled ? JOINT_SET.on : JOINT_SET.off;
+    if (this.heap.bytes[at] === value) return;
+    // Any setter tells the set that the joint has changed, and marks its page.
+    raw.jointSetContactsEnabled(handle, raw.jointContactsEnabled(handle));
+    this.heap.bytes[at] = value;
   }
 
   /** Called in a step, for each manifold of a collider with the hook. Rapier has just written, and marked, its contacts. */

@@ -7,7 +7,15 @@ import type { Entity, Pose, Rapier } from '../../world/world.js';
 import type { Heap } from '../heap/heap.js';
 import { pointerOf } from './internals.js';
 
+function copyVector(source: Uint32Array, from: number, target: Uint32Array, to: number): void {
+  target[to] = source[from] as number;
+  target[to + 1] = source[from + 1] as number;
+  target[to + 2] = source[from + 2] as number;
+}
+
 export class MotionReader {
+  /** The entities that the last step woke. */
+  readonly woken: Entity[] = [];
   readonly #bodySet: number;
   readonly #islands: number;
   readonly #motion: Uint32Array;
@@ -80,22 +88,11 @@ export class MotionReader {
   /** For a body that Rapier has made by itself. */
   copyNow(index: number): void {
     this.#nextPass();
-    this.#copy(Uint32Array.of(index), 1, 1, new Set([index]));
+    this.#copy(Uint32Array.of(index), 1, new Set([index]));
   }
 
   #nextPass(): void {
     this.#pass = (this.#pass + 1) >>> 0 || 1;
-  }
-
-  /** Between a step and its copy: the entities that are awake, and slept at the end of the tick before. */
-  woken(): Entity[] {
-    const awake = this.awake();
-    const woken: Entity[] = [];
-    for (let at = 0; at < awake.length; at += 2) {
-      const entity = this.owners.get(awake[at] as number) ?? 0;
-      if (this.store.motion[(entity & SLOT_MASK) * MOTION.stride + MOTION.sleeping] === 1) woken.push(entity);
-    }
-    return woken;
   }
 
   forgetTouched(): void {
@@ -117,39 +114,44 @@ export class MotionReader {
     this.#before.set(before);
     step();
     this.#nextPass();
+    if (this.woken.length > 0) this.woken.length = 0;
     const after = this.awake();
+    let kept = 0;
+    while (kept < words && after[kept] === this.#before[kept]) kept += 2;
     const lost =
-      this.#copy(after, after.length, 2, switchedOff) ||
-      this.#copy(this.#before, words, 2, switchedOff) ||
-      this.#copy(Uint32Array.from(touched), touched.length, 1, switchedOff);
+      this.#copy(after, 2, switchedOff) ||
+      this.#copy(this.#before.subarray(kept, words), 2, switchedOff) ||
+      this.#copy(Uint32Array.from(touched), 1, switchedOff);
     this.forgetTouched();
     return lost;
   }
 
-  #copy(indices: Uint32Array, length: number, stride: number, switchedOff: ReadonlySet<number>): Entity {
+  #copy(indices: Uint32Array, stride: number, switchedOff: ReadonlySet<number>): Entity {
     const { heap, store, owners } = this;
-    const { words } = heap;
+    const { words, bytes } = heap;
+    const floats = store.motion;
     const motion = this.#motion;
     const copiedIn = this.#copiedIn;
     const pass = this.#pass;
     const base = this.address(0);
-    for (let at = 0; at < length; at += stride) {
+    for (let at = 0; at < indices.length; at += stride) {
       const index = indices[at] as number;
       const entity = owners.get(index) ?? 0;
       const slot = entity & SLOT_MASK;
       if (slot === 0 || copiedIn[slot] === pass) continue;
       copiedIn[slot] = pass;
-      if (!this.isEnabled(index) && !switchedOff.has(index) && !this.#softFrames.has(index)) return entity;
       const from = base + index * BODY_SET.stride;
+      const disabled = bytes[from * 4 + BODY.enabledByte] === 0;
+      if (disabled && !switchedOff.has(index) && !this.#softFrames.has(index)) return entity;
       const to = slot * MOTION.stride;
-      for (let axis = 0; axis < 3; axis++) {
-        motion[to + MOTION.position + axis] = words[from + BODY.position + axis] as number;
-        motion[to + MOTION.rotation + axis] = words[from + BODY.rotation + axis] as number;
-        motion[to + MOTION.linvel + axis] = words[from + BODY.linvel + axis] as number;
-        motion[to + MOTION.angvel + axis] = words[from + BODY.angvel + axis] as number;
-      }
+      copyVector(words, from + BODY.position, motion, to + MOTION.position);
+      copyVector(words, from + BODY.rotation, motion, to + MOTION.rotation);
       motion[to + MOTION.rotation + 3] = words[from + BODY.rotation + 3] as number;
-      store.motion[to + MOTION.sleeping] = (words[from + BODY.sleeping] as number) & 0xff;
+      copyVector(words, from + BODY.linvel, motion, to + MOTION.linvel);
+      copyVector(words, from + BODY.angvel, motion, to + MOTION.angvel);
+      const sleeping = (words[from + BODY.sleeping] as number) & 0xff;
+      if (sleeping === 0 && floats[to + MOTION.sleeping] === 1) this.woken.push(entity);
+      floats[to + MOTION.sleeping] = sleeping;
       store.markMoved(slot);
     }
     return 0;

@@ -147,8 +147,15 @@ export class PhysicsSnapshots {
       gravity: this.#gravity(),
       controllers: controllers.describe(withCharacters),
       softBodies:
-        handles.softBodies.len() > 0 ? world.softBodies.getAll().map((body) => body.particlePositions()) : [],
+        handles.softBodies.len() > 0 ? world.softBodies.getAll().map((body) => this.#particles(body)) : [],
     }));
+  }
+
+  #particles(body: Rapier.SoftBody): Float32Array {
+    const { host } = this.physics;
+    const positions = body.particlePositions();
+    if (positions.every(Number.isFinite)) return positions;
+    throw host.entities.notFinite(this.physics.entityOf(body.rootBody()));
   }
 
   hash(hasher: Hasher): void {
