@@ -41,6 +41,8 @@ export interface StartOptions<P extends Parts> extends SimOptions<P> {
   signal?: AbortSignal;
   /** `false` runs the kernel on the page, for a debugger. */
   worker?: boolean;
+  /** `false` keeps the devtools and test hooks off this run, as for a ghost beside the one that is played. */
+  tools?: boolean;
   /** Told how much of the physics and the assets has arrived, from 0 to 1. */
   onProgress?(fraction: number): void;
 }
@@ -65,6 +67,7 @@ const KEYS = [
   'paused',
   'delayTicks',
   'worker',
+  'tools',
   'onProgress',
   'signal',
   'online',
@@ -91,10 +94,11 @@ export async function start<G extends AnyGame = Game>(
   requireKnownKeys('option of start', options, KEYS);
   requireInteger('delayTicks', options.delayTicks ?? 0, 0, MAX_DELAY_TICKS);
   // Extensions pause, seek and restart, which a match does not.
-  const tools = [
+  const offered = [
     ...(options.online ? [] : extensions),
     ...(globalThis.__SAMETICK_HARNESS__ ? [globalThis.__SAMETICK_HARNESS__] : []),
   ];
+  const tools = options.tools === false ? [] : offered;
   let chosen = options as StartOptions<Parts>;
   for (const tool of tools) chosen = (await tool.configure?.(chosen)) ?? chosen;
   const {
@@ -104,6 +108,7 @@ export async function start<G extends AnyGame = Game>(
     paused = false,
     delayTicks,
     worker = true,
+    tools: _tools,
     onProgress,
     signal,
     online,
