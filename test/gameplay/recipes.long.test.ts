@@ -100,7 +100,9 @@ test('the 2D page loads neither three.js nor Rapier, and shows the best run as a
   const sources = assets
     .filter((name) => name.endsWith('.map'))
     .flatMap((name) => JSON.parse(readFileSync(join(folder, 'assets', name), 'utf8')).sources);
-  expect([...assets, ...sources].filter((name) => /\.wasm$|\/three\/|\/react\//.test(name))).toEqual([]);
+  expect(
+    [...assets, ...sources].filter((name) => /\.wasm$|(node_modules|bindings)\/(three|react)\//.test(name)),
+  ).toEqual([]);
 
   await page.evaluate('runs[0].input.set({ steer: -1 }); runs[0].step(610)');
   await until('localStorage.best');

@@ -3,6 +3,7 @@ import { Canvas, useFrame, useThree } from '@react-three/fiber';
 import { StrictMode, useRef } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Instances } from 'sametick/fiber';
+import { online } from 'sametick/net';
 import { mouseLook, start } from 'sametick/page';
 import { Entities, RunProvider, useGameEvent, useObserved, useOnlineStatus, useRun } from 'sametick/react';
 
@@ -90,12 +91,13 @@ Object.assign(window, {
   seen,
   waiting,
   start,
+  online,
   mouseLook,
   now: 1e9,
   show: (name, argument) => root.render(<StrictMode>{pages[name](argument)}</StrictMode>),
   async refresh(count) {
     for (let frame = 0; frame < count; frame++) {
-      window.now += 1000 / 60;
+      window.now = window.realTime ? performance.now() : window.now + 1000 / 60;
       for (const [request, callback] of [...waiting]) if (waiting.delete(request)) callback(window.now);
       await window.run?.idle();
       await new Promise((resolve) => setTimeout(resolve));

@@ -1,4 +1,6 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
+import { createServer as createHttpServer } from 'node:http';
+import { createServer } from 'sametick/server';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { launchBrowser } from '../../dist/agents/browser/browser.js';
 import { findBrowser } from '../../dist/agents/browser/find-browser.js';
 import { serveFolder } from '../../dist/agents/project/server.js';
@@ -110,6 +112,33 @@ test('a canvas that is older than the run still draws the present frame', async 
   await page.evaluate('seen.lags.length = 0; refresh(10)');
   expect(await page.evaluate('seen.lags')).toEqual(Array(10).fill(0));
   expect(await page.evaluate('run.frames')).toBe(frames + 10);
+});
+
+test('under StrictMode an online run takes one seat, and its status and ticks reach the hooks', async () => {
+  const joins = [];
+  const onJoin = ({ room }) => void joins.push(room);
+  const matches = await createServer({
+    game: 'test/page/lab-game.ts',
+    out: folder.path,
+    origins: [new URL(site.url).origin],
+    onJoin,
+  });
+  const http = createHttpServer();
+  matches.attach(http);
+  await new Promise((resolve) => http.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => matches.close().then(() => void http.close()));
+
+  const server = `http://127.0.0.1:${http.address().port}`;
+  await page.evaluate(
+    `window.realTime = true; show('game', { online: online({ server: '${server}', room: 'one' }) })`,
+  );
+  const shows = (words) =>
+    until(`refresh(1).then(() => document.querySelector('p')?.textContent === '${words}')`);
+  await shows('0 jumps, playing');
+  await page.keyboard.press('Space');
+  await shows('1 jumps, playing');
+  expect(joins).toEqual(['one']);
+  expect(errors).toEqual([]);
 });
 
 test('a failure to start reaches the fallback', async () => {
