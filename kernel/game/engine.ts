@@ -1,23 +1,17 @@
 // One simulation, and the function from one tick to the next. Only the timeline steps and restores it.
 
-import type { ChartState, PortableChart } from '../charts/charts.js';
-import { BufferPool } from '../data/buffer-pool.js';
-import { decodeData, encodeData, listObjects } from '../data/codec.js';
 import { cloneData, copyData, hashData, type Tree } from '../data/data.js';
 import { GameError, UsageError } from '../data/errors.js';
-import { mergeData } from '../data/merge.js';
-import { compareSnapshots, type TableSnapshot } from '../data/table.js';
-import { type Action, readPlayerData } from '../input/actions.js';
+import type { Action } from '../input/actions.js';
 import type { TickEntry } from '../input/log.js';
 import type { Roster } from '../input/players.js';
-import type { PhysicsSnapshot, PortablePhysics } from '../physics/snapshots/snapshots.js';
-import type { BufferPatches, BuffersSnapshot } from '../world/buffers/buffers.js';
-import type { EntityAppearance } from '../world/entities.js';
 import type { Entity, Pose } from '../world/world.js';
+import { applyAction, finished, join } from './apply.js';
 import { type Dump, dump } from './dump.js';
 import type { AnyParts, Game } from './game.js';
 import { surroundingsOf } from './predict.js';
 import { sandboxed } from './sandbox.js';
+import { type EngineSnapshot, Snapshots } from './snapshots.js';
 import type { World } from './world.js';
 import {
   type CreateBuffers,
@@ -47,39 +41,6 @@ export function countPlayers({ players }: Pick<Start, 'players'>): number {
   return typeof players === 'number' ? players : players.length;
 }
 
-export interface EngineSnapshot {
-  readonly tick: number;
-  readonly hash: readonly [low: number, high: number];
-  readonly state: unknown;
-  /** An estimate of the memory that `state` takes. */
-  readonly stateBytes: number;
-  readonly params: Readonly<Tree>;
-  readonly roster: Roster;
-  readonly ending: GameEnding | undefined;
-  readonly appearances: TableSnapshot<EntityAppearance>;
-  readonly charts: TableSnapshot<ChartState>;
-  readonly buffers: BuffersSnapshot | undefined;
-  /** Rapier's heap, then from `storeAt` the core's columns, up to `length`. */
-  readonly bytes: Uint8Array;
-  readonly storeAt: number;
-  readonly length: number;
-  readonly physics: PhysicsSnapshot | undefined;
-}
-
-/** A state as plain data, for another engine of the same build that has run the same setup. */
-interface PortableEngine
-  extends Pick<
-    EngineSnapshot,
-    'tick' | 'hash' | 'state' | 'stateBytes' | 'params' | 'roster' | 'ending' | 'bytes' | 'storeAt'
-  > {
-  /** The slots whose entity is not the one that setup left there. */
-  readonly appearances: readonly [slot: number, EntityAppearance | undefined][];
-  readonly charts: readonly PortableChart[];
-  /** What has changed since setup. */
-  readonly buffers: BufferPatches | undefined;
-  readonly physics: PortablePhysics | undefined;
-}
-
 export interface EngineReport {
   /** The part of the core's columns that is in use. */
   readonly columnBytes: number;
@@ -93,15 +54,8 @@ export type Scene = Pick<WorldState, 'store' | 'entities' | 'components' | 'buff
 
 export class Engine {
   readonly #live: WorldState;
-  readonly #pool = new BufferPool();
-  /** The entities that setup made. An export refers to them, and leaves their meshes out. */
-  #setupAppearances: TableSnapshot<EntityAppearance> = [];
-  #setupBuffers: BuffersSnapshot | undefined;
-  #hash: EngineSnapshot['hash'] = [0, 0];
+  readonly #snapshots: Snapshots;
   #failure: GameError | undefined;
-  #stateBytes = 0;
-  /** The `stateBytes` of all snapshots that have not been released. */
-  #savedStateBytes = 0;
 
   constructor(
     readonly game: Game,
@@ -111,6 +65,7 @@ export class Engine {
     createBuffers: CreateBuffers | undefined,
   ) {
     this.#live = new WorldState(game, start.seed, start.params, assets, createPhysics, createBuffers);
+    this.#snapshots = new Snapshots(this.#live, start.params);
   }
 
   get tick(): number {
@@ -118,7 +73,7 @@ export class Engine {
   }
 
   get hash(): EngineSnapshot['hash'] {
-    return this.#hash;
+    return this.#live.hash;
   }
 
   /** Set by a failed tick, and cleared by a restore. */
@@ -197,13 +152,12 @@ export class Engine {
       if (rules.chart !== undefined) live.charts.start(0, live.charts.definition(rules.chart), undefined);
       const { players } = this.start;
       for (let player = 0; player < countPlayers(this.start); player++)
-        this.#join(player, typeof players === 'number' ? undefined : players[player]);
+        join(live, player, typeof players === 'number' ? undefined : players[player]);
       if (save) finished('save.read', rules.save?.read(live.world, save.data, save.version));
       this.#settle(0);
     });
     live.settingUp = false;
-    this.#setupAppearances = live.entities.appearances.save();
-    this.#setupBuffers = live.buffers?.save();
+    this.#snapshots.noteSetup();
   }
 
   step({ inputs, actions }: TickEntry): void {
@@ -211,7 +165,7 @@ export class Engine {
     this.requireWhole();
     this.#write(() => {
       players.beginTick(inputs);
-      for (const action of actions) this.#apply(action);
+      for (const action of actions) applyAction(this.#live, action);
       finished('tick', this.game.rules.tick(world));
       charts.advance();
       this.#settle(this.tick + 1);
@@ -237,30 +191,6 @@ export class Engine {
       );
   }
 
-  #apply(action: Action): void {
-    const live = this.#live;
-    const { players, world } = live;
-    const { rules } = this.game;
-    if ('command' in action)
-      finished(
-        action.command,
-        rules.onCommand?.[action.command]?.(world, action.args as never, action.player),
-      );
-    else if ('params' in action) live.params = Object.freeze({ ...live.params, ...action.params });
-    else if ('state' in action) live.state = mergeData('state', live.state, action.state);
-    else if ('away' in action) players.setAway(action.away);
-    else if ('spectators' in action) players.setSpectators(action.spectators);
-    else if ('join' in action) this.#join(action.join, action.data);
-    else if (players.setPresent(action.leave, false)) finished('leave', rules.leave?.(world, action.leave));
-  }
-
-  #join(player: number, data: Readonly<Tree> = {}): void {
-    const { players, world } = this.#live;
-    if (!players.setPresent(player, true)) return;
-    if (Object.keys(this.game.player).length > 0) players.setData(player, readPlayerData(this.game, data));
-    finished('join', this.game.rules.join?.(world, player));
-  }
-
   /** Steps the physics and hashes the result, which is the state at the start of `tick`. */
   #settle(tick: number): void {
     const live = this.#live;
@@ -268,27 +198,8 @@ export class Engine {
     live.physics?.step();
     const broken = core.settleMotion();
     if (broken !== 0) throw live.entities.notFinite(ids[broken] as number);
-    if (!live.physics?.culling.active) this.#hashState(tick);
+    if (!live.physics?.culling.active) live.rehash(tick, this.start.params);
     live.tick = tick;
-  }
-
-  #hashState(tick: number): void {
-    const live = this.#live;
-    const { core, hasher, header } = live.store;
-    live.buffers?.rehash();
-    hasher.begin();
-    core.hashBytes(header.byteOffset, header.byteLength);
-    live.components.hash();
-    hasher.number(tick);
-    live.players.hash(hasher);
-    live.buffers?.hash(hasher);
-    const { fedBytes } = hasher;
-    hashData(hasher, 'state', live.state, true);
-    this.#stateBytes = hasher.fedBytes - fedBytes;
-    if (live.params !== this.start.params) hashData(hasher, 'params', live.params);
-    if (live.ending) hashData(hasher, 'ending', live.ending);
-    live.physics?.snapshots.hash(hasher);
-    this.#hash = [hasher.flush().low, hasher.high];
   }
 
   /** Runs game code that may only read. */
@@ -327,7 +238,7 @@ export class Engine {
   preview(actions: readonly Action[]): unknown {
     return this.#leavingNoTrace(() => {
       this.#write(() => {
-        for (const action of actions) this.#apply(action);
+        for (const action of actions) applyAction(this.#live, action);
       });
       return this.observe();
     });
@@ -346,107 +257,30 @@ export class Engine {
 
   /** `deep` adds the settings of bodies and colliders. */
   dump(deep = false): Dump {
-    return dump(this.#live, this.#hash, deep);
+    return dump(this.#live, this.#live.hash, deep);
   }
 
   save(): EngineSnapshot {
-    const { store, physics, tick, params, state, entities, charts } = this.#live;
     this.requireWhole();
-    if (physics?.culling.active) throw new UsageError('a culled tick is not exact, so it cannot be saved');
-    const storeAt = physics?.heap.snapshotBytes ?? 0;
-    const length = storeAt + store.snapshotBytes;
-    const bytes = this.#pool.take(length);
-    store.save(bytes.subarray(storeAt));
-    this.#savedStateBytes += this.#stateBytes;
-    return {
-      bytes,
-      storeAt,
-      length,
-      tick,
-      params,
-      hash: this.#hash,
-      roster: this.roster,
-      ending: this.ending,
-      state: cloneData(state),
-      stateBytes: this.#stateBytes,
-      appearances: entities.appearances.save(),
-      charts: charts.states.save(),
-      buffers: this.#live.buffers?.save(),
-      physics: physics?.snapshots.save(bytes),
-    };
+    return this.#snapshots.save();
   }
 
   restore(snapshot: EngineSnapshot): void {
-    const live = this.#live;
-    live.store.restore(snapshot.bytes.subarray(snapshot.storeAt));
-    live.tick = snapshot.tick;
-    live.state = cloneData(snapshot.state);
-    live.params = snapshot.params;
-    live.players.roster = snapshot.roster;
-    live.ending = snapshot.ending;
-    this.#stateBytes = snapshot.stateBytes;
-    live.entities.appearances.restore(snapshot.appearances);
-    live.charts.states.restore(snapshot.charts);
-    live.buffers?.restore(snapshot.buffers);
-    if (snapshot.physics) live.physics?.snapshots.restore(snapshot.bytes, snapshot.physics);
-    live.events = [];
-    this.#hash = snapshot.hash;
+    this.#snapshots.restore(snapshot);
     this.#failure = undefined;
   }
 
   release(snapshot: EngineSnapshot): void {
-    this.#pool.give(snapshot.bytes);
-    this.#savedStateBytes -= snapshot.stateBytes;
-  }
-
-  /** What every engine with this start has. The state may hold parts of it, which keep their identity. */
-  #constants(): object[] {
-    return listObjects([this.start.params, this.#live.assets]);
+    this.#snapshots.release(snapshot);
   }
 
   export(): Uint8Array {
-    const snapshot = this.save();
-    const { tick, hash, state, stateBytes, params, roster, ending, storeAt } = snapshot;
-    const appearances: [number, EntityAppearance | undefined][] = [];
-    compareSnapshots(this.#setupAppearances, snapshot.appearances, (slot, _, is) =>
-      appearances.push([slot, is]),
-    );
-    const data: PortableEngine = {
-      tick,
-      hash,
-      state,
-      stateBytes,
-      params,
-      roster,
-      ending,
-      bytes: snapshot.bytes.subarray(0, snapshot.length),
-      storeAt,
-      appearances,
-      charts: this.#live.charts.export(),
-      buffers: this.#live.buffers?.export(this.#setupBuffers),
-      physics: this.#live.physics?.snapshots.export(),
-    };
-    const bytes = encodeData(data, this.#constants());
-    this.release(snapshot);
-    return bytes;
+    this.requireWhole();
+    return this.#snapshots.export();
   }
 
   import(bytes: Uint8Array): void {
-    const live = this.#live;
-    const data = decodeData(bytes, this.#constants()) as PortableEngine;
-    live.store.restore(data.bytes.subarray(data.storeAt));
-    live.entities.appearances.restore(this.#setupAppearances);
-    for (const [slot, appearance] of data.appearances) live.entities.appearances.set(slot, appearance);
-    live.charts.import(data.charts);
-    live.buffers?.import(this.#setupBuffers, data.buffers);
-    if (data.physics) live.physics?.snapshots.import(data.bytes, data.physics);
-    live.players.roster = data.roster;
-    live.ending = data.ending;
-    live.params = data.params;
-    live.tick = data.tick;
-    live.state = cloneData(data.state);
-    this.#stateBytes = data.stateBytes;
-    this.#hash = data.hash;
+    this.#snapshots.import(bytes);
   }
 
   /** The living entities, in slot order. */
@@ -472,7 +306,7 @@ export class Engine {
     const { store, physics } = this.#live;
     return {
       wasmBytes: store.bytes.length + (physics?.heap.bytes.length ?? 0),
-      snapshotBytes: this.#pool.bytes + this.#savedStateBytes,
+      snapshotBytes: this.#snapshots.bytes,
     };
   }
 
@@ -487,16 +321,7 @@ export class Engine {
   }
 
   dispose(): void {
-    this.#pool.clear();
+    this.#snapshots.dispose();
     this.#live.physics?.dispose();
   }
-}
-
-function finished(name: string, result: unknown): void {
-  if (!(result instanceof Promise)) return;
-  // Its late failure would only repeat this error.
-  result.catch(() => {});
-  throw new Error(
-    `${name} returned a promise, but a tick runs to its end at once; load files with \`assets\`, start libraries in \`load\`, and wait with a chart's \`after\``,
-  );
 }

@@ -1,7 +1,7 @@
 // All that a game's functions can reach through `world`. Its engine owns it, and keeps it private.
 
 import { Charts } from '../charts/charts.js';
-import type { Tree } from '../data/data.js';
+import { hashData, type Tree } from '../data/data.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { Players } from '../input/players.js';
 import type { Physics, PhysicsHost } from '../physics/physics.js';
@@ -48,6 +48,9 @@ export class WorldState implements PhysicsHost {
   readonly world: World<AnyParts>;
   tick = 0;
   state: unknown = {};
+  /** An estimate of the memory that `state` takes. */
+  stateBytes = 0;
+  hash: readonly [low: number, high: number] = [0, 0];
   resources: object = NO_RESOURCES;
   ending: GameEnding | undefined;
   /** Emitted since they were last taken. */
@@ -107,6 +110,24 @@ export class WorldState implements PhysicsHost {
 
   filterContact(a: Entity, b: Entity): boolean {
     return this.game.rules.filterContact?.(this.world, a, b) ?? true;
+  }
+
+  rehash(tick: number, startParams: Readonly<Tree>): void {
+    const { core, hasher, header } = this.store;
+    this.buffers?.rehash();
+    hasher.begin();
+    core.hashBytes(header.byteOffset, header.byteLength);
+    this.components.hash();
+    hasher.number(tick);
+    this.players.hash(hasher);
+    this.buffers?.hash(hasher);
+    const { fedBytes } = hasher;
+    hashData(hasher, 'state', this.state, true);
+    this.stateBytes = hasher.fedBytes - fedBytes;
+    if (this.params !== startParams) hashData(hasher, 'params', this.params);
+    if (this.ending) hashData(hasher, 'ending', this.ending);
+    this.physics?.snapshots.hash(hasher);
+    this.hash = [hasher.flush().low, hasher.high];
   }
 
   /** Runs game code that may change the world. */

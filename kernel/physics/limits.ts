@@ -2,6 +2,7 @@
 import { show } from '../data/errors.js';
 import type { Rapier } from '../world/world.js';
 import type { Character } from './controllers/character/character.js';
+import { checkBodySettings } from './corrections/settings.js';
 import { before, collidersOf } from './corrections/wrap.js';
 import type { Physics } from './physics.js';
 import type { RapierNamespace } from './rapier/internals.js';
@@ -10,7 +11,7 @@ import { isHollow } from './rapier/shapes.js';
 import { lengthOf } from './rapier/vectors.js';
 
 /** What decides whether a collider may be in the world. */
-export interface Candidate {
+interface Candidate {
   readonly shape: Rapier.ShapeType;
   /** Whether it is voxels without a cell. */
   isEmpty(): boolean;
@@ -19,7 +20,7 @@ export interface Candidate {
   readonly collisionTypes: number;
 }
 
-export const describeShape = (shape: Rapier.Shape) => ({
+const describeShape = (shape: Rapier.Shape) => ({
   shape: shape.type,
   isEmpty: () => (shape as Rapier.Voxels).data.length === 0,
 });
@@ -54,7 +55,7 @@ function checkVoxelsAndHalfSpaces(physics: Physics, candidate: Candidate): void 
       );
 }
 
-export function checkCandidate(physics: Physics, candidate: Candidate): void {
+function checkCandidate(physics: Physics, candidate: Candidate): void {
   const { rapier } = physics;
   if (
     candidate.bodyType === rapier.RigidBodyType.Dynamic &&
@@ -72,6 +73,26 @@ export function checkCandidate(physics: Physics, candidate: Candidate): void {
     throw new Error('voxels on a body that can move need at least one cell; remove the collider instead');
   checkVoxelsAndHalfSpaces(physics, candidate);
   physics.noteShape(candidate.shape);
+}
+
+export function checkBody(physics: Physics, descriptor: unknown): void {
+  physics.parts.checkBody(descriptor);
+  checkBodySettings(physics.rapier, descriptor);
+}
+
+export function checkCollider(
+  physics: Physics,
+  descriptor: unknown,
+  bodyType: Rapier.RigidBodyType = physics.rapier.RigidBodyType.Fixed,
+): void {
+  physics.parts.checkCollider(descriptor);
+  const { shape, isSensor, activeCollisionTypes } = descriptor;
+  checkCandidate(physics, {
+    ...describeShape(shape),
+    bodyType,
+    sensor: isSensor,
+    collisionTypes: activeCollisionTypes,
+  });
 }
 
 function limitColliders(rapier: RapierNamespace, owner: () => Physics): void {

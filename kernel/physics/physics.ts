@@ -1,4 +1,3 @@
-import { MULTIBODY_SET } from '#generated/rapier-layout.js';
 import { SLOT_MASK } from '../data/limits.js';
 import type { Entity, Pose, Rapier, Spawn } from '../world/world.js';
 import { Collisions } from './bodies/collisions.js';
@@ -6,30 +5,21 @@ import { ORIGIN, Parts, toRotation, toVector } from './bodies/parts.js';
 import type { PhysicsHost } from './bodies/physics-world.js';
 import { Controllers } from './controllers/controllers.js';
 import { Corrections } from './corrections/corrections.js';
-import { checkBodySettings } from './corrections/settings.js';
 import { Culling } from './culling/culling.js';
 import type { Heap } from './heap/heap.js';
-import { checkCandidate, describeShape } from './limits.js';
+import { checkBody, checkCollider } from './limits.js';
 import { checkRotation } from './rapier/arguments.js';
 import { guardGravity } from './rapier/fields.js';
-import { explainTrap, lendTo } from './rapier/guards.js';
+import { explainTrap } from './rapier/guards.js';
 import { Handles } from './rapier/handles.js';
 import type { RapierInstance } from './rapier/instance.js';
-import {
-  indexOfHandle,
-  pointerOf,
-  type RapierNamespace,
-  SETS,
-  type SetName,
-  type Wrapper,
-} from './rapier/internals.js';
+import { indexOfHandle, type RapierNamespace, SETS, type SetName, type Wrapper } from './rapier/internals.js';
 import { MotionReader } from './rapier/motion.js';
 import { PhysicsSnapshots } from './snapshots/snapshots.js';
-import { trackSoftBodies } from './soft-bodies.js';
+import { trackExistingSoftBodies } from './soft-bodies.js';
+import { stepInPlace, stepPipeline } from './step.js';
 
 export type { PhysicsHost };
-
-const EVERYWHERE = { x: 1e38, y: 1e38, z: 1e38 };
 
 const CHANGES_APPEARANCE = /^set(Shape|Radius|Round|Half|Voxel|Sensor|Translation|Rotation)/;
 const MOVES = /^set(Translation|Rotation)/;
@@ -63,7 +53,7 @@ export class Physics {
   readonly #members: ReadonlySet<object>;
   readonly #changedAppearances = new Set<Entity>();
   /** In setup: something changed that the contacts do not show yet. */
-  #unseen = false;
+  contactsAreStale = false;
   /** A trap leaves the heap half written, so the tick fails even if the game catches the error. */
   #trap: Error | undefined;
 
@@ -99,7 +89,7 @@ export class Physics {
     this.motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
     instance.trust(() => retireHandleZero(rapier, this.world));
     // Rapier renumbers its islands in its first step of some duration, and panics if a step in place came before.
-    this.#run('a step', () => this.#stepPipeline(false));
+    this.#run('a step', () => stepPipeline(this));
   }
 
   get hasSoftBodies(): boolean {
@@ -179,7 +169,7 @@ export class Physics {
 
   afterWrite(wrapper: object, method: string): void {
     const { handle } = wrapper as Wrapper;
-    this.#unseen = true;
+    this.contactsAreStale = true;
     this.controllers.characters.noteWrite(wrapper, method);
     if (this.handles.bodies.get(handle) === wrapper) {
       this.motion.touch(indexOfHandle(handle));
@@ -190,6 +180,11 @@ export class Physics {
       if (loose && MOVES.test(method)) this.parts.placeLoose(entity, loose);
       else this.#changedAppearances.add(entity);
     }
+  }
+
+  /** Whether any entity's colliders have changed in this tick. */
+  get hasReshaped(): boolean {
+    return this.#changedAppearances.size > 0;
   }
 
   /** Whether its colliders have changed in this tick. */
@@ -204,8 +199,8 @@ export class Physics {
 
   /** Only a step finds contacts. In setup, one of no duration does no harm. */
   beforeReadingContacts(): void {
-    if (this.host.settingUp && this.#unseen && !this.instance.borrowedBy)
-      this.#run('a step', () => this.#stepInPlace());
+    if (this.host.settingUp && this.contactsAreStale && !this.instance.borrowedBy)
+      this.#run('a step', () => stepInPlace(this));
   }
 
   fail(error: unknown, call: string): unknown {
@@ -226,29 +221,10 @@ export class Physics {
   check({ body, colliders = [], pose }: Spawn): void {
     this.beforeWrite('world.spawn');
     if (pose?.rotation) checkRotation('pose.rotation', toRotation(pose.rotation));
-    if (body !== undefined) this.#checkBody(body);
+    if (body !== undefined) checkBody(this, body);
     if (!Array.isArray(colliders))
       throw new Error('colliders must be a list, such as [ColliderDesc.ball(0.5)]');
-    for (const collider of colliders) this.#checkCollider(collider, body?.status);
-  }
-
-  #checkBody(descriptor: unknown): void {
-    this.parts.checkBody(descriptor);
-    checkBodySettings(this.rapier, descriptor);
-  }
-
-  #checkCollider(
-    descriptor: unknown,
-    bodyType: Rapier.RigidBodyType = this.rapier.RigidBodyType.Fixed,
-  ): void {
-    this.parts.checkCollider(descriptor);
-    const { shape, isSensor, activeCollisionTypes } = descriptor;
-    checkCandidate(this, {
-      ...describeShape(shape),
-      bodyType,
-      sensor: isSensor,
-      collisionTypes: activeCollisionTypes,
-    });
+    for (const collider of colliders) checkCollider(this, collider, body?.status);
   }
 
   noteShape(type: Rapier.ShapeType): void {
@@ -276,14 +252,14 @@ export class Physics {
 
   /** A body made through Rapier's own API becomes an entity too, so that it is hashed and drawn. */
   adoptBody(body: Rapier.RigidBodyDesc): Rapier.RigidBody {
-    this.#checkBody(body);
+    checkBody(this, body);
     const entity = this.host.entities.create('body');
     this.attach(entity, { body });
     return this.body(entity);
   }
 
   adoptCollider(descriptor: Rapier.ColliderDesc, parent: Rapier.RigidBody | undefined): Rapier.Collider {
-    this.#checkCollider(descriptor, parent?.bodyType());
+    checkCollider(this, descriptor, parent?.bodyType());
     const entity = parent ? this.entityOf(parent) : this.host.entities.create('collider');
     this.#changedAppearances.add(entity);
     return this.parts.addCollider(entity, descriptor, parent ?? undefined, true, this.host.settingUp);
@@ -296,109 +272,20 @@ export class Physics {
       return;
     }
     this.collisions.noteRemoval(collider.handle);
-    this.#trackingSoftBodies(() => this.parts.removeCollider(collider, wakeUp));
+    trackExistingSoftBodies(this, () => this.parts.removeCollider(collider, wakeUp));
     this.#changedAppearances.add(entity);
   }
 
   detach(entity: Entity, kind: string): void {
     this.beforeWrite('world.despawn');
-    this.#unseen = true;
+    this.contactsAreStale = true;
     this.#run('world.despawn', () => {
       const colliders = this.parts.collidersOf(entity);
       for (const { handle } of colliders) this.collisions.noteRemoval(handle);
       this.collisions.noteDespawn(entity, kind);
       this.controllers.remove(entity);
-      this.#trackingSoftBodies(() => this.parts.remove(entity, colliders));
+      trackExistingSoftBodies(this, () => this.parts.remove(entity, colliders));
     });
-  }
-
-  #trackingSoftBodies<T>(work: () => T): T {
-    return this.hasSoftBodies ? trackSoftBodies(this, work) : work();
-  }
-
-  /**
-   * Rapier keeps a list of the solver's contacts from step to step, and panics if a pair has lost some unnoticed.
-   * That happens when a shape changes, and in any step between a ball and voxels.
-   */
-  #relistContacts(): void {
-    const epoch = (pointerOf(this.world.multibodyJoints.raw) >>> 2) + MULTIBODY_SET.epoch;
-    this.heap.write(epoch, (this.heap.words[epoch] as number) + 1);
-  }
-
-  /** Rapier moves a multibody's links even while they are asleep. */
-  #touchLinks(): void {
-    this.handles.multibodyJoints.forEach(({ handle }) => {
-      this.motion.touch(indexOfHandle(handle));
-      this.motion.touch(indexOfHandle(this.parts.linkParents.get(indexOfHandle(handle)) as number));
-    });
-  }
-
-  /** A step of no duration takes in the game's changes and finds contacts, but moves nothing. */
-  #stepInPlace(): void {
-    const { raw } = this.world.integrationParameters;
-    const { dt } = raw;
-    raw.dt = 0;
-    this.#stepPipeline(true);
-    // Such a step may take the search tree out to optimise it, and only the next one puts it back.
-    if (this.#searchTreeIsEmpty()) this.#stepPipeline(true);
-    raw.dt = dt;
-  }
-
-  #searchTreeIsEmpty(): boolean {
-    let empty = true;
-    this.world.collidersWithAabbIntersectingAabb(ORIGIN, EVERYWHERE, () => {
-      empty = false;
-      return false;
-    });
-    return empty;
-  }
-
-  #stepPipeline(appendCollisions: boolean): void {
-    const { world } = this;
-    const failures: unknown[] = [];
-    const { ownerOf, queue } = this.collisions;
-    const collide =
-      this.host.game.rules.filterContact &&
-      lendTo(
-        this.instance,
-        'filterContact',
-        (a: number, b: number) => this.host.filterContact(ownerOf(a), ownerOf(b)),
-        failures,
-      );
-    const hooks = {
-      filterContactPair: (a: number, b: number) =>
-        !collide || collide(a, b) ? this.rapier.SolverFlags.COMPUTE_IMPULSE : null,
-      filterIntersectionPair: (a: number, b: number) => !collide || Boolean(collide(a, b)),
-    };
-    this.corrections.beforeStep((a, b) => !collide || Boolean(collide(a, b)));
-    if (this.hasMade(this.rapier.ShapeType.Voxels) || this.#changedAppearances.size > 0)
-      this.#relistContacts();
-    if (this.handles.multibodyJoints.len() > 0) this.#touchLinks();
-    const step = () =>
-      world.physicsPipeline.step(
-        world.gravity,
-        world.integrationParameters,
-        world.islands,
-        world.broadPhase,
-        world.narrowPhase,
-        world.bodies,
-        world.colliders,
-        world.softBodies,
-        world.impulseJoints,
-        world.multibodyJoints,
-        world.ccdSolver,
-        queue,
-        hooks,
-      );
-    const lost = this.motion.around(() => {
-      this.#trackingSoftBodies(step);
-      this.corrections.afterStep();
-    });
-    if (failures.length > 0) throw failures[0];
-    if (lost !== 0) throw this.host.entities.notFinite(lost);
-    this.corrections.renewContactsOfWoken();
-    this.collisions.drain(appendCollisions);
-    this.#unseen = false;
   }
 
   /** Ends a tick, or setup. */
@@ -409,10 +296,10 @@ export class Physics {
         if (this.host.store.alive(entity)) this.parts.describe(entity);
       if (this.host.settingUp) {
         this.controllers.characters.endTick();
-        this.#stepInPlace();
+        stepInPlace(this);
       } else {
         this.controllers.beforeStep(this.world.timestep);
-        this.culling.around(() => this.#stepPipeline(false));
+        this.culling.around(() => stepPipeline(this));
       }
       if (this.#changedAppearances.size > 0) this.#changedAppearances.clear();
       this.instance.sweep();

@@ -29,7 +29,7 @@ const handlesOf = (frames: readonly Frame[]) =>
   String(frames.map(({ body, colliders }) => `${body}: ${colliders}`));
 
 /** Runs `work`, then spawns and despawns the entities of the frames that it made and removed. */
-export function trackSoftBodies<T>(physics: Physics, work: () => T): T {
+function trackSoftBodies<T>(physics: Physics, work: () => T): T {
   const { world, parts, handles, collisions, motion, host } = physics;
   const before = listFrames(physics);
   const sides = before.flatMap(({ colliders }) =>
@@ -65,6 +65,11 @@ export function trackSoftBodies<T>(physics: Physics, work: () => T): T {
     motion.copyNow(index);
   }
   return result;
+}
+
+/** For work that cannot make the first soft body, so that a game with none pays nothing. */
+export function trackExistingSoftBodies<T>(physics: Physics, work: () => T): T {
+  return physics.hasSoftBodies ? trackSoftBodies(physics, work) : work();
 }
 
 const RESHAPING = [

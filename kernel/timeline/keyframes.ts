@@ -1,5 +1,6 @@
 import { compareSnapshots } from '../data/table.js';
-import type { Engine, EngineSnapshot } from '../game/engine.js';
+import type { Engine } from '../game/engine.js';
+import type { EngineSnapshot } from '../game/snapshots.js';
 
 /** Which snapshots a timeline keeps, and so how it can go back. */
 export type History =
