@@ -17,6 +17,7 @@ export {
   type WorldOf,
 } from '../kernel/game/game.js';
 export type { Chart, World } from '../kernel/game/world.js';
+export type { InputOf } from '../kernel/input/input.js';
 export type {
   Character,
   CharacterContact,
