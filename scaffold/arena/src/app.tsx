@@ -1,4 +1,4 @@
-import { Canvas } from '@react-three/fiber';
+import { addEffect, Canvas } from '@react-three/fiber';
 import { useEffect, useState } from 'react';
 import { type MouseLook, mouseLook } from 'sametick/page';
 import { NeutralToneMapping } from 'three';
@@ -27,6 +27,13 @@ function useLook(canvas: HTMLElement | null): MouseLook | undefined {
   return look;
 }
 
+/** The canvas's own loop drives the run, so the game does not begin before it can be seen. */
+function RunFrames() {
+  const run = useRun();
+  useEffect(() => addEffect((nowMs) => run.frame(nowMs)), [run]);
+  return null;
+}
+
 export function App() {
   const [canvas, setCanvas] = useState<HTMLElement | null>(null);
   const inLobby = useObserved(({ phase }) => phase === 'lobby');
@@ -45,6 +52,7 @@ export function App() {
         gl={{ toneMapping: NeutralToneMapping }}
         onCreated={hideLoading}
       >
+        <RunFrames />
         <Camera seat={seat} look={ownSeat === undefined ? undefined : look} />
         <Scenery />
         <Things />

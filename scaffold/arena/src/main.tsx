@@ -38,7 +38,7 @@ touchControls(run, { buttons: TOUCH_BUTTONS });
 
 createRoot(document.querySelector('#app') as HTMLElement).render(
   <StrictMode>
-    <RunProvider run={run} online={match}>
+    <RunProvider run={run} online={match} loop={false}>
       <App />
     </RunProvider>
   </StrictMode>,

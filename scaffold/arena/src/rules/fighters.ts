@@ -39,7 +39,7 @@ export function spawnFighter(world: Arena, seat: Seat, feet: Point): void {
     body: Body.kinematicPositionBased().setTranslation(...plus(feet, [0, TO_FEET + 0.03, 0])),
     colliders: [Shape.capsule(TO_FEET - RADIUS, RADIUS).setCollisionGroups(fighterGroups(seat.index))],
     with: { fighter: { seat: seat.index, health: HEALTH, yaw, shield: SHIELD_TICKS } },
-    view: { seat: seat.index },
+    view: { seat: seat.index, yaw },
   });
   world.character(seat.fighter, { stepHeight: 0.4, snapToGround: 0.4, mass: 60 });
 }

@@ -7,7 +7,6 @@ import { type Group, MathUtils, type Mesh, type PerspectiveCamera, Vector3 } fro
 import { reducedMotion } from '../../../common/src/kit/index.js';
 import { useObserved, useRun } from '../hooks.js';
 import { TO_EYES } from '../rules/fighters.js';
-import { anglesOf } from '../rules/vectors.js';
 import { PAINTED } from './shapes.js';
 import { GUNS } from './toys.js';
 
@@ -48,8 +47,7 @@ export function Camera({ seat, look }: { seat: number | undefined; look: MouseLo
   /** The page's own look has no delay. Until the player uses it, as while a tape plays, the fighter's aim counts. */
   function aimOf(fighter: EntityView) {
     if (look && memory.fighter !== fighter.entity) {
-      const { x, z } = fighter.position();
-      Object.assign(look, anglesOf([-x, 0, -z]));
+      Object.assign(look, { yaw: fighter.view.yaw, pitch: 0 });
       Object.assign(memory, { fighter: fighter.entity, spawnYaw: look.yaw });
     }
     if (look) memory.hasTurned ||= look.yaw !== memory.spawnYaw || look.pitch !== 0;
