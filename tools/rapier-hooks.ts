@@ -121,7 +121,9 @@ function openHeightfieldRays(module: binaryen.Module, { ref, params, vars, body 
 
 /** Rapier calls a joint spherical if its three angles are locked, where it should be its three offsets. */
 function fixJointTypes(module: binaryen.Module): void {
-  const [offsets, angles, firstKnownMask] = [0b000111, 0b111000, 55];
+  const offsets = 0b000111;
+  const angles = 0b111000;
+  const firstKnownMask = 55;
   const mask = () => module.local.get(0, i32);
   const is = (value: number) => module.i32.eq(mask(), module.i32.const(value));
   const other = module.i32.xor(mask(), module.i32.const(offsets | angles));

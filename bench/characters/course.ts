@@ -96,7 +96,8 @@ function stairs(riser: number, speed: number): Lane {
 /** It rises from x = 1. */
 function slope(degrees: number): Box[] {
   const tilt = (degrees * Math.PI) / 180;
-  const [cos, sin] = [Math.cos(tilt), Math.sin(tilt)];
+  const cos = Math.cos(tilt);
+  const sin = Math.sin(tilt);
   return [GROUND, { at: [1 + 29 * cos + 0.5 * sin, 29 * sin - 0.5 * cos, 0], half: [30, 0.5, 5], tilt }];
 }
 

@@ -14,7 +14,8 @@ const CIRCLE = Array.from({ length: TURN_TICKS }, (_, tick) => {
 function hills(size: number): Level['meshes'][number] {
   const side = size + 1;
   const points = Array.from({ length: side * side }, (_, index) => {
-    const [x, z] = [Math.floor(index / side) - size / 2, (index % side) - size / 2];
+    const x = Math.floor(index / side) - size / 2;
+    const z = (index % side) - size / 2;
     return [x, 0.25 * Math.sin(x * 0.7) * Math.cos(z * 0.9) - 0.25, z];
   });
   const faces = Array.from({ length: size * size }, (_, cell) =>

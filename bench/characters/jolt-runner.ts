@@ -69,7 +69,9 @@ export async function joltRunner(level: Level): Promise<Runner> {
     new Jolt.ShapeFilter(),
     engine.GetTempAllocator(),
   ] as const;
-  const [gravity, velocity, target] = [new Jolt.Vec3(0, -20, 0), new Jolt.Vec3(), new Jolt.RVec3()];
+  const gravity = new Jolt.Vec3(0, -20, 0);
+  const velocity = new Jolt.Vec3();
+  const target = new Jolt.RVec3();
   let tick = 0;
   return {
     name: 'Jolt',

@@ -100,7 +100,8 @@ export async function rapierRunner(level: Level): Promise<Runner> {
           z: z * DT,
         });
         character.grounded = controller.computedGrounded();
-        const [at, made] = [character.body.translation(), controller.computedMovement()];
+        const at = character.body.translation();
+        const made = controller.computedMovement();
         character.body.setNextKinematicTranslation({ x: at.x + made.x, y: at.y + made.y, z: at.z + made.z });
       }
       world.step();

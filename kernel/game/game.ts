@@ -206,7 +206,12 @@ function build(definition: Tree): Game {
   checkComponents(components);
   if (rules.predict !== undefined) checkPredict(rules.predict, physics !== false);
   return {
-    ...{ name, input, commands, components, assets, rules },
+    name,
+    input,
+    commands,
+    components,
+    assets,
+    rules,
     tickRate: requireInteger('tickRate', tickRate, 1, MAX_TICK_RATE),
     maxEntities: requireInteger('maxEntities', maxEntities, 1, SLOT_MASK),
     physics: physics === true ? 'simd' : physics,

@@ -42,7 +42,8 @@ async function convert(texture: Texture, format: TextureFormat, longestSide: num
   // Compressed textures are made of blocks of 4 x 4 pixels.
   const block = format === 'ktx2' ? 4 : 1;
   const side = (pixels: number) => Math.max(block, Math.floor(Math.round(pixels * scale) / block) * block);
-  const [width, height] = [side(was.width), side(was.height)];
+  const width = side(was.width);
+  const height = side(was.height);
 
   // Alpha is resized apart, or the colour under a transparent pixel would be lost. An opaque material still shows it.
   const resized = () => decode().resize(width, height, { fit: 'fill' });

@@ -116,9 +116,10 @@ export class Seams {
       if (other === tile || !(other.parent() === tile.parent() || (isFixed(tile) && isFixed(other))))
         continue;
       // Whatever one of them stops, the other must stop too.
-      const alike =
+      const sameGroups =
         other.collisionGroups() === tile.collisionGroups() && other.solverGroups() === tile.solverGroups();
-      if (!alike || !this.#isTile(other) || !sharePlane(boxOf(tile), boxOf(other), this.#flush)) continue;
+      if (!sameGroups || !this.#isTile(other) || !sharePlane(boxOf(tile), boxOf(other), this.#flush))
+        continue;
       this.#link(tile, other);
       this.#link(other, tile);
     }

@@ -55,10 +55,8 @@ export class Characters {
     } else if (method === 'setNextKinematicTranslation') {
       const actor = this.#actors.get(physics.entityOf(wrapper));
       if (!actor) return;
-      const [now, next] = [
-        scene.reader.bodyPose(actor.body, 'pose'),
-        scene.reader.bodyPose(actor.body, 'nextPose'),
-      ];
+      const now = scene.reader.bodyPose(actor.body, 'pose');
+      const next = scene.reader.bodyPose(actor.body, 'nextPose');
       scene.noteTravel(actor.entity, length(minus(next.position, now.position)));
     }
   }

@@ -63,8 +63,10 @@ export class Platform {
   at(time: number): Transform {
     const { from, to } = this;
     if (time === 0 || time === 1) return time === 0 ? from : to;
-    const [a, b] = [from.rotation, to.rotation];
-    const [rest, share] = [1 - time, a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -time : time];
+    const a = from.rotation;
+    const b = to.rotation;
+    const rest = 1 - time;
+    const share = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -time : time;
     const { x, y, z } = plus(scale(a, rest), b, share);
     return {
       position: plus(from.position, minus(to.position, from.position), time),

@@ -79,7 +79,8 @@ function heightfield({ nrows, ncols, heights, scale }: Rapier.Heightfield): Piec
       (row / nrows - 0.5) * scale.z,
     );
   const cellsIn = (from: number, to: number, size: number, count: number): [number, number] => {
-    const [a, b] = [Math.floor((from / size + 0.5) * count), Math.floor((to / size + 0.5) * count)];
+    const a = Math.floor((from / size + 0.5) * count);
+    const b = Math.floor((to / size + 0.5) * count);
     return [Math.max(0, Math.min(a, b)), Math.min(count - 1, Math.max(a, b))];
   };
   const tallest = heights.reduce((most, height) => Math.max(most, Math.abs(height)), 0);
@@ -98,7 +99,9 @@ function heightfield({ nrows, ncols, heights, scale }: Rapier.Heightfield): Piec
       return found;
     },
     piece(id) {
-      const [row, column, far] = [(id >>> 1) % nrows, Math.floor((id >>> 1) / nrows), id & 1];
+      const row = (id >>> 1) % nrows;
+      const column = Math.floor((id >>> 1) / nrows);
+      const far = id & 1;
       return simplex([
         cornerAt(row + far, column + far),
         cornerAt(row + 1, column),

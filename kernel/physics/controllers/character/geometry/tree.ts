@@ -43,7 +43,8 @@ export class Tree {
 
   /** Puts the items whose centres lie below the middle of an axis first, and returns where the others start. */
   #partition({ start, end }: Node, axis: number, middle: number): number {
-    const [items, boxes] = [this.#items, this.#boxes];
+    const items = this.#items;
+    const boxes = this.#boxes;
     let split = start;
     for (let at = start; at < end; at++) {
       const item = items[at] as number;
