@@ -6,6 +6,7 @@ import { writeAtomically } from '#dist/bindings/node/files.js';
 import { htmlReport } from './report.js';
 import { digits, figureRow, isMet, type Result, type Suite } from './result.js';
 import { browser } from './suites/browser.js';
+import { buffers } from './suites/buffers.js';
 import { characters } from './suites/characters.js';
 import { culling } from './suites/culling.js';
 import { instances } from './suites/instances.js';
@@ -20,6 +21,7 @@ import { snapshots, ticks } from './suites/ticks.js';
 const SUITES: Record<string, Suite> = {
   instances,
   logic,
+  buffers,
   ticks,
   snapshots,
   rollback,
