@@ -2,7 +2,10 @@ import { readFileSync } from 'node:fs';
 import { main } from 'assemblyscript/asc';
 import { digestOf, writeModule } from './module.js';
 
-/** Each module is embedded as text: exact maths is needed at import, before anything can be fetched. */
+/**
+ * Each module is embedded as text: exact maths is needed at import, before anything can be fetched. Hex keeps the
+ * bytes aligned, and so compresses better than base64.
+ */
 export async function writeCore(): Promise<void> {
   for (const [name, entry] of Object.entries({
     core: 'assembly/index.ts',
@@ -15,7 +18,7 @@ export async function writeCore(): Promise<void> {
     if (error) throw error;
     const bytes = readFileSync(outFile);
     writeModule(name, {
-      base64: ['string', JSON.stringify(bytes.toString('base64'))],
+      hex: ['string', JSON.stringify(bytes.toString('hex'))],
       digest: ['string', JSON.stringify(digestOf(bytes))],
     });
   }

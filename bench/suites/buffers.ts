@@ -84,7 +84,11 @@ export const buffers: Suite = async function* ({ budgetMs }) {
       timings,
       figures: [
         { what: 'the cost with 10,000', value: long / medianOf(timings, 'short'), unit: 'x', ...atMost(1.5) },
-        { what: 'faster than a typed array in the state', value: medianOf(timings, 'long, in the state') / long, unit: 'x' },
+        {
+          what: 'faster than a typed array in the state',
+          value: medianOf(timings, 'long, in the state') / long,
+          unit: 'x',
+        },
       ],
     };
   }

@@ -1,7 +1,7 @@
 import { ARRAYS, type Column } from '../../kernel/world/arrays.js';
 import { applyPatch, type BufferPatch } from '../../kernel/world/buffers/patch.js';
 import type { BufferField, BufferSchema } from '../../kernel/world/buffers/schema.js';
-import { safely } from './listeners.js';
+import type { safely } from './listeners.js';
 
 /** Cells from `start` up to, and not including, `end`. */
 export type CellRange = readonly [start: number, end: number];
@@ -41,12 +41,12 @@ export class BufferView<Cells = Column> {
     if (isStart) this.#changed = [[0, length]];
   }
 
-  /** @internal */
-  announce(): void {
+  /** @internal `call` is given, because importing it would split a chunk off every page. */
+  announce(call: typeof safely): void {
     const ranges = this.#changed;
     if (ranges.length === 0) return;
     this.#changed = [];
-    for (const listener of this.#listeners) safely(listener, ranges);
+    for (const listener of this.#listeners) call(listener, ranges);
   }
 }
 

@@ -6,6 +6,7 @@ import type { ColumnName, Frame, Frames } from '../../kernel/timeline/frames.js'
 import type { EntityAppearance } from '../../kernel/world/entities.js';
 import type { BufferView } from './buffer-view.js';
 import { EntityView } from './entity-view.js';
+import { safely } from './listeners.js';
 import { extrapolated, PoseTrack } from './pose-track.js';
 import { Poses } from './poses.js';
 
@@ -124,7 +125,7 @@ export class Mirror {
     for (const [slot, value] of frame.charts)
       this.charts[slot] = value === undefined ? undefined : { value, sinceTick: frame.tick };
     for (const [slot, appearance] of frame.appearances) this.#replace(slot, appearance);
-    for (const view of this.buffers) view.announce();
+    for (const view of this.buffers) view.announce(safely);
     for (const listener of this.listeners) listener.ticked?.(frame.observed, frame.events);
   }
 }

@@ -1,5 +1,5 @@
-import { base64 } from '#generated/page-core.js';
-import { fromBase64 } from '../../kernel/data/base64.js';
+import { hex } from '#generated/page-core.js';
+import { fromHex } from '../../kernel/data/hex.js';
 import { POSE_WORDS, type PoseFrame } from '../../kernel/timeline/frames.js';
 
 /** The exports of assembly/page/index.ts. */
@@ -35,7 +35,7 @@ export class Poses {
   readonly #matricesOut: Float32Array;
 
   constructor(readonly slots: number) {
-    compiled ??= new WebAssembly.Module(fromBase64(base64) as Uint8Array<ArrayBuffer>);
+    compiled ??= new WebAssembly.Module(fromHex(hex) as Uint8Array<ArrayBuffer>);
     const core = new WebAssembly.Instance(compiled).exports as unknown as PageCore;
     core.layout(slots);
     const { buffer } = core.memory;

@@ -1,5 +1,5 @@
-import { base64 } from '#generated/core.js';
-import { fromBase64 } from './base64.js';
+import { hex } from '#generated/core.js';
+import { fromHex } from './hex.js';
 
 export { digest as coreDigest } from '#generated/core.js';
 
@@ -54,7 +54,7 @@ let compiled: WebAssembly.Module | undefined;
 let shared: Core | undefined;
 
 export function createCore(): Core {
-  compiled ??= new WebAssembly.Module(fromBase64(base64));
+  compiled ??= new WebAssembly.Module(fromHex(hex));
   return new WebAssembly.Instance(compiled).exports as Core;
 }
 

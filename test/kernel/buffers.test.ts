@@ -76,7 +76,7 @@ test.each([
         expect(bytesOf(cellsOf(sim)).equals(bytesOf(model))).toBe(true);
         if (wanted % 3 > 0) continue;
         view.apply(publisher.publish(publisher.capture([])).buffers[0], false);
-        view.announce();
+        view.announce((listener, ranges) => listener(ranges));
         expect(bytesOf(heard).equals(bytesOf(model))).toBe(true);
       }
 

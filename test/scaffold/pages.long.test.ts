@@ -1,5 +1,5 @@
 // The starter and the platformer as a player meets them: built, and driven by keys, a gamepad, fingers and the mouse.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { replay } from 'sametick/test';
 import { build } from 'vite';
@@ -178,17 +178,19 @@ test('in the platformer, forward is where the mouse has turned the camera', asyn
   expect((await wait(600)).player.x).toBeGreaterThan(1);
 });
 
-test('the platformer goes on from its saved game, and starts afresh from a damaged one', async () => {
-  const first = await open('platformer');
-  await first.page.keyboard.down('KeyW');
-  expect((await first.wait(1400)).score).toBe(2);
-  const second = await open('platformer');
-  expect((await second.wait(200)).score).toBe(2);
-  expect(
-    await second.page.evaluate(async () => (await __SAMETICK_HARNESS__.run.tape()).params.saved.letters),
-  ).toHaveLength(2);
-  await second.page.evaluate(() =>
-    localStorage.setItem('skerry-post', '{"version":1,"level":1,"flag":0,"letters":7}'),
-  );
-  expect(await (await open('platformer')).wait(200)).toMatchObject({ level: 0, score: 0 });
+test('the platformer opens the save of 0.1.0, and leaves a damaged one as it is while it saves beside it', async () => {
+  const store = ({ page }, text) => page.evaluate((text) => localStorage.setItem('skerry-post', text), text);
+  const damaged = '{"version":1,"level":1,"flag":0,"letters":7}';
+  await store(await open('platformer'), readFileSync('test/fixtures/platformer-0.1.0.save', 'utf8'));
+  const old = await open('platformer');
+  expect(await old.wait(200)).toMatchObject({ level: 1, flag: 1, score: 8 });
+
+  await store(old, damaged);
+  const fresh = await open('platformer');
+  expect(await fresh.page.$eval('.toast', (toast) => toast.textContent)).toContain('could not be opened');
+  await fresh.page.keyboard.down('KeyW');
+  expect(await fresh.wait(1400)).toMatchObject({ level: 0, score: 2 });
+  const next = await open('platformer');
+  expect((await next.wait(200)).score).toBe(2);
+  expect(await next.page.evaluate(() => localStorage.getItem('skerry-post'))).toBe(damaged);
 });

@@ -23,8 +23,8 @@ import { deliver, invariants, stepOf } from './rules/playing.js';
 /** By then the physics has reported where the hero was put. */
 const RETURN_TICKS = 3;
 
-/** The page stores what this sends. */
-const save = (world: Coast, progress = world.state.progress) => world.emit('save', progress);
+/** Asks the page to save the game. */
+const save = (world: Coast) => world.emit('save');
 
 function begin(world: Coast, { level, flag, letters }: Progress): void {
   // A saved game may be older than the levels.
@@ -100,7 +100,7 @@ function touch(world: Coast, entity: Entity): void {
     const last = progress.level === LEVELS.length - 1;
     world.chart().send({ type: last ? 'WIN' : 'DELIVER' });
     world.emit('deliver', heroPosition(world));
-    if (last) save(world, newGame());
+    if (last) save(world);
   }
 }
 
@@ -116,7 +116,14 @@ const game = defineGame({
 
   setup(world) {
     spawnHero(world);
-    begin(world, world.params.saved);
+    begin(world, newGame());
+  },
+
+  // Raise the version whenever Progress changes, and migrate the older ones in `read`.
+  save: {
+    version: 1,
+    write: (world) => (world.chart().matches('won') ? newGame() : world.state.progress),
+    read: (world, progress) => begin(world, progress),
   },
 
   tick(world) {

@@ -12,17 +12,15 @@ import {
   tap,
 } from '../../common/src/kit/index.js';
 import type game from './game.js';
-import type { Progress } from './rules/parts.js';
-import { loadProgress, saveProgress } from './save.js';
+import { startSaved } from './save.js';
 import { followHero } from './view/camera.js';
 import { createCoast, loadLevels, ROUNDS } from './view/coast.js';
 import { playEffects } from './view/effects.js';
 import { models } from './view/models.js';
 
 const stage = createStage({ ...ROUNDS[0].mood, shadowReach: 24, fov: 52 });
-const saved = loadProgress();
-const [run, levels] = await Promise.all([
-  start<typeof game>({ onProgress: showProgress, params: saved ? { saved } : {} }),
+const [{ run, save, refusal }, levels] = await Promise.all([
+  startSaved((saved) => start<typeof game>({ onProgress: showProgress, saved })),
   loadLevels(),
 ]);
 const hud = createHud();
@@ -51,12 +49,12 @@ const touch = touchControls(run, { buttons: { jump: 'Jump' } });
 const hint = touch ? undefined : 'WASD runs. Space jumps, and again flaps. Click to look around';
 playEffects(run, sparks);
 
-let stored = true;
-run.on<Progress>('save', (progress) => {
-  stored = saveProgress(progress);
+let stored = Promise.resolve(true);
+run.on('save', () => {
+  stored = save();
 });
-run.on('checkpoint', () =>
-  hud.toast(stored ? 'Checkpoint saved' : 'Checkpoint. This browser allows no saving'),
+run.on('checkpoint', async () =>
+  hud.toast((await stored) ? 'Checkpoint saved' : 'Checkpoint. The game could not be saved'),
 );
 
 const again = (label: string) => ({ label, press: () => tap(run, 'restart') });
@@ -75,6 +73,11 @@ run.subscribe(({ playing, won, lost, score, targetScore, hearts, level, flag }) 
   if ((won || lost) && !before.ended) releaseMouse();
   before = { level, ended: won || lost };
 });
+
+if (refusal) {
+  hud.toast('A saved game could not be opened. It was left as it is');
+  console.warn(refusal);
+}
 
 stage.loop(run, (seconds) => {
   const { level } = run.observed;

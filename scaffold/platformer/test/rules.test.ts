@@ -1,5 +1,5 @@
 // The rules run in Node with no page, so a test can step them and look.
-import { createSim } from 'sametick';
+import { createSim, type SaveSource } from 'sametick';
 import { afterEach, expect, test } from 'vitest';
 import game from '../src/game.js';
 import type { Progress } from '../src/rules/parts.js';
@@ -9,8 +9,12 @@ afterEach(() => {
   for (const sim of opened.splice(0)) sim.dispose();
 });
 
-async function open(saved: Partial<Progress> = {}) {
-  const sim = await createSim(game, { params: { saved: { level: 0, flag: 0, letters: [], ...saved } } });
+function open(progress: Partial<Progress> = {}) {
+  return openSave({ version: 1, data: { level: 0, flag: 0, letters: [], ...progress } });
+}
+
+async function openSave(saved: SaveSource) {
+  const sim = await createSim(game, { saved });
   const wait = (ticks: number) => {
     for (let tick = 0; tick < ticks; tick++) sim.step([{}]);
     return sim.observe();
@@ -93,7 +97,7 @@ test('a saved game keeps its level, flag and letters', async () => {
   first.wait(5);
   first.drop(first.where('flag', 1));
   first.wait(5);
-  const second = await open(first.sim.read((world) => structuredClone(world.state.progress)));
+  const second = await openSave(first.sim.saveGame());
   expect(second.wait(5)).toMatchObject({
     level: 1,
     flag: 1,
@@ -106,4 +110,11 @@ test('a saved game keeps its level, flag and letters', async () => {
 test('a saved game that names what is gone still opens', async () => {
   const { wait } = await open({ level: 9, flag: 9, letters: ['gone'] });
   expect(wait(30)).toMatchObject({ level: 0, score: 0, hearts: 3, motion: { grounded: true } });
+});
+
+test('a game that is won saves as a new one', async () => {
+  const first = await open({ level: 1, flag: 1 });
+  first.sim.send('test:complete');
+  first.wait(1);
+  expect((await openSave(first.sim.saveGame())).wait(1)).toMatchObject({ level: 0, flag: 0, won: false });
 });

@@ -26,8 +26,7 @@ export const newGame = (): Progress => ({ level: 0, flag: 0, letters: [] });
 
 export const input = { move: stick(), jump: button(), restart: button() };
 
-/** The saved game comes in as a param, so a tape holds it and replays anywhere. */
-export const params = { runSpeed: 7, jumpSpeed: 10.5, flapSpeed: 9, gravity: 28, saved: newGame() };
+export const params = { runSpeed: 7, jumpSpeed: 10.5, flapSpeed: 9, gravity: 28 };
 
 export const state = () => ({
   progress: newGame(),
