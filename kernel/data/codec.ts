@@ -1,5 +1,5 @@
 // Plain data as bytes, exactly. JSON alone would lose -0, infinities, undefined, holes, typed arrays, null
-// prototypes, and which objects are frozen or the same.
+// prototypes, and which objects are frozen or the same. Saves are stored in it (docs/saves.md), so a tag never changes.
 import { isSparse, isTypedArray, TYPED_ARRAYS } from './data.js';
 import { show } from './errors.js';
 

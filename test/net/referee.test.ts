@@ -30,6 +30,7 @@ test.each([
   ['brings a friend', tape({ inputs: [{ tick: 2, join: 1 }] }), '{"join":1}'],
   ['has its own params', tape({ params: { goal: 1 } }), '"params" is {"goal":1'],
   ['has its own seed', tape({ seed: 2 }), '"seed" is 2'],
+  ['begins from a save', tape({ saved: 'c2FtZXRpY2s=' }), '"saved" is "c2FtZXRpY2s="'],
   ['is too long', tape({ ticks: 101 }), 'ticks must be a whole number from 0 to 100'],
   ['is too large', tape({ note: 'x'.repeat(2000) }), 'larger than the limit of 1000 bytes'],
   ['is a path', 'package.json', 'not valid JSON'],
@@ -38,6 +39,14 @@ test.each([
     ok: false,
     reason: expect.stringContaining(reason),
   });
+});
+
+test('a game has its resources there too', async () => {
+  const source = readFileSync(DUEL, 'utf8').replace(
+    '  tick(world) {',
+    '  load: async ({ seed }) => ({ seed }),\n  tick(world) {\nworld.end(world.resources);',
+  );
+  expect((await referee(tape(), scratch.write('loads.ts', source), { seed: 9 })).result).toEqual({ seed: 9 });
 });
 
 test('a tape that makes the game loop is stopped, and this thread goes on meanwhile', async () => {

@@ -24,6 +24,10 @@ export default defineGame({
   components: { tank: { fuel: 'f32', shots: 'i32', yaw: 'angle' } },
   buffers: { trail: buffer('u16', 100_000) },
   charts: { lamp },
+  async load() {
+    await new Promise((resolve) => setTimeout(resolve));
+    return { startMark: 99 };
+  },
   setup(world) {
     const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
     const body = Body.dynamic().setGravityScale(0).setLinvel(6, 0, 0).setAngvel({ x: 1, y: 2, z: 0 });
@@ -38,7 +42,7 @@ export default defineGame({
       with: { tank: {} },
       chart: 'lamp',
     });
-    world.buffer('trail').set(world.params.level, 99);
+    world.buffer('trail').set(world.params.level, world.resources.startMark);
     world.emit('ready');
   },
   onCommand: {

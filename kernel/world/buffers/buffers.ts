@@ -4,7 +4,7 @@ import { compareSnapshots } from '../../data/table.js';
 import { ARRAYS, type Column } from '../arrays.js';
 import type { Store } from '../store.js';
 import { Cells, type WriteGuard } from './cells.js';
-import { Pages, type PagesSnapshot } from './pages.js';
+import { Pages, type PagesSnapshot, type SavedPage } from './pages.js';
 import { applyPatch, type BufferPatch, makePatch } from './patch.js';
 import { type BufferSchema, countPages, PAGE_BYTES } from './schema.js';
 
@@ -27,6 +27,8 @@ export interface LiveBuffer {
 export class Buffers {
   readonly byName: ReadonlyMap<string, LiveBuffer>;
   readonly #all: readonly LiveBuffer[];
+  /** The devtools dump again and again, and most pages stay as they were. */
+  readonly #rowOf = new WeakMap<SavedPage, string>();
 
   constructor(schema: BufferSchema, store: Store, guard: WriteGuard) {
     this.#all = Object.entries(schema).map(([name, field]) => {
@@ -89,8 +91,11 @@ export class Buffers {
     const described = this.#all.map(({ name, pages, array }) => {
       const pageCells = PAGE_BYTES / array.BYTES_PER_ELEMENT;
       const rows: Record<number, string> = {};
-      compareSnapshots([], pages.save(), (page) => {
-        rows[page * pageCells] = formatRuns(array.subarray(page * pageCells, (page + 1) * pageCells));
+      compareSnapshots([], pages.save(), (page, _, saved) => {
+        if (!saved) return;
+        const first = page * pageCells;
+        rows[first] = this.#rowOf.get(saved) ?? formatRuns(array.subarray(first, first + pageCells));
+        this.#rowOf.set(saved, rows[first]);
       });
       return [name, rows];
     });
