@@ -32,7 +32,7 @@ export { formatTape } from '../kernel/tape/write.js';
 export type { GameEvent } from '../kernel/timeline/events.js';
 export type { SaveSource } from '../kernel/timeline/save.js';
 export type { Gltf, GltfNode, Quat, Vec3 } from '../kernel/world/assets.js';
-export type { WorldBuffer } from '../kernel/world/buffers/schema.js';
+export type { WorldBuffer } from '../kernel/world/buffer-schema.js';
 export type { Collision, Entity, Parts, Pose, Rapier, Spawn } from '../kernel/world/world.js';
 
 /** Starts a simulation that the caller steps. Any number can run side by side. */

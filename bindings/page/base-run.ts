@@ -9,7 +9,7 @@ import { readAction } from '../../kernel/input/actions.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
 import { Pacer } from '../../kernel/timeline/pacer.js';
-import type { CellsOf } from '../../kernel/world/buffers/schema.js';
+import type { CellsOf } from '../../kernel/world/buffer-schema.js';
 import type { BufferName, Entity, Part, Parts } from '../../kernel/world/world.js';
 import type { HostStats, Opened } from '../worker/base-host.js';
 import type { Bindings } from './bindings.js';

@@ -1,6 +1,6 @@
 import { ARRAYS, type Column } from '../../kernel/world/arrays.js';
+import type { BufferField, BufferSchema } from '../../kernel/world/buffer-schema.js';
 import { applyPatch, type BufferPatch } from '../../kernel/world/buffers/patch.js';
-import type { BufferField, BufferSchema } from '../../kernel/world/buffers/schema.js';
 import type { safely } from './listeners.js';
 
 /** Cells from `start` up to, and not including, `end`. */

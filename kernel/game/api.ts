@@ -3,6 +3,6 @@
 export { command } from '../input/actions.js';
 export { angle, axis, button, choice, delta, integer, stick } from '../input/input.js';
 export { gltf, json } from '../world/assets.js';
-export { buffer } from '../world/buffers/schema.js';
+export { buffer } from '../world/buffer-schema.js';
 export { chartScope } from './chart-scope.js';
 export { defineGame } from './game.js';

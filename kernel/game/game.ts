@@ -18,7 +18,7 @@ import {
 } from '../input/actions.js';
 import { InputCodec, type InputSchema } from '../input/input.js';
 import type { AssetSchema, AssetsOf, Vec3 } from '../world/assets.js';
-import { type BufferSchema, checkBuffers } from '../world/buffers/schema.js';
+import { type BufferSchema, checkBuffers } from '../world/buffer-schema.js';
 import { type ComponentSchema, checkComponents } from '../world/components.js';
 import type { ChartSchema, Entity, Part, Parts } from '../world/world.js';
 import { Loader } from './loader.js';

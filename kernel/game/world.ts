@@ -5,7 +5,7 @@ import type { InputOf } from '../input/input.js';
 import type { Character, CharacterOptions, PidOptions } from '../physics/controllers/controllers.js';
 import type { ContactForce } from '../physics/corrections/contact-forces.js';
 import type { AssetsOf } from '../world/assets.js';
-import type { CellsOf, WorldBuffer } from '../world/buffers/schema.js';
+import type { CellsOf, WorldBuffer } from '../world/buffer-schema.js';
 import type { ColumnsOf, FieldsOf } from '../world/components.js';
 import type {
   BufferName,

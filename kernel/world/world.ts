@@ -4,7 +4,7 @@ import type * as Rapier from '#generated/rapier/exports.js';
 import type { CommandSchema, PlayerSchema } from '../input/actions.js';
 import type { InputSchema } from '../input/input.js';
 import type { AssetSchema, Quat, Vec3 } from './assets.js';
-import type { BufferSchema } from './buffers/schema.js';
+import type { BufferSchema } from './buffer-schema.js';
 import type { ComponentSchema, FieldsOf } from './components.js';
 
 export type { Rapier };

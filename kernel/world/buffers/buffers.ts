@@ -2,11 +2,11 @@ import type { Hasher } from '../../data/hasher.js';
 import { formatRuns } from '../../data/runs.js';
 import { compareSnapshots } from '../../data/table.js';
 import { ARRAYS, type Column } from '../arrays.js';
+import { type BufferSchema, countPages, PAGE_BYTES } from '../buffer-schema.js';
 import type { Store } from '../store.js';
 import { Cells, type WriteGuard } from './cells.js';
 import { Pages, type PagesSnapshot, type SavedPage } from './pages.js';
 import { applyPatch, type BufferPatch, makePatch } from './patch.js';
-import { type BufferSchema, countPages, PAGE_BYTES } from './schema.js';
 
 /** In the order of the schema. */
 export type BuffersSnapshot = readonly PagesSnapshot[];

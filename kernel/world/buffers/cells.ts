@@ -1,7 +1,7 @@
 import { show } from '../../data/errors.js';
 import type { Column } from '../arrays.js';
+import { PAGE_BYTES, type WorldBuffer } from '../buffer-schema.js';
 import type { Pages } from './pages.js';
-import { PAGE_BYTES, type WorldBuffer } from './schema.js';
 
 export interface WriteGuard {
   requireWritable(call: string): void;

@@ -1,7 +1,7 @@
 // A buffer's bytes. Writes mark pages, and only marked pages are hashed again or copied.
 import { compareSnapshots, Table, type TableSnapshot } from '../../data/table.js';
+import { PAGE_BYTES } from '../buffer-schema.js';
 import type { Store } from '../store.js';
-import { PAGE_BYTES } from './schema.js';
 
 export const PAGE_WORDS = PAGE_BYTES / 4;
 

@@ -1,7 +1,7 @@
 // The difference between two snapshots of a buffer, for the page and for checkpoints.
 import { compareSnapshots } from '../../data/table.js';
+import { PAGE_BYTES } from '../buffer-schema.js';
 import { PAGE_WORDS, type PagesSnapshot } from './pages.js';
-import { PAGE_BYTES } from './schema.js';
 
 export interface BufferPatch {
   /** The start and the end of each range, in bytes and in rising order. */

@@ -55,6 +55,8 @@ test('landing on a crab flattens it', async () => {
 
 test('a fall costs a heart, and leads back to the last flag', async () => {
   const { wait, where, drop } = await open();
+  // A flag does not count in the first ticks after the hero is put down.
+  wait(5);
   drop(where('flag', 2));
   expect(wait(5).flag).toBe(2);
   drop([30, 0, 0]);

@@ -1,7 +1,7 @@
-import { requireInteger, requireObject, UsageError, unknownName } from '../../data/errors.js';
-import { MAX_BUFFER_BYTES } from '../../data/limits.js';
-import type { NumberType } from '../../input/actions.js';
-import { ARRAYS } from '../arrays.js';
+import { requireInteger, requireObject, UsageError, unknownName } from '../data/errors.js';
+import { MAX_BUFFER_BYTES } from '../data/limits.js';
+import type { NumberType } from '../input/actions.js';
+import { ARRAYS } from './arrays.js';
 
 export interface BufferField<Type extends NumberType = NumberType> {
   readonly type: Type;
