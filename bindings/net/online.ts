@@ -4,8 +4,10 @@ import type { Confirmed } from '../../kernel/net/client/client.js';
 import type { Link } from '../../kernel/net/protocol/link.js';
 import { isTestCommand } from '../../kernel/net/protocol/wire.js';
 import type { DesyncReport } from '../../kernel/net/server/desync.js';
+import { AnyOriginWorker as Worker } from '../page/any-origin-worker.js';
 import type { RunSetup, TimedChange } from '../page/base-run.js';
 import { Connection } from '../page/connection.js';
+import { extensions } from '../page/extensions.js';
 import { toRunError } from '../page/failure.js';
 import { safely } from '../page/listeners.js';
 import { Run } from '../page/run.js';
@@ -131,6 +133,7 @@ export class Online implements RunSource {
 
   /** For `start`. */
   connect(): Connection {
+    for (const tool of extensions) tool.online?.();
     return Connection.worker(
       new Worker(new URL('./worker.js', import.meta.url), { type: 'module', name: 'sametick' }),
     );

@@ -1,9 +1,11 @@
 import { proxy, releaseProxy, transfer, wrap } from 'comlink';
 import { SaveError, UsageError } from '../../kernel/data/errors.js';
 import type { Update } from '../worker/base-host.js';
+import { openChannel } from '../worker/channel.js';
 import type { Additions } from '../worker/expose.js';
 import type { Host } from '../worker/host.js';
 import type { NumberedPoses } from '../worker/outbox.js';
+import { AnyOriginWorker as Worker } from './any-origin-worker.js';
 import { createInlineHost } from './inline.js';
 
 type Method<H, Name extends keyof H> = Extract<H[Name], (...args: never[]) => unknown>;
@@ -40,24 +42,23 @@ export class Connection<H = Host> {
   ): Connection {
     const remote = wrap<Additions>(worker);
     const name = `sametick ${crypto.getRandomValues(new Uint32Array(4))}`;
-    const channel = new BroadcastChannel(name);
+    const channel = openChannel(name);
     const connection = new Connection(remote, () => {
-      channel.close();
+      channel?.close();
       remote[releaseProxy]();
       worker.terminate();
     });
     void remote.openChannel(name);
-    channel.onmessage = ({ data }) => connection.onPoses?.(data);
+    if (channel) channel.onmessage = ({ data }) => connection.onPoses?.(data);
     worker.addEventListener('message', ({ data }) => data.update && connection.onUpdate?.(data.update));
     const died = (cause: string) =>
       connection.close(new Error(`the simulation's worker stopped: ${cause}; start the game again`));
     worker.addEventListener('error', (event) => died(event.message || 'its script could not be loaded'));
-    // Browsers send no event when a worker is killed. Locks exist on https and on localhost.
-    if (navigator.locks) {
-      void remote
-        .holdLock(name)
-        .then(() => navigator.locks.request(name, () => died('it was closed or ran out of memory')));
-    }
+    // Browsers send no event when a worker is killed. There are no locks on plain http, or in a sandboxed frame.
+    remote
+      .holdLock(name)
+      .then(() => navigator.locks.request(name, () => died('it was closed or ran out of memory')))
+      .catch(() => {});
     return connection;
   }
 

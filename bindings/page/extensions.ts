@@ -9,6 +9,8 @@ export interface PageExtension {
   attach(run: Run): void;
   /** The run could not start. */
   fail?(error: unknown): void;
+  /** An online run is starting, which no extension is given. */
+  online?(): void;
 }
 
 export const extensions: readonly PageExtension[] = [];

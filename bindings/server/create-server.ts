@@ -12,6 +12,8 @@ export interface ServerOptions extends HostOptions {
 }
 
 function readOrigin(origin: string): string {
+  // What every sandboxed frame sends.
+  if (origin === 'null') return origin;
   if (!/^https?:\/\//.test(origin) || !URL.canParse(origin))
     throw new UsageError(`an origin looks like https://example.com, got ${show(origin)}`);
   return new URL(origin).origin;

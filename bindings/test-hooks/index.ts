@@ -1,6 +1,8 @@
 // Answers the globals through which three public toolkits drive a browser game. See docs/testing.md.
+import { UsageError } from '../../kernel/data/errors.js';
 import type { PageExtension } from '../page/extensions.js';
 import { Controller, type PageAction } from './controller.js';
+import { Hooks, held } from './hooks.js';
 import { watchThree } from './three-watch.js';
 
 declare global {
@@ -8,7 +10,23 @@ declare global {
   var __clock: { hold?(work: Promise<unknown>): void; compiling?(change: number): void } | undefined;
 }
 
+const HOOK_NAMES = ['__GAME_TEST_HOOKS__', '__THREE_GAME_TEST_HOOKS__'];
+
 const three = watchThree();
+const hooks = new Hooks();
+let isCompiling = false;
+
+function publishHooks(): void {
+  for (const name of HOOK_NAMES)
+    Object.defineProperty(globalThis, name, { value: hooks.published, configurable: true });
+}
+publishHooks();
+
+/** A start that is cancelled never ends, so starts are not counted. */
+function setCompiling(compiling: boolean): void {
+  if (compiling !== isCompiling) globalThis.__clock?.compiling?.(compiling ? +1 : -1);
+  isCompiling = compiling;
+}
 
 function diagnostics({ run, status }: Controller) {
   const { tick, score, targetScore = 0, won, lost, speed, player: position = { x: 0, y: 0, z: 0 } } = status;
@@ -35,22 +53,9 @@ function diagnostics({ run, status }: Controller) {
   };
 }
 
-function held<T>(work: Promise<T>): Promise<T> {
-  globalThis.__clock?.hold?.(work.then(undefined, () => {}));
-  return work;
-}
-
+/** What describes the run appears only with it, so that no toolkit reads a state that is not the game's. */
 function publish(controller: Controller): void {
   const { run } = controller;
-  const hooks = {
-    seed: (seed: number) => held(controller.restart(seed)),
-    setState: (state: string) => held(controller.enter(state)).then(() => ({ state })),
-    setPausedForScreenshot: (paused = true) => controller.freeze(paused),
-    setReducedMotion: (reduced = true) =>
-      void document.documentElement.toggleAttribute('data-reduced-motion', reduced),
-    hideDebugUi: (hidden = true) =>
-      void document.documentElement.toggleAttribute('data-hide-debug-ui', hidden),
-  };
   const game = {
     describe: () => controller.describe(),
     observe: (): unknown => JSON.parse(JSON.stringify(controller.observed ?? {})),
@@ -60,8 +65,6 @@ function publish(controller: Controller): void {
   const globals = {
     __GAME_DIAGNOSTICS__: () => diagnostics(controller),
     __THREE_GAME_DIAGNOSTICS__: () => diagnostics(controller),
-    __GAME_TEST_HOOKS__: () => hooks,
-    __THREE_GAME_TEST_HOOKS__: () => hooks,
     __game: () => game,
   };
   for (const [name, get] of Object.entries(globals))
@@ -78,15 +81,25 @@ function publish(controller: Controller): void {
 
 export const testHooks: PageExtension = {
   configure(options) {
-    globalThis.__clock?.compiling?.(+1);
+    setCompiling(true);
+    hooks.starting();
     const seed = new URLSearchParams(location.search).get('seed') ?? '';
     return /^-?\d{1,15}$/.test(seed) && !options.from && !options.tape
       ? { ...options, seed: Number(seed) }
       : options;
   },
-  fail: () => globalThis.__clock?.compiling?.(-1),
+  fail(error) {
+    setCompiling(false);
+    hooks.failed(error);
+  },
+  online() {
+    // A page may keep a local run beside its match.
+    if ('__game' in globalThis) return;
+    hooks.failed(new UsageError('the test hooks are not for online play: the server keeps the match'));
+    for (const name of HOOK_NAMES) Reflect.deleteProperty(globalThis, name);
+  },
   attach(run) {
-    globalThis.__clock?.compiling?.(-1);
+    setCompiling(false);
     const controller = new Controller(run, three);
     const frame = run.frame.bind(run);
     run.frame = (nowMs) => {
@@ -94,5 +107,7 @@ export const testHooks: PageExtension = {
       globalThis.__clock?.hold?.(controller.settled());
     };
     publish(controller);
+    publishHooks();
+    hooks.started(controller);
   },
 };

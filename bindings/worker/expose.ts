@@ -1,5 +1,6 @@
 import { expose, transfer } from 'comlink';
 import type { Update } from './base-host.js';
+import { openChannel } from './channel.js';
 import { Outbox } from './outbox.js';
 
 export interface Additions {
@@ -26,9 +27,12 @@ export function exposeHost<Name extends string>(
     host[name] = (...args) => transfer(...outbox.pack(method(...args)));
   }
   const additions: Additions = {
-    holdLock: (name) => new Promise((held) => navigator.locks.request(name, () => new Promise(() => held()))),
+    holdLock: (name) =>
+      new Promise((held, refused) =>
+        navigator.locks.request(name, () => new Promise(() => held())).catch(refused),
+      ),
     openChannel(name) {
-      outbox.channel = new BroadcastChannel(name);
+      outbox.channel = openChannel(name);
     },
   };
   expose(Object.assign(host, additions));

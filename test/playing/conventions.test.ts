@@ -84,6 +84,37 @@ test('__game works under a paused clock, and its set-ups replay', async () => {
   expect(await replay({ ...seen.tape, expect: [claim] }, game)).toMatchObject({ compared: 60 });
 });
 
+test('hooks that are called before the run has started are carried out in order', async () => {
+  const page = await newPage();
+  await page.evaluateOnNewDocument(() => {
+    window.__SAMETICK_HARNESS__ = { attach() {} };
+    addEventListener('DOMContentLoaded', () => {
+      const hooks = __THREE_GAME_TEST_HOOKS__;
+      window.early = Promise.all([
+        typeof window.__game,
+        hooks.seed(7),
+        hooks.setState('nowhere').catch(({ message }) => message),
+        hooks.setState('complete'),
+        hooks.setPausedForScreenshot(true),
+      ]);
+    });
+  });
+  await page.goto(site.url);
+  const [game, , unknown, reached] = await page.evaluate('early');
+  expect([game, unknown, reached]).toEqual([
+    'undefined',
+    expect.stringContaining('nowhere'),
+    { state: 'complete' },
+  ]);
+  expect(
+    await page.evaluate(async () => {
+      const { run } = __SAMETICK_HARNESS__.controller;
+      return [(await run.tape()).seed, run.paused, __GAME_DIAGNOSTICS__.won];
+    }),
+  ).toEqual([7, true, true]);
+  await page.close();
+});
+
 test('hooks queue in order when nobody awaits them, and the counts reset at once', async () => {
   const page = await open('?seed=42');
   const seen = await page.evaluate(async () => {
