@@ -37,6 +37,7 @@ const missing = [
   },
   { needed: forMatrix && isLinux && lacks('jsc'), packages: ['libjavascriptcoregtk-4.0-bin'] },
   { needed: hasWine && lacks('wine'), packages: ['wine', 'wine64'] },
+  { needed: hasWine && lacks('ld'), packages: ['binutils'] },
 ].filter(({ needed }) => needed);
 
 const isDebianRoot =

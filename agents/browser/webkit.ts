@@ -45,7 +45,7 @@ class WebKitPage extends EventEmitter {
   async evaluate(expression: string): Promise<unknown> {
     // As text, because WebDriver would turn each undefined into null.
     const script = `return Promise.resolve(${expression}).then(
-      (value) => JSON.stringify({ value, errors: __SAMETICK_ERRORS__.splice(0) }))`;
+      (value) => JSON.stringify({ value, errors: globalThis.__SAMETICK_ERRORS__?.splice(0) ?? [] }))`;
     const { value, errors } = JSON.parse(
       (await this.send('POST', '/execute/sync', { script, args: [] })) as string,
     );

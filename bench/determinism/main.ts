@@ -1,4 +1,5 @@
 // npm run bench:determinism: the golden hashes in every engine, at every rate and every rollback depth.
+// `npm run bench:determinism -- webkit wine` runs only the engines whose names hold one of those words.
 import { execFileSync } from 'node:child_process';
 import { verify } from 'sametick/test';
 import { launchBrowser } from '#dist/agents/browser/browser.js';
@@ -10,6 +11,7 @@ import { GameFile } from '#dist/bindings/node/game-file.js';
 import { messageOf } from '#dist/kernel/data/errors.js';
 import { DEPTHS, matchingTicks } from './matrix.js';
 import { matrixScript } from './script.js';
+import { onWindows, type WindowsRun } from './windows.js';
 
 const TAPE = 'test/fixtures/everything/tapes/golden.json';
 const GAME = 'test/fixtures/everything/game.ts';
@@ -24,13 +26,15 @@ interface Row {
   name: string;
   depths: number[];
   rates?: number[];
+  trials?: WindowsRun['trials'];
 }
 
 async function inBrowser(browser: string): Promise<Row> {
   const { runs } = await verify(TAPE, GAME, { browser, hz: RATES, throws: false });
   const launched = await launchBrowser(await findBrowser(browser), { clock: 'injected' });
   try {
-    const depths = (await (await launched.newPage()).evaluate(`${script};result`)) as number[];
+    const page = await launched.newPage();
+    const depths = (await page.evaluate(`(0, eval)(${JSON.stringify(`${script};result`)})`)) as number[];
     return { name: launched.name, depths, rates: runs.map((run) => run.firstMismatch ?? run.compared) };
   } finally {
     await launched.browser.close();
@@ -54,11 +58,15 @@ const engines: Record<string, () => Promise<Row>> = {
   }),
   Chromium: () => inBrowser('chromium'),
   Firefox: () => inBrowser('firefox'),
+  WebKit: () => inBrowser('webkit'),
   "JavaScriptCore (jsc, from Debian's libjavascriptcoregtk-4.0-bin)": inJavaScriptCore,
+  'Windows, under Wine': () => onWindows(script),
 };
 const rows: Row[] = [];
 const notRun: string[] = [];
+const words = process.argv.slice(2);
 for (const [name, run] of Object.entries(engines)) {
+  if (words.length > 0 && !words.some((word) => name.toLowerCase().includes(word))) continue;
   console.error(`running ${name}`);
   await run().then(
     (row) => rows.push(row),
@@ -82,14 +90,17 @@ console.log(
     ]),
   ]),
 );
+const trials = rows.flatMap((row) => row.trials ?? []);
 console.log(
   [
     `"same": all ${tape.ticks} hashes equal the golden ones, on ${process.arch}. A shell has no refresh rate.`,
+    ...trials.map(({ name, problem }) => `Windows, ${name}: ${problem ? `FAILS with ${problem}` : 'ok'}`),
     ...notRun,
   ].join('\n'),
 );
 process.exitCode =
   rows.length > 0 &&
+  trials.every(({ problem }) => !problem) &&
   rows.every(({ depths, rates = [] }) => [...depths, ...rates].every((matching) => matching === tape.ticks))
     ? 0
     : 1;
