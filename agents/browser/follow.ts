@@ -1,3 +1,4 @@
+import { unmet } from '../../kernel/tape/expect.js';
 import type { Progress } from '../project/progress.js';
 import type { Project } from '../project/project.js';
 import type { TapeFile } from '../project/tapes.js';
@@ -14,21 +15,27 @@ interface FollowOptions extends GamePageOptions {
 /** Plays a tape on the game's page, a frame for each tick. What goes wrong on the way comes back as problems. */
 export async function followTape(
   project: Project,
-  { tape, ticks }: TapeFile,
+  { tape, ticks, expect }: TapeFile,
   { stride, stops = [], progress, ...options }: FollowOptions,
   visit: (page: GamePage, tick: number) => Promise<void>,
 ): Promise<{ problems: string[]; renderer: string }> {
   const regular = Array.from({ length: Math.ceil(ticks / stride) }, (_, index) => index * stride);
+  const visits = new Set([...regular, ticks, ...stops]);
+  const halts = [...new Set([...visits, ...expect.map(({ tick }) => tick)])].sort((a, b) => a - b);
   try {
     return await withGamePage(project, { ...options, tape }, async (page) => {
       const problems: string[] = [];
       let at = 0;
       try {
-        for (const tick of [...new Set([...regular, ticks, ...stops])].sort((a, b) => a - b)) {
+        for (const tick of halts) {
           progress?.('following the tape', tick, ticks);
           await page.step(tick - at);
           at = tick;
-          await visit(page, tick);
+          const claims = expect.filter((claim) => claim.tick === tick);
+          const observed = claims.length > 0 ? await page.observe() : undefined;
+          for (const problem of claims.flatMap((claim) => unmet(observed, claim) ?? []))
+            problems.push(`the tape no longer does what it claims; tick ${tick}: ${problem}`);
+          if (visits.has(tick)) await visit(page, tick);
         }
       } catch (error) {
         if (!(error instanceof PageGameError)) throw error;

@@ -5,6 +5,8 @@ export interface Result {
   readonly problems: readonly string[];
   /** What is worth knowing, and does not fail the check. */
   readonly warnings: readonly string[];
+  /** Present if it found no problem, but could not make its main test: says what is missing, in a word or two. */
+  readonly incomplete?: string;
   /** Present if the game threw. */
   readonly error?: { readonly tick: number | null; readonly message: string; readonly stack: string };
 }

@@ -10,6 +10,8 @@ import { recordTape } from '../../kernel/tape/write.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Progress } from '../project/progress.js';
 
+export { compareHashes } from '../../kernel/tape/compare-hashes.js';
+
 export interface StraightRun {
   /** How many ticks ran to their end. */
   readonly ticks: number;
@@ -70,15 +72,4 @@ export async function runStraight(
   } finally {
     engine.dispose();
   }
-}
-
-/** Compares the ticks that both have. */
-export function compareHashes(
-  a: Int32Array,
-  b: Int32Array,
-): { compared: number; firstMismatch: number | null } {
-  const words = Math.min(a.length, b.length);
-  let word = 0;
-  while (word < words && a[word] === b[word]) word++;
-  return { compared: word >>> 1, firstMismatch: word < words ? word >>> 1 : null };
 }

@@ -24,7 +24,7 @@ export const budget = defineCommand({
     formatResult(
       result,
       table([
-        ['device', 'measure', 'peak', 'budget', 'the most'],
+        ['device', 'measure', 'measured', 'budget', 'the most'],
         ...result.lines.map(({ device, measure, value, limit, offenders }) => [
           device,
           MEASURES[measure],

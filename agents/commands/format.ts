@@ -16,10 +16,11 @@ export function table(rows: readonly (readonly (string | number)[])[]): string {
 
 export function verdict({
   ok,
+  incomplete,
   error,
   firstMismatch = null,
 }: Result & { firstMismatch?: number | null }): string {
-  if (ok) return 'ok';
+  if (ok) return incomplete ? `incomplete: ${incomplete}` : 'ok';
   if (firstMismatch !== null) return `DIFFERS at tick ${firstMismatch}`;
   return error ? 'THROWS' : 'FAILS';
 }

@@ -17,7 +17,16 @@ export const play = defineCommand({
     host: z.string().default('127.0.0.1').describe('the address to listen on'),
   }),
   async run(options, { say }) {
-    return { ok: true, url: await (await import('../project/play.js')).servePlay(options, say) };
+    const [{ servePlay }, { replayTape }] = await Promise.all([
+      import('../project/play.js'),
+      import('../checks/replay.js'),
+    ]);
+    const url = await servePlay(
+      { ...options, problemsOf: async (file, tape) => (await replayTape(file, tape)).problems },
+      say,
+    );
+    return { ok: true, url };
   },
-  format: ({ url }) => `Open ${url} to play. T saves the tape, and Ctrl+C here stops.`,
+  format: ({ url }) =>
+    `Open ${url} to play. Reload it after an edit. T saves the tape, and Ctrl+C here stops.`,
 });

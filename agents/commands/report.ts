@@ -19,13 +19,8 @@ export const report = defineCommand({
     out: outArgument,
   }),
   async run({ project, only, collect, ...options }, { progress }) {
-    const [{ withProject }, { report }] = await Promise.all([
-      import('../project/project.js'),
-      import('../checks/report/report.js'),
-    ]);
-    return withProject(project, (opened) =>
-      report(opened, { ...options, only: collect ? [] : only, progress }),
-    );
+    const { report } = await import('../checks/report/report.js');
+    return report(project, { ...options, only: collect ? [] : only, progress });
   },
   format: (result) =>
     formatResult(

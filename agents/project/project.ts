@@ -57,7 +57,7 @@ export class Project {
   }
 
   /** Where a check leaves its tapes and pictures. */
-  evidence(check: string, out = join(this.root, '.sametick')): string {
+  evidence(check: string, out = evidenceFolder(this.root)): string {
     return join(out, check);
   }
 
@@ -94,9 +94,16 @@ export class Project {
   }
 }
 
-export async function openProject(path = '.'): Promise<Project> {
+/** `path` is a project's folder or a bare game file. */
+export function locateProject(path: string): { bare: boolean; root: string } {
   const bare = !statSync(path, { throwIfNoEntry: false })?.isDirectory();
-  const root = resolve(bare ? dirname(path) : path);
+  return { bare, root: resolve(bare ? dirname(path) : path) };
+}
+
+export const evidenceFolder = (root: string): string => join(root, '.sametick');
+
+export async function openProject(path = '.'): Promise<Project> {
+  const { bare, root } = locateProject(path);
   const settingsPath = shortPath(join(root, 'sametick.json'));
   const settings = readAs(
     settingsSchema,

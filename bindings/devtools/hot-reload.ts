@@ -3,11 +3,13 @@ import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import type { Tree } from '../../kernel/data/data.js';
 import type { GameDescription } from '../../kernel/game/game.js';
 import type { Tape } from '../../kernel/tape/format.js';
+import type { StartOptions as Start } from '../../kernel/timeline/start.js';
 import type { Parts } from '../../kernel/world/world.js';
 import { RunError } from '../page/failure.js';
 import type { Run } from '../page/run.js';
 import type { StartOptions } from '../page/start.js';
 import { type Fitted, fitTape, restoreUnfit } from './fit-tape.js';
+import type { Tuning } from './tuning.js';
 
 /** An edit may have left the worker in an endless loop, and the edit that fixes it must still reload the page. */
 const PATIENCE_MS = 4000;
@@ -18,6 +20,8 @@ interface KeptRun {
   readonly tick: number;
   readonly paused: boolean;
   readonly speed: number;
+  /** See `HotReload.own`. */
+  readonly own?: Start | undefined;
 }
 
 interface Stored {
@@ -26,6 +30,8 @@ interface Stored {
 }
 
 export class HotReload {
+  /** How the page's own run began, while a dropped tape has taken its place. */
+  own: Start | undefined;
   readonly #key: string;
   readonly #note: string | undefined;
   #leaving = false;
@@ -48,6 +54,7 @@ export class HotReload {
     const { kept, note }: Stored = stored ? JSON.parse(strFromU8(inflateSync(strToU8(stored, true)))) : {};
     this.#waiting = kept;
     this.#note = note;
+    this.own = kept?.own;
   }
 
   configure(options: StartOptions<Parts>): StartOptions<Parts> {
@@ -100,15 +107,17 @@ export class HotReload {
     if (!this.#leaving) sessionStorage.removeItem(this.#key);
   }
 
-  forget(): void {
+  forget(own?: Start): void {
+    this.own = own;
     this.#waiting = this.#given = this.#fitted = this.#stopped = undefined;
   }
 
   /** Call it just before a reload. `save` takes a tape that the tab has no room for. */
-  async keep(run: Run | undefined, save: (tape: Tape) => Promise<string>): Promise<void> {
+  async keep(tuning: Tuning | undefined, save: (tape: Tape) => Promise<string>): Promise<void> {
     this.#leaving = true;
     const kept =
-      this.#waiting ?? (run && !run.signal.aborted ? ((await this.#capture(run)) ?? this.#given) : undefined);
+      this.#waiting ??
+      (tuning && !tuning.run.signal.aborted ? ((await this.#capture(tuning)) ?? this.#given) : undefined);
     if (!kept) return;
     try {
       this.#store({ kept });
@@ -127,17 +136,23 @@ export class HotReload {
   }
 
   /** Undefined if the worker is stuck or has died. */
-  async #capture(run: Run): Promise<KeptRun | undefined> {
+  async #capture(tuning: Tuning): Promise<KeptRun | undefined> {
+    const { run } = tuning;
+    const pausedAt = run.paused ? run.latest.tick : undefined;
     const script = await Promise.race([
-      run.script().catch(() => {}),
+      tuning
+        .commit()
+        .catch(() => {})
+        .then(() => run.script())
+        .catch(() => {}),
       new Promise<void>((resolve) => setTimeout(resolve, PATIENCE_MS)),
     ]);
     if (!script) return undefined;
     const fitted = this.#fitted;
     const replayed = this.#replayed;
-    const present = { tick: Math.min(run.latest.tick, script.ticks), paused: run.paused };
-    const { tick, paused } = run.paused && this.#stopped?.at === run.latest.tick ? this.#stopped : present;
+    const present = { tick: Math.min(pausedAt ?? run.latest.tick, script.ticks), paused: run.paused };
+    const { tick, paused } = this.#stopped && this.#stopped.at === pausedAt ? this.#stopped : present;
     const tape = fitted && replayed ? restoreUnfit(script, replayed, fitted.unfit) : script;
-    return { tape, tick, paused, speed: run.speed, defaults: run.game.params };
+    return { tape, tick, paused, speed: run.speed, defaults: run.game.params, own: this.own };
   }
 }

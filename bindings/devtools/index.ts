@@ -1,13 +1,16 @@
 // The page's part of `vite dev`. The plugin lists it as an extension there, and nowhere else.
+import { dequal } from 'dequal';
 import type { ViteHotContext } from 'vite/types/hot.js';
 import { messageOf } from '../../kernel/data/errors.js';
 import type { GameDescription } from '../../kernel/game/game.js';
 import type { Tape } from '../../kernel/tape/format.js';
+import type { StartOptions } from '../../kernel/timeline/start.js';
 import type { PageExtension } from '../page/extensions.js';
 import type { Run } from '../page/run.js';
 import { HotReload } from './hot-reload.js';
 import { createOverlay } from './overlay.js';
 import { ERROR_EVENT, SAVE_ROUTE } from './protocol.js';
+import { Tuning } from './tuning.js';
 
 interface DevtoolsSetup {
   readonly hot: ViteHotContext | undefined;
@@ -18,11 +21,18 @@ interface DevtoolsSetup {
   readonly game: GameDescription | undefined;
 }
 
+/** It holds only the params that differ from their defaults, because an edit may change those. */
+async function startOf(run: Run): Promise<StartOptions> {
+  const { seed = 1, players = 1, params = {}, saved } = await run.script();
+  const own = Object.entries(params).filter(([name, value]) => !dequal(value, run.game.params[name]));
+  return { seed, players, params: Object.fromEntries(own), saved };
+}
+
 export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExtension {
   // A tool that drives the page wants the game alone.
   if (globalThis.__SAMETICK_HARNESS__) return { attach() {} };
   const reload = new HotReload(project, game);
-  let current: Run | undefined;
+  let current: Tuning | undefined;
 
   function report(error: unknown): void {
     console.error(error);
@@ -58,12 +68,18 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
       if (game) report(error);
     },
     attach(run) {
-      current = run;
+      const tuning = new Tuning(run);
+      current = tuning;
       const threw = (error: Error) => {
         reload.threw(run);
         report(error);
       };
-      const overlay = createOverlay(run, { save, threw, left: () => reload.forget() });
+      const overlay = createOverlay(run, tuning, {
+        save,
+        threw,
+        ownStart: async () => reload.own ?? startOf(run),
+        left: (own) => reload.forget(own),
+      });
       run.onError(threw);
       let failed = false;
       const failure = (error: unknown) => {

@@ -1,27 +1,26 @@
 import type { StateValue } from 'xstate';
 import type { Tree } from '../../kernel/data/data.js';
-import { SLOT_MASK } from '../../kernel/data/limits.js';
 import type { Dump } from '../../kernel/game/dump.js';
 import type { Entity } from '../../kernel/world/world.js';
 import type { Run } from '../page/run.js';
+import { ChartHistory, stateName } from './chart-history.js';
 import { button, element, type Pane, setText } from './dom.js';
 import { outlineText } from './outline-text.js';
 
 const MAX_LISTED = 100;
-const MAX_TRANSITIONS = 8;
 
-const stateName = (value: StateValue | undefined): string =>
-  typeof value === 'object'
-    ? Object.entries(value)
-        .map(([key, inner]) => `${key}.${stateName(inner)}`)
-        .join(' & ')
-    : String(value);
+/** In a dump, `dueAt` counts thousandths of a tick. */
+function describeTimers(timers: unknown, tick: number, tickRate: number): string[] {
+  return (timers as { event: { type: string }; dueAt: number }[]).map(({ event, dueAt }) => {
+    const due = Math.max(tick + 1, Math.ceil(Math.round(dueAt) / 1000));
+    return `${event.type} in ${((due - tick) / tickRate).toFixed(2)} s, at tick ${due}`;
+  });
+}
 
 /** The state of the game, or of one entity, and its chart. Entity 0 is the game. */
 export function createInspector(run: Run, onSelect: (entity: Entity) => void): Pane {
   let selected = { entity: 0, name: 'game' };
-  let transitions: { tick: number; state: string }[] = [];
-  let last: (typeof transitions)[number] | undefined;
+  const history = new ChartHistory(run);
   let dumped: { dump: Dump; at: Run['latest'] } | undefined;
   const filter = element('input', {
     type: 'search',
@@ -32,23 +31,6 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
   const count = element('div', { className: 'dim' });
   const details = element('div', { id: 'details' });
   const chips = new Map<string, HTMLButtonElement>();
-
-  function noteTransition(): void {
-    const chart =
-      selected.entity === 0 || run.entity(selected.entity)
-        ? run.mirror.charts[selected.entity & SLOT_MASK]
-        : undefined;
-    while ((transitions.at(-1)?.tick ?? 0) > run.tick) transitions.pop();
-    const seen = chart && { tick: run.tick, state: stateName(chart.value) };
-    // A jump in time is no transition.
-    if (seen && last?.tick === seen.tick - 1 && last.state !== seen.state)
-      transitions = [
-        ...transitions.slice(1 - MAX_TRANSITIONS),
-        { tick: seen.tick, state: `${last.state} → ${seen.state}` },
-      ];
-    last = seen;
-  }
-  run.mirror.listeners.add({ ticked: noteTransition });
 
   function showList(): void {
     const all = run.entities().map(({ entity, kind, chart }) => ({
@@ -64,9 +46,6 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
     for (const item of shown) {
       const select = () => {
         selected = item;
-        transitions = [];
-        last = undefined;
-        noteTransition();
         onSelect(item.entity);
       };
       const chip = chips.get(item.name) ?? list.appendChild(button(item.name, item.name, '', select));
@@ -87,8 +66,9 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
     const { name, value, context, timers } = (chart ?? {}) as Tree;
     return {
       ...(chart !== undefined && {
-        [`chart ${name}`]: { state: stateName(value as StateValue), context, timers },
-        transitions: Object.fromEntries(transitions.map(({ tick, state }) => [`tick ${tick}`, state])),
+        [`chart ${name}`]: { state: stateName(value as StateValue), context },
+        timers: describeTimers(timers, run.latest.tick, run.game.tickRate).join('\n'),
+        transitions: history.of(selected.entity),
       }),
       ...(selected.entity === 0 ? whole : { [selected.name]: entity ? fields : 'not alive at this tick' }),
     };
@@ -98,7 +78,6 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
     root: element('div', { className: 'pane' }, filter, list, count, details),
     async refresh() {
       if (dumped?.at !== run.latest) dumped = { dump: await run.dump(), at: run.latest };
-      noteTransition();
       showList();
       const parts = Object.entries(sections(dumped.dump)).flatMap(([title, value]) =>
         value === undefined

@@ -1,15 +1,16 @@
 import { messageOf } from '../../kernel/data/errors.js';
-import { MAX_COMPACT_TAPE_BYTES } from '../../kernel/data/limits.js';
-import type { Tape, TapeSource } from '../../kernel/tape/format.js';
+import type { Tape } from '../../kernel/tape/format.js';
+import type { StartOptions } from '../../kernel/timeline/start.js';
 import { RunError } from '../page/failure.js';
 import type { Run } from '../page/run.js';
-import { parseTapeBytes } from '../tape-bytes.js';
 import { button, element } from './dom.js';
+import { DroppedTape } from './dropped-tape.js';
 import { createGraphs } from './graphs.js';
 import { createInspector } from './inspector.js';
 import { createParams } from './params.js';
 import { STYLE } from './style.js';
 import { type Attempt, createTransport } from './transport.js';
+import type { Tuning } from './tuning.js';
 
 const REFRESH_MS = 250;
 const NOTE_MS = 6000;
@@ -24,15 +25,17 @@ interface OverlayHost {
   save(tape: Tape): Promise<string>;
   /** The game's own code threw. */
   threw(error: RunError): void;
-  /** The user has left the run for another. */
-  left(): void;
+  /** How the page's own run began, even while a dropped tape has taken its place. */
+  ownStart(): Promise<StartOptions>;
+  /** The user has left the run for a new one or, with `own`, for a dropped tape. */
+  left(own?: StartOptions): void;
 }
 
 interface Overlay {
   say(text: string, bad?: boolean): void;
 }
 
-export function createOverlay(run: Run, host: OverlayHost): Overlay {
+export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Overlay {
   const { signal } = run;
   const layout = {
     open: false,
@@ -50,6 +53,7 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
   let noteTimer: ReturnType<typeof setTimeout> | undefined;
   let selected = 0;
   let linesLoaded = false;
+  let dropped: { tape: DroppedTape; tunings: number } | undefined;
 
   function say(text: string, bad = false): void {
     clearTimeout(noteTimer);
@@ -86,26 +90,43 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
   }
 
   async function playFile(file: File): Promise<void> {
-    try {
-      if (file.size > MAX_COMPACT_TAPE_BYTES)
-        throw new Error(`a tape holds at most ${MAX_COMPACT_TAPE_BYTES >>> 20} MB`);
-      await run.play(parseTapeBytes(new Uint8Array(await file.arrayBuffer())) as TapeSource);
-    } catch (error) {
-      throw error instanceof RunError ? error : new Error(`Cannot play ${file.name}: ${messageOf(error)}`);
-    }
-    host.left();
+    const own = await host.ownStart();
+    dropped = { tape: await DroppedTape.play(run, file), tunings: tuning.count };
+    host.left(own);
     run.resume();
     arrange({ open: true });
     say(`Playing ${file.name}, ${run.length} ticks.`);
   }
 
-  const transport = createTransport(run, attempt);
+  async function watchDropped(): Promise<void> {
+    if (dropped && !dropped.tape.isPlaying) dropped = undefined;
+    // A tape that was tuned is meant to differ.
+    if (dropped?.tunings !== tuning.count) return;
+    const warning = await dropped.tape.compare();
+    if (warning && dropped?.tunings === tuning.count) say(warning, true);
+  }
+
+  /** A tape ends in a pause, in which the game's own "Play again" would go unheard. */
+  function playOn(event: Event): void {
+    const { target } = event;
+    const isPress =
+      event instanceof KeyboardEvent
+        ? event.code !== 'Backquote' && !(event.ctrlKey || event.altKey || event.metaKey)
+        : target instanceof Element && target.closest('button, [role=button]');
+    if (isPress && target !== root && dropped?.tape.hasEnded) run.resume();
+  }
+
+  const transport = createTransport(run, tuning, attempt);
   const inspector = createInspector(run, (entity) => {
     selected = entity;
     arrange();
   });
   const panes = new Map(
-    Object.entries({ Inspect: inspector, Params: createParams(run, attempt), Graphs: createGraphs(run) }),
+    Object.entries({
+      Inspect: inspector,
+      Params: createParams(run, tuning, attempt),
+      Graphs: createGraphs(run),
+    }),
   );
   const tabs = [...panes.keys()].map((tab) =>
     button(tab, tab, '', () => arrange({ tab: layout.tab === tab ? '' : tab })),
@@ -121,7 +142,8 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
   );
   const restart = button('restart', 'New run', 'Start again with an empty tape', () =>
     attempt(async () => {
-      await run.restart();
+      const own = await host.ownStart();
+      await run.restart({ saved: undefined, ...own, params: { ...run.game.params, ...own.params } } as never);
       host.left();
       run.resume();
       say('');
@@ -129,6 +151,7 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
   );
   const save = button('save', 'Save tape', 'Save the run up to this tick in the project', () =>
     attempt(async () => {
+      await tuning.commit();
       const tape = await run.tape();
       say(`Saved ${await host.save(tape)}, ${tape.ticks} ticks.`);
     }),
@@ -179,10 +202,12 @@ export function createOverlay(run: Run, host: OverlayHost): Overlay {
     void attempt(() => playFile(file));
   };
   addEventListener('drop', drop, { signal });
+  for (const type of ['click', 'keydown']) addEventListener(type, playOn, { signal, capture: true });
 
   run.mirror.listeners.add({ drawn: () => layout.open && transport.refresh() });
   async function refresh(): Promise<void> {
     if (signal.aborted) return;
+    await watchDropped().catch(() => {});
     // A run whose tick has thrown may have no state to show.
     if (layout.open)
       await panes

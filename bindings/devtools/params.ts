@@ -1,21 +1,8 @@
 import type { Tree } from '../../kernel/data/data.js';
-import { readParams } from '../../kernel/input/actions.js';
 import type { Run } from '../page/run.js';
 import { button, element, type Pane } from './dom.js';
 import type { Attempt } from './transport.js';
-
-/** In the past, the change is written into the tape, so that what follows plays again with the new value. */
-async function tune(run: Run, params: Tree): Promise<void> {
-  const { latest, length, stopAt } = run;
-  if (latest.tick >= length) return run.setParams(params);
-  readParams(run.game.params, params);
-  const script = await run.script();
-  await Promise.all([
-    run.play({ ...script, inputs: [...(script.inputs ?? []), { tick: latest.tick, params }] }),
-    run.seek(latest.tick),
-  ]);
-  run.stopAt = stopAt;
-}
+import type { Tuning } from './tuning.js';
 
 /** Reaches about three times the default, in round steps. */
 function sliderRange(usual: number): { min: string; max: string; step: string } {
@@ -27,7 +14,7 @@ function sliderRange(usual: number): { min: string; max: string; step: string } 
 }
 
 /** A control for each param. A change goes on the tape. */
-export function createParams(run: Run, attempt: Attempt): Pane {
+export function createParams(run: Run, tuning: Tuning, attempt: Attempt): Pane {
   /** A change takes effect in the next tick. Until then, the controls show what was asked. */
   let asked: { params: Tree; tick: number } | undefined;
   let dumped: { params: Readonly<Tree>; at: Run['latest'] } | undefined;
@@ -38,7 +25,7 @@ export function createParams(run: Run, attempt: Attempt): Pane {
       attempt(async () => {
         const params = { [name]: read() };
         const { tick } = run.latest;
-        await tune(run, params);
+        await tuning.set(params);
         asked = { tick, params: { ...(asked?.tick === tick && asked.params), ...params } };
       });
     const read = () =>

@@ -1,5 +1,6 @@
 import type { Run } from '../page/run.js';
 import { button, element, setText } from './dom.js';
+import type { Tuning } from './tuning.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 
@@ -7,7 +8,11 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 export type Attempt = (job: () => unknown) => Promise<void>;
 
 /** Pause, step, speed and the timeline. */
-export function createTransport(run: Run, attempt: Attempt): { parts: HTMLElement[]; refresh(): void } {
+export function createTransport(
+  run: Run,
+  tuning: Tuning,
+  attempt: Attempt,
+): { parts: HTMLElement[]; refresh(): void } {
   let wanted: number | undefined;
 
   /** A drag asks for more ticks than the worker can visit, so only the newest wish is kept. */
@@ -17,6 +22,7 @@ export function createTransport(run: Run, attempt: Attempt): { parts: HTMLElemen
     if (busy) return;
     run.pause();
     await attempt(async () => {
+      await tuning.commit();
       for (let reached: number | undefined; reached !== wanted; await run.seek(reached))
         reached = wanted as number;
     });
@@ -39,7 +45,11 @@ export function createTransport(run: Run, attempt: Attempt): { parts: HTMLElemen
     ...SPEEDS.map((value) => element('option', { value: String(value) }, `${value}×`)),
   );
   const takeOver = button('take-over', 'Take over', 'Drop the rest of the tape, and play on from here', () =>
-    attempt(() => run.takeOver().then(() => run.resume())),
+    attempt(async () => {
+      await tuning.commit();
+      await run.takeOver();
+      run.resume();
+    }),
   );
   return {
     parts: [play, back, step, timeline, position, speed, takeOver],

@@ -59,6 +59,17 @@ const enter = (name, value, type) =>
     type,
   );
 
+const drop = (name, text) =>
+  page.evaluate(
+    (name, text) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Array.isArray(text) ? Uint8Array.from(text) : text], name));
+      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    name,
+    text,
+  );
+
 /** A run of 60 ticks: 20 standing, 30 walking, a gift, and 10 standing. */
 async function played(query = '') {
   page = await open(url + query);
@@ -265,20 +276,68 @@ describe('the overlay', () => {
     expect(json).toMatchObject({ ok: true, compared: 70 });
   });
 
+  test('keeps a param that was set in a pause through a step back, a save and an edit', async () => {
+    const tuned = () => page.evaluate(async () => (await run.script()).inputs.filter(({ params }) => params));
+    const change = (tick, pace) => ({ tick, params: { pace } });
+    await played();
+    await click('open');
+    await enter('param pace', 10, 'change');
+    await click('back');
+    await poll(now).toMatchObject({ tick: 59, length: 61 });
+    expect(await tuned()).toEqual([change(60, 10)]);
+
+    await page.evaluate(() => run.seek(61));
+    await enter('param pace', 20, 'change');
+    await click('save');
+    await poll(() => ui('.note')).toBe('Saved tapes/walk-1.json, 62 ticks.');
+    expect(JSON.parse(readFileSync(join(project.path, 'tapes/walk-1.json'), 'utf8')).inputs.at(-1)).toEqual(
+      change(61, 20),
+    );
+
+    await enter('param pace', 30, 'change');
+    project.edit('src/game.ts', 'STRIDE = 1', 'STRIDE = 3');
+    await poll(now).toMatchObject({ tick: 62, length: 63, walked: 90, paused: true });
+    expect((await tuned()).at(-1)).toEqual(change(62, 30));
+  });
+
+  test('shows the transitions from before an entity was chosen, and timers in seconds', async () => {
+    await played();
+    await click('open');
+    await page.locator('sametick-devtools >>> [name^=ball]').click();
+    await poll(() => ui('#details')).toMatch(/state: on.*tick 30: off → on/s);
+    await page.evaluate(() => run.seek(15));
+    await poll(() => ui('#details')).toMatch(/after\.500\S* in 0\.25 s, at tick 30.*none in the ticks/s);
+    await page.evaluate(() => run.seek(40));
+    await poll(() => ui('#details')).toMatch(/ticks 15 to 40, skipped: off → on/);
+  });
+
+  test('warns of a dropped tape that has gone stale, plays on from its end, and forgets its start', async () => {
+    await played();
+    const own = await page.evaluate(() => run.tape());
+    await drop('same.json', JSON.stringify(own));
+    await poll(() => ui('.note')).toMatch(/^Playing same/);
+    await poll(now).toMatchObject({ tick: 60, paused: true });
+    await page.keyboard.press('Backquote');
+    await poll(() => page.$eval('sametick-devtools >>> .note', (note) => note.hidden)).toBe(true);
+
+    await drop('stale.json', JSON.stringify({ ...own, seed: 99, params: { pace: 5 } }));
+    await poll(() => ui('.note')).toMatch(/^From tick 0, this is not the run that stale\.json recorded/);
+    await poll(now).toMatchObject({ tick: 60, paces: 300, paused: true });
+    await page.evaluate(() => {
+      const again = document.body.appendChild(document.createElement('button'));
+      again.onclick = () => run.send('gift', { coins: 1 });
+      again.click();
+    });
+    await poll(now).toMatchObject({ coins: 8, paused: false });
+
+    project.edit('src/game.ts', 'STRIDE = 1', 'STRIDE = 3');
+    await poll(() => ui('.note')).toMatch(/^Replayed/);
+    await click('restart');
+    await poll(() => page.evaluate(() => run.script())).toMatchObject({ seed: 1, params: { pace: 1 } });
+  });
+
   test('plays a dropped tape, and keeps the run when the file is none', async () => {
     await played();
-    const drop = (name, text) =>
-      page.evaluate(
-        (name, text) => {
-          const dataTransfer = new DataTransfer();
-          dataTransfer.items.add(new File([Array.isArray(text) ? Uint8Array.from(text) : text], name));
-          document.body.dispatchEvent(
-            new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }),
-          );
-        },
-        name,
-        text,
-      );
     await drop('<b>notes</b>', '{ "sametick": 1, ');
     await poll(() => ui('.note')).toMatch(/^Cannot play <b>notes<\/b>: this is not valid JSON/);
     expect(await now()).toMatchObject({ tick: 60, walked: 30 });

@@ -26,6 +26,21 @@ test('a second run gives the very same picture', async () => {
   });
 });
 
+test('a tape that no longer does what it claims fails, though its picture is the same', async () => {
+  const claims = [
+    { tick: 7, path: 'won', op: '==', value: false },
+    { tick: 29, path: 'won', op: '==', value: true },
+  ];
+  const tape = write('.tapes/claims/walk.json', {
+    ...JSON.parse(readFileSync(tapeWith('none'), 'utf8')),
+    expect: claims,
+  });
+  expect(await lookAt('none', { tape })).toMatchObject({
+    captures: [{ outcome: 'matches' }],
+    problems: [expect.stringMatching(/tick 29: .*won/)],
+  });
+});
+
 test('one small object recoloured fails, and the heat map shows where', async () => {
   const { ok, captures } = await lookAt('recoloured');
   expect([ok, captures[0].outcome]).toEqual([false, 'differs']);

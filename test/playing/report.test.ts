@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CheckError, explore } from 'sametick/test';
 import { expect, test } from 'vitest';
@@ -30,6 +30,7 @@ test('evidence shows as passed, stale or failed, and text stays text', async () 
   await explore(path, { until: 'win', ticks: 100_000 });
   const fresh = await collect(['--only', 'contract']);
   expect(fresh).toMatchObject({ ok: true, explore: 'passed', contract: 'passed', look: 'not run' });
+  expect(fresh.page).toMatch(/<h1>yard: <span class="incomplete">.*look was not run/s);
   expect(fresh.page).toMatch(/<img [^>]*data:image\/png/);
   expect(fresh.page).toContain('download="win.json"');
   expect(fresh.page).toContain(fresh.digests.code);
@@ -67,6 +68,25 @@ test('evidence shows as passed, stale or failed, and text stays text', async () 
   expect(readFileSync(broken.report, 'utf8')).toMatch(
     /capture failed.*it could not run: there is no browser/s,
   );
+});
+
+test('look with no baselines has not passed, and a game that does not build takes the last page away', async () => {
+  const out = join(path, '.sametick/other');
+  const looked = await collect(['--only', 'look', '--out', out]);
+  expect(looked).toMatchObject({
+    ok: true,
+    look: 'incomplete',
+    incomplete: expect.stringContaining('look compared nothing'),
+  });
+  expect(looked.page).not.toContain('>passed<');
+
+  const game = yard.project.file.bundle.file;
+  const text = readFileSync(game, 'utf8');
+  writeFileSync(game, `${text}\nexport <b>`);
+  const { status } = await sametick(['report', path, '--out', out]);
+  writeFileSync(game, text);
+  expect(status).toBe(2);
+  expect(readFileSync(looked.report, 'utf8')).toMatch(/>failed<.*No check could run: cannot build/s);
 });
 
 test("in a game's own tests, a failed check rejects", async () => {

@@ -15,5 +15,8 @@ test.each(templates)('the %s template passes every playing check', async (name) 
     env: { SAMETICK_LOCKS: join(out, 'locks') },
   });
   expect(json.problems).toEqual([]);
-  expect(json.checks).toMatchObject(CHECKS.map((check) => ({ check, status: 'passed' })));
+  // A template comes with no baselines.
+  expect(json.checks).toMatchObject(
+    CHECKS.map((check) => ({ check, status: check === 'look' ? 'incomplete' : 'passed' })),
+  );
 });

@@ -5,7 +5,7 @@ export const MEASURES = {
   textures: 'textures',
   textureMB: 'texture memory, MB',
   downloadMB: 'download, MB',
-  tickMs: 'tick time, ms',
+  tickMs: 'tick time (95th percentile), ms',
 } as const;
 
 export type Measure = keyof typeof MEASURES;

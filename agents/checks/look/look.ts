@@ -201,6 +201,7 @@ export async function look(project: Project, folder: string, options: LookOption
     warnings.push(`there are no baselines, so nothing was compared; --update writes them to ${baselines}`);
   return {
     ...resultOf(problems, warnings),
+    ...(ok && !update && stored.length === 0 && { incomplete: 'no baselines' }),
     unseen,
     renderer: followed.renderer,
     webgpu: hasWebgpuPath ? 'compared' : 'not used',

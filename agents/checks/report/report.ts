@@ -2,11 +2,12 @@
 
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../../kernel/data/errors.js';
 import { type Digests, digestProject } from '../../project/digests.js';
 import { readJson, saveEvidence } from '../../project/files.js';
 import type { Progress } from '../../project/progress.js';
-import type { Project } from '../../project/project.js';
+import { evidenceFolder, locateProject, type Project, withProject } from '../../project/project.js';
 import { checkBudget } from '../budget/budget.js';
 import { checkContract } from '../contract/contract.js';
 import { type CheckRecord, RECORD_FILE, recorded } from '../evidence.js';
@@ -28,7 +29,7 @@ interface ReportOptions {
 
 interface CheckSummary {
   readonly check: CheckName;
-  readonly status: 'passed' | 'failed' | 'stale' | 'not run';
+  readonly status: 'passed' | 'failed' | 'stale' | 'incomplete' | 'not run';
   readonly problems: readonly string[];
 }
 
@@ -43,7 +44,7 @@ const STYLE = `
   body { max-width: 1100px; margin: 2em auto; padding: 0 1em }
   section { border-top: 1px solid var(--line); margin-top: 2em; overflow-x: auto }
   table { border-collapse: collapse } th, td { text-align: left; padding: 4px 18px 4px 0; border-bottom: 1px solid var(--line) }
-  .passed { color: #1a9850 } .failed { color: #e5484d; font-weight: 600 } .stale { color: #c77c00; font-weight: 600 } .aside, figcaption, .not { opacity: .7 }
+  .passed { color: #1a9850 } .failed { color: #e5484d; font-weight: 600 } .stale, .incomplete { color: #c77c00; font-weight: 600 } .aside, figcaption, .not { opacity: .7 }
   .pictures { display: flex; flex-wrap: wrap; gap: 12px; margin-top: 12px } figure { margin: 0 } img { max-width: 100%; max-height: 290px; display: block }
   svg { display: block } .bars { fill: #4a90d9 } .limit { stroke: #e5484d; stroke-dasharray: 4 3 }`;
 
@@ -86,16 +87,46 @@ async function present(
     const body = html`<p class="aside">Taken ${takenAt}, of code ${seen.code} and assets ${seen.assets}.</p>
       <ul>${problems.map((line) => html`<li class="failed">${line}</li>`)}${result?.warnings?.map((line) => html`<li>${line}</li>`)}</ul>${details}`;
     if (changed.length > 0) return { check, status: 'stale', problems, body };
-    return { check, status: result?.ok && problems.length === 0 ? 'passed' : 'failed', problems, body };
+    if (!result?.ok || problems.length > 0) return { check, status: 'failed', problems, body };
+    return { check, status: result.incomplete ? 'incomplete' : 'passed', problems, body };
   } catch (error) {
     const problem = `${path} is damaged (${messageOf(error)}); run the check again`;
     return { check, status: 'failed', problems: [problem], body: html`<p class="failed">${problem}</p>` };
   }
 }
 
-export async function report(
+const PAGE_FILE = 'report.html';
+const badge = (status: string) => html`<span class="${status}">${status}</span>`;
+
+const pageOf = (name: string, status: string, body: Html): string =>
+  html`<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<title>${name}: sametick report</title><style>${new Html(STYLE)}</style>
+<h1>${name}: ${badge(status)}</h1>
+${body}
+</html>`.markup;
+
+/** Whatever happens, no older page is left standing for this report. */
+export async function report(path: string, options: ReportOptions = {}): Promise<ReportResult> {
+  const { root } = locateProject(path);
+  const folder = options.out ?? evidenceFolder(root);
+  const withdraw = async (status: string, reason: string) => {
+    if (existsSync(join(folder, PAGE_FILE)))
+      await saveEvidence(folder, PAGE_FILE, pageOf(basename(root), status, html`<pre>${reason}</pre>`));
+  };
+  await withdraw('incomplete', 'The report is still running, or was stopped before it ended.');
+  try {
+    return await withProject(path, (project) => writeReport(project, options));
+  } catch (error) {
+    await withdraw('failed', `No check could run: ${stripVTControlCharacters(messageOf(error))}`);
+    throw error;
+  }
+}
+
+async function writeReport(
   project: Project,
-  { only, out, browser, progress }: ReportOptions = {},
+  { only, out, browser, progress }: ReportOptions,
 ): Promise<ReportResult> {
   const options = { browser, progress };
   const runners: Record<CheckName, (folder: string) => Promise<Result>> = {
@@ -119,14 +150,12 @@ export async function report(
   );
   if (sections.every(({ status }) => status === 'not run'))
     problems.push('there is no evidence yet; run a check first');
-  const ok = problems.length === 0;
-  const { name } = project.file.game;
-  const badge = (status: string) => html`<span class="${status}">${status}</span>`;
-  const page = html`<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>${name}: sametick report</title><style>${new Html(STYLE)}</style>
-<h1>${name}: ${badge(ok ? 'passed' : 'failed')}</h1>
+  const gaps = sections
+    .filter(({ status }) => status === 'not run' || status === 'incomplete')
+    .map(({ check, status }) => `${check} ${status === 'not run' ? 'was not run' : 'compared nothing'}`);
+  const incomplete = problems.length === 0 ? gaps.join(', ') : '';
+  const headline = problems.length > 0 ? 'failed' : incomplete ? 'incomplete' : 'passed';
+  const body = html`${incomplete && html`<p>Nothing failed, but ${incomplete}.</p>`}
 <p class="aside">Code ${digests.code}, assets ${digests.assets}.</p>
 ${rows(
   ['check', 'result', 'first problem'],
@@ -136,11 +165,15 @@ ${rows(
     problems[0],
   ]),
 )}
-${sections.map(({ check, status, body }) => html`<section id="${check}"><h2>${check}: ${badge(status)}</h2>${body}</section>`)}
-</html>`;
-  const path = await saveEvidence(project.evidence('', out), 'report.html', page.markup);
+${sections.map(({ check, status, body }) => html`<section id="${check}"><h2>${check}: ${badge(status)}</h2>${body}</section>`)}`;
+  const path = await saveEvidence(
+    project.evidence('', out),
+    PAGE_FILE,
+    pageOf(project.file.game.name, headline, body),
+  );
   return {
     ...resultOf(problems),
+    ...(incomplete && { incomplete }),
     digests,
     checks: sections.map(({ body: _, ...summary }) => summary),
     report: path,

@@ -71,7 +71,7 @@ const look = (result: LookResult, files: Files) => html`
 
 const budget = (result: BudgetResult, files: Files) => html`
   ${rows(
-    ['device', 'measure', 'peak', 'budget', 'along the tape', 'the most'],
+    ['device', 'measure', 'measured', 'budget', 'along the tape', 'the most'],
     result.lines.map(({ device, measure, value, limit, series, offenders }) => [
       device,
       MEASURES[measure],
@@ -81,7 +81,7 @@ const budget = (result: BudgetResult, files: Files) => html`
       formatShares(offenders),
     ]),
   )}
-  <p class="aside">Along ${files.tape(result.tape)}. Renderer: ${result.renderer}</p>`;
+  <p class="aside">Along ${files.tape(result.tape)}. Counts and memory are at their peak. Renderer: ${result.renderer}</p>`;
 
 export const SECTIONS = {
   'playtest-desktop': playtest,

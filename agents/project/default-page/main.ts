@@ -8,7 +8,13 @@ import { isDriven, show } from './show.js';
 const panel = createPanel();
 
 try {
-  const run = await start(isDriven ? {} : await (await fetch('/options')).json());
+  const {
+    start: own,
+    tape,
+    notes = [],
+  } = isDriven ? ({} as Record<string, never>) : await (await fetch('/options')).json();
+  const run = await start(tape ? { tape } : own);
+  panel.say(notes.join('\n'));
   show(run, () => {
     if (!isDriven) panel.update(run);
   });
@@ -19,7 +25,7 @@ try {
     if (repeat || ctrlKey || altKey || metaKey) return;
     if (code === 'KeyP') run.paused ? run.resume() : run.pause();
     if (code === 'Period') await run.step();
-    if (code === 'Backspace') await run.restart().then(() => run.resume());
+    if (code === 'Backspace') await run.restart({ saved: undefined, ...own }).then(() => run.resume());
     if (code !== 'KeyT') return;
     const saving = fetch('/tape', { method: 'POST', body: JSON.stringify(await run.tape()) });
     panel.say(
