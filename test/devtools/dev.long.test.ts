@@ -303,6 +303,7 @@ describe('the overlay', () => {
   test('shows the transitions from before an entity was chosen, and timers in seconds', async () => {
     await played();
     await click('open');
+    await poll(() => ui('.list')).toContain('ball');
     await page.locator('sametick-devtools >>> [name^=ball]').click();
     await poll(() => ui('#details')).toMatch(/state: on.*tick 30: off → on/s);
     await page.evaluate(() => run.seek(15));
