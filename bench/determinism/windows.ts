@@ -39,7 +39,7 @@ const TRIALS: readonly (readonly [name: string, args: string[], status: number, 
   ['replay --update', [CLI, 'replay', ...STARTER, '--update', '--json'], 0, /"updated":true/],
   ['replay of a missing tape', [CLI, 'replay', 'absent.json', ...STARTER.slice(1)], 2, /no such file/],
   ['check', [CLI, 'check', ...STARTER, '--json'], 0, /"ok":true/],
-  ['explore', [CLI, 'explore', 'My Game', '--ticks', '3000', '--json'], 0, /"gameSeconds":[1-9]/],
+  ['explore', [CLI, 'explore', 'My Game', '--until', 'win', '--ticks', '100000', '--json'], 0, /"won":true/],
   ['convert', [CLI, 'convert', STARTER[0] as string, 'win.tape', ...STARTER.slice(1)], 0, /win\.tape/],
   [
     'skills install, with a list from PowerShell',

@@ -2,10 +2,12 @@
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { CLI, sametick, scratchFolder } from '../support/cli.js';
+import { beforeEach, expect, test } from 'vitest';
+import { CLI, isWindows, sametick, scratchFolder } from '../support/cli.js';
 import { stillAlive } from './processes.js';
 import { starterProject } from './project.js';
+
+beforeEach(({ skip }) => skip(isWindows, 'its lines are written for a POSIX shell'));
 
 const scratch = scratchFolder();
 const IDEA =

@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MAX_TEXT_LENGTH } from '#dist/agents/mcp/reply.js';
-import { CLI, scratchFolder } from '../support/cli.js';
+import { CLI, scratchFolder, temporaryFolderEnv } from '../support/cli.js';
 import { descendants, stillAlive } from './processes.js';
 import { starterProject } from './project.js';
 
@@ -33,7 +33,7 @@ scratch.write('hang.json', {
 async function connect(name, flags = []) {
   const temporary = join(scratch.path, name);
   mkdirSync(temporary);
-  const env = { ...process.env, TMPDIR: temporary };
+  const env = { ...process.env, ...temporaryFolderEnv(temporary) };
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [CLI, 'mcp', ...flags],

@@ -1,17 +1,27 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createProject } from '#dist/agents/project/new/create.js';
-import { CLI } from '../support/cli.js';
+import { CLI, isWindows } from '../support/cli.js';
 
 /** Stands in for `npm install`, with links to this checkout and its packages. */
 export function linkPackages(folder) {
   const modules = join(folder, 'node_modules');
   mkdirSync(join(modules, '.bin'), { recursive: true });
   for (const name of readdirSync('node_modules'))
-    if (!name.startsWith('.')) symlinkSync(resolve('node_modules', name), join(modules, name));
+    if (!name.startsWith('.')) symlinkSync(resolve('node_modules', name), join(modules, name), 'junction');
+  // Windows links a file only for an administrator. Its programs are small scripts, which can be copied.
   for (const name of readdirSync('node_modules/.bin'))
-    symlinkSync(resolve('node_modules/.bin', name), join(modules, '.bin', name));
-  symlinkSync(resolve('.'), join(modules, 'sametick'));
+    (isWindows ? copyFileSync : symlinkSync)(resolve('node_modules/.bin', name), join(modules, '.bin', name));
+  symlinkSync(resolve('.'), join(modules, 'sametick'), 'junction');
+  writeFileSync(join(modules, '.bin/sametick.cmd'), `@"${process.execPath}" "${CLI}" %*\r\n`);
   writeFileSync(join(modules, '.bin/sametick'), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, {
     mode: 0o755,
   });

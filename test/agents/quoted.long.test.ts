@@ -9,12 +9,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { digestsOf } from '#dist/agents/director/digests.js';
 import { killGroup } from '#dist/agents/project/keeper/keeper.js';
-import { scratchFolder } from '../support/cli.js';
+import { isWindows, scratchFolder } from '../support/cli.js';
 import { linkPackages, starterProject } from './project.js';
 import { misspeltIn, stepsOf } from './quoted.js';
+
+beforeEach(({ skip }) => skip(isWindows, 'its lines are written for a POSIX shell'));
 
 const scratch = scratchFolder();
 const markdownIn = (folder) =>

@@ -1,7 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { verify } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { execute, sametick, scratchFolder } from '../support/cli.js';
+import { hasVsync } from '../../dist/agents/browser/browser.js';
+import { findBrowser } from '../../dist/agents/browser/find-browser.js';
+import { processes } from '../agents/processes.js';
+import { sametick, scratchFolder, temporaryFolderEnv } from '../support/cli.js';
 import { buildSite } from '../support/pages.js';
 
 const folder = scratchFolder();
@@ -24,16 +27,17 @@ test('the golden hashes hold in Chromium at even and uneven rates, and nothing i
   const { status, json } = await sametick(
     ['verify', GOLDEN[0], '--game', GOLDEN[1], '--hz', '30,75,jitter,dropped', '--json'],
     {
-      env: { TMPDIR: temporary },
+      env: temporaryFolderEnv(temporary),
     },
   );
-  expect([status, json.clock, json.notes, json.compared]).toEqual([0, 'real', [], 420]);
+  const clock = hasVsync(await findBrowser()) ? 'real' : 'injected';
+  expect([status, json.clock, json.notes, json.compared]).toEqual([0, clock, [], 420]);
   expect(json.runs.slice(0, 2)).toMatchObject([
     { hz: 30, frames: 211, hash: json.hash },
     { hz: 75, frames: 526, hash: json.hash },
   ]);
   expect(readdirSync(temporary).filter((name) => /sametick|puppeteer/.test(name))).toEqual([]);
-  expect((await execute('ps', ['-eo', 'args'])).stdout).not.toContain(temporary);
+  expect(processes().filter(({ command }) => command.includes(temporary))).toEqual([]);
 });
 
 test('they hold in Firefox, from a minified build under a subpath', async () => {

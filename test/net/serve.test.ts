@@ -9,7 +9,7 @@ import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { socketUrl } from '#dist/bindings/net/addresses.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
-import { sametick, scratchFolder } from '../support/cli.ts';
+import { isWindows, sametick, scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';
 import { DUEL, LEAKY, liveClient, observed, TAG, until } from './support.ts';
 
@@ -127,10 +127,11 @@ test('rooms and connections are limited', async () => {
     Array.from({ length: 5 }, () => once(socket('one', {}, small), 'open')),
   );
   expect(crowd.map(({ reason }) => reason?.message)).toContain('Unexpected server response: 429');
-  expect(await small.stop()).toBe(0);
+  expect(await small.stop()).toBe(isWindows ? null : 0);
 });
 
-test('stopping the server tells the players, and leaves tapes that replay', async () => {
+// On Windows, one process cannot send another a signal: it can only kill it.
+test.skipIf(isWindows)('stopping the server tells the players, and leaves tapes that replay', async () => {
   send(bystander, 'plant');
   await until(() => observed(bystander).planted === 1);
   expect(await server.stop('SIGINT')).toBe(0);
@@ -143,23 +144,26 @@ test('stopping the server tells the players, and leaves tapes that replay', asyn
   expect([status, json.compared >= bystander.timeline.finalTick]).toEqual([0, true]);
 });
 
-test('closing the terminal saves the tape, and a kill loses at most 2 seconds of it', async () => {
-  const stopWith = async (signal) => {
-    const folder = join(scratch.path, signal);
-    const own = await serve(DUEL, ['--dist', dist, '--out', folder, '--params', '{"goal":77}']);
-    const client = await joinMatch({ game: DUEL, server: own.url, room: 'last', predict: false });
-    await until(() => client.tick > 150);
-    const status = await own.stop(signal);
-    await until(() => client.status.phase !== 'playing');
-    const seen = client.tick;
-    await client.leave();
-    const { compared, warnings, observed } = await replay(join(folder, readdirSync(folder)[0]), DUEL);
-    return { status, lost: seen - compared, warnings, goal: observed.params.goal };
-  };
-  const [closed, killed] = await Promise.all([stopWith('SIGHUP'), stopWith('SIGKILL')]);
-  expect([closed.status, closed.lost <= 0, closed.warnings, closed.goal]).toEqual([0, true, [], 77]);
-  expect([killed.lost <= 120, killed.warnings]).toEqual([true, [expect.stringContaining('never closed')]]);
-});
+test.skipIf(isWindows)(
+  'closing the terminal saves the tape, and a kill loses at most 2 seconds of it',
+  async () => {
+    const stopWith = async (signal) => {
+      const folder = join(scratch.path, signal);
+      const own = await serve(DUEL, ['--dist', dist, '--out', folder, '--params', '{"goal":77}']);
+      const client = await joinMatch({ game: DUEL, server: own.url, room: 'last', predict: false });
+      await until(() => client.tick > 150);
+      const status = await own.stop(signal);
+      await until(() => client.status.phase !== 'playing');
+      const seen = client.tick;
+      await client.leave();
+      const { compared, warnings, observed } = await replay(join(folder, readdirSync(folder)[0]), DUEL);
+      return { status, lost: seen - compared, warnings, goal: observed.params.goal };
+    };
+    const [closed, killed] = await Promise.all([stopWith('SIGHUP'), stopWith('SIGKILL')]);
+    expect([closed.status, closed.lost <= 0, closed.warnings, closed.goal]).toEqual([0, true, [], 77]);
+    expect([killed.lost <= 120, killed.warnings]).toEqual([true, [expect.stringContaining('never closed')]]);
+  },
+);
 
 test('with --host 0.0.0.0 it prints addresses that can be opened', async () => {
   const open = await serve(TAG, ['--dist', dist, '--out', out, '--host', '0.0.0.0']);

@@ -13,7 +13,7 @@ test('makes the starter beside files that are in nobody’s way', async () => {
   scratch.write("Ann's Game/notes.txt", 'mine');
   const { status, stdout } = await create("Ann's Game", '--sametick', GIT_URL);
   expect(status).toBe(0);
-  expect(stdout).toContain(`cd 'Ann'\\''s Game'`);
+  expect(stdout).toMatch(/cd ['"]Ann.*s Game['"]/);
   expect(read("Ann's Game/notes.txt")).toBe('mine');
   expect(JSON.parse(read("Ann's Game/package.json"))).toMatchObject({
     name: 'ann-s-game',
@@ -34,7 +34,7 @@ test('writes nothing if one file would be overwritten', async () => {
 
 test('takes back what it wrote when it cannot finish', async () => {
   scratch.write('half/notes.txt', 'mine');
-  symlinkSync(join(scratch.path, 'nowhere'), join(scratch.path, 'half/tapes'));
+  symlinkSync(join(scratch.path, 'nowhere'), join(scratch.path, 'half/tapes'), 'junction');
   const { status, stderr } = await create('half', '--sametick', GIT_URL);
   expect([status, stderr]).toEqual([2, expect.stringContaining('cannot make a project in half')]);
   expect(list('half')).toEqual(['notes.txt', 'tapes']);

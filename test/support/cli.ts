@@ -7,9 +7,19 @@ import { afterAll } from 'vitest';
 export const CLI = resolve('dist/agents/cli/main.js');
 export const isWindows = process.platform === 'win32';
 
+/** Each system has its own name for the folder of temporary files. */
+export const temporaryFolderEnv = (path) => ({ TMPDIR: path, TEMP: path, TMP: path });
+
+/** On Windows, npm and npx are batch files, which only a shell starts. */
+function commandLine(program, args) {
+  if (!isWindows || !['npm', 'npx'].includes(program)) return [program, args];
+  const script = join(dirname(process.execPath), `node_modules/npm/bin/${program}-cli.js`);
+  return [process.execPath, [script, ...args]];
+}
+
 /** Runs a program to its end. */
 export function execute(program, args, { cwd = '.', env = {} } = {}) {
-  const child = spawn(program, args, {
+  const child = spawn(...commandLine(program, args), {
     cwd,
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
