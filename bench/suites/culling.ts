@@ -1,24 +1,21 @@
 // The processor time of a real client that predicts a tenth of the world, beside Rapier rolling all of it back as deep.
 import { button, defineGame, type Game, stick } from 'sametick';
-import { seededRandom } from '#dist/agents/checks/mispredict.js';
-import { platform } from '#dist/bindings/node/platform.js';
-import { Client } from '#dist/kernel/net/client/client.js';
 import { FrameFeed } from '#dist/kernel/net/client/feed.js';
-import { Loopback } from '#dist/kernel/net/protocol/loopback.js';
-import { Match } from '#dist/kernel/net/server/match.js';
-import { load } from '#dist/kernel/timeline/start.js';
 import { simdGame } from '../contestants/rapier.js';
 import { gameOf } from '../contestants/sametick.js';
 import { summarise } from '../measure.js';
-import { playScript, type Script, writeScript } from '../net/script.js';
+import { recordMatch, replayingClient, UPDATES_PER_TICK } from '../net/recording.js';
+import { type Script, writeScript } from '../net/script.js';
 import { atLeast, type Result, type Suite } from '../result.js';
 import { apart, hop, pile, piles, type Scene, SETTLE_TICKS } from '../scenes.js';
 
 const PLAYERS = 4;
 const FAULTS = { roundTripMs: 150, jitterMs: 10 };
 const NEAR_SHARE = 0.1;
-/** As in `simulateMatch`. */
-const UPDATES_PER_TICK = 2;
+/** The cubes move, so the radius starts with a few more. */
+const SPARE_CUBES = 5;
+/** Long enough for each contestant to have the caches to itself, as it would in a game. */
+const TURN_TICKS = 10;
 const WARM_UP_TICKS = 60;
 
 const push = (x: number, z: number) => ({ x: x * 0.12, y: 0, z: z * 0.12 });
@@ -97,64 +94,45 @@ const mean = (values: readonly number[]) => values.reduce((sum, value) => sum + 
 
 async function measure(scene: Scene, timedTicks: number): Promise<Result> {
   const firstTimed = SETTLE_TICKS + WARM_UP_TICKS;
-  const script = writeScript({ players: PLAYERS, device: 'stick' }, firstTimed + timedTicks + 60);
+  const ticks = firstTimed + timedTicks;
+  const script = writeScript({ players: PLAYERS, device: 'stick' }, ticks + 60);
   const peer = await rollingBack(scene, script);
-  const game = culledGame(scene, peer.radiusHolding(scene.cubes.length * NEAR_SHARE - 1));
-  const network = new Loopback(seededRandom(1));
-  const clock = () => network.nowMs;
-  const match = await Match.open(await load(game, platform), clock, { settings: { players: PLAYERS } });
+  const game = culledGame(scene, peer.radiusHolding(scene.cubes.length * NEAR_SHARE + SPARE_CUBES));
+  const updates = await recordMatch(game, script, FAULTS, ticks);
   const feed = new FrameFeed([]);
-  const clients: Client[] = [];
-  let ownMs = 0;
-  for (let seat = 0; seat < PLAYERS; seat++) {
-    const connect = () => {
-      const [near, far] = network.pair({ ...FAULTS });
-      match.accept(far);
-      return near;
-    };
-    // The other three send their inputs, and spare the machine their predictions.
-    const role = seat === 0 ? { feed } : { predict: false };
-    const setup = {
-      load: () => load(game, platform),
-      connect,
-      clock,
-      key: `the key of ${seat}`,
-      seat,
-      ...role,
-    };
-    clients.push(new Client(await setup.load(), setup));
-  }
-  const [own, ...others] = clients as [Client, ...Client[]];
+  const { client, play } = await replayingClient(game, script[0] ?? [], feed);
   const samples = { own: [] as number[], peer: [] as number[], depth: [] as number[], near: [] as number[] };
   let spares: ArrayBuffer[] = [];
-  while (match.tick < firstTimed + timedTicks) {
-    let peerMs = 0;
-    ownMs = 0;
-    for (const [seat, client] of clients.entries()) playScript(client, script[seat] ?? [], match.tick);
-    for (let update = 0; update < UPDATES_PER_TICK; update++) {
-      network.advance(1000 / game.tickRate / UPDATES_PER_TICK);
-      match.update();
-      for (const client of clients) while (client.loading) await client.loading;
-      for (const client of others) client.update();
-      ownMs += timeOf(() => {
-        own.update();
-        spares = feed.take(spares).poses.map(({ buffer }) => buffer);
-      });
-      const { finalTick = 0, tick = 0 } = own.timeline ?? {};
-      peerMs += timeOf(() => peer.advance(finalTick, tick));
+  for (let first = 0; first < updates.length; first += TURN_TICKS * UPDATES_PER_TICK) {
+    const turn = updates.slice(first, first + TURN_TICKS * UPDATES_PER_TICK);
+    const isTimed = (turn[0]?.tick ?? 0) >= firstTimed;
+    const reached: [confirmed: number, present: number][] = [];
+    const ownMs: number[] = [];
+    for (const update of turn) {
+      const began = performance.now();
+      await play(update);
+      spares = feed.take(spares).poses.map(({ buffer }) => buffer);
+      ownMs.push(performance.now() - began);
+      const { finalTick = 0, tick = 0, culler } = client.timeline ?? {};
+      reached.push([finalTick, tick]);
+      if (!isTimed) continue;
+      samples.depth.push(tick - finalTick);
+      samples.near.push(scene.cubes.length - (culler?.far.length ?? 0));
     }
-    if (own.ended || own.predictionFailure || own.counts.desyncs > 0)
-      throw new Error(
-        `the client failed: ${own.ended?.reason ?? own.predictionFailure?.message ?? 'a desync'}`,
-      );
-    if (match.tick < firstTimed || !own.timeline?.culler) continue;
-    samples.own.push(ownMs);
-    samples.peer.push(peerMs);
-    samples.depth.push(own.timeline.tick - own.timeline.finalTick);
-    samples.near.push(scene.cubes.length - own.timeline.culler.far.length);
+    const peerMs = reached.map(([confirmed, present]) => timeOf(() => peer.advance(confirmed, present)));
+    if (!isTimed) continue;
+    samples.own.push(mean(ownMs) * UPDATES_PER_TICK);
+    samples.peer.push(mean(peerMs) * UPDATES_PER_TICK);
   }
-  for (const each of [...clients, match, peer]) each.dispose();
-  if (mean(samples.near) < scene.cubes.length * NEAR_SHARE * 0.99)
+  const failure = client.ended?.reason ?? client.predictionFailure?.message;
+  const behind = ticks - (client.timeline?.finalTick ?? 0);
+  if (failure || client.counts.desyncs > 0 || behind > 15)
+    throw new Error(
+      `the client failed, ${behind} ticks behind: ${failure ?? `${client.counts.desyncs} desyncs`}`,
+    );
+  client.dispose();
+  peer.dispose();
+  if (mean(samples.near) < scene.cubes.length * NEAR_SHARE)
     throw new Error(`only ${mean(samples.near)} bodies were predicted in ${scene.name}`);
   return {
     work: `a culling client's tick, ${PLAYERS} players, ${FAULTS.roundTripMs} ms: ${scene.name}`,

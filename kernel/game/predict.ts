@@ -8,7 +8,7 @@ import type { World } from './world.js';
 export interface Predict<P extends Parts> {
   /** Where the player is: an entity or a position, or nothing while they have no place. It must only read. */
   around(world: World<P>, player: number): Entity | Vec3 | null | undefined;
-  /** A body with any part this close is predicted. */
+  /** A body this close is predicted. So is a large one that reaches to within half of it. */
   radius: number;
   /** Kinds that are predicted at any distance, such as those that players aim at. */
   always?: readonly string[];

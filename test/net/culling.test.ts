@@ -161,7 +161,7 @@ describe('at the border', () => {
     });
     for (const [x, y, z] of runTo(90, () => predicted('level5')))
       expect(Math.hypot(x - 20, y - 5.5, z - 7)).toBeLessThan(0.05);
-    expect(timeline.culler.far).toHaveLength(3);
+    expect(timeline.culler.far).toHaveLength(4);
   });
 
   test('a near body hangs from a chain that reaches far away, and swings as on the server', async () => {

@@ -19,25 +19,34 @@ export function mixPoses(
   bAt: number,
   share: number,
 ): void {
-  for (let word = 0; word < 3; word++) {
-    const from = a[aAt + word] as number;
-    out[at + word] = from + ((b[bAt + word] as number) - from) * share;
-  }
-  out[at + MOTION.teleports] = a[aAt + MOTION.teleports] as number;
-  const end = MOTION.rotation + 4;
-  let dot = 0;
-  for (let word = MOTION.rotation; word < end; word++)
-    dot += (a[aAt + word] as number) * (b[bAt + word] as number);
+  const rest = 1 - share;
+  const x = a[aAt] as number;
+  const y = a[aAt + 1] as number;
+  const z = a[aAt + 2] as number;
+  out[at] = x + ((b[bAt] as number) - x) * share;
+  out[at + 1] = y + ((b[bAt + 1] as number) - y) * share;
+  out[at + 2] = z + ((b[bAt + 2] as number) - z) * share;
+  out[at + 3] = a[aAt + 3] as number;
+  const ax = a[aAt + 4] as number;
+  const ay = a[aAt + 5] as number;
+  const az = a[aAt + 6] as number;
+  const aw = a[aAt + 7] as number;
+  const bx = b[bAt + 4] as number;
+  const by = b[bAt + 5] as number;
+  const bz = b[bAt + 6] as number;
+  const bw = b[bAt + 7] as number;
+  const dot = ax * bx + ay * by + az * bz + aw * bw;
   // Quaternions q and -q are one rotation.
   const toward = dot < 0 ? -share : share;
-  let lengthSquared = 0;
-  for (let word = MOTION.rotation; word < end; word++) {
-    const part = (a[aAt + word] as number) * (1 - share) + (b[bAt + word] as number) * toward;
-    out[at + word] = part;
-    lengthSquared += part * part;
-  }
-  const scale = 1 / (Math.sqrt(lengthSquared) || 1);
-  for (let word = MOTION.rotation; word < end; word++) out[at + word] = (out[at + word] as number) * scale;
+  const qx = ax * rest + bx * toward;
+  const qy = ay * rest + by * toward;
+  const qz = az * rest + bz * toward;
+  const qw = aw * rest + bw * toward;
+  const scale = 1 / (Math.sqrt(qx * qx + qy * qy + qz * qz + qw * qw) || 1);
+  out[at + 4] = qx * scale;
+  out[at + 5] = qy * scale;
+  out[at + 6] = qz * scale;
+  out[at + 7] = qw * scale;
 }
 
 export class Playback {

@@ -1,9 +1,10 @@
 // Leaves far bodies out of a client's predicted steps. Disabling them would cost a whole step, end their contacts and hide
 // them from queries. So they are only struck off Rapier's list of awake bodies, and pass for fixed while it steps.
 // Only a restore undoes that.
-import { BODY, BODY_FIELDS, CULLING, ISLANDS } from '#generated/rapier-layout.js';
+import { BODY, BODY_FIELDS, BODY_SET, CULLING, ISLANDS } from '#generated/rapier-layout.js';
 import { SLOT_MASK } from '../../data/limits.js';
-import type { Collision, Entity } from '../../world/world.js';
+import type { TableSnapshot } from '../../data/table.js';
+import type { Collision, Entity, Rapier } from '../../world/world.js';
 import type { PhysicsWorld } from '../bodies/physics-world.js';
 import { indexOfHandle, pointerOf } from '../rapier/internals.js';
 import { findFar, type Surroundings } from './near.js';
@@ -18,6 +19,8 @@ export class Culling {
   active = false;
   /** The indices of the frozen bodies. */
   #frozen: number[] = [];
+  /** Who owned the bodies when that list was last checked. */
+  #owners: TableSnapshot<Entity> = [];
   #stepped = false;
 
   constructor(readonly physics: PhysicsWorld) {}
@@ -27,11 +30,13 @@ export class Culling {
     const { heap, motion, parts, rapier } = this.physics;
     const far = findFar(this.physics, surroundings);
     this.#frozen = far.filter((index) => motion.bodyType(index) === rapier.RigidBodyType.Dynamic);
+    this.#owners = parts.bodyOwners.save();
     this.active = true;
     this.#stepped = false;
     for (const index of this.#frozen) {
-      heap.write(motion.address(index) + CULLING.list, FROZEN);
-      heap.write(motion.address(index) + CULLING.placeInList, UNLISTED);
+      const body = motion.address(index);
+      heap.write(body + CULLING.list, FROZEN);
+      heap.write(body + CULLING.placeInList, UNLISTED);
     }
     if (this.#frozen.length > 0) this.#closeRanks();
     return far.map((index) => parts.bodyOwners.get(index) as Entity);
@@ -74,18 +79,19 @@ export class Culling {
       return;
     }
     const { heap, world, collisions, rapier } = this.physics;
+    const { Dynamic, Fixed } = rapier.RigidBodyType;
     const recycling = (pointerOf(world.integrationParameters.raw) >>> 2) + CULLING.recycleDistance;
     const recycleDistance = heap.words[recycling] as number;
     // Rapier would reuse contacts that it made for two dynamic bodies.
     if (!this.#stepped) heap.write(recycling, 0);
     this.#stepped = true;
     this.#keepAwake();
-    this.#dropRetyped();
-    this.#setType(rapier.RigidBodyType.Fixed);
+    this.#dropRemoved();
+    this.#changeType(Dynamic, Fixed);
     try {
       step();
     } finally {
-      this.#setType(rapier.RigidBodyType.Dynamic);
+      this.#changeType(Fixed, Dynamic);
       heap.write(recycling, recycleDistance);
     }
     const { last } = collisions;
@@ -104,24 +110,34 @@ export class Culling {
     }
   }
 
-  /** Forgets the bodies that the game has removed, and gives those whose type it has changed back to Rapier. */
-  #dropRetyped(): void {
-    const { heap, motion, parts, rapier } = this.physics;
+  #dropRemoved(): void {
+    const { bodyOwners } = this.physics.parts;
+    if (bodyOwners.save() === this.#owners) return;
+    this.#owners = bodyOwners.save();
+    this.#frozen = this.#frozen.filter(
+      (index) => bodyOwners.get(index) !== undefined && this.#isFrozen(index),
+    );
+  }
+
+  /**
+   * Marks no page, since each change is undone within the step.
+   * A body whose type the game has changed is given back to Rapier.
+   */
+  #changeType(from: Rapier.RigidBodyType, to: Rapier.RigidBodyType): void {
+    const { heap, motion } = this.physics;
+    const { bytes } = heap;
+    const firstType = motion.address(0) * 4 + BODY_FIELDS.typeByte;
+    const strideBytes = BODY_SET.stride * 4;
     const frozen = this.#frozen;
     let kept = 0;
     for (const index of frozen) {
-      if (parts.bodyOwners.get(index) === undefined || !this.#isFrozen(index)) continue;
-      if (motion.bodyType(index) === rapier.RigidBodyType.Dynamic) frozen[kept++] = index;
-      else heap.write(motion.address(index) + CULLING.list, UNLISTED);
+      const type = firstType + index * strideBytes;
+      if (bytes[type] === from) {
+        bytes[type] = to;
+        frozen[kept++] = index;
+      } else heap.write(motion.address(index) + CULLING.list, UNLISTED);
     }
     frozen.length = kept;
-  }
-
-  /** Marks no page, since every change is undone before a snapshot could see it. */
-  #setType(type: number): void {
-    const { heap, motion } = this.physics;
-    const { bytes } = heap;
-    for (const index of this.#frozen) bytes[motion.address(index) * 4 + BODY_FIELDS.typeByte] = type;
   }
 
   /** Rapier finds no contact between a fixed body and a kinematic one, so it reports that theirs has ended. */

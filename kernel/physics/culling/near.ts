@@ -16,7 +16,7 @@ export interface Surroundings {
 /** A body that will be near within this time is near already, so that a fast one does not arrive late. */
 const LOOK_AHEAD_SECONDS = 0.25;
 
-/** Whether the sphere around the body at this address comes within the radius on its present course. */
+/** Whether the body at this address comes within the radius on its present course. */
 function comesNear(floats: Float32Array, body: number, centre: Vec3, radius: number): boolean {
   const x = (floats[body + BODY_FIELDS.center] as number) - centre[0];
   const y = (floats[body + BODY_FIELDS.center + 1] as number) - centre[1];
@@ -28,7 +28,8 @@ function comesNear(floats: Float32Array, body: number, centre: Vec3, radius: num
   const speedSquared = vx * vx + vy * vy + vz * vz;
   const seconds = closing > 0 ? Math.min(closing / speedSquared, LOOK_AHEAD_SECONDS) : 0;
   const distanceSquared = x * x + y * y + z * z - seconds * (2 * closing - seconds * speedSquared);
-  const reach = radius + (floats[body + CULLING.extent] as number);
+  // The centre of a raft may be far while the player stands on its edge.
+  const reach = Math.max(radius, radius / 2 + (floats[body + CULLING.extent] as number));
   return distanceSquared <= reach * reach;
 }
 
