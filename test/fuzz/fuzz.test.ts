@@ -1,8 +1,15 @@
 import { expect, test } from 'vitest';
-import { fuzz } from './fuzz.js';
+import { fuzz, fuzzCulled } from './fuzz.js';
 
 test('random calls give no panic, and the same run straight, with rollbacks and from a checkpoint', async () => {
   for (let seed = 1; seed <= 20; seed++) expect(await fuzz(seed), `seed ${seed}`).toBeUndefined();
+});
+
+test('random calls give no panic in culled ticks', async () => {
+  // Seeds 5 and 7 make a multibody of far bodies.
+  for (let seed = 1; seed <= 8; seed++)
+    expect((await fuzzCulled(seed)).problem, `seed ${seed}`).toBeUndefined();
+  expect((await fuzzCulled(5)).far).toBeGreaterThan(0);
 });
 
 test('the fuzzer catches state that escapes a rollback', async () => {

@@ -1,6 +1,8 @@
 // Plays one seed of random calls straight, with rollbacks and from a checkpoint. The three must agree, Rapier must not
 // panic, and the entities must be where Rapier says. fuzz.test.ts runs a few seeds, and `npm run bench:fuzz` 2,000.
 import { button, createSim, defineGame } from 'sametick';
+import { platform } from '#dist/bindings/node/platform.js';
+import { load, startTimeline } from '#dist/kernel/timeline/start.js';
 import { CALLS } from './calls.js';
 import { findDisagreement } from './entities.js';
 import { describeOdd, ODD_PARAMS, oddStep } from './odd-state.js';
@@ -93,6 +95,7 @@ function gameOf(plan, { only, fault, onCall }) {
     params: ODD_PARAMS,
     input: { stray: button() },
     state: () => ({ results: [] }),
+    predict: { around: () => [1, 0, 0], radius: 2 },
     filterContact: (_, a, b) => (a + b) % 5 !== 0,
     setup(world) {
       const floor = world.rapier.ColliderDesc.cuboid(30, 0.5, 30);
@@ -177,6 +180,30 @@ export async function fuzz(seed, options = {}) {
     return error.message;
   } finally {
     sim?.dispose();
+  }
+}
+
+/** Runs ahead of every third tick with the far bodies culled. Returns Rapier's first panic there, and how many were far. */
+export async function fuzzCulled(seed, options = {}) {
+  const { engine } = await startTimeline(await load(gameOf(planOf(seed), options), platform), { seed });
+  const step = () => engine.step({ inputs: [[0]], actions: [] });
+  let far = 0;
+  try {
+    untilOverflow(() => {
+      while (engine.tick < TICKS) {
+        const snapshot = engine.save();
+        far += engine.cull(0).length;
+        untilOverflow(() => [0, 1, 2, 3].map(step));
+        engine.restore(snapshot);
+        engine.release(snapshot);
+        [0, 1, 2].map(step);
+      }
+    });
+    return { far };
+  } catch (error) {
+    return { far, problem: error.message };
+  } finally {
+    engine.dispose();
   }
 }
 

@@ -1,4 +1,4 @@
-import { axis, defineGame } from 'sametick';
+import { axis, buffer, defineGame } from 'sametick';
 import { describe, expect, test } from 'vitest';
 import { randomMatch } from '#dist/agents/checks/online/random-match.js';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
@@ -33,6 +33,7 @@ async function play({ setup, tick = () => {}, predict = {} }) {
     maxEntities: 63,
     input: { push: axis() },
     state: () => ({}),
+    buffers: { trail: buffer('f32', 100) },
     predict: { around: () => [0, 0, 0], radius: 5, ...predict },
     setup(world) {
       const floor = world.rapier.ColliderDesc.cuboid(99, 0.5, 99).setTranslation(0, -0.5, 0);
@@ -184,6 +185,27 @@ describe('at the border', () => {
     expect(predicted('link5')).toEqual(truth.map((value) => expect.closeTo(value, 3)));
   });
 
+  test('a near character walks and pushes a crate as on the server, among far bodies', async () => {
+    const { runTo, predicted, server } = await play({
+      predict: { around: (world) => world.state.hero },
+      setup(world) {
+        const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
+        const body = Body.kinematicPositionBased().setTranslation(0, 1.02, 0);
+        world.state.hero = world.spawn({ kind: 'hero', body, colliders: [Shape.capsule(0.5, 0.5)] });
+        cube(world, 'crate', [7, 0.5, 0], (each) => each.setCanSleep(false));
+        cube(world, 'far', [0, 2, 30], drifting());
+      },
+      tick: (world) =>
+        void world.character(world.state.hero, { mass: 80 }).move({ x: 4 / 60, y: -0.02, z: 0 }),
+    });
+    runTo(130);
+    server.advanceTo(130);
+    const truth = (name) => server.engine.read((world) => world.pose(world.state[name]).position);
+    expect(truth('crate')[0]).toBeGreaterThan(7.2);
+    for (const name of ['hero', 'crate'])
+      expect(predicted(name)).toEqual(truth(name).map((value) => expect.closeTo(value, 1)));
+  });
+
   test('a large body is near if its edge is, and a fast one if it soon will be', async () => {
     const { runTo, timeline, read } = await play({
       setup(world) {
@@ -283,6 +305,18 @@ describe('exactness', () => {
     expect(() => timeline.engine.save()).toThrow(/culled tick/);
     timeline.advanceTo(30);
     expect(timeline.engine.deepDigest()).toBe(server.engine.deepDigest());
+  });
+
+  test('what a culled tick writes to a buffer is put right', async () => {
+    const { runTo, read } = await play({
+      setup: (world) => cube(world, 'far', [0, 2, 30], drifting()),
+      tick: (world) => world.buffer('trail').set(world.tick, world.pose(world.state.far).position[0]),
+    });
+    const cell = () => read((world) => world.buffer('trail').get(25));
+    runTo(26);
+    expect(cell()).toBeCloseTo(1.6, 4);
+    runTo(40);
+    expect(cell()).toBeCloseTo(2.5, 4);
   });
 
   test('a faulty match agrees with a straight replay', async () => {

@@ -46,6 +46,19 @@ function carry(chunks, faults, seed, ticks) {
   return arrived;
 }
 
+test('a large record that an outage has swallowed is repaired in a few round trips', () => {
+  let checks = 0;
+  const faults = {
+    roundTripMs: 100,
+    // Asked for each packet, so this loses about the first hundred.
+    get partitioned() {
+      return ++checks <= 100;
+    },
+  };
+  const [{ tick }] = carry([new Uint8Array(100_000)], faults, 1, 3000);
+  expect([tick > 30, tick < 150]).toEqual([true, true]);
+});
+
 test('a stream delivers every byte once and in order, whatever the link does', () => {
   const sizes = fc.array(fc.oneof(fc.nat(20), fc.nat(3000), fc.constant(200_000)), { maxLength: 6 });
   const property = fc.property(sizes, fc.nat(50), fc.nat(), (lengths, loss, seed) => {

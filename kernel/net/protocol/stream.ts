@@ -131,8 +131,7 @@ export class Stream {
       return;
     }
     this.#flushesSinceAck++;
-    for (const [from, to] of this.#repairs.splice(0))
-      if (from < this.#sent) this.#sendRange(from, Math.min(to, this.#sent, from + DATAGRAM_BYTES));
+    this.#repair();
     const starts = this.#starts;
     starts.length = Math.min(starts.unshift(this.#sent), MAX_COPIES);
     const end = this.#acked + Math.min(out.length, WINDOW_BYTES);
@@ -144,6 +143,17 @@ export class Stream {
       this.#sent = Math.min(end, from + DATAGRAM_BYTES);
       this.#sendRange(from, this.#sent);
       from = this.#sent;
+    }
+  }
+
+  /** The holes share `MAX_HOLES` datagrams, so that one long hole does not take a round trip for each. */
+  #repair(): void {
+    const holes = this.#repairs.splice(0);
+    const shareBytes = Math.floor(MAX_HOLES / holes.length) * DATAGRAM_BYTES;
+    for (const [start, to] of holes) {
+      const end = Math.min(to, this.#sent, start + shareBytes);
+      for (let from = start; from < end; from += DATAGRAM_BYTES)
+        this.#sendRange(from, Math.min(end, from + DATAGRAM_BYTES));
     }
   }
 

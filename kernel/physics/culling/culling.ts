@@ -7,7 +7,7 @@ import type { TableSnapshot } from '../../data/table.js';
 import type { Collision, Entity, Rapier } from '../../world/world.js';
 import type { PhysicsWorld } from '../bodies/physics-world.js';
 import { indexOfHandle, pointerOf } from '../rapier/internals.js';
-import { findFar, type Surroundings } from './near.js';
+import { findFar, linksOf, type Surroundings } from './near.js';
 
 /** Rapier's mark for a body in no list. It puts such a body among the awake ones when the game changes it. */
 const UNLISTED = 0xffff_ffff;
@@ -21,7 +21,8 @@ export class Culling {
   #frozen: number[] = [];
   /** Who owned the bodies when that list was last checked. */
   #owners: TableSnapshot<Entity> = [];
-  #stepped = false;
+  /** Whether a body has been frozen or thawed since the last step. */
+  #borderMoved = false;
 
   constructor(readonly physics: PhysicsWorld) {}
 
@@ -32,7 +33,7 @@ export class Culling {
     this.#frozen = far.filter((index) => motion.bodyType(index) === rapier.RigidBodyType.Dynamic);
     this.#owners = parts.bodyOwners.save();
     this.active = true;
-    this.#stepped = false;
+    this.#borderMoved = true;
     for (const index of this.#frozen) {
       const body = motion.address(index);
       heap.write(body + CULLING.list, FROZEN);
@@ -82,11 +83,12 @@ export class Culling {
     const { Dynamic, Fixed } = rapier.RigidBodyType;
     const recycling = (pointerOf(world.integrationParameters.raw) >>> 2) + CULLING.recycleDistance;
     const recycleDistance = heap.words[recycling] as number;
-    // Rapier would reuse contacts that it made for two dynamic bodies.
-    if (!this.#stepped) heap.write(recycling, 0);
-    this.#stepped = true;
-    this.#keepAwake();
     this.#dropRemoved();
+    this.#thawLinks();
+    this.#keepAwake();
+    // Rapier would reuse contacts that it made for two dynamic bodies.
+    if (this.#borderMoved) heap.write(recycling, 0);
+    this.#borderMoved = false;
     this.#changeType(Dynamic, Fixed);
     try {
       step();
@@ -117,6 +119,19 @@ export class Culling {
     this.#frozen = this.#frozen.filter(
       (index) => bodyOwners.get(index) !== undefined && this.#isFrozen(index),
     );
+  }
+
+  /** Rapier panics on a multibody's link that is not in its list, and the game may just have made one. */
+  #thawLinks(): void {
+    const { heap, motion, world } = this.physics;
+    for (const handle of linksOf(this.physics)) {
+      const index = indexOfHandle(handle);
+      if (!this.#isFrozen(index)) continue;
+      heap.write(motion.address(index) + CULLING.list, UNLISTED);
+      world.bodies.raw.rbWakeUp(handle);
+      this.#frozen = this.#frozen.filter((other) => other !== index);
+      this.#borderMoved = true;
+    }
   }
 
   /**

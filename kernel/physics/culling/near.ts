@@ -49,9 +49,17 @@ function listJoined(physics: PhysicsWorld): Map<number, number[]> {
   return joined;
 }
 
+/** The handles of the bodies in multibodies, some of them twice. A link's joint has the link's own handle. */
+export function linksOf({ handles, parts }: PhysicsWorld): number[] {
+  if (handles.multibodyJoints.len() === 0) return [];
+  return handles.multibodyJoints
+    .getAll()
+    .flatMap(({ handle }) => [handle, parts.linkParents.get(indexOfHandle(handle)) as number]);
+}
+
 /** The indices of the far bodies. Those that are joined together are all near or all far. */
 export function findFar(physics: PhysicsWorld, { centre, radius, entities }: Surroundings): number[] {
-  const { rapier, heap, motion, parts, handles } = physics;
+  const { rapier, heap, motion, parts } = physics;
   const floats = new Float32Array(heap.bytes.buffer);
   const near = new Set<number>();
   const others: number[] = [];
@@ -67,10 +75,7 @@ export function findFar(physics: PhysicsWorld, { centre, radius, entities }: Sur
     if (handle !== undefined) near.add(indexOfHandle(handle));
   }
   // Rapier moves a multibody's links whether they are awake or not.
-  handles.multibodyJoints.forEach(({ handle }) => {
-    const link = indexOfHandle(handle);
-    near.add(link).add(indexOfHandle(parts.linkParents.get(link) as number));
-  });
+  for (const handle of linksOf(physics)) near.add(indexOfHandle(handle));
   const joined = listJoined(physics);
   // The rules go on moving a kinematic body, so what hangs from one must follow.
   for (const index of joined.keys())
