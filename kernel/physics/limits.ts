@@ -125,7 +125,7 @@ function limitColliders(rapier: RapierNamespace, owner: () => Physics): void {
 }
 
 function limitQueries(rapier: RapierNamespace, owner: () => Physics): void {
-  const { Collider, Shape, ShapeType, World } = rapier;
+  const { BroadPhase, Collider, Shape, ShapeType } = rapier;
   function check(types: readonly Rapier.ShapeType[]): void {
     if (types.includes(ShapeType.Voxels) && types.includes(ShapeType.HalfSpace))
       throw new Error(
@@ -155,10 +155,11 @@ function limitQueries(rapier: RapierNamespace, owner: () => Physics): void {
     if (type === ShapeType.HalfSpace || type === ShapeType.Voxels)
       check([type, ...typesOf(owner().world.colliders.getAll())]);
   }
+  // The world's queries call these.
   before(
-    World.prototype,
+    BroadPhase.prototype,
     ['castShape', 'intersectionWithShape', 'intersectionsWithShape'],
-    (_world, ...args: unknown[]) => checkAgainstWorld(args.filter((value) => value instanceof Shape)),
+    (_phase, ...args: unknown[]) => checkAgainstWorld(args.filter((value) => value instanceof Shape)),
   );
   before(
     rapier.KinematicCharacterController.prototype,

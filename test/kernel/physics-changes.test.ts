@@ -373,6 +373,27 @@ describe('is refused with the reason:', () => {
       (world) => spawnWith(world, { fiction: 1 }),
       /unknown field of a collider.*friction/,
     ],
+    [
+      "the broad phase's own cast of voxels over a half-space",
+      ({ physics, rapier: { ColliderDesc, HalfSpace, Voxels } }) => {
+        const { broadPhase, narrowPhase, bodies, colliders } = physics;
+        physics.createCollider(new ColliderDesc(new HalfSpace(DOWN)));
+        const voxels = new Voxels(new Int32Array(3), { x: 1, y: 1, z: 1 });
+        broadPhase.castShape(
+          narrowPhase,
+          bodies,
+          colliders,
+          ZERO,
+          { ...ZERO, w: 1 },
+          DOWN,
+          voxels,
+          0,
+          5,
+          false,
+        );
+      },
+      /voxels against a half-space/,
+    ],
     ['a mass that would not count', (world) => spawnWith(world, { mass: 5 }), /call setMass/],
     [
       "Rapier's own movement of voxels over a half-space",
