@@ -35,6 +35,11 @@ const missing = [
     needed: forLongTests && isLinux && (!(await searchBrowser('webkit')) || lacks('xvfb-run')),
     packages: ['webkit2gtk-driver', 'xvfb', 'xauth'],
   },
+  { needed: forLongTests && lacks('espeak-ng'), packages: ['espeak-ng'] },
+  {
+    needed: forLongTests && lacks('pocketsphinx_continuous'),
+    packages: ['pocketsphinx', 'pocketsphinx-en-us'],
+  },
   { needed: forMatrix && isLinux && lacks('jsc'), packages: ['libjavascriptcoregtk-4.0-bin'] },
   { needed: hasWine && lacks('wine'), packages: ['wine', 'wine64'] },
   { needed: hasWine && lacks('ld'), packages: ['binutils'] },

@@ -67,7 +67,8 @@ async function open(name, { viewport = { width: 160, height: 100 }, browser = la
 const textOf = (page, selector) => page.$eval(selector, (element) => element.textContent);
 
 // With RECORD=1, this records the starter's tapes/win.json again.
-test('the starter is won with real keys, and the tape of it replays', async ({ onTestFinished }) => {
+test('the starter is won with real keys, and the tape of it replays', async ({ onTestFinished, skip }) => {
+  skip(process.platform === 'darwin', 'Chromium on macOS cannot be told when to begin a frame');
   const browser = await launchBrowser(await findBrowser());
   onTestFinished(() => browser.browser.close());
   const game = await open('starter', { browser });
