@@ -1,79 +1,9 @@
 // The two templates' own pages in a real browser, worked by fingers, keys and gamepads.
-import { join } from 'node:path';
-import { build } from 'vite';
-import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { launchBrowser } from '#dist/agents/browser/browser.js';
-import { Driver } from '#dist/agents/browser/driver.js';
-import { findBrowser } from '#dist/agents/browser/find-browser.js';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { buildPage } from '#dist/agents/project/build-page.js';
-import { serveFolder } from '#dist/agents/project/server.js';
-import { scratchFolder } from '../support/cli.js';
+import { PATIENTLY, serve, useTemplates } from '../support/templates.js';
 
-const scratch = scratchFolder();
-const launched = await launchBrowser(await findBrowser(), { clock: 'injected' });
-afterAll(() => launched.browser.close());
-const PATIENTLY = { timeout: 60_000 };
-
-async function serve(folder) {
-  const site = await serveFolder(folder);
-  onTestFinished(site.close);
-  return site.url;
-}
-
-const builds = new Map();
-async function open(template, viewport) {
-  const outDir = join(scratch.path, template);
-  if (!builds.has(template))
-    builds.set(template, build({ root: `scaffold/${template}`, logLevel: 'silent', build: { outDir } }));
-  await builds.get(template);
-  const driver = await Driver.open(launched, await serve(outDir), { viewport });
-  const { page } = driver;
-  onTestFinished(async () => {
-    await page.close();
-    expect(driver.errors).toEqual([]);
-  });
-  await page.evaluate(() => {
-    globalThis.pads = [0, 1, 2, 3].map(() => ({
-      connected: true,
-      mapping: 'standard',
-      axes: [0, 0, 0, 0],
-      buttons: Array.from({ length: 17 }, () => ({ value: 0 })),
-    }));
-    navigator.getGamepads = () => pads;
-    // These tests read no pixels, and a software renderer would take most of their time.
-    for (const draw of [
-      'drawArrays',
-      'drawElements',
-      'drawArraysInstanced',
-      'drawElementsInstanced',
-      'clear',
-    ])
-      WebGL2RenderingContext.prototype[draw] = () => {};
-  });
-  let nowMs = 0;
-  const frames = (count = 3) => driver.frames(Array.from({ length: count }, () => (nowMs += 100)));
-  const hold = (pad, button, value) =>
-    page.evaluate(
-      (...[pad, button, value]) => Object.assign(pads[pad].buttons[button], { value }),
-      pad,
-      button,
-      value,
-    );
-  return {
-    page,
-    frames,
-    hold,
-    observed: () => page.evaluate(() => __SAMETICK_HARNESS__.run.latest.observed),
-    tape: () => page.evaluate(() => __SAMETICK_HARNESS__.run.tape()),
-    async press(pad, ...buttons) {
-      for (const button of buttons)
-        for (const value of [1, 0]) {
-          await hold(pad, button, value);
-          await frames(1);
-        }
-    },
-  };
-}
+const { launched, open } = await useTemplates();
 
 describe('the strategy template', () => {
   const PHONE = { width: 270, height: 540, hasTouch: true, isMobile: true };
@@ -129,6 +59,31 @@ describe('the strategy template', () => {
     const { inputs } = await tape();
     expect(commands({ inputs })).toEqual(['send', 'send', 'restart']);
     expect(inputs[1].args).toEqual(inputs[0].args);
+  });
+
+  test('a tap on a number picks its lantern, R waits for a result, and nothing carries into the next match', async () => {
+    const { page, frames, send, tape } = await open('strategy', { ...PHONE, width: 375, height: 553 });
+    const share = () => page.$eval('.orders :nth-child(3)', (button) => button.textContent.replace(' Q', ''));
+    await frames(1);
+    await page.tap('.tally');
+    expect([await share(), await page.$eval('.hint', (hint) => hint.textContent)]).toEqual([
+      'Send half',
+      'Now choose where the moths should fly',
+    ]);
+    // Escape drops the selection, and leaves the menu shut.
+    for (const key of ['Escape', 'KeyQ', 'ArrowUp', 'KeyR']) await page.keyboard.press(key);
+    await send('test:complete');
+    await frames();
+    await page.keyboard.press('Space');
+    await frames();
+    expect([await share(), commands(await tape())]).toEqual(['Send all', ['test:complete']]);
+
+    await page.keyboard.press('KeyR');
+    await frames();
+    expect([await share(), commands(await tape())]).toEqual(['Send half', ['test:complete', 'restart']]);
+    // The cursor is back on your own lantern, so Space selects it.
+    await page.keyboard.press('Space');
+    expect(await page.$$eval('.routes line', (lines) => lines.length)).toBe(1);
   });
 
   test('under StrictMode it makes one worker, and leaves no worker, listener or frame behind', async () => {

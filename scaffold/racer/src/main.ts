@@ -98,8 +98,9 @@ run.subscribe((observed) => {
     isSpectator() ? '' : 'You drive in the next race',
   );
   hud.hint(hint(observed));
-  hud.banner(banner(observed));
-  hud.standings(observed.phase !== 'over' && seats().length === 1 ? standings() : undefined);
+  const shown = banner(observed);
+  hud.banner(shown);
+  hud.standings(!shown && seats().length === 1 ? standings() : undefined);
 });
 
 stage.loop(

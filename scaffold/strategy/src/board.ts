@@ -1,43 +1,41 @@
 // The three.js side: the stage, a camera that fits the map to any screen, and picking.
 import { bindScene } from 'sametick/three';
 import { type Object3D, type PerspectiveCamera, Raycaster, Vector2, Vector3 } from 'three';
-import { createSparks, createStage } from '../../common/src/kit/index.js';
+import { add, createSparks, createStage } from '../../common/src/kit/index.js';
 import type { Commander, MereRun } from './commander.js';
 import { type Anchors, listenToButtons, listenToPointer } from './devices.js';
 import { SITES } from './mere.js';
 import { createScenery } from './scenery.js';
 import { createViews } from './views.js';
 
-/** Pixels that the HUD takes at the top and at the bottom. */
-const MARGIN_PX = 62;
 /** A tap this near a lantern's number is a tap on the lantern. */
 const NUMBER_REACH_PX = 24;
 
-/** Backs away until every island is in view. On an upright screen, it looks along the map from your end. */
-function frameTheMap(camera: PerspectiveCamera): Anchors {
+/** Backs away until every island and its number is within `field`. On an upright screen, it looks along the map from your end. */
+function frameTheMap(camera: PerspectiveCamera, field: DOMRect): Anchors {
   const back = camera.aspect < 1 ? new Vector3(-0.5, 0.87, 0) : new Vector3(0, 0.78, 0.63);
   const corners = SITES.flatMap(({ x, z }) =>
     [-3.3, 3.3].flatMap((out) => [new Vector3(x + out, 0, z + out), new Vector3(x - out, 0, z + out)]),
   );
-  const room = Math.max(0.7, 1 - (2 * MARGIN_PX) / innerHeight);
-  // A number stands in front of its island, and keeps a finger's width from the buttons below.
   const front = back.clone().setY(0).setLength(3.3);
   const numbers = SITES.map(({ x, z }) => new Vector3(x, 0, z).add(front));
-  const lowest = innerHeight - MARGIN_PX - NUMBER_REACH_PX * 2;
-  const fits = (corner: Vector3) => {
-    const { x, y } = corner.clone().project(camera);
-    return Math.abs(x) < 0.98 && Math.abs(y) < room;
-  };
-  const anchorOf = (number: Vector3) => {
-    const { x, y } = number.clone().project(camera);
+  const anchorOf = (point: Vector3) => {
+    const { x, y } = point.clone().project(camera);
     return { x: (1 + x) / 2, y: (1 - y) / 2 };
   };
-  const clearsButtons = (number: Vector3) => camera.aspect >= 1 || anchorOf(number).y * innerHeight < lowest;
+  const fits = (point: Vector3) => {
+    const anchor = anchorOf(point);
+    const x = anchor.x * innerWidth;
+    const y = anchor.y * innerHeight;
+    return x > field.left && x < field.right && y > field.top && y < field.bottom;
+  };
+  const shift = (innerHeight - field.top - field.bottom) / 2;
+  camera.setViewOffset(innerWidth, innerHeight, 0, shift, innerWidth, innerHeight);
   for (let distance = 30; distance < 300; distance++) {
     camera.position.copy(back).multiplyScalar(distance);
     camera.lookAt(back.x * 3, 0, back.z * 2);
     camera.updateMatrixWorld();
-    if (corners.every(fits) && numbers.every(clearsButtons)) break;
+    if (corners.every(fits) && numbers.every(fits)) break;
   }
   return numbers.map(anchorOf);
 }
@@ -56,9 +54,12 @@ export function createBoard(run: MereRun, commander: Commander, signal: AbortSig
   signal.addEventListener('abort', binding.dispose);
   signal.addEventListener('abort', stage.dispose);
 
-  let anchors = frameTheMap(stage.camera);
+  // style.css gives it the part of the screen that the HUD leaves free.
+  const field = add(document.body, 'div', 'field');
+  signal.addEventListener('abort', () => field.remove());
+  let anchors = frameTheMap(stage.camera, field.getBoundingClientRect());
   const reframe = () => {
-    anchors = frameTheMap(stage.camera);
+    anchors = frameTheMap(stage.camera, field.getBoundingClientRect());
   };
   addEventListener('resize', reframe, { signal });
 

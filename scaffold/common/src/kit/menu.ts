@@ -47,6 +47,9 @@ const ESCAPE_ECHO_MS = 200;
 
 let releasedOnPurpose = false;
 
+/** The button of `showConnection`'s last panel, which takes the menu's place once a match has ended. */
+const startAgain = () => document.querySelector<HTMLElement>('.ending button');
+
 /** Frees a captured mouse without opening the menu, as for a result or a lobby. */
 export function releaseMouse(): void {
   if (!document.pointerLockElement) return;
@@ -103,8 +106,8 @@ export function createMenu(run: KitRun, options: MenuOptions) {
     return { when, button: addButton(buttons, { label, press: closeAndPress }, 'plain') };
   });
   const extras = add(dialog, 'div', 'extras');
-  const standings = add(dialog, 'div');
   addControls(dialog, [...options.controls, ...OWN_CONTROLS]);
+  const standings = add(dialog, 'div');
   opener.ariaLabel = dialog.ariaLabel = 'Menu';
   add(opener, 'kbd', '', 'Esc');
   keepFocus(opener);
@@ -115,7 +118,7 @@ export function createMenu(run: KitRun, options: MenuOptions) {
   let mouseLostMs = -Infinity;
 
   function open(): void {
-    if (before) return;
+    if (before || startAgain()) return;
     before = { paused: run.paused, muted: run.input.muted, captured: Boolean(document.pointerLockElement) };
     run.input.muted = true;
     // A match does not pause.
@@ -139,7 +142,7 @@ export function createMenu(run: KitRun, options: MenuOptions) {
     if (run.signal.aborted) return;
     run.input.muted = muted;
     if (!paused) run.resume();
-    if (captured && !signal.aborted) options.look?.capture();
+    if (captured && !signal.aborted && !startAgain()) options.look?.capture();
     options.onToggle?.(false);
   }
 
@@ -165,9 +168,7 @@ export function createMenu(run: KitRun, options: MenuOptions) {
   function onButton(source: string, down: boolean): void {
     if (!before) {
       if (source !== START || !down) return;
-      const result =
-        document.querySelector<HTMLElement>('.ending button') ??
-        document.querySelector<HTMLElement>('.banner button');
+      const result = startAgain() ?? document.querySelector<HTMLElement>('.banner button');
       if (result) result.click();
       else open();
     } else if (source in WAYS) {

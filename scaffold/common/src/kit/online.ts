@@ -68,6 +68,7 @@ export function showConnection(match: Online, { nameOf = playerName, ...options 
       if (spectating) addRoomLink(ending, 'Play instead', false);
       else if (cause === 'full') addRoomLink(ending, 'Watch the match', true);
       releaseMouse();
+      document.querySelector<HTMLDialogElement>('.menu dialog')?.close();
     },
   );
 
