@@ -123,6 +123,12 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     this.#refresh(timeMs);
   }
 
+  /** Steps an integer or a choice to its next value, and from its last to its first. */
+  next(name: keyof Schema & string, player = 0, timeMs = this.#frameMs): void {
+    if (!this.#muted) this.#step(name, 1, player);
+    this.#refresh(timeMs);
+  }
+
   /** Makes a stick relative to a camera that is turned `yaw` radians about the y axis. Call it whenever the camera turns. */
   turn(stick: keyof Schema & string, yaw: number, player = 0, timeMs = this.#frameMs): void {
     if (this.#codec.field(stick).kind !== 'stick' || !Number.isFinite(yaw))
@@ -194,12 +200,19 @@ export class Controls<Schema extends InputSchema = InputSchema> {
         const [key] = Object.entries(binding).find(([, sources]) => sources.includes(source)) ?? [];
         if (key === undefined) continue;
         const named = indexOfKey(field, key);
-        const count = countValues(field);
-        const stepped =
-          indexOfValue(field, held.get(name) ?? this.#neutral[name]) + (key === 'next' ? 1 : count - 1);
-        held.set(name, valueAt(field, named >= 0 ? named : stepped % count));
+        if (named >= 0) held.set(name, valueAt(field, named));
+        else this.#step(name, key === 'next' ? 1 : -1, player);
       }
     });
+  }
+
+  #step(name: string, by: 1 | -1, player: number): void {
+    const field = this.#schema[name];
+    if (!isSelector(field)) throw new UsageError(`${name} is not an integer or a choice`);
+    const { held } = this.#player(player);
+    const count = countValues(field);
+    const index = indexOfValue(field, held.get(name) ?? this.#neutral[name]);
+    held.set(name, valueAt(field, (index + by + count) % count));
   }
 
   #move(source: Source, amount: number, timeMs: number): void {

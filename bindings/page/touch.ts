@@ -1,9 +1,9 @@
-import type { InputSchema, InputValues } from '../../kernel/input/input.js';
+import { type InputSchema, type InputValues, isSelector } from '../../kernel/input/input.js';
 
 export interface TouchOptions {
   /** The stick, or the pair of axes (across, then along), under the left thumb. Default: the game's first. */
   stick?: string | readonly [across: string, along?: string];
-  /** Labels by input name. Default: every button, labelled with its name. */
+  /** Labels by input name. Default: every button, labelled with its name. An integer or a choice steps at each tap. */
   buttons?: Readonly<Record<string, string>>;
   /** Shows them on a desktop too. */
   always?: boolean;
@@ -13,7 +13,10 @@ export interface TouchOptions {
 
 interface Target {
   readonly game: { readonly input: InputSchema };
-  readonly input: { set(values: never, player: number, timeMs: number): void };
+  readonly input: {
+    set(values: never, player: number, timeMs: number): void;
+    next(name: never, player: number, timeMs: number): void;
+  };
   readonly signal: AbortSignal;
 }
 
@@ -101,7 +104,8 @@ export function touchControls(
     pad.textContent = label;
     track(pad, signal, (event, timeMs) => {
       pad.style.background = event ? '#ffffff66' : '#ffffff22';
-      set({ [name]: event !== undefined }, timeMs);
+      if (!isSelector(game.input[name])) set({ [name]: event !== undefined }, timeMs);
+      else if (event?.type === 'pointerdown') input.next(name as never, player, timeMs);
     });
   }
   return root;

@@ -228,6 +228,8 @@ test("a .gltf's buffer is watched, and one that was missing is read once it is t
       `import { defineGame, gltf } from 'sametick';
        export default defineGame({ name: 'late', assets: { level: gltf('late.gltf') }, tick() {} });`,
     ),
+    undefined,
+    () => {},
   );
   const { bundle } = await linker.open();
   expect([linker.dependsOn(at('late.bin')), linker.dependsOn(at('other.bin'))]).toEqual([true, false]);

@@ -185,6 +185,20 @@ test('three fingers work the stick and two buttons at once', async () => {
   expect(await tick()).toMatchObject({ move: [1, 0], jump: false, fire: true });
 });
 
+test('a touch button steps an integer, round to its first value', async () => {
+  const { page } = lab;
+  await lab.load();
+  await page.evaluate(async () => {
+    await open();
+    touchControls(run, { always: true, buttons: { gear: 'Gear' } });
+  });
+  const gearAfterTap = async () => {
+    await page.click('[data-touch=gear]');
+    return (await tick()).gear;
+  };
+  expect([await gearAfterTap(), await gearAfterTap(), await gearAfterTap()]).toEqual([2, 3, 1]);
+});
+
 test('number keys pick an integer, which stays picked, and a choice can step', async () => {
   const { page } = lab;
   await page.evaluate(() => open({ controls: { stance: { next: ['KeyX'] } } }));
