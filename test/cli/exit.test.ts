@@ -31,7 +31,9 @@ test('a slow reader gets all of a long result, with the status of a failure and 
   await once(child.stdout, 'readable');
   await sleep(200);
   const { dump } = JSON.parse(await text(child.stdout));
-  expect([dump.state.words.length, await exited, await errors]).toEqual([50_000, [1, null], '']);
+  // On a busy machine, even two ticks last long enough for a line of progress.
+  const warnings = (await errors).replace(/^replaying .*%\n/gm, '');
+  expect([dump.state.words.length, await exited, warnings]).toEqual([50_000, [1, null], '']);
 });
 
 test('a reader that leaves early changes no status', async () => {
