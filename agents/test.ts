@@ -10,6 +10,7 @@ import type { ExploreOptions, ExploreResult } from './checks/explore.js';
 import type { LookOptions, LookResult } from './checks/look/look.js';
 import type { Outcome } from './checks/outcome.js';
 import type { PlaytestOptions, PlaytestResult } from './checks/playtest/playtest.js';
+import type { PlaythroughOptions, PlaythroughResult } from './checks/playthrough.js';
 import { type ReplayOptions, type ReplayResult, replayTape } from './checks/replay.js';
 import type { Result } from './checks/result.js';
 import type { VerifyOptions, VerifyResult } from './checks/verify/verify.js';
@@ -17,6 +18,8 @@ import { type Project, withProject } from './project/project.js';
 import { openTape, type TapeFile } from './project/tapes.js';
 
 export type { Decision, Move, Playing } from './bots/playing.js';
+export type { Aim } from './browser/aim.js';
+export type { Gesture } from './browser/gestures.js';
 export type {
   BudgetOptions,
   BudgetResult,
@@ -31,6 +34,8 @@ export type {
   Outcome,
   PlaytestOptions,
   PlaytestResult,
+  PlaythroughOptions,
+  PlaythroughResult,
   ReplayOptions,
   ReplayResult,
   Result,
@@ -103,6 +108,12 @@ export const verify = onFiles<VerifyOptions, VerifyResult>(async (...args) =>
 export const playtest = onProject<PlaytestOptions, PlaytestResult>(
   ({ profile = 'desktop' }) => `playtest-${profile}`,
   async () => (await import('./checks/playtest/playtest.js')).playtest,
+);
+
+/** Wins the whole game by real input in a browser, and judges by pixels what is drawn. */
+export const playthrough = onProject<PlaythroughOptions, PlaythroughResult>(
+  ({ profile = 'desktop' }) => `playthrough-${profile}`,
+  async () => (await import('./checks/playthrough.js')).playthrough,
 );
 
 /** Searches in Node for a win, crashes, falls, stuck places and broken invariants. */

@@ -14,6 +14,7 @@ import type { OpenTape } from '../../kernel/tape/read.js';
 import { load, type StartOptions, startTimeline } from '../../kernel/timeline/start.js';
 import type { Vec3 } from '../../kernel/world/assets.js';
 import type { Part, Parts } from '../../kernel/world/world.js';
+import type { Gesture } from '../browser/gestures.js';
 
 type InputFor<P extends Parts> = Partial<InputOf<Part<P, 'input'>>>;
 type CommandFor<P extends Parts> = {
@@ -30,6 +31,8 @@ export interface Move<P extends Parts = AnyParts> {
 }
 
 export interface Decision<P extends Parts = AnyParts> extends Move<P> {
+  /** How a player makes this move. `playthrough` performs these on the page, in place of `commands`. */
+  readonly gestures?: readonly Gesture[] | undefined;
   /** Ends the order, before this move is made. */
   readonly done?: boolean | undefined;
   /** Ends it with this reason. */

@@ -3,8 +3,11 @@ import { requireInteger } from '../../kernel/data/errors.js';
 import { MAX_TICKS } from '../../kernel/data/limits.js';
 import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
 import type { Project } from '../project/project.js';
+import { locate } from './aim.js';
 import { type DeviceOptions, openDevice } from './device.js';
 import { type Driver, START_ADVICE } from './driver.js';
+import type { Gesture } from './gestures.js';
+import { Hands } from './hands.js';
 import type { Harness } from './harness.js';
 
 export interface GamePageOptions extends DeviceOptions {
@@ -14,18 +17,25 @@ export interface GamePageOptions extends DeviceOptions {
 }
 
 const TICKS_PER_MESSAGE = 300;
+const TICKS_PER_LOOK = 6;
+const DRAG_FRAMES = 4;
 
 /** A game's own page on a stepped clock, worked through its test hooks. Nothing happens between calls, and each tick gets one frame. */
 export class GamePage {
   /** A tap takes two ticks to go through. */
   #waitingTicks = 0;
+  readonly hands: Hands;
+  /** Called every few ticks of `step`, and with true just before a drag is let go. */
+  onlooker: ((isDue: boolean) => Promise<void>) | undefined;
 
   private constructor(
     readonly project: Project,
     readonly driver: Driver,
     /** Ends the browser. The project's builds stay until `project.close()`. */
     readonly close: () => Promise<void>,
-  ) {}
+  ) {
+    this.hands = new Hands(driver);
+  }
 
   /** Resolves at tick 0. */
   static async open(project: Project, { seed, tape, ...options }: GamePageOptions = {}): Promise<GamePage> {
@@ -79,6 +89,36 @@ export class GamePage {
     this.#waitingTicks += 2;
   }
 
+  /** By real events: with the mouse or, on a phone, a finger. A drag runs ticks. */
+  async perform(gesture: Gesture): Promise<void> {
+    const { hands, driver } = this;
+    if ('action' in gesture) return this.step(gesture.frames);
+    await this.call(({ run }) => run.takeOver());
+    if ('drag' in gesture) {
+      const { drag, to, frames = DRAG_FRAMES } = gesture;
+      const from = await locate(driver, drag);
+      let spot = from;
+      await hands.point(from, true);
+      for (let frame = 1; frame <= frames; frame++) {
+        const end = await locate(driver, to);
+        const share = frame / frames;
+        spot = { x: from.x + (end.x - from.x) * share, y: from.y + (end.y - from.y) * share };
+        await hands.point(spot, true);
+        await this.play(1, []);
+      }
+      await this.onlooker?.(true);
+      await hands.point(spot, false);
+    } else {
+      const levels = gesture.down === undefined ? [true, false] : [gesture.down];
+      if ('key' in gesture) for (const down of levels) await hands.key(gesture.key, down);
+      else {
+        const spot = await locate(driver, gesture.point);
+        for (const down of levels) await hands.point(spot, down);
+      }
+    }
+    this.#waitingTicks += 2;
+  }
+
   /** A named state, or values that `observe` should show. */
   async setState(state: string | object): Promise<void> {
     await this.call(async (controller, given) => {
@@ -88,9 +128,10 @@ export class GamePage {
     this.#waitingTicks += Number(typeof state !== 'string');
   }
 
-  releaseInputs(): Promise<void> {
+  async releaseInputs(): Promise<void> {
     const { codec } = this.project.file.game;
-    return this.call(({ run }, set) => {
+    await this.hands.hold({});
+    await this.call(({ run }, set) => {
       dispatchEvent(new Event('blur'));
       run.input.set(set as never);
       run.feed([{ timeMs: 0, player: 0, set }]);
@@ -109,8 +150,13 @@ export class GamePage {
     this.#waitingTicks = 0;
   }
 
-  step(ticks = 1): Promise<void> {
-    return this.play(requireInteger('ticks', ticks, 0, MAX_TICKS), []);
+  async step(ticks = 1): Promise<void> {
+    requireInteger('ticks', ticks, 0, MAX_TICKS);
+    if (!this.onlooker) return this.play(ticks, []);
+    for (let left = ticks; left > 0; left -= TICKS_PER_LOOK) {
+      await this.play(Math.min(left, TICKS_PER_LOOK), []);
+      await this.onlooker(false);
+    }
   }
 
   /** Drops the rest of any tape, and runs the ticks that earlier actions wait for. */

@@ -3,6 +3,12 @@ import { chromeArgument, outArgument, projectArgument, seedArgument } from './ar
 import { defineCommand } from './command.js';
 import { formatResult, table } from './format.js';
 
+const LOCK = {
+  made: 'locked now as',
+  held: 'lock holds:',
+  none: 'not locked, as a keypoint cannot be played as it is written:',
+};
+
 export const contract = defineCommand({
   name: 'contract',
   summary: "play a locked contract's keypoints (state, actions, expectations) on the game's page",
@@ -30,6 +36,6 @@ export const contract = defineCommand({
         ['keypoint', 'outcome', 'title'],
         ...result.keypoints.map(({ id, outcome, title }) => [id, outcome, title]),
       ]),
-      `${result.lock === 'made' ? 'locked now as' : 'lock holds:'} ${result.sha256}`,
+      `${LOCK[result.lock]} ${result.sha256}`,
     ),
 });

@@ -11,6 +11,7 @@ import { newProject } from './new.js';
 import { order } from './order.js';
 import { play } from './play.js';
 import { playtest } from './playtest.js';
+import { playthrough } from './playthrough.js';
 import { replay } from './replay.js';
 import { report } from './report.js';
 import { serve } from './serve.js';
@@ -31,6 +32,7 @@ export const COMMANDS: readonly Command[] = [
   assets,
   serve,
   playtest,
+  playthrough,
   explore,
   order,
   contract,

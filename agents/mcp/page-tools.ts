@@ -1,6 +1,7 @@
 // The tools that work on the one open page. They are commands too, but only MCP has a page to keep between calls.
 import { z } from 'zod';
 import { expectationSchema, orderSchema } from '../bots/orders/schema.js';
+import { aimSchema } from '../browser/aim.js';
 import { type Command, defineCommand } from '../commands/command.js';
 import type { Answer, Session } from './session.js';
 
@@ -33,7 +34,17 @@ const actArgs = z.object({
     .optional()
     .describe('values to hold until set again, such as {"move": [0, -1], "jump": true}'),
   key: z.string().optional().describe('a key to hold during these ticks, such as KeyW or Space'),
-  down: z.boolean().optional().describe('keep the key down afterwards too (true), or release it (false)'),
+  point: aimSchema
+    .optional()
+    .describe(
+      'where to click or tap: [x, y, z] in the world, {"kind"} or {"entity"} with an offset, {"selector"}, or {"x", "y"} from 0 to 1',
+    ),
+  down: z
+    .boolean()
+    .optional()
+    .describe('keep the key or pointer down afterwards too (true), or release it (false)'),
+  drag: aimSchema.optional().describe('where a drag begins, written as for point'),
+  to: aimSchema.optional().describe('where it ends'),
   command: z.string().optional().describe("one of the game's commands"),
   args: values.optional().describe("the command's arguments"),
   state: z
@@ -103,7 +114,7 @@ export const PAGE_TOOLS: readonly Command[] = [
   ),
   tool(
     'act',
-    'set inputs, press a key, send a command or set a test up, then run some ticks',
+    'set inputs, press a key, click, drag, send a command or set a test up, then run some ticks',
     actArgs,
     onPage((session, args) => session.act(args)),
   ),

@@ -72,7 +72,9 @@ export class Session {
         .replaceAll('"', '')}`,
       ...list(
         'commands',
-        Object.entries(commands).map(([key, { args }]) => `${key} ${brief(args)}`),
+        Object.entries(commands).map(
+          ([key, { args, ranges }]) => `${key} ${brief(args)}${ranges ? ` within ${brief(ranges)}` : ''}`,
+        ),
       ),
       ...list('states', [...states]),
       ...list('policies', Object.keys(policies)),
@@ -86,13 +88,19 @@ export class Session {
     return { ...(await this.#status()), picture };
   }
 
-  async act({ state, input, key, down, command, args, ticks }: ActArgs): Promise<Answer> {
+  async act({ state, input, key, point, down, drag, to, command, args, ticks }: ActArgs): Promise<Answer> {
     const { page } = this;
-    if ((down !== undefined && key === undefined) || (args && command === undefined))
-      throw new UsageError('down goes with a key, and args with a command');
+    if (
+      (down !== undefined && key === undefined && !point) ||
+      (args && command === undefined) ||
+      !drag !== !to
+    )
+      throw new UsageError('down goes with a key or a point, to with a drag, and args with a command');
     if (state !== undefined) await page.setState(state);
     if (input) await page.act({ ...input, action: 'input' });
     if (key !== undefined) await page.act({ key, down: down ?? true });
+    if (point) await page.perform({ point, down });
+    if (drag && to) await page.perform({ drag, to });
     if (command !== undefined) await page.act({ ...args, action: command });
     await page.step(ticks);
     if (key !== undefined && down === undefined) await page.act({ key, down: false });
@@ -127,6 +135,7 @@ export class Session {
     const target = tick < 0 ? now + tick : tick;
     if (target < 0 || target > now)
       throw new UsageError(`the game is at tick ${now}; rewind to a tick from 0 to ${now}`);
+    await this.page.hands.hold({});
     await this.#seek(target);
     const { codec } = this.page.project.file.game;
     await this.page.call(() => dispatchEvent(new Event('blur')));

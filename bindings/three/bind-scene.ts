@@ -51,6 +51,8 @@ export function bindScene(
       const own = 'isObject3D' in made ? { object: made } : made;
       const { object } = own;
       object.name ||= entity.kind;
+      // For the checks, as a loaded model has a name of its own.
+      object.userData.kind ??= entity.kind;
       entity.position(object.position);
       entity.rotation(object.quaternion);
       const placed = {

@@ -31,7 +31,10 @@ interface ArgumentValues extends Record<NumberType, number> {
 export type ArgumentType = keyof ArgumentValues;
 export interface Command<Args extends Record<string, ArgumentType> = Record<string, ArgumentType>> {
   readonly args: Args;
+  readonly ranges?: Readonly<Record<string, Range>>;
 }
+/** The least and the most, both allowed. */
+export type Range = readonly [least: number, most: number];
 export type CommandSchema = Readonly<Record<string, Command>>;
 export type ValuesOf<Schema extends Readonly<Record<string, ArgumentType>>> = {
   readonly [Name in keyof Schema]: ArgumentValues[Schema[Name]];
@@ -42,14 +45,28 @@ export type PlayerSchema = Readonly<Record<string, Exclude<ArgumentType, 'entity
 
 const ARGUMENT_TYPES = [...Object.keys(INTEGER_RANGES), 'f32', 'f64', 'bool', 'string', 'entities'];
 
-/** A discrete order. It is applied once, in the order sent, before the tick's rules, and is never predicted. */
+/**
+ * A discrete order. It is applied once, in the order sent, before the tick's rules, and is never predicted.
+ * A number outside its entry in `ranges` is refused, by the server too.
+ */
 export function command<const Args extends Record<string, ArgumentType> = Record<never, never>>(
   args = {} as Args,
+  ranges?: { readonly [Name in keyof NoInfer<Args>]?: Range },
 ): Command<NoInfer<Args>> {
   for (const type of Object.values(args))
     if (!ARGUMENT_TYPES.includes(type))
       throw new UsageError(unknownName('argument type', type, ARGUMENT_TYPES));
-  return { args };
+  if (ranges === undefined) return { args };
+  const read = Object.entries(requireObject('ranges', ranges)).map(([name, range]) => {
+    const type = Object.hasOwn(args, name) ? args[name] : undefined;
+    if (!type) throw new UsageError(unknownName('argument in ranges', name, Object.keys(args)));
+    const refusal = `the range of ${name} must be [least, most] of a number, got ${show(range)} for a ${type}`;
+    if (!/^[iuf]\d/.test(type) || !Array.isArray(range) || range.length !== 2 || !(range[0] <= range[1]))
+      throw new UsageError(refusal);
+    // Stored as the argument is, so that a value at either end passes.
+    return [name, range.map((end) => readArgument(`the range of ${name}`, type, end))];
+  });
+  return { args, ranges: Object.fromEntries(read) };
 }
 
 export function checkPlayerSchema(schema: unknown): PlayerSchema {
@@ -104,19 +121,20 @@ function readArgument(name: string, type: ArgumentType, value: unknown): unknown
 }
 
 function readCommand({ commands }: ActionRules, { command: name, args = {}, player = 0 }: Tree): Action {
-  const schema = typeof name === 'string' && Object.hasOwn(commands, name) ? commands[name]?.args : undefined;
-  if (!schema) throw new UsageError(unknownName('command', name, Object.keys(commands)));
+  const declared = typeof name === 'string' && Object.hasOwn(commands, name) ? commands[name] : undefined;
+  if (!declared) throw new UsageError(unknownName('command', name, Object.keys(commands)));
+  const { args: schema, ranges = {} } = declared;
   const given = requireObject(`the args of ${name}`, args);
   requireKnownKeys(`argument of ${name}`, given, Object.keys(schema));
   const read = Object.entries(schema).map(([key, type]) => [
     key,
     readArgument(`${name}.${key}`, type, given[key]),
   ]);
-  return {
-    command: name as string,
-    args: Object.freeze(Object.fromEntries(read)),
-    player: requirePlayer(player),
-  };
+  const values = Object.freeze(Object.fromEntries(read));
+  for (const [key, [least, most]] of Object.entries(ranges))
+    if (values[key] < least || values[key] > most)
+      throw new UsageError(`${name}.${key} must be from ${least} to ${most}, got ${show(given[key])}`);
+  return { command: name as string, args: values, player: requirePlayer(player) };
 }
 
 /** Checks a player's data. A field that is left out is empty, false or 0. */

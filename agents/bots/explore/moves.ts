@@ -1,6 +1,11 @@
 // What the bot tries, from the game's input schema and commands.
 import { type Point, RETRY, TEST_PREFIX } from '../../../bindings/test-hooks/status.js';
-import { type ArgumentType, INTEGER_RANGES } from '../../../kernel/input/actions.js';
+import {
+  type ArgumentType,
+  type Command,
+  INTEGER_RANGES,
+  type Range,
+} from '../../../kernel/input/actions.js';
 import type { Sim } from '../../../kernel/sim.js';
 import { entitiesIn, type Level, positionIn } from '../level.js';
 import { gameOf, type Move, type Playing } from '../playing.js';
@@ -14,7 +19,7 @@ export const pick = <T>(list: readonly T[], random: Random): T =>
 const R2_STEPS = [0.7548776662, 0.569840291] as const;
 
 export class Moves {
-  readonly #commands: [name: string, args: [string, ArgumentType][]][];
+  readonly #commands: [name: string, command: Command][];
   readonly #stick: string | undefined;
   #floorPoints = 0;
 
@@ -25,9 +30,9 @@ export class Moves {
     readonly random: Random,
   ) {
     const { commands, input } = gameOf(sim);
-    this.#commands = Object.entries(commands)
-      .filter(([name]) => name !== RETRY && !name.startsWith(TEST_PREFIX))
-      .map(([name, { args }]) => [name, Object.entries(args)]);
+    this.#commands = Object.entries(commands).filter(
+      ([name]) => name !== RETRY && !name.startsWith(TEST_PREFIX),
+    );
     this.#stick = Object.keys(input).find((name) => input[name]?.kind === 'stick');
   }
 
@@ -39,20 +44,31 @@ export class Moves {
     const { codec } = gameOf(sim);
     const { [RETRY]: _, ...input } = codec.unpack(codec.sample(random));
     if (this.#commands.length === 0 || (codec.fields.size > 0 && random() < 0.6)) return { input };
-    const [command, args] = pick(this.#commands, random);
+    const [command, { args, ranges }] = pick(this.#commands, random);
+    const drawn = Object.entries(args).map(([name, type]) => [
+      name,
+      this.#argument(name, type, ranges?.[name]),
+    ]);
     return {
       input,
       commands: [
         {
           command,
-          args: Object.fromEntries(args.map(([name, type]) => [name, this.#argument(name, type)])) as never,
+          args: Object.fromEntries(drawn) as never,
         },
       ],
     };
   }
 
-  #argument(name: string, type: ArgumentType): unknown {
+  #argument(name: string, type: ArgumentType, range: Range | undefined): unknown {
     const { sim, random, level } = this;
+    if (Array.isArray(range)) {
+      const [least, most] = range as Range;
+      if (random() < 0.1) return pick([least, most], random);
+      return (
+        least + (type.startsWith('f') ? random() * (most - least) : Math.floor(random() * (most - least + 1)))
+      );
+    }
     if (type === 'bool') return random() < 0.5;
     if (type === 'string') return pick(['', 'a', '0', 'x'.repeat(64)], random);
     if (type === 'entity') return pick([0, ...entitiesIn(sim)], random);

@@ -1,5 +1,5 @@
 // A slow caller gives one order, and a fast policy carries it out tick by tick.
-import { distance, type Point } from '../../../bindings/test-hooks/status.js';
+import { distance, type Point, RETRY, TEST_PREFIX } from '../../../bindings/test-hooks/status.js';
 import { GameError, requireObject, show, UsageError, unknownName } from '../../../kernel/data/errors.js';
 import type { InputValues } from '../../../kernel/input/input.js';
 import type { Sim } from '../../../kernel/sim.js';
@@ -75,6 +75,13 @@ function mover(sim: Sim, playing: Playing, order: Moving): Decider {
     (order.kind === undefined) === (order.entity === undefined)
   )
     throw new UsageError(`${order.order} needs either a kind or an entity`);
+  const { commands, input } = gameOf(sim);
+  const moves = Object.keys(commands).filter((name) => name !== RETRY && !name.startsWith(TEST_PREFIX));
+  const byCommands =
+    moves.length > 0 &&
+    `no input moves the player, and ${order.order} sends no command; declare a policy that sends ${moves.join(' or ')}, and order that`;
+  if (byCommands && order.order !== 'hold' && Object.keys(input).every((name) => name === RETRY))
+    throw new UsageError(byCommands);
   const flees = order.order === 'flee';
   const sign = flees ? -1 : 1;
   /** A chase with no distance of its own goes on until contact. */
@@ -85,9 +92,11 @@ function mover(sim: Sim, playing: Playing, order: Moving): Decider {
   let best = { gap: Infinity, tick: began };
   let quarry: Entity | undefined;
   let touched = false;
+  let hasMoved = false;
 
   return () => {
     const { player = home, playing: active, score } = statusIn(sim);
+    hasMoved ||= Math.abs(player.x - home.x) + Math.abs(player.z - home.z) > CONTACT;
     const isGone = quarry !== undefined && !isAlive(sim, quarry);
     if (isGone) best = { gap: Infinity, tick: sim.tick };
     if (catches && !order.until && quarry !== undefined) {
@@ -113,7 +122,7 @@ function mover(sim: Sim, playing: Playing, order: Moving): Decider {
     if (gap < best.gap - 0.1 || gap <= 0 || !active) best = { gap, tick: sim.tick };
     if (order.order !== 'hold' && sim.tick - best.tick > PATIENCE_SECONDS * tickRate)
       return {
-        failed: `no headway for ${PATIENCE_SECONDS} s, with ${gap.toFixed(1)} to go; give a point on the way`,
+        failed: `no headway for ${PATIENCE_SECONDS} s, with ${gap.toFixed(1)} to go; ${(!hasMoved && byCommands) || 'give a point on the way'}`,
       };
     if (!active) return {};
     const x = (target.x - player.x) * sign;
@@ -145,8 +154,8 @@ export function askPolicy(
   );
 }
 
-/** Steps the simulation until the order is done, fails or times out. Its tape then holds every move. */
-export function carryOut(sim: Sim, playing: Playing, given: Order): OrderReport {
+/** Yields moves until the order is done, fails or times out. The caller makes each, and so steps the simulation. */
+export function* decisionsFor(sim: Sim, playing: Playing, given: Order): Generator<Decision, OrderReport> {
   const order = readAs(orderSchema, given, 'the order');
   const until = order.until?.map((expectation) => readExpectation(expectation));
   const began = sim.tick;
@@ -178,10 +187,30 @@ export function carryOut(sim: Sim, playing: Playing, given: Order): OrderReport 
         return missing ? report('failed', `it ended, and ${missing}`) : report('done', 'carried out');
       if (sim.tick - began >= timeoutTicks)
         return report('timeout', `not done after ${timeoutTicks} ticks${missing ? `: ${missing}` : ''}`);
-      makeMove(sim, decision);
+      yield decision;
     }
   } catch (error) {
     if (error instanceof GameError) return report('failed', error.message);
     throw error;
   }
+}
+
+/** Steps the simulation to the order's end. Its tape then holds every move. */
+export function carryOut(sim: Sim, playing: Playing, order: Order): OrderReport {
+  const decisions = decisionsFor(sim, playing, order);
+  let next = decisions.next();
+  while (!next.done) {
+    const { gestures, commands, input } = next.value;
+    if (gestures?.length && !commands && !input)
+      throw new UsageError(
+        'the policy returns only gestures, which need a page; have it also return the commands or input that they cause',
+      );
+    try {
+      makeMove(sim, next.value);
+    } catch (error) {
+      return decisions.throw(error).value as OrderReport;
+    }
+    next = decisions.next();
+  }
+  return next.value;
 }

@@ -1,5 +1,6 @@
 // Functions that run in any page that has one toolkit's test hooks. Each is sent as text, so it uses nothing from outside itself.
-import type { Spot } from './script.js';
+import type { Spot } from '../../browser/aim.js';
+import type { Harness } from '../../browser/harness.js';
 
 export interface Reading {
   /** Null on a page that has only `__game`. */
@@ -94,4 +95,33 @@ export function findCover(): string | undefined {
   return cover && covers.every((each) => each === cover)
     ? cover.localName + (cover.id && `#${cover.id}`)
     : undefined;
+}
+
+export interface Sizes {
+  /** The width of the collider at `player`, if it is a simple shape. */
+  readonly hero?: number;
+  /** Across the entities, over the ground. */
+  readonly level?: number;
+}
+
+/** Only a sametick page can tell. */
+export function readSizes({ controller }: Harness): Sizes {
+  const player = controller?.status.player;
+  if (!controller || !player) return {};
+  let hero = 0;
+  let nearest = 1;
+  let reach = 0;
+  for (const view of controller.run.entities()) {
+    const { x, y, z } = view.position();
+    const { radius = 0, halfExtents } = (view.shapes[0]?.shape ?? {}) as {
+      radius?: number;
+      halfExtents?: Reading;
+    };
+    const half = Math.max(radius, halfExtents?.x ?? 0, halfExtents?.z ?? 0);
+    const gap = Math.hypot(x - player.x, y - player.y, z - player.z);
+    if (gap < nearest && (view.bodyType ?? 'fixed') !== 'fixed') [nearest, hero] = [gap, half * 2];
+    reach = Math.max(reach, Math.hypot(x - player.x, z - player.z) + half);
+  }
+  // A level that is one mesh, or is not made of entities, has no size to go by.
+  return { hero, level: reach > Math.max(1, hero * 2) ? reach * 2 : 0 };
 }

@@ -1,17 +1,21 @@
 import { z } from 'zod';
 import { nameKey } from '../../../bindings/test-hooks/keys.js';
+import { aimSchema, type Spot } from '../../browser/aim.js';
 
 const unit = z.number().min(0).max(1);
 const MAX_MS = 600_000;
 
+const down = z.boolean().optional();
+const pointerSchema = z.union([
+  z.strictObject({ x: unit, y: unit, down }).transform(({ down, ...at }) => ({ at, down })),
+  z.strictObject({ at: aimSchema, down }),
+]);
+
 const stepSchema = z.strictObject({
   keys: z.array(z.string().min(1)).optional(),
-  pointer: z.strictObject({ x: unit, y: unit, down: z.boolean().optional() }).optional(),
+  pointer: pointerSchema.optional(),
   /** A finger keeps its place in the list from step to step. */
-  touches: z
-    .array(z.strictObject({ x: unit, y: unit }))
-    .max(10)
-    .optional(),
+  touches: z.array(aimSchema).max(10).optional(),
   ms: z.number().positive().max(MAX_MS),
   expectMotion: z.boolean().optional(),
 });
@@ -26,7 +30,6 @@ export const scriptSchema = z
   );
 
 export type Step = z.output<typeof stepSchema>;
-export type Spot = { readonly x: number; readonly y: number };
 
 export const expectsMotion = ({ keys = [], touches = [], expectMotion }: Step): boolean =>
   expectMotion ?? (touches.length > 0 || keys.some((key) => /^(Key[WASD]|Arrow)/.test(nameKey(key).code)));

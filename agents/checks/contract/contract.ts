@@ -2,17 +2,18 @@ import { z } from 'zod';
 import { ACTIVE_PLAY, type PageAction } from '../../../bindings/test-hooks/controller.js';
 import { copyData, isPlainObject, type Tree } from '../../../kernel/data/data.js';
 import { messageOf, UsageError } from '../../../kernel/data/errors.js';
-import { type Expectation, readExpectation, unmet } from '../../../kernel/tape/expect.js';
+import { type Expectation, readExpectation, unmet, valueAt } from '../../../kernel/tape/expect.js';
 import { LaunchError, PageGameError } from '../../browser/driver.js';
 import { type GamePage, withGamePage } from '../../browser/game-page.js';
+import { MAX_FRAMES, readGesture } from '../../browser/gestures.js';
 import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js';
 import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
 import { inFile } from '../../project/tapes.js';
 import { type Result, resultOf } from '../result.js';
-import { digestContract, type LockOptions, requireLock } from './lock.js';
+import { digestContract, isLocked, type LockOptions, requireLock } from './lock.js';
 
-const MAX_FRAMES = 600;
+export const CONTRACT_VIEWPORT = { width: 480, height: 270 };
 const tree = z.record(z.string(), z.unknown());
 
 const keypointSchema = z.strictObject({
@@ -35,9 +36,8 @@ const contractSchema = z.strictObject({
       'two keypoints have the same id',
     ),
 });
-const waitSchema = z.strictObject({ action: z.literal('wait'), frames: z.int().min(0).max(MAX_FRAMES) });
 
-type Keypoint = Omit<z.output<typeof keypointSchema>, 'expect'> & { expect: Expectation[] };
+export type Keypoint = Omit<z.output<typeof keypointSchema>, 'expect'> & { expect: Expectation[] };
 type KeypointOutcome =
   'passed' | 'launch_failed' | 'state_not_realized' | 'actions_incomplete' | 'outcome_mismatch';
 
@@ -59,7 +59,8 @@ export interface ContractOptions extends LockOptions {
 
 export interface ContractResult extends Result {
   readonly sha256: string;
-  readonly lock: 'held' | 'made';
+  /** `none`: it is not locked yet, because a keypoint cannot be played as it is written. */
+  readonly lock: 'held' | 'made' | 'none';
   readonly keypoints: readonly KeypointResult[];
 }
 
@@ -72,9 +73,19 @@ function claimsOf(state: Tree, prefix = ''): Expectation[] {
   );
 }
 
+/** A command is not checked here: the game may not have it yet. */
+function checkAction(action: Tree, place: string): void {
+  if (action.action === undefined || action.action === 'wait') readGesture(action, place);
+}
+
+export function act(page: GamePage, action: Tree): Promise<void> {
+  const isPointing = action.action === undefined && action.key === undefined;
+  return isPointing ? page.perform(readGesture(action, 'the action')) : page.act(action as PageAction);
+}
+
 type KeypointRun = { outcome: KeypointOutcome; detail: string; claims?: Expectation[] };
 
-async function runKeypoint(
+export async function runKeypoint(
   page: GamePage,
   { state, actions, frames, expect }: Keypoint,
   seed: number,
@@ -96,8 +107,7 @@ async function runKeypoint(
       return realized;
     }
     outcome = 'actions_incomplete';
-    for (const action of actions)
-      await page.act((action.action === 'wait' ? readAs(waitSchema, action, 'wait') : action) as PageAction);
+    for (const action of actions) await act(page, action);
     await page.step(frames);
     outcome = 'outcome_mismatch';
     const result = await judge(expect);
@@ -109,13 +119,7 @@ async function runKeypoint(
   }
 }
 
-/** Plays each keypoint on the game's own page, from a fresh run. */
-export async function checkContract(
-  project: Project,
-  folder: string,
-  options: ContractOptions = {},
-): Promise<ContractResult> {
-  const { file = project.path('contract.json'), seed = 1, browser, progress } = options;
+export async function readContract(file: string): Promise<{ keypoints: Keypoint[]; sha256: string }> {
   const json = await readJson(file);
   try {
     copyData('the contract', json, { json: true });
@@ -128,15 +132,32 @@ export async function checkContract(
       inFile(`${file}, keypoint ${keypoint.id}`, () => readExpectation(fields)),
     ),
   }));
-  const sha256 = digestContract(json);
-  const lock = await requireLock(file, sha256, options);
+  for (const { id, actions } of keypoints)
+    for (const [index, action] of actions.entries())
+      checkAction(action, `${file}, keypoint ${id}, action ${index + 1}`);
+  return { keypoints, sha256: digestContract(json) };
+}
+
+/** Plays each keypoint on the game's own page, from a fresh run. */
+export async function checkContract(
+  project: Project,
+  folder: string,
+  options: ContractOptions = {},
+): Promise<ContractResult> {
+  const { file = project.path('contract.json'), seed = 1, browser, progress } = options;
+  const { keypoints, sha256 } = await readContract(file);
+  const isHeld = await isLocked(file, sha256, options);
+  let isPlayable = true;
   const results: KeypointResult[] = [];
   try {
-    await withGamePage(project, { browser, viewport: { width: 480, height: 270 } }, async (page) => {
+    await withGamePage(project, { browser, viewport: CONTRACT_VIEWPORT }, async (page) => {
       for (const [index, keypoint] of keypoints.entries()) {
         progress?.('keypoints', index, keypoints.length);
         const { claims, ...run } = await runKeypoint(page, keypoint, seed);
         const { id, title } = keypoint;
+        const observed = await page.observe();
+        const isMisspelt = keypoint.expect.some(({ path }) => valueAt(observed, path) === undefined);
+        isPlayable &&= run.outcome === 'passed' || (run.outcome === 'outcome_mismatch' && !isMisspelt);
         const tape = await saveEvidence(
           folder,
           `${index + 1}-${id}.json`,
@@ -147,11 +168,13 @@ export async function checkContract(
     });
   } catch (error) {
     if (!(error instanceof LaunchError)) throw error;
+    isPlayable = false;
     for (const { id, title } of keypoints)
       results.push({ id, title, outcome: 'launch_failed', detail: error.message, tape: null });
   }
   const problems = results
     .filter(({ outcome }) => outcome !== 'passed')
     .map(({ id, detail, tape }) => `${id}: ${detail}${tape ? ` (${tape})` : ''}`);
+  const lock = isHeld ? 'held' : isPlayable ? await requireLock(file, sha256, options) : 'none';
   return { ...resultOf(problems), sha256, lock, keypoints: results };
 }

@@ -30,23 +30,33 @@ export interface LockOptions {
   sha256?: string | undefined;
 }
 
-/** Locks a contract on first use, and refuses it once it has changed. */
+function lockOf(contract: string): string {
+  const folder = process.env.SAMETICK_LOCKS || join(homedir(), '.sametick', 'locks');
+  return join(folder, `${sha256(realpathSync(contract)).slice(0, 32)}.json`);
+}
+
+/** Refuses a contract that has changed since it was locked. */
+export async function isLocked(path: string, digest: string, options: LockOptions): Promise<boolean> {
+  const lock = lockOf(path);
+  const locked =
+    options.sha256 ??
+    (!options.relock && existsSync(lock) ? readAs(lockSchema, await readJson(lock), lock).sha256 : undefined);
+  if (locked === undefined || locked.toLowerCase() === digest) return locked !== undefined;
+  throw new UsageError(
+    `${path} was edited after it was locked (its SHA-256 is ${digest}, not ${locked}); undo the edit or, if its owner agrees, ${options.sha256 ? 'change --sha256' : 'pass --relock'}`,
+  );
+}
+
+/** Locks a contract, unless it is locked already. */
 export async function requireLock(
   path: string,
   digest: string,
   options: LockOptions,
 ): Promise<'held' | 'made'> {
-  const folder = process.env.SAMETICK_LOCKS || join(homedir(), '.sametick', 'locks');
-  const contract = realpathSync(path);
-  const lock = join(folder, `${sha256(contract).slice(0, 32)}.json`);
-  const locked =
-    options.sha256 ??
-    (!options.relock && existsSync(lock) ? readAs(lockSchema, await readJson(lock), lock).sha256 : undefined);
-  if (locked?.toLowerCase() === digest) return 'held';
-  if (locked !== undefined)
-    throw new UsageError(
-      `${path} was edited after it was locked (its SHA-256 is ${digest}, not ${locked}); undo the edit or, if its owner agrees, ${options.sha256 ? 'change --sha256' : 'pass --relock'}`,
-    );
-  await writeAtomically(lock, JSON.stringify({ sametick: 1, contract, sha256: digest }));
+  if (await isLocked(path, digest, options)) return 'held';
+  await writeAtomically(
+    lockOf(path),
+    JSON.stringify({ sametick: 1, contract: realpathSync(path), sha256: digest }),
+  );
   return 'made';
 }

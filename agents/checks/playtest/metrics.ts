@@ -1,5 +1,5 @@
 import { distance } from '../../../bindings/test-hooks/status.js';
-import type { Reading } from '../../bots/playtest/probes.js';
+import type { Reading, Sizes } from '../../bots/playtest/probes.js';
 import { expectsMotion, type Step } from '../../bots/playtest/script.js';
 
 export interface Metrics {
@@ -8,6 +8,8 @@ export interface Metrics {
   readonly distanceTravelled: number;
   /** The furthest that the player got, within one step, from where that step began. */
   readonly peakDisplacement: number;
+  /** What `peakDisplacement` must exceed in a game of this size. */
+  readonly neededDisplacement: number;
   readonly longestStuckRun: number;
   readonly scoreBefore: number;
   readonly scoreAfter: number;
@@ -17,11 +19,18 @@ export interface Metrics {
 }
 
 const MIN_FRAMES = 100;
-export const MIN_DISPLACEMENT = 5;
-const STUCK_DISPLACEMENT = 0.2;
+/** The least of these is needed: a distance, a count of the hero's widths, and a share of the level's. */
+const FAR = { units: 5, heroes: 5, level: 0.25 };
+/** Of what is needed. */
+const STUCK_SHARE = 0.04;
 const MAX_STUCK_RUN = 2;
 
-export function measure(script: readonly Step[], played: readonly Reading[][]): Metrics {
+export function measure(script: readonly Step[], played: readonly Reading[][], sizes: Sizes = {}): Metrics {
+  const neededDisplacement = Math.min(
+    FAR.units,
+    (sizes.hero || Infinity) * FAR.heroes,
+    (sizes.level || Infinity) * FAR.level,
+  );
   const all = played.flat();
   const overPairs = (amount: (a: Reading, b: Reading) => number) =>
     all.slice(1).reduce((sum, b, at) => sum + amount(all[at] as Reading, b), 0);
@@ -35,7 +44,7 @@ export function measure(script: readonly Step[], played: readonly Reading[][]): 
   let longestStuckRun = 0;
   for (const [index, displacement] of displacements.entries()) {
     if (!expectsMotion(script[index] as Step)) continue;
-    run = displacement < STUCK_DISPLACEMENT && !scored[index] ? run + 1 : 0;
+    run = displacement < neededDisplacement * STUCK_SHARE && !scored[index] ? run + 1 : 0;
     longestStuckRun = Math.max(longestStuckRun, run);
   }
   return {
@@ -43,6 +52,7 @@ export function measure(script: readonly Step[], played: readonly Reading[][]): 
       all[0]?.frame === null ? null : overPairs((a, b) => Math.max(0, Number(b.frame) - Number(a.frame))),
     distanceTravelled: overPairs(distance),
     peakDisplacement: Math.max(0, ...displacements),
+    neededDisplacement,
     longestStuckRun,
     displacements,
     scoreBefore: all[0]?.score ?? 0,
@@ -53,15 +63,15 @@ export function measure(script: readonly Step[], played: readonly Reading[][]): 
 
 /** `moves` is whether the script asked for any motion. */
 export function shortfalls(
-  { framesAdvanced, peakDisplacement, longestStuckRun }: Metrics,
+  { framesAdvanced, peakDisplacement, neededDisplacement, longestStuckRun }: Metrics,
   moves: boolean,
 ): string[] {
   const problems: string[] = [];
   if (framesAdvanced !== null && framesAdvanced <= MIN_FRAMES)
     problems.push(`only ${framesAdvanced} frames ran; more than ${MIN_FRAMES} must`);
-  if (moves && peakDisplacement <= MIN_DISPLACEMENT)
+  if (moves && peakDisplacement <= neededDisplacement)
     problems.push(
-      `the player moved at most ${peakDisplacement.toFixed(1)} within a step; more than ${MIN_DISPLACEMENT} is needed`,
+      `the player moved at most ${peakDisplacement.toFixed(1)} within a step; more than ${neededDisplacement.toFixed(1)} is needed in a game of this size`,
     );
   if (longestStuckRun > MAX_STUCK_RUN)
     problems.push(`the player was stuck for ${longestStuckRun} steps in a row`);

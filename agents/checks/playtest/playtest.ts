@@ -1,7 +1,7 @@
 import { UsageError } from '../../../kernel/data/errors.js';
 import type { Expectation } from '../../../kernel/tape/expect.js';
 import { Bot, type Trial } from '../../bots/playtest/bot.js';
-import { findCover, findSpot, hasTestHooks, type Reading } from '../../bots/playtest/probes.js';
+import { findCover, findSpot, hasTestHooks, type Reading, readSizes } from '../../bots/playtest/probes.js';
 import {
   expectsMotion,
   KEY_SCRIPT,
@@ -106,6 +106,7 @@ async function play(
   await bot.hook('hideDebugUi', true);
   await bot.begin(seed);
   const script = given ?? (await defaultScript(driver, profile));
+  const sizes = await driver.call(readSizes);
   const cover = await driver.page.evaluate(findCover);
   for (const [index, step] of script.entries()) {
     progress?.('playing', index, script.length);
@@ -115,7 +116,7 @@ async function play(
   if (cover && cover === (await driver.page.evaluate(findCover)))
     problems.push(`the game cannot be seen: ${cover} covers its canvas throughout`);
   await keepTape(`playtest, ${profile}`);
-  const metrics = measure(script, readings);
+  const metrics = measure(script, readings, sizes);
   const moves = script.some(expectsMotion);
   problems.push(...shortfalls(metrics, moves));
   // A script that asks for no motion has only the score to show.

@@ -5,7 +5,6 @@ import { formatAmount, formatShares, MEASURES } from '../budget/limits.js';
 import type { ContractResult } from '../contract/contract.js';
 import type { ExploreResult } from '../explore.js';
 import type { LookResult } from '../look/look.js';
-import { MIN_DISPLACEMENT } from '../playtest/metrics.js';
 import type { PlaytestResult } from '../playtest/playtest.js';
 import { type Html, html, plot, rows } from './html.js';
 
@@ -37,7 +36,7 @@ const playtest = (result: PlaytestResult, files: Files) => html`
         `${result.scoreBefore} to ${result.scoreAfter}`,
         result.loss,
         result.retry,
-        plot(result.displacements, MIN_DISPLACEMENT, 'displacement by step'),
+        plot(result.displacements, result.neededDisplacement, 'displacement by step'),
         files.tape(result.tape),
       ],
     ],

@@ -1,0 +1,89 @@
+import type { KeyInput, TouchHandle } from 'puppeteer-core';
+import { nameKey } from '../../bindings/test-hooks/keys.js';
+import { show, UsageError } from '../../kernel/data/errors.js';
+import { type Aim, locate } from './aim.js';
+import type { Driver } from './driver.js';
+
+export interface Held {
+  readonly keys?: readonly string[] | undefined;
+  readonly pointer?: { readonly at: Aim; readonly down?: boolean | undefined } | undefined;
+  readonly touches?: readonly Aim[] | undefined;
+}
+
+/** Real, trusted input events. */
+export class Hands {
+  readonly #keys = new Set<string>();
+  readonly #fingers = new Map<string, TouchHandle>();
+  #mouseDown = false;
+
+  constructor(readonly driver: Driver) {}
+
+  get hasTouch(): boolean {
+    return this.driver.page.viewport()?.hasTouch ?? false;
+  }
+
+  get isHolding(): boolean {
+    return this.#mouseDown || this.#keys.size + this.#fingers.size > 0;
+  }
+
+  async #pixels(aim: Aim): Promise<[number, number]> {
+    const { x, y } = await locate(this.driver, aim);
+    const { width = 1, height = 1 } = this.driver.page.viewport() ?? {};
+    return [Math.min(width - 1, x * width), Math.min(height - 1, y * height)];
+  }
+
+  /** The browser hands moves to the page with its own next frame, whatever the page's clock says. */
+  async #deliver(): Promise<void> {
+    await this.driver.call((harness) => harness.browserFrame());
+  }
+
+  async key(name: string, down: boolean): Promise<void> {
+    const { code } = nameKey(name);
+    if (down === this.#keys.has(code)) return;
+    await this.driver.page.keyboard[down ? 'down' : 'up'](code as KeyInput).catch((error: Error) => {
+      throw /Unknown key/.test(error.message)
+        ? new UsageError(`unknown key ${show(code)}; use a code such as KeyW, Space or ArrowUp`)
+        : error;
+    });
+    this.#keys[down ? 'add' : 'delete'](code);
+  }
+
+  /** Moves, if there is an aim, and then presses or releases. */
+  async mouse(aim: Aim | undefined, down: boolean): Promise<void> {
+    const { mouse } = this.driver.page;
+    if (aim) await mouse.move(...(await this.#pixels(aim)));
+    if (down !== this.#mouseDown) await (down ? mouse.down() : mouse.up());
+    this.#mouseDown = down;
+    if (aim) await this.#deliver();
+  }
+
+  /** Puts a named finger down or moves it. With no aim, lifts it. */
+  async finger(name: string, aim: Aim | undefined): Promise<void> {
+    const finger = this.#fingers.get(name);
+    if (!aim) {
+      this.#fingers.delete(name);
+      return finger?.end();
+    }
+    const pixels = await this.#pixels(aim);
+    if (finger) await finger.move(...pixels);
+    else this.#fingers.set(name, await this.driver.page.touchscreen.touchStart(...pixels));
+    await this.#deliver();
+  }
+
+  /** The mouse or, on a phone, a finger. */
+  async point(aim: Aim, down: boolean): Promise<void> {
+    if (!this.hasTouch) return this.mouse(aim, down);
+    if (down || this.#fingers.has('pointer')) await this.finger('pointer', aim);
+    if (!down) await this.finger('pointer', undefined);
+  }
+
+  /** Holds just this. What was held and still is, is never let go in between. */
+  async hold({ keys = [], pointer, touches = [] }: Held): Promise<void> {
+    const codes = keys.map((key) => nameKey(key).code);
+    for (const code of this.#keys) if (!codes.includes(code)) await this.key(code, false);
+    for (const code of codes) await this.key(code, true);
+    await this.mouse(pointer?.at, pointer?.down ?? false);
+    for (const name of this.#fingers.keys()) if (!(name in touches)) await this.finger(name, undefined);
+    for (const [index, touch] of touches.entries()) await this.finger(String(index), touch);
+  }
+}
