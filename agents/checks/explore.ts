@@ -7,7 +7,7 @@ import { drawMap } from '../bots/explore/map.js';
 import { Moves } from '../bots/explore/moves.js';
 import { type Lead, Search } from '../bots/explore/search.js';
 import { lengthOf, type Stretch, shrink } from '../bots/explore/shrink.js';
-import { ESCAPE_DISTANCE, probeStuck } from '../bots/explore/stuck.js';
+import { escapeDistance, probeStuck } from '../bots/explore/stuck.js';
 import { measureLevel } from '../bots/level.js';
 import { startPlaying } from '../bots/playing.js';
 import { annotate, saveEvidence } from '../project/files.js';
@@ -94,7 +94,10 @@ function settle(
     const { sighting: seen, played } = play(search, plan);
     const { player } = judge.status;
     const isNear =
-      wanted.kind === 'stuck' && !seen && player && distance(player, wanted.at as Point) < ESCAPE_DISTANCE;
+      wanted.kind === 'stuck' &&
+      !seen &&
+      player &&
+      distance(player, wanted.at as Point) < escapeDistance(moves.level);
     const same = seen?.id === wanted.id ? seen : undefined;
     const shown = isNear ? probeStuck(judge, moves) : same;
     sighting = shown ?? sighting;

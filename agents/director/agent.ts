@@ -16,7 +16,7 @@ export class Agent {
     readonly minutes: number,
   ) {}
 
-  async ask(round: number, step: string, prompt: string): Promise<void> {
+  async ask(round: number, step: string, prompt: string, cwd = this.project): Promise<void> {
     const stem = resolve(this.project, `.sametick/director/round-${round}-${step}`);
     await writeAtomically(`${stem}.md`, prompt);
     const input = await open(`${stem}.md`);
@@ -24,7 +24,7 @@ export class Agent {
     const child = spawn(this.command, {
       shell: true,
       detached: process.platform !== 'win32',
-      cwd: this.project,
+      cwd,
       env: {
         ...process.env,
         SAMETICK_STEP: step,

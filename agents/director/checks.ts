@@ -1,12 +1,9 @@
 // The checks that gates are made of. Most are commands of the table, run as the command line would run them.
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { z } from 'zod';
-import { readText } from '../../bindings/node/files.js';
-import { TEST_PREFIX } from '../../bindings/test-hooks/status.js';
 import { UsageError } from '../../kernel/data/errors.js';
-import { unmet } from '../../kernel/tape/expect.js';
+import type { Profile } from '../browser/device.js';
 import type { Result } from '../checks/result.js';
 import { budget } from '../commands/budget.js';
 import { check } from '../commands/check.js';
@@ -17,8 +14,9 @@ import { look } from '../commands/look.js';
 import { playtest } from '../commands/playtest.js';
 import { replay } from '../commands/replay.js';
 import { verify } from '../commands/verify.js';
-import { BRIEF_HEADINGS } from './phases.js';
+import { readBrief } from './brief.js';
 import { judgeScorecard } from './scorecard.js';
+import { tapesIn } from './tapes.js';
 import { readTestPlan } from './test-plan.js';
 
 /** Returns what is wrong, a line each. */
@@ -27,14 +25,6 @@ type Check = ((project: string, context: Context) => Promise<readonly string[]>)
 const open = async (project: string) => (await import('../project/project.js')).openProject(project);
 const gameIn = async (project: string) => (await open(project)).file.bundle.file;
 const winIn = (project: string) => join(project, 'tapes/win.json');
-
-export async function tapesIn(project: string): Promise<string[]> {
-  const names = await readdir(join(project, 'tapes'), { recursive: true }).catch(() => []);
-  return names
-    .filter((name) => name.endsWith('.json'))
-    .sort()
-    .map((name) => join(project, 'tapes', name));
-}
 
 function running<Schema extends z.ZodObject>(
   command: Pick<Command<Schema, Result>, 'args' | 'run'>,
@@ -48,32 +38,28 @@ const onProject = (project: string) => ({ project });
 const inBrowser = (check: Check): Check => Object.assign(check, { needsBrowser: true as const });
 const onWinTape = async (project: string) => ({ tape: winIn(project), game: await gameIn(project) });
 
+const byHand = (profile: Profile): Check =>
+  inBrowser(
+    async (project, context) =>
+      (await (await import('./features.js')).playFeatures(project, profile, context)).problems,
+  );
+
 export const CHECKS = {
-  async brief(project) {
-    const sections = (await readText(join(project, 'director/brief.md'))).split(/^#+[ \t]*/m).slice(1);
-    const isFilled = (heading: string) =>
-      sections.some((section) => new RegExp(`^${heading}\\b[^\\n]*\\n\\s*\\S`, 'i').test(section));
-    return BRIEF_HEADINGS.filter((heading) => !isFilled(heading)).map(
-      (heading) => `director/brief.md has no text under a heading "${heading}"`,
-    );
-  },
+  brief: async (project) => (await readBrief(project)).problems,
+  features: async (project) => (await import('./features.js')).checkFeatures(project),
+  readme: async (project) => (await import('./template.js')).checkReadme(project),
   async win(project) {
     const [opened, { runStraight }] = await Promise.all([open(project), import('../checks/straight-run.js')]);
     const tape = await opened.tape(winIn(project));
-    if (
-      tape.tape.inputs?.some(
-        (entry) => 'state' in entry || ('command' in entry && entry.command.startsWith(TEST_PREFIX)),
-      )
-    )
-      return ['tapes/win.json uses a test set-up; it must win by play alone'];
     let observed: unknown;
     const { error } = await runStraight(opened.file, tape, {
       visit({ tick, engine }) {
         if (tick === tape.ticks) observed = engine.observe();
       },
     });
-    const problem = error?.message ?? unmet(observed, { path: 'won', op: '==', value: true });
-    return problem ? [`tapes/win.json does not end in a win: ${problem}`] : [];
+    const { whyNoWin } = await import('../checks/playthrough.js');
+    const problem = error ? `does not end in a win: ${error.message}` : whyNoWin(tape.tape, observed);
+    return problem ? [`tapes/win.json ${problem}`] : [];
   },
   'test plan': async (project) =>
     (await readTestPlan(project)).flatMap(({ claim, tape }) =>
@@ -95,6 +81,8 @@ export const CHECKS = {
   budget: inBrowser(running(budget, onProject)),
   playtest: inBrowser(running(playtest, onProject)),
   'phone playtest': inBrowser(running(playtest, (project) => ({ project, profile: 'phone' as const }))),
+  playthrough: byHand('desktop'),
+  'phone playthrough': byHand('phone'),
   verify: inBrowser(
     running(verify, async (project) => ({ ...(await onWinTape(project)), hz: ['30', 'jitter'] })),
   ),

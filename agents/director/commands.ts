@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../../kernel/data/errors.js';
 import { defineCommand } from '../commands/command.js';
 import { table } from '../commands/format.js';
+import { featureName } from './brief.js';
 import { digestsOf } from './digests.js';
 import { appendResult, VERDICTS } from './results.js';
 import { scoresSchema } from './score-parts.js';
@@ -18,11 +20,14 @@ const nextTask = async (project: string) => ({
 
 const start = defineCommand({
   name: 'director start',
-  summary: 'begin a fresh build, or a patch to one file of a working game',
+  summary: 'begin a fresh build, or a patch to a working game',
   positional: ['request'],
   args: z.object({
     request: text('what to build or change'),
-    file: z.string().optional().describe('the file to patch (default: the first that the request names)'),
+    file: z
+      .string()
+      .optional()
+      .describe('the file to patch (default: the first that the request names, if any)'),
     fresh: z.boolean().optional().describe('begin a build from the brief, whatever is under way'),
     project,
   }),
@@ -35,7 +40,7 @@ const start = defineCommand({
 
 const next = defineCommand({
   name: 'director next',
-  summary: 'print the present task, and the reference that it needs',
+  summary: 'print the present task, and where its reference is',
   positional: [],
   args: z.object({ project }),
   run: ({ project }) => nextTask(project),
@@ -92,12 +97,28 @@ const test = defineCommand({
   format: ({ text }) => text || 'The test plan is empty.',
 });
 
+const drop = defineCommand({
+  name: 'director drop',
+  summary: 'record the decision to leave out a feature of the brief; the release names it',
+  positional: ['feature', 'reason'],
+  args: z.object({ feature: text("the feature's name in the brief"), reason: text('why'), project }),
+  async run({ project, feature, reason }) {
+    const name = featureName(feature);
+    await (await import('./progress.js')).dropFeature(project, name, reason);
+    return { ok: true, feature: name, reason };
+  },
+  format: ({ feature }) => `recorded: "${feature}" is dropped, and the release will say so`,
+});
+
 const pictures = defineCommand({
   name: 'director pictures',
   summary: 'take the pictures that the scorecard is about',
   positional: [],
   args: z.object({ project }),
-  run: async ({ project }, context) => (await import('./scorecard.js')).takePictures(project, context),
+  async run({ project }, context) {
+    const taken = await (await import('./scorecard.js')).takePictures(project, context);
+    return { ...taken, pictures: taken.pictures.map((path) => join(project, path)) };
+  },
   format: ({ ok, pictures, report }) =>
     ok ? ['Study these, then run sametick director score:', ...pictures].join('\n') : report,
   pictures: ({ pictures }) => pictures,
@@ -111,7 +132,7 @@ const score = defineCommand({
   args: z.object({ model: text('the model that gives the scores'), ...scoresSchema.shape, project }),
   async run({ project, model, ...scores }) {
     const { recordScores, shortfalls } = await import('./scorecard.js');
-    await recordScores(project, model, scores);
+    await recordScores(project, { labelledBy: model, scores });
     const problems = shortfalls(scores);
     return { ok: problems.length === 0, model, problems };
   },
@@ -143,11 +164,23 @@ const run = defineCommand({
   positional: [],
   mcp: false,
   args: z.object({
-    idea: z.string().describe('a text file: a description or a transcript'),
+    idea: z.string().describe('a text file or, with --transcriber, a recording'),
+    transcriber: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('a shell command that prints the words of the file named by SAMETICK_RECORDING'),
     agent: z
       .string()
       .min(1)
       .describe('a shell command that reads a prompt on standard input, works in the project and ends'),
+    scorer: z
+      .string()
+      .min(1)
+      .optional()
+      .describe(
+        'the command that scores, in a folder with only the brief and the pictures (default: the agent)',
+      ),
     rounds: z.int().min(1).max(1000).default(8).describe('stop after this many rounds'),
     minutes: z.number().positive().max(1440).default(60).describe('the time allowed for one step'),
     fresh: z.boolean().optional().describe('begin from the brief, whatever is under way'),
@@ -169,4 +202,4 @@ const run = defineCommand({
     ].join('\n'),
 });
 
-export const DIRECTOR = [start, next, report, test, pictures, score, gate, run];
+export const DIRECTOR = [start, next, report, test, drop, pictures, score, gate, run];

@@ -4,17 +4,29 @@ import { digest } from '../../kernel/data/hasher.js';
 
 /** Output, records and prose. */
 const NOT_INPUT = /(^|\/)(\.|node_modules$)|^(dist|director)$|^[^/]+\.(md|txt|log)$/;
-const TESTS = /^(tapes\/|test\/|pictures\/|(contract|playtest)\.json$)/;
+const TESTS = /^(tapes\/|test\/|pictures\/|(contract|playtest|playthrough)\.json$)/;
+const MAX_NAMED = 5;
 
-/** `game` covers what pictures show: code and assets. `whole` adds what checks read: tapes, tests and the contract. */
-export async function digestsOf(project: string): Promise<{ game: string; whole: string }> {
-  const game: string[] = [];
-  const tests: string[] = [];
+/** Digests by path in the project. */
+export type FileDigests = Readonly<Record<string, string>>;
+
+interface Digests {
+  /** Of what may be in the build. */
+  readonly game: string;
+  readonly gameFiles: FileDigests;
+  /** Adds what checks read: tapes, tests and the contract. */
+  readonly whole: string;
+  readonly files: FileDigests;
+}
+
+export async function digestsOf(project: string): Promise<Digests> {
+  const game: [string, string][] = [];
+  const tests: [string, string][] = [];
   const seen: Set<string> = new Set();
   async function visit(name: string): Promise<void> {
     const path = join(project, name);
     const info = await stat(path).catch(() => undefined);
-    if (info?.isFile()) (TESTS.test(name) ? tests : game).push(name, digest([await readFile(path)]));
+    if (info?.isFile()) (TESTS.test(name) ? tests : game).push([name, digest([await readFile(path)])]);
     if (!info?.isDirectory()) return;
     const real = await realpath(path);
     if (seen.has(real)) return;
@@ -25,5 +37,18 @@ export async function digestsOf(project: string): Promise<{ game: string; whole:
     }
   }
   await visit('');
-  return { game: digest(game), whole: digest([...game, ...tests]) };
+  const all = [...game, ...tests];
+  return {
+    game: digest(game.flat()),
+    gameFiles: Object.fromEntries(game),
+    whole: digest(all.flat()),
+    files: Object.fromEntries(all),
+  };
+}
+
+/** The files that were edited, added or removed, for a message. */
+export function nameChanges(before: FileDigests, after: FileDigests): string {
+  const names = Object.keys({ ...before, ...after }).filter((name) => before[name] !== after[name]);
+  const more = names.length - MAX_NAMED;
+  return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -1,15 +1,26 @@
 import { GameError, UsageError } from '../../kernel/data/errors.js';
 import type { Context } from '../commands/command.js';
+import { readBrief } from './brief.js';
 import { CHECKS, type CheckName } from './checks.js';
-import { digestsOf } from './digests.js';
+import { digestsOf, nameChanges } from './digests.js';
 import { isPhase, type State } from './machine.js';
 import { assignment } from './phases.js';
-import { type ProgressRecord, readProgress, send } from './progress.js';
+import { droppedLines, type ProgressRecord, readProgress, send } from './progress.js';
 import { readResults, strictest, type Verdict } from './results.js';
 import { judgeScorecard } from './scorecard.js';
 import { SPECIALISTS } from './specialists.js';
 
 const MAX_PROBLEMS = 8;
+/** These also read the brief, the README or the director's records, which are not in the digest. */
+const READ_OTHER_FILES: readonly CheckName[] = [
+  'brief',
+  'features',
+  'readme',
+  'test plan',
+  'scorecard',
+  'playthrough',
+  'phone playthrough',
+];
 
 interface Finding {
   readonly source: string;
@@ -56,6 +67,22 @@ async function opinions(project: string, { entered }: ProgressRecord, digest: st
   return findings;
 }
 
+/** All that the brief asks for now, or did at an earlier gate. */
+async function askedFor(project: string, { features = [], phone }: ProgressRecord) {
+  // A check reports a brief that cannot be read.
+  const brief = await readBrief(project).catch(() => undefined);
+  const names = brief?.features.map(({ name }) => name) ?? [];
+  return { features: [...new Set([...features, ...names])], phone: Boolean(phone || brief?.asksForPhone) };
+}
+
+/** What a release must own up to. */
+function shortOfBrief(progress: ProgressRecord): Finding[] {
+  const notes = progress.features?.length
+    ? droppedLines(progress)
+    : ['it lists no features, so none was checked'];
+  return notes.length > 0 ? [{ source: 'brief', verdict: 'CONCERNS', notes }] : [];
+}
+
 /** Runs the present phase's checks, and moves the project as their verdict says. */
 export async function runGate(
   project: string,
@@ -68,10 +95,10 @@ export async function runGate(
     throw new UsageError(
       `there is no gate to pass: the project is ${state}; begin with sametick director start`,
     );
-  const digestNow = async () => (await digestsOf(project)).whole;
-  const digest = await digestNow();
+  const { whole: digest, files } = await digestsOf(project);
+  const asked = state === 'patch' ? {} : await askedFor(project, progress);
   const findings: Finding[] = [];
-  const waiting = [...assignment(state, progress).checks];
+  const waiting = [...assignment(state, { ...progress, ...asked }).checks];
   for (let name = waiting.shift(); name; name = waiting.shift()) {
     const notes = passed.get(name) === digest ? [] : await runCheck(name, project, context);
     findings.push({
@@ -80,16 +107,18 @@ export async function runGate(
       notes: notes.slice(0, MAX_PROBLEMS),
     });
     if (notes.length > 0) break;
-    if (!['brief', 'test plan', 'scorecard'].includes(name)) passed.set(name, digest);
+    if (!READ_OTHER_FILES.includes(name)) passed.set(name, digest);
   }
   const scoredLow = findings.at(-1)?.source === 'scorecard' && (await judgeScorecard(project)).isLow;
   findings.push(...(await opinions(project, progress, digest)));
-  if ((await digestNow()) !== digest) {
+  if (state === 'release') findings.push(...shortOfBrief({ ...progress, ...asked }));
+  const changed = nameChanges(files, (await digestsOf(project)).files);
+  if (changed) {
     passed.clear();
     findings.push({
       source: 'evidence',
       verdict: 'REJECT',
-      notes: ['the project changed while the checks ran; run the gate again'],
+      notes: [`${changed} changed while the checks ran; run the gate again`],
     });
   }
   const verdict = strictest(findings.map((finding) => finding.verdict));
@@ -102,7 +131,7 @@ export async function runGate(
   let from = progress;
   while (
     from.entered === progress.entered &&
-    !(await send(project, from, ok ? 'PASS' : failure, { problems }))
+    !(await send(project, from, ok ? 'PASS' : failure, { problems, ...((ok || state !== 'brief') && asked) }))
   )
     from = await readProgress(project);
   return {

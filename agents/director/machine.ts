@@ -6,7 +6,7 @@ export const STATES = ['idle', ...PHASES, 'released', 'patched'] as const;
 /** A state with work to do, and a gate at its end. */
 export type Phase = (typeof PHASES)[number];
 export type State = (typeof STATES)[number];
-export type DirectorEvent = 'BUILD' | 'PATCH' | 'PASS' | 'FAIL' | 'LOW_SCORE';
+export type DirectorEvent = 'BUILD' | 'PATCH' | 'PASS' | 'FAIL' | 'LOW_SCORE' | 'DROP';
 
 const machine = setup({ types: { events: {} as { type: DirectorEvent } } }).createMachine({
   id: 'director',

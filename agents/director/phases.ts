@@ -1,3 +1,4 @@
+import { BRIEF_HEADINGS } from './brief.js';
 import type { CheckName } from './checks.js';
 import type { Phase } from './machine.js';
 import type { ProgressRecord } from './progress.js';
@@ -12,14 +13,12 @@ interface Assignment {
   readonly checks: readonly CheckName[];
 }
 
-export const BRIEF_HEADINGS = ['Goal', 'Controls', 'Win', 'Lose', 'Look'];
-
-const RULES = ['win', 'test plan', 'replay', 'check', 'contract', 'explore'] as const;
+const RULES = ['win', 'features', 'test plan', 'replay', 'check', 'contract'] as const;
 
 const BUILD: Record<Exclude<Phase, 'patch'>, Assignment> = {
   brief: {
     owner: 'director',
-    task: `Write director/brief.md, with a few lines under each of these headings: ${BRIEF_HEADINGS.join(', ')}. Choose the smallest game that keeps the point of the request.`,
+    task: `Write director/brief.md, with a few lines under each of these headings: ${BRIEF_HEADINGS.join(', ')}. Under Features, list everything that the request asks for, as "- windmill: its blades block the ball". Say so if it is for phones. Add nothing that the request does not need.`,
     checks: ['brief'],
   },
   prototype: {
@@ -30,27 +29,39 @@ const BUILD: Record<Exclude<Phase, 'patch'>, Assignment> = {
   },
   'core-loop': {
     owner: 'gameplay',
-    task: "Add scoring, a win, a loss and a retry. Record a win as tapes/win.json, and delete the template's other tapes if they no longer apply. Rewrite contract.json for this game before you run the gate, because its first run locks it.",
+    task: "Add the brief's features, scoring, a win, a loss and a retry. Give each feature a keypoint or a tape of its name, which the template would fail. Record a win as tapes/win.json, and delete the template's other tapes if they no longer apply. Rewrite contract.json for this game before you run the gate, because its first run locks it. Make `sametick playthrough` win by real input.",
     page: 'testing.md',
-    checks: RULES,
+    checks: [...RULES, 'explore'],
   },
   art: {
     owner: 'art',
-    task: "Give the game the brief's look. Then run `sametick director pictures`, study them, and give ten scores with `sametick director score`.",
+    task: "Give the game the brief's look. Name an object after each feature, so that the gate can find it in a picture.",
     page: 'page.md',
     checks: ['scorecard', 'look', 'budget'],
   },
   polish: {
     owner: 'art',
-    task: 'Add feedback for every event, touch controls and a readable HUD on a phone. If you change anything, take pictures and score again.',
+    task: 'Add feedback for every event, touch controls and a readable HUD on a phone.',
     page: 'page.md',
     checks: ['scorecard', 'phone playtest'],
   },
   release: {
     owner: 'playtest',
-    task: 'Change nothing unless the gate finds a fault. It runs every check on the finished game.',
+    task: 'Rewrite README.md for this game. Change nothing else unless the gate finds a fault. It runs every check on the finished game.',
     page: 'shipping.md',
-    checks: ['scorecard', ...RULES, 'look', 'budget', 'playtest', 'phone playtest', 'verify'],
+    checks: [
+      'readme',
+      ...RULES,
+      'playthrough',
+      'phone playthrough',
+      'scorecard',
+      'explore',
+      'look',
+      'budget',
+      'playtest',
+      'phone playtest',
+      'verify',
+    ],
   },
 };
 
@@ -61,9 +72,17 @@ const PATCH: Record<Specialist, { smokeTest: CheckName; page: string }> = {
   netcode: { smokeTest: 'check', page: 'online.md' },
 };
 
-export function assignment(phase: Phase, { patch }: ProgressRecord): Assignment {
-  if (phase !== 'patch') return BUILD[phase];
+export function assignment(phase: Phase, { patch, phone }: ProgressRecord): Assignment {
+  if (phase !== 'patch') {
+    const { checks, ...rest } = BUILD[phase];
+    return { ...rest, checks: checks.filter((name) => phone || name !== 'phone playthrough') };
+  }
   const { file, owner } = patch as NonNullable<typeof patch>;
   const { smokeTest, page } = PATCH[owner];
+  if (file === undefined) {
+    const task =
+      'Find where the request applies, and make that change and no other. For another game, start again with --fresh.';
+    return { owner, page, task, checks: ['replay', 'playtest'] };
+  }
   return { owner, page, task: `Make the requested change in ${file}, and no other.`, checks: [smokeTest] };
 }

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { UsageError } from '../../kernel/data/errors.js';
+import { UsageError, unknownName } from '../../kernel/data/errors.js';
 import { append, readJournal } from './journal.js';
 import { type DirectorEvent, nextState, STATES } from './machine.js';
 import { SPECIALISTS } from './specialists.js';
@@ -13,7 +13,11 @@ const schema = z.object({
   /** The revision at which this state was entered. */
   entered: z.int(),
   request: z.string(),
-  patch: z.object({ file: z.string(), owner: z.enum(SPECIALISTS) }).optional(),
+  patch: z.object({ file: z.string().optional(), owner: z.enum(SPECIALISTS) }).optional(),
+  /** What the brief has asked for at any gate of this build. A later edit of the brief takes nothing back. */
+  features: z.array(z.string()).optional(),
+  phone: z.boolean().optional(),
+  dropped: z.array(z.object({ feature: z.string(), reason: z.string() })).optional(),
   /** What the last gate found. */
   problems: z.array(z.string()),
   id: z.string(),
@@ -46,7 +50,7 @@ export async function send(
   project: string,
   from: ProgressRecord,
   event: DirectorEvent,
-  changes: Partial<Pick<ProgressRecord, 'request' | 'patch' | 'problems'>>,
+  changes: Partial<Pick<ProgressRecord, 'request' | 'patch' | 'problems' | 'features' | 'phone' | 'dropped'>>,
 ): Promise<ProgressRecord | undefined> {
   const revision = from.revision + 1;
   const state = nextState(from.state, event);
@@ -54,4 +58,18 @@ export async function send(
   const record = { ...from, ...changes, revision, state, entered, id: randomUUID() };
   await append(pathIn(project), { event, ...record });
   return (await history(project))[revision]?.id === record.id ? record : undefined;
+}
+
+export const droppedLines = ({ dropped = [] }: ProgressRecord): string[] =>
+  dropped.map(({ feature, reason }) => `"${feature}" was dropped: ${reason}`);
+
+export async function dropFeature(project: string, feature: string, reason: string): Promise<void> {
+  const progress = await readProgress(project);
+  const { features = [], dropped = [] } = progress;
+  if (features.length === 0)
+    throw new UsageError('no approved brief lists a feature; edit director/brief.md instead');
+  if (!features.includes(feature)) throw new UsageError(unknownName('feature', feature, features));
+  const others = dropped.filter((drop) => drop.feature !== feature);
+  if (!(await send(project, progress, 'DROP', { dropped: [...others, { feature, reason }] })))
+    throw new UsageError('another process moved the project just now; try again');
 }

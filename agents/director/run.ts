@@ -1,19 +1,20 @@
 // Takes an idea to a release, by asking a coding agent for one step at a time. Only the gates move the project.
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { readText, writeAtomically } from '../../bindings/node/files.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import type { Context } from '../commands/command.js';
 import { Agent } from './agent.js';
 import { type GateResult, type Passed, runGate } from './gate.js';
+import { readIdea } from './idea.js';
 import { isPhase, type State } from './machine.js';
 import { nextTask, section } from './next.js';
 import { assignment } from './phases.js';
 import { readProgress } from './progress.js';
 import { judgeScorecard, takePictures } from './scorecard.js';
+import { scoreApart } from './scorer.js';
 import { requireProject, start } from './start.js';
 import { planTest, readTestPlan, testLines } from './test-plan.js';
 
-const MAX_IDEA_BYTES = 1 << 20;
 const REQUEST = 'the idea in director/idea.md';
 
 const STEPS = {
@@ -23,14 +24,14 @@ const STEPS = {
   plan: 'Write director/plan.md: the steps for director/scope.md, by file. Add each thing that must hold to the test plan, with `npx sametick director test "claim" --tape tapes/NAME.json`. Change no code.',
   execute:
     'Carry out director/plan.md, and write the tapes that the test plan names. The director runs the gates when you end.',
-  score:
-    'Study the pictures below, then give ten honest scores with `npx sametick director score` (see its --help). Change no file.',
 };
 
 interface RunOptions {
   readonly project: string;
   readonly idea: string;
+  readonly transcriber?: string | undefined;
   readonly agent: string;
+  readonly scorer?: string | undefined;
   readonly rounds: number;
   readonly minutes: number;
   readonly fresh?: boolean | undefined;
@@ -44,10 +45,10 @@ export interface RunResult {
 }
 
 /** Begins a build, unless the one for this same idea is under way. */
-async function begin({ project, idea, fresh }: RunOptions): Promise<void> {
+async function begin(options: RunOptions): Promise<void> {
+  const { project, fresh } = options;
   requireProject(project);
-  const text = (await readText(idea, MAX_IDEA_BYTES)).replaceAll('\r\n', '\n');
-  if (text.trim() === '') throw new UsageError(`${idea} is empty; describe the game in it`);
+  const text = await readIdea(options);
   const kept = join(project, 'director/idea.md');
   const { state, request } = await readProgress(project);
   const isSameIdea =
@@ -63,13 +64,14 @@ export async function runDirector(options: RunOptions, context: Context): Promis
   const { project } = options;
   await begin(options);
   const agent = new Agent(options.agent, project, options.minutes);
+  const scorer = options.scorer ? new Agent(options.scorer, project, options.minutes) : agent;
   const passed: Passed = new Map();
   const rounds: RunResult['rounds'][number][] = [];
   const stateNow = async () => (await readProgress(project)).state;
 
-  async function ask(step: keyof typeof STEPS, detail?: readonly string[]): Promise<void> {
+  async function ask(step: keyof typeof STEPS): Promise<void> {
     context.say(`round ${rounds.length + 1}: ${step}`);
-    const { text } = await nextTask(project);
+    const { text } = await nextTask(project, true);
     const plan =
       step === 'brief' || text.includes('\nTest plan:\n')
         ? []
@@ -78,7 +80,8 @@ export async function runDirector(options: RunOptions, context: Context): Promis
       `You are building a sametick game in this folder. Step: ${step}.`,
       STEPS[step],
       '',
-      ...(detail ?? [text, ...plan]),
+      text,
+      ...plan,
     ];
     await agent.ask(rounds.length + 1, step, `${lines.join('\n')}\n`);
   }
@@ -88,15 +91,15 @@ export async function runDirector(options: RunOptions, context: Context): Promis
     if (!isPhase(progress.state)) return false;
     if (
       assignment(progress.state, progress).checks.includes('scorecard') &&
-      !(await judgeScorecard(project)).isFresh
+      !(await judgeScorecard(project)).isApart
     ) {
-      const { ok, pictures, report } = await takePictures(project, context);
-      if (ok)
-        await ask(
-          'score',
-          pictures.map((path) => `- ${relative(project, path)}`),
-        );
-      else context.say(report);
+      const { ok, pictures, report } = await takePictures(project, context).catch((error) => {
+        // The gate names what is wrong with the project, and the agent gets another round.
+        if (!(error instanceof UsageError)) throw error;
+        return { ok: false, pictures: [], report: error.message };
+      });
+      context.say(ok ? `round ${rounds.length + 1}: score` : report);
+      if (ok) await scoreApart(scorer, rounds.length + 1, pictures);
     }
     const result = await runGate(project, context, passed);
     gates.push(result);

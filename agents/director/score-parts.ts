@@ -12,7 +12,7 @@ export const scoresSchema = z.object({
   lighting: part('light and shadow show shape and height'),
   effects: part('effects and motion answer events'),
   hud: part('the HUD is legible and belongs to the game'),
-  performance: part('the budget has been measured, with room to spare'),
+  performance: part('the scene is no busier than its look needs'),
 });
 
 export type Scores = z.output<typeof scoresSchema>;

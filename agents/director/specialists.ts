@@ -15,7 +15,7 @@ export const OWNED: Record<Specialist, readonly string[]> = {
     'public/',
     'assets/',
   ],
-  playtest: ['tapes/', 'test/', 'pictures/', 'contract.json', 'playtest.json'],
+  playtest: ['tapes/', 'test/', 'pictures/', 'contract.json', 'playtest.json', 'playthrough.json'],
   netcode: ['src/net/', 'server/'],
 };
 

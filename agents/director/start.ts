@@ -1,10 +1,10 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { UsageError } from '../../kernel/data/errors.js';
-import { tapesIn } from './checks.js';
 import { isPhase } from './machine.js';
 import { type ProgressRecord, readProgress, send } from './progress.js';
 import { ownerOf, type Specialist } from './specialists.js';
+import { tapesIn } from './tapes.js';
 
 /** A path as the director keeps it: from the project's folder, with forward slashes. */
 export function projectPath(project: string, file: string): string {
@@ -36,7 +36,7 @@ async function patchOwner(project: string, file: string): Promise<Specialist> {
   return !opened || opened.file.bundle.sources.includes(realpathSync(path)) ? owner : 'art';
 }
 
-/** A request about one file of a game that has been played to a tape is a patch. Any other is a fresh build. */
+/** A request is a patch if the game has a tape, and the director has built it or the request names a file. Any other is a fresh build. */
 export async function start(
   project: string,
   request: string,
@@ -50,14 +50,22 @@ export async function start(
     throw new UsageError(
       `a build is under way, in ${state}; go on with sametick director next, or begin again with --fresh`,
     );
-  if (!options.fresh && state !== 'idle' && named === undefined)
+  const isPatch =
+    !options.fresh && (named !== undefined || state !== 'idle') && (await tapesIn(project)).length > 0;
+  if (!options.fresh && !isPatch && state !== 'idle')
     throw new UsageError(
-      'this game works already; name the file to patch with --file, or build it again with --fresh',
+      'there is no tape in tapes/ to test a patch with; record one, or build the game again with --fresh',
     );
-  const file =
-    named !== undefined && (await tapesIn(project)).length > 0 ? projectPath(project, named) : undefined;
-  const patch = file === undefined ? undefined : { file, owner: await patchOwner(project, file) };
-  const started = await send(project, progress, patch ? 'PATCH' : 'BUILD', { request, patch, problems: [] });
+  const file = isPatch && named !== undefined ? projectPath(project, named) : undefined;
+  const owner = file === undefined ? 'gameplay' : await patchOwner(project, file);
+  const changes = isPatch
+    ? { patch: { file, owner } }
+    : { patch: undefined, features: [], phone: false, dropped: [] };
+  const started = await send(project, progress, isPatch ? 'PATCH' : 'BUILD', {
+    request,
+    problems: [],
+    ...changes,
+  });
   if (!started)
     throw new UsageError('another process moved the project just now; see sametick director next');
   return started;

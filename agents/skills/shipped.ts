@@ -10,6 +10,8 @@ export async function shippedSkills(): Promise<string[]> {
     .sort();
 }
 
+export const skillPath = (name: string): string => join(FOLDER, name, 'SKILL.md');
+
 export async function readSkill(name: string): Promise<string> {
-  return (await readText(join(FOLDER, name, 'SKILL.md'))).replaceAll('\r\n', '\n');
+  return (await readText(skillPath(name))).replaceAll('\r\n', '\n');
 }

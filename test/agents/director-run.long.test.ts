@@ -1,11 +1,11 @@
 // `director run` is tested with a scripted stand-in, and with no real coding agent.
-import { spawn } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { CLI, isWindows, sametick, scratchFolder } from '../support/cli.js';
 import { stillAlive } from './processes.js';
-import { starterProject } from './project.js';
+import { linksProject, starterProject } from './project.js';
 
 beforeEach(({ skip }) => skip(isWindows, 'its lines are written for a POSIX shell'));
 
@@ -18,7 +18,7 @@ const run = (cwd, agent, ...flags) =>
   sametick(['director', 'run', '--idea', idea, '--agent', agent, ...flags], { cwd });
 
 test('the gates reject a broken game, and release it once it works', async () => {
-  const project = await starterProject(join(scratch.path, 'game'));
+  const project = await linksProject(join(scratch.path, 'game'));
   const { status, json, stderr } = await run(project, `node ${standIn}`, '--rounds', '3', '--json');
   expect(
     json.rounds?.map(({ gates }) => gates.map(({ gate, verdict }) => `${gate} ${verdict}`)),
@@ -33,6 +33,7 @@ test('the gates reject a broken game, and release it once it works', async () =>
     .split('\n')
     .map(JSON.parse);
   expect(prompts.map(({ step }) => step).join(' ')).toBe('brief scope plan execute scope plan execute score');
+  expect(prompts[7].files.filter((name) => !name.endsWith('.png'))).toEqual(['brief.md']);
   expect(prompts[6].prompt).toMatch(/last gate found:\n- win: .*does not end in a win.*round 1.*round 2/s);
   expect(readFileSync(join(project, 'director/brief.md'), 'utf8')).toContain(IDEA);
   expect(existsSync(join(project, 'pwned'))).toBe(false);
@@ -59,6 +60,35 @@ test('it stops at the stated round, and names an agent that fails or runs over',
   );
   expect(other).toMatchObject({ status: 2, stderr: expect.stringContaining('--fresh') });
   expect(readFileSync(join(project, 'director/idea.md'), 'utf8')).toBe(`${IDEA}\n`);
+});
+
+test('a spoken idea is transcribed once, and neither its name nor its words are run', async () => {
+  const cwd = await starterProject(join(scratch.path, 'spoken'));
+  const recording = join(scratch.path, 'my idea $(touch pwned) `touch pwned` \'".wav');
+  const speech = execFileSync('espeak-ng', [
+    '--stdout',
+    '-v',
+    'en-us',
+    '-s',
+    '130',
+    'I want a game with three holes',
+  ]);
+  writeFileSync(recording, speech);
+  const hear = (...flags) =>
+    sametick(['director', 'run', '--idea', recording, '--agent', 'true', '--rounds', '1', ...flags], { cwd });
+  expect(await hear()).toMatchObject({ status: 2, stderr: expect.stringContaining('--transcriber') });
+  expect((await hear('--transcriber', 'true')).stderr).toContain('printed no words');
+  expect((await hear('--transcriber', 'echo no model >&2; exit 3')).stderr).toMatch(
+    /transcriber failed.*no model/s,
+  );
+  const transcriber = `echo >> heard; echo '$(touch pwned)'; tail -c +45 "$SAMETICK_RECORDING" | pocketsphinx_continuous -infile /dev/stdin -samprate 22050 -nfft 1024`;
+  for (let runs = 0; runs < 2; runs++)
+    expect((await hear('--transcriber', transcriber)).stdout).toMatch(/^not released: stopped in brief/);
+  expect(readFileSync(join(cwd, 'director/idea.md'), 'utf8')).toMatch(
+    /^\$\(touch pwned\)\n.*\bi want\b.*\bthree\b/s,
+  );
+  expect(readFileSync(join(cwd, 'heard'), 'utf8')).toBe('\n');
+  expect(existsSync(join(cwd, 'pwned'))).toBe(false);
 });
 
 test('the agent and what it started end with a director that is killed', async () => {

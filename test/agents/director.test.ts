@@ -1,40 +1,38 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { DIRECTOR } from '#dist/agents/director/commands.js';
+import { runGate } from '#dist/agents/director/gate.js';
 import { readProgress, send } from '#dist/agents/director/progress.js';
 import { readResults } from '#dist/agents/director/results.js';
-import { scoresSchema } from '#dist/agents/director/score-parts.js';
 import { shortfalls } from '#dist/agents/director/scorecard.js';
 import { ownerOf } from '#dist/agents/director/specialists.js';
 import { execute, sametick, scratchFolder } from '../support/cli.js';
-import { edit, starterProject } from './project.js';
+import { direct, edit, linksProject, scores, skipTo, starterProject } from './project.js';
 
 const scratch = scratchFolder();
 const BRIEF = ['Goal', 'Controls', 'Win', 'Lose', 'Look']
   .map((heading) => `## ${heading}\r\n\r\nSome words.\r\n`)
-  .join('');
-const scores = (...values) =>
-  Object.fromEntries(
-    Object.keys(scoresSchema.shape).map((part, index) => [part, values[index] ?? values.at(-1)]),
-  );
+  .join('')
+  .concat('## Features\r\n\r\n- Rolling: D rolls.\r\n');
 let made = 0;
 
 /** A starter project, put straight into a phase. */
-async function projectIn(phase) {
-  const project = await starterProject(join(scratch.path, String(++made)));
+async function projectIn(phase, make = starterProject) {
+  const project = await make(join(scratch.path, String(++made)));
   const state = async () => (await readProgress(project)).state;
-  while ((await state()) !== phase)
-    await send(project, await readProgress(project), (await state()) === 'idle' ? 'BUILD' : 'PASS', {});
-  async function director(name, args = {}, progress = () => {}) {
-    const command = DIRECTOR.find((command) => command.name === `director ${name}`);
-    return command.format(
-      await command.run(command.args.parse({ ...args, project }), { progress, say() {} }),
-    );
-  }
+  await skipTo(project, phase);
+  const director = (name, args, progress) => direct(project, name, args, progress);
   return { project, state, director, path: (name) => join(project, name) };
 }
 
@@ -58,13 +56,16 @@ describe('a build or a patch', () => {
       stdout: expect.stringMatching(/^\[BRIEF\]: APPROVE\n/),
     });
     const next = await director('next');
-    expect(next.match(/^# .*/gm)).toEqual(['# Gameplay']);
+    expect(existsSync(next.match(/^.*sametick-gameplay.SKILL\.md$/m)[0])).toBe(true);
+    expect(next.length).toBeLessThan(800);
     expect(next).not.toContain('last gate found');
   });
 
   test('a request about a file of a working game gets its owner and one smoke test', async () => {
     const { director, path, state } = await projectIn('released');
-    await expect(director('start', { request: 'make it nicer' })).rejects.toThrow('--file');
+    expect(await director('start', { request: 'make the sweeper slower' })).toMatch(
+      /^Phase: patch.*checks: replay, playtest\./s,
+    );
     await expect(director('start', { request: 'tidy', file: '../other.ts' })).rejects.toThrow(
       'not a file in the project',
     );
@@ -79,7 +80,7 @@ describe('a build or a patch', () => {
     fix();
     const editMeanwhile = () => appendFileSync(path('src/game.ts'), '\n');
     expect(await director('gate', {}, editMeanwhile)).toMatch(
-      /^\[PATCH\]: REJECT.*changed while the checks ran/s,
+      /^\[PATCH\]: REJECT.*src\/game.ts changed while the checks ran/s,
     );
     expect(await director('gate')).toMatch(/^\[PATCH\]: APPROVE\nreplay: APPROVE\nNow/);
     expect(await state()).toBe('patched');
@@ -115,6 +116,7 @@ describe('gates', () => {
 
   test('the core loop is rejected for a win by set-up, a missing planned tape, and state outside the world', async () => {
     const { director, path, state } = await projectIn('core-loop');
+    scratch.write(`${made}/director/brief.md`, '');
     const win = readFileSync(path('tapes/win.json'));
     writeFileSync(
       path('tapes/win.json'),
@@ -141,6 +143,32 @@ describe('gates', () => {
     expect(await state()).toBe('core-loop');
   });
 
+  test('a feature needs a check that the template fails, and cannot leave the brief unrecorded', async () => {
+    const { project, director, path } = await projectIn('brief');
+    writeFileSync(path('director/brief.md'), BRIEF.replace('- Rolling: D rolls.', 'It has many.'));
+    expect(await director('gate')).toContain('list each feature');
+    writeFileSync(
+      path('director/brief.md'),
+      `${BRIEF}- Win (shows: ember)\n- Roll: again\n- Lava: it burns\n`,
+    );
+    await director('gate');
+    await skipTo(project, 'core-loop');
+    edit(path('director/brief.md'), '- Lava: it burns', '');
+    const { findings } = await runGate(project, { progress() {}, say() {} });
+    expect(findings.at(-1).notes).toEqual([
+      expect.stringMatching(/"lava" has left the brief.*director drop lava/),
+      expect.stringContaining('"rolling" has no check'),
+      expect.stringContaining('"win" has only checks that the untouched starter template passes too'),
+      expect.stringContaining('"roll" has only checks that the untouched starter template passes too'),
+    ]);
+    await expect(director('drop', { feature: 'larva', reason: 'no time' })).rejects.toThrow('lava');
+  });
+
+  test("a release needs a README that is not the template's", async () => {
+    const { director } = await projectIn('release');
+    expect(await director('gate')).toMatch(/^\[RELEASE\]: REJECT.*still describes the starter template/s);
+  });
+
   test('the pass mark is 2 in each part and a mean of 2.3', () => {
     expect([scores(3, 3, 3, 2), scores(3, 3, 2), scores(1, 3)].map(shortfalls)).toEqual([
       [],
@@ -150,15 +178,14 @@ describe('gates', () => {
   });
 
   test('scores need fresh pictures, stale ones do not pass, and low ones send the build back to art', async () => {
-    const { director, path, state } = await projectIn('polish');
-    writeFileSync(path('sametick.json'), JSON.stringify({ sametick: 1, look: { ticks: [70] } }));
+    const { director, path, state } = await projectIn('polish', linksProject);
     const score = (...values) => director('score', { model: 'a script', ...scores(...values) });
     await expect(score(3)).rejects.toThrow('no pictures');
     const [, picture] = (await director('pictures')).split('\n');
     await score(3);
     const restyle = edit(path('index.html'), '<body', '<body hidden');
     await expect(score(3)).rejects.toThrow('no pictures of the game as it is now');
-    expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale/s);
+    expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale: index.html changed/s);
     restyle();
     const bytes = readFileSync(picture);
     writeFileSync(picture, 'another');

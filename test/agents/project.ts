@@ -1,13 +1,20 @@
 import {
   copyFileSync,
+  cpSync,
   existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
+  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { giveOrders } from '#dist/agents/checks/orders.js';
+import { DIRECTOR } from '#dist/agents/director/commands.js';
+import { readProgress, send } from '#dist/agents/director/progress.js';
+import { scoresSchema } from '#dist/agents/director/score-parts.js';
 import { createProject } from '#dist/agents/project/new/create.js';
 import { CLI, isWindows } from '../support/cli.js';
 
@@ -47,3 +54,47 @@ export function edit(path, from, to) {
   writeFileSync(path, text.replace(from, to));
   return () => writeFileSync(path, text);
 }
+
+/** The starter project, made over into the drag-to-aim game of links/. */
+export async function linksProject(folder) {
+  const path = (name) => join(folder, name);
+  await starterProject(folder);
+  rmSync(path('tapes'), { recursive: true });
+  cpSync('test/agents/links', folder, { recursive: true });
+  mkdirSync(path('director'));
+  renameSync(path('brief.md'), path('director/brief.md'));
+  writeFileSync(path('README.md'), '# Pebble Links\n\nDrag back from the ball to putt.\n');
+  const playtest = { script: 'playtest.json', phoneScript: 'playtest-phone.json' };
+  const settings = JSON.parse(readFileSync(path('sametick.json'), 'utf8'));
+  writeFileSync(path('sametick.json'), JSON.stringify({ ...settings, playtest }));
+  await recordLinksWin(folder);
+  return folder;
+}
+
+/** The win, and its copy with what the feature "three holes" expects. */
+export async function recordLinksWin(folder) {
+  const { tape } = await giveOrders(folder, { orders: '{"order":"policy","name":"putt"}', seed: 1 });
+  const win = JSON.parse(readFileSync(tape, 'utf8'));
+  const expect = [{ tick: win.ticks, path: 'score', op: '==', value: 3 }];
+  mkdirSync(join(folder, 'tapes'), { recursive: true });
+  writeFileSync(join(folder, 'tapes/win.json'), JSON.stringify(win));
+  writeFileSync(join(folder, 'tapes/three-holes.json'), JSON.stringify({ ...win, expect }));
+}
+
+/** Runs a command of the director in this process, and returns what it prints. */
+export async function direct(project, name, args = {}, progress = () => {}) {
+  const command = DIRECTOR.find((command) => command.name === `director ${name}`);
+  return command.format(await command.run(command.args.parse({ ...args, project }), { progress, say() {} }));
+}
+
+/** Passes over the gates before a phase. */
+export async function skipTo(project, phase) {
+  for (let now = await readProgress(project); now.state !== phase; now = await readProgress(project))
+    await send(project, now, now.state === 'idle' ? 'BUILD' : 'PASS', {});
+}
+
+/** The last value stands for the rest. */
+export const scores = (...values) =>
+  Object.fromEntries(
+    Object.keys(scoresSchema.shape).map((part, index) => [part, values[index] ?? values.at(-1)]),
+  );

@@ -45,6 +45,7 @@ test('each outcome is told apart, and keypoints do not leak into each other', as
     'actions_incomplete',
     'passed',
   ]);
+  expect(result.lock).toBe('none');
   const [passed, , wrong] = result.keypoints;
   expect(await replay(passed.tape, project.file.bundle.file)).toMatchObject({ compared: 30 });
   await expect(replay(wrong.tape, project.file.bundle.file)).rejects.toThrow(wrong.detail);
@@ -85,6 +86,11 @@ test.each([
   [{ v: 1, keypoints: [{ ...walk, frames: 601 }] }, /keypoints\[0\]\.frames/],
   [{ v: 1, keypoints: [{ ...walk, expect: [] }] }, /keypoints\[0\]\.expect/],
   [{ v: 1, keypoints: [{ ...walk, expect: [{ ...right, op: '~' }] }] }, /keypoint walk: unknown op/],
+  [
+    { v: 1, keypoints: [{ ...walk, actions: [{ keys: 'KeyD' }] }] },
+    /keypoint walk, action 1: this must be a key/,
+  ],
+  [{ v: 1, keypoints: [{ ...walk, actions: [{ drag: [0, 0], to: [0, 0, 0] }] }] }, /action 1, at drag/],
   [`${'['.repeat(50_000)}${']'.repeat(50_000)}`, /bad\.json/],
   ['{"v": 1,', /not valid JSON/],
 ])('a malformed contract is refused (%#)', async (contents, message) => {

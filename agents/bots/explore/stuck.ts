@@ -1,14 +1,20 @@
 import { distance, type Point } from '../../../bindings/test-hooks/status.js';
+import type { Level } from '../level.js';
 import { gameOf, type Move } from '../playing.js';
 import { formatPoint, type Judge, type Sighting } from './judge.js';
 import type { Moves } from './moves.js';
 
-/** A player who cannot get this far from a spot is stuck there. */
-export const ESCAPE_DISTANCE = 2.5;
 /** Short tries, then one long enough to outlast a stun or a lift. */
 const TRIAL_SECONDS = [...new Array<number>(24).fill(2.5), 20];
 /** A later loss is more likely the clock running out than a way out. */
 const PROMPT_LOSS_SECONDS = 5;
+
+/** A player who cannot get this far from a spot is stuck there: 2.5, or less in a small level. */
+export function escapeDistance({ min, max }: Level): number {
+  const across = Math.hypot(max.x - min.x, max.z - min.z);
+  // A level that is one mesh has no size to go by.
+  return across < 1 ? 2.5 : Math.min(2.5, Math.ceil(across * 2) / 10);
+}
 
 /** Tries hard to get away from the present state, and leaves the simulation in it. */
 export function probeStuck(judge: Judge, moves: Moves): Sighting | undefined {
@@ -17,6 +23,7 @@ export function probeStuck(judge: Judge, moves: Moves): Sighting | undefined {
   if (!player || !status.playing || status.won || status.lost) return undefined;
   const at: Point = player;
   const { tickRate } = gameOf(sim);
+  const enough = escapeDistance(moves.level);
   const snapshot = sim.save();
 
   /** Eight tries head for the points of the compass, eight change often, and eight keep one move, for a slow starter. */
@@ -32,13 +39,13 @@ export function probeStuck(judge: Judge, moves: Moves): Sighting | undefined {
       if (judge.step(move)) return true;
       const now = judge.status;
       if (now.lost) return tick < PROMPT_LOSS_SECONDS * tickRate;
-      if (!now.player || distance(now.player, at) > ESCAPE_DISTANCE || now.score > score) return true;
+      if (!now.player || distance(now.player, at) > enough || now.score > score) return true;
     }
     return false;
   }
 
   try {
-    const message = `the player is stuck at ${formatPoint(at)}: ${TRIAL_SECONDS.length} tries did not get ${ESCAPE_DISTANCE} away, score or end the round`;
+    const message = `the player is stuck at ${formatPoint(at)}: ${TRIAL_SECONDS.length} tries did not get ${enough} away, score or end the round`;
     return TRIAL_SECONDS.some(escapes) ? undefined : { kind: 'stuck', id: 'stuck', message, at };
   } finally {
     sim.restore(snapshot);

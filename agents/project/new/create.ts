@@ -27,6 +27,8 @@ function manifestOf(folder: string, template: Template, sametick: string): strin
     private: true,
     type: 'module',
     engines: OWN.engines,
+    // For the director, whose checks of a feature must fail on the template.
+    sametick: { template: template.name },
     scripts: {
       dev: 'vite',
       build: 'vite build',
