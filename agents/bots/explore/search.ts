@@ -9,7 +9,7 @@ import { Archive } from './archive.js';
 import type { Judge, Sighting } from './judge.js';
 import { type Moves, pick } from './moves.js';
 import { lengthOf, planOf, type Stretch } from './shrink.js';
-import { ESCAPE_DISTANCE, probeStuck } from './stuck.js';
+import { escapeDistance, probeStuck } from './stuck.js';
 
 export interface Lead {
   readonly sighting: Sighting;
@@ -184,7 +184,7 @@ export class Search {
     const { score, progress, player, playing } = judge.status;
     if (score === this.best.score && progress > this.best.progress)
       this.best = { score, progress, plan: planOf(judge.sim) };
-    if (player && playing && seconds >= ROLLOUT_SECONDS && reach < ESCAPE_DISTANCE) this.#suspect(player);
+    if (player && playing && seconds >= ROLLOUT_SECONDS && reach < escapeDistance(this.moves.level)) this.#suspect(player);
   }
 
   #suspect(at: Point): void {
@@ -192,7 +192,7 @@ export class Search {
     const spots = [...this.leads.values()].filter(({ sighting }) => sighting.kind === 'stuck');
     if (
       this.#probed.has(key) ||
-      spots.some(({ sighting }) => distance(sighting.at as Point, at) < ESCAPE_DISTANCE * 2)
+      spots.some(({ sighting }) => distance(sighting.at as Point, at) < escapeDistance(this.moves.level) * 2)
     )
       return;
     // A spot may get another probe, since this one may be cut short by the game's clock.
