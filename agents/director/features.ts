@@ -29,7 +29,7 @@ async function featuresOf(project: Project): Promise<CheckedFeature[]> {
       .find((name) => `${featureName(id)}-`.startsWith(`${name}-`));
   const file = project.path('contract.json');
   const { keypoints } = existsSync(file) ? await readContract(file) : { keypoints: [] };
-  const paths = await tapesIn(project.path('.') || '.');
+  const paths = await tapesIn(project.root);
   const checked: CheckedFeature[] = [];
   for (const feature of features.filter(({ name }) => !dropped.some((drop) => drop.feature === name))) {
     const own = paths.filter((path) => ownerOf(basename(path, '.json')) === feature.name);

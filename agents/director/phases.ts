@@ -13,7 +13,7 @@ interface Assignment {
   readonly checks: readonly CheckName[];
 }
 
-const RULES = ['win', 'features', 'test plan', 'replay', 'check', 'contract'] as const;
+const RULES = ['win', 'features', 'test plan', 'replay', 'check'] as const;
 
 const BUILD: Record<Exclude<Phase, 'patch'>, Assignment> = {
   brief: {
@@ -31,7 +31,7 @@ const BUILD: Record<Exclude<Phase, 'patch'>, Assignment> = {
     owner: 'gameplay',
     task: "Add the brief's features, scoring, a win, a loss and a retry. Give each feature a keypoint or a tape of its name, which the template would fail. Record a win as tapes/win.json, and delete the template's other tapes if they no longer apply. Rewrite contract.json for this game before you run the gate, because its first run locks it. Make `sametick playthrough` win by real input.",
     page: 'testing.md',
-    checks: [...RULES, 'explore'],
+    checks: [...RULES, 'contract', 'explore'],
   },
   art: {
     owner: 'art',
@@ -55,6 +55,7 @@ const BUILD: Record<Exclude<Phase, 'patch'>, Assignment> = {
       'playthrough',
       'phone playthrough',
       'scorecard',
+      'contract',
       'explore',
       'look',
       'budget',

@@ -36,7 +36,7 @@ export async function shoot(
   const stops = UPRIGHT_AT.map((share) => Math.round(tape.ticks * share));
   const { problems } = await followTape(
     project,
-    { ...tape, ticks: Math.max(1, ...stops) },
+    { ...tape, ticks: Math.max(1, ...stops), expect: [] },
     { profile: 'phone', stride: tape.ticks + 1, stops, progress },
     async (page, tick) => {
       if (!stops.includes(tick)) return;

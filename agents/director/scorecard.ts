@@ -58,7 +58,9 @@ async function changedSince(project: string, record: ScorecardRecord): Promise<s
   const { game, gameFiles } = await digestsOf(project);
   if (record.digest === game) return undefined;
   const { digestBuild } = await import('./pictures.js');
-  if (record.build && record.build === (await withProject(project, digestBuild))) return undefined;
+  // A project that no longer builds has changed too.
+  const build = record.build && (await withProject(project, digestBuild).catch(() => undefined));
+  if (build && build === record.build) return undefined;
   return record.files ? nameChanges(record.files, gameFiles) : 'the game';
 }
 

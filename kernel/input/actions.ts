@@ -133,7 +133,9 @@ function readCommand({ commands }: ActionRules, { command: name, args = {}, play
   const values = Object.freeze(Object.fromEntries(read));
   for (const [key, [least, most]] of Object.entries(ranges))
     if (values[key] < least || values[key] > most)
-      throw new UsageError(`${name}.${key} must be from ${+least.toPrecision(7)} to ${+most.toPrecision(7)}, got ${show(given[key])}`);
+      throw new UsageError(
+        `${name}.${key} must be from ${+least.toPrecision(7)} to ${+most.toPrecision(7)}, got ${show(given[key])}`,
+      );
   return { command: name as string, args: values, player: requirePlayer(player) };
 }
 

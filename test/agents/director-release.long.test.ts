@@ -41,11 +41,10 @@ test('a build that wins after two holes, with its hero not drawn, is rejected fo
   );
 });
 
-test('a build without the seesaw is rejected, however it is covered up', async () => {
+test('a build without the seesaw is rejected, though observe says that it rocks', async () => {
   await spoil('src/game.ts', "moving('seesaw'", "if (false) moving('seesaw'");
-  expect(await director('gate')).toMatch(/^\[RELEASE\]: REJECT.*seesaw-rocks: expected tilt > 0.1/s);
   await spoil('src/game.ts', 'tilt: world.state.tilt', 'tilt: 1');
-  expect(await director('gate')).toMatch(/^\[RELEASE\]: REJECT.*contract: APPROVE.*"seesaw" is not drawn/s);
+  expect(await director('gate')).toMatch(/^\[RELEASE\]: REJECT.*features: APPROVE.*"seesaw" is not drawn/s);
 });
 
 test('a build in which only the first drag shoots is rejected', async () => {
@@ -62,6 +61,7 @@ test('the whole game is released, and the release names what was dropped', async
   );
   expect(await director('gate')).toContain('the feature "bunker" has no check');
   await director('drop', { feature: 'Bunker', reason: 'the green has no room' });
+  await expect(director('score', { model: 'a script', ...scores(3) })).rejects.toThrow('no pictures');
   const pictures = (await director('pictures')).split('\n').slice(1);
   expect(pictures.map((each) => basename(each, '.png'))).toEqual(
     expect.arrayContaining(['start', 'mid-input', 'event-putt', 'event-sunk', 'won', 'upright-1']),
@@ -73,3 +73,24 @@ test('the whole game is released, and the release names what was dropped', async
   );
   expect(await director('next')).toContain('"bunker" was dropped');
 }, 600_000);
+
+// It goes on from the pictures of the test before.
+test('stale scores do not pass, and low ones send the build back to art', async () => {
+  await skipTo(project, 'released');
+  await director('start', { request: 'again', fresh: true });
+  await skipTo(project, 'polish');
+  const score = (...values) => director('score', { model: 'a script', ...scores(...values) });
+  const restyle = edit(path('index.html'), '<body', '<body hidden');
+  await expect(score(3)).rejects.toThrow('no pictures of the game as it is now');
+  expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale: index.html.* changed/s);
+  restyle();
+  const picture = path('.sametick/director/pictures/start.png');
+  const bytes = readFileSync(picture);
+  writeFileSync(picture, 'another');
+  expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale: .*start.png changed/s);
+  writeFileSync(picture, bytes);
+  await score(3, 1, 3);
+  expect(await director('gate')).toMatch(
+    /^\[POLISH\]: REJECT.*hero is 1, below 2 \(model-labelled.*Now: art/s,
+  );
+});

@@ -18,7 +18,7 @@ import { readResults } from '#dist/agents/director/results.js';
 import { shortfalls } from '#dist/agents/director/scorecard.js';
 import { ownerOf } from '#dist/agents/director/specialists.js';
 import { execute, sametick, scratchFolder } from '../support/cli.js';
-import { direct, edit, linksProject, scores, skipTo, starterProject } from './project.js';
+import { direct, edit, scores, skipTo, starterProject } from './project.js';
 
 const scratch = scratchFolder();
 const BRIEF = ['Goal', 'Controls', 'Win', 'Lose', 'Look']
@@ -28,8 +28,8 @@ const BRIEF = ['Goal', 'Controls', 'Win', 'Lose', 'Look']
 let made = 0;
 
 /** A starter project, put straight into a phase. */
-async function projectIn(phase, make = starterProject) {
-  const project = await make(join(scratch.path, String(++made)));
+async function projectIn(phase) {
+  const project = await starterProject(join(scratch.path, String(++made)));
   const state = async () => (await readProgress(project)).state;
   await skipTo(project, phase);
   const director = (name, args, progress) => direct(project, name, args, progress);
@@ -175,26 +175,6 @@ describe('gates', () => {
       ['the mean is 2.2, below 2.3'],
       ['direction is 1, below 2'],
     ]);
-  });
-
-  test('scores need fresh pictures, stale ones do not pass, and low ones send the build back to art', async () => {
-    const { director, path, state } = await projectIn('polish', linksProject);
-    const score = (...values) => director('score', { model: 'a script', ...scores(...values) });
-    await expect(score(3)).rejects.toThrow('no pictures');
-    const [, picture] = (await director('pictures')).split('\n');
-    await score(3);
-    const restyle = edit(path('index.html'), '<body', '<body hidden');
-    await expect(score(3)).rejects.toThrow('no pictures of the game as it is now');
-    expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale: index.html changed/s);
-    restyle();
-    const bytes = readFileSync(picture);
-    writeFileSync(picture, 'another');
-    expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale/s);
-    expect(await state()).toBe('polish');
-    writeFileSync(picture, bytes);
-    await score(3, 1, 3);
-    expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*hero is 1, below 2 \(model-labelled/s);
-    expect(await state()).toBe('art');
   });
 });
 

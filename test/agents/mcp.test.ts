@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MAX_TEXT_LENGTH } from '#dist/agents/mcp/reply.js';
 import { CLI, scratchFolder, temporaryFolderEnv } from '../support/cli.js';
 import { descendants, stillAlive } from './processes.js';
-import { starterProject } from './project.js';
+import { linksProject, starterProject } from './project.js';
 
 const scratch = scratchFolder();
 const project = join(scratch.path, 'game');
@@ -256,4 +256,17 @@ test('a page that stops answering is closed, and the server goes on', async () =
   } finally {
     await client.close();
   }
+});
+
+test('act drags from an entity to a place in the world', async () => {
+  const links = await linksProject(join(scratch.path, 'links'));
+  const { call, client } = await connect('dragging');
+  await call('open', { project: links, ...SMALL });
+  const { observed } = await call('act', { drag: { kind: 'ball' }, to: [0, 0.08, 1.3], ticks: 90 });
+  expect(observed).toMatchObject({ strokes: 1, score: 1 });
+  expect(await call('act', { point: [99, 0, 0] })).toMatchObject({
+    ok: false,
+    text: expect.stringContaining('out of view'),
+  });
+  await client.close();
 });

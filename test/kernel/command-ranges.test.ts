@@ -15,13 +15,17 @@ test('both ends of a range pass, and what lies outside never reaches the rules, 
   const sim = await createSim(game);
   sim.send('shoot', { power: 0.1, club: 1 });
   sim.send('shoot', { power: 0.7, club: 3 });
-  expect(() => sim.send('shoot', { power: 0.71, club: 1 })).toThrow('shoot.power must be from 0.1 to 0.7, got 0.71');
+  expect(() => sim.send('shoot', { power: 0.71, club: 1 })).toThrow(
+    'shoot.power must be from 0.1 to 0.7, got 0.71',
+  );
   expect(() => sim.send('shoot', { power: 0.5, club: 0 })).toThrow('shoot.club must be from 1 to 3');
   sim.step();
   expect(sim.observe()).toEqual([1, 3]);
   sim.dispose();
   const inputs = [{ tick: 0, command: 'shoot', args: { power: 9, club: 1 } }];
-  await expect(createSim(game, { tape: { sametick: 1, game: 'ranges', ticks: 1, inputs } })).rejects.toThrow('shoot.power');
+  await expect(createSim(game, { tape: { sametick: 1, game: 'ranges', ticks: 1, inputs } })).rejects.toThrow(
+    'shoot.power',
+  );
 });
 
 test.each([

@@ -184,7 +184,8 @@ export class Search {
     const { score, progress, player, playing } = judge.status;
     if (score === this.best.score && progress > this.best.progress)
       this.best = { score, progress, plan: planOf(judge.sim) };
-    if (player && playing && seconds >= ROLLOUT_SECONDS && reach < escapeDistance(this.moves.level)) this.#suspect(player);
+    if (player && playing && seconds >= ROLLOUT_SECONDS && reach < escapeDistance(this.moves.level))
+      this.#suspect(player);
   }
 
   #suspect(at: Point): void {
