@@ -44,6 +44,7 @@ const ORBIT = { pitch: 0.4, minPitch: -0.2, maxPitch: 1.3 };
 const FIRST_PERSON = { pitch: 0, minPitch: -1.56, maxPitch: 1.56 };
 /** A finger has less room than a mouse. */
 const DRAG_GAIN = 2;
+const TOUCH_BUTTON = '.sametick-touch [data-touch]:not([data-touch=stick])';
 /** After a longer frame, a held stick does not make up the time. */
 const MAX_FRAME_SECONDS = 0.1;
 
@@ -56,8 +57,8 @@ function capture(element: HTMLElement, raw: boolean): void {
   });
 }
 
-/** Reports pixels: of the captured mouse, or of a drag that began on the element. */
-function followPointer(element: HTMLElement, signal: AbortSignal, turn: Turn): void {
+/** Reports pixels: of the captured mouse, or of a drag that began on the element or, if asked, on a touch button. */
+function followPointer(element: HTMLElement, fromButtons: boolean, signal: AbortSignal, turn: Turn): void {
   const drags = new Map<number, PointerEvent>();
   const isLocked = () => document.pointerLockElement === element;
   const move = (event: PointerEvent) => {
@@ -70,6 +71,11 @@ function followPointer(element: HTMLElement, signal: AbortSignal, turn: Turn): v
   };
   element.style.touchAction = 'none';
   element.addEventListener('pointerdown', (event) => drags.set(event.pointerId, event), { signal });
+  const dragFromButton = (event: PointerEvent) => {
+    if (event.target instanceof Element && event.target.matches(TOUCH_BUTTON))
+      drags.set(event.pointerId, event);
+  };
+  if (fromButtons) addEventListener('pointerdown', dragFromButton, { signal });
   addEventListener('pointermove', move, { signal });
   for (const type of ['pointerup', 'pointercancel'] as const)
     addEventListener(type, (event) => drags.delete(event.pointerId), { signal });
@@ -120,7 +126,8 @@ export function mouseLook(element: HTMLElement, options: LookOptions = {}): Mous
   };
 
   send();
-  followPointer(element, signal, turnBy(radiansPerPixel));
+  // One thumb has to aim and fire at once.
+  followPointer(element, firstPerson, signal, turnBy(radiansPerPixel));
   if (input) followStick(input, player, signal, turnBy(radiansPerSecond));
   const captureMouse = ({ pointerType }: PointerEvent) => {
     if (pointerType === 'mouse' && !input?.muted && !document.pointerLockElement) look.capture();

@@ -1,7 +1,9 @@
 // A user's whole way, for every template: the tarball, `new`, install, test, build, and a win in the built page.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { execute, scratchFolder } from '../support/cli.js';
 
 const TEMPLATES = readdirSync('scaffold').filter((name) => existsSync(`scaffold/${name}/template.json`));
@@ -67,6 +69,30 @@ describe.each(TEMPLATES)('%s', (template) => {
       runs: [{ hash }],
     });
   });
+
+  if (template === 'arena')
+    test('hosts its page and its matches with its own server', async () => {
+      const env = { ...process.env, PORT: '0', PASSWORD: 'sesame' };
+      const server = spawn(process.execPath, ['server.js'], { cwd: folder, env });
+      onTestFinished(() => server.kill('SIGKILL'));
+      const [url] = /http:\S+/.exec((await once(server.stdout, 'data'))[0]);
+      const page = await fetch(url);
+      expect([page.url, await page.text()]).toEqual([
+        expect.stringContaining('?room='),
+        expect.stringContaining('Tinpot'),
+      ]);
+      const script = `import { joinMatch } from 'sametick/server';
+        const join = (token) => joinMatch({ game: 'src/game.ts', server: '${url}', room: 'quick1', token });
+        console.log(await join('wrong').catch((error) => error.cause.cause));
+        const client = await join('sesame');
+        console.log(client.observe().rounds);
+        await client.leave();`;
+      projects.write('arena/visit.js', script);
+      expect(await inProject('node', 'visit.js')).toBe('refused\n1\n');
+      server.kill('SIGTERM');
+      expect((await once(server, 'exit'))[0]).toBe(0);
+      expect(readdirSync(join(folder, 'matches'))).toEqual([expect.stringMatching(/^quick1.*\.tape$/)]);
+    });
 
   if (template === 'platformer')
     test('generates the levels that it came with', async () => {

@@ -32,7 +32,7 @@ export function buildFort(world: Arena): void {
   world.spawn({ kind: 'bounds', events: false, colliders });
 }
 
-/** They start asleep, and cost nothing until something disturbs them. */
+/** They soon sleep, and then cost nothing until something disturbs them. */
 export function stackBlocks(world: Arena): void {
   const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
   for (const { at, yaw, base } of STACKS)
@@ -46,7 +46,7 @@ export function stackBlocks(world: Arena): void {
             position: plus(at, turned([across, (row + 0.5) * BLOCK, 0], yaw)),
             rotation: yawRotation(yaw),
           },
-          body: Body.dynamic().setSleeping(true).setLinearDamping(0.2).setAngularDamping(0.8),
+          body: Body.dynamic().setLinearDamping(0.2).setAngularDamping(0.8),
           colliders: [
             Shape.cuboid(BLOCK / 2, BLOCK / 2, BLOCK / 2)
               .setMass(1.5)

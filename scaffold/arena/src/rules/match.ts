@@ -34,7 +34,7 @@ export const beginMatch = (world: Arena) => beginRound(world, 1);
 export function endMatch(world: Arena): void {
   const standings = world.state.seats.toSorted(byMatch);
   const [{ index, player, name }] = standings;
-  world.state.winner = index;
+  Object.assign(world.state, { winner: index, winnerName: name });
   world.chart(0, 'match').send({ type: 'END_MATCH' });
   world.end({
     winner: name,
@@ -56,7 +56,7 @@ function runRound(world: Arena): void {
   state.roundTicks++;
   if (leader.knockouts < params.knockouts && state.roundTicks * world.dt < params.roundSeconds) return;
   leader.roundsWon++;
-  state.winner = leader.index;
+  Object.assign(state, { winner: leader.index, winnerName: leader.name });
   if (state.round >= params.rounds) endMatch(world);
   else world.chart(0, 'match').send({ type: 'END_ROUND' });
 }

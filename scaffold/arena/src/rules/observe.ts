@@ -20,7 +20,7 @@ function observeSeat(world: Arena, { plan, respawnTick, ...seat }: Seat) {
 }
 
 export function observe(world: Arena) {
-  const { seats, round, roundTicks, winner } = world.state;
+  const { seats, round, roundTicks, winner, winnerName } = world.state;
   const { rounds, knockouts, roundSeconds } = world.params;
   const phase = (world.chart().matches('interval') ? 'interval' : world.chart().value) as Phase;
   // Tools follow one player: the first who is present.
@@ -36,8 +36,10 @@ export function observe(world: Arena) {
     round,
     rounds,
     knockoutsToWin: knockouts,
-    secondsLeft: Math.ceil(roundSeconds - roundTicks * world.dt),
+    seconds: roundTicks * world.dt,
+    roundSeconds,
     winner,
+    winnerName,
     seats: seats.map((seat) => observeSeat(world, seat)),
     /** Seats, from first place to last. */
     order: seats.toSorted(phase === 'over' ? byMatch : byRound).map(({ index }) => index),

@@ -50,7 +50,8 @@ export interface Seat {
   roundsWon: number;
 }
 
-export const state = () => ({ seats: [] as Seat[], round: 1, roundTicks: 0, winner: NOBODY });
+/** `winner` is the seat that took the last round or the match. Its name is kept, as the seat may change hands. */
+export const state = () => ({ seats: [] as Seat[], round: 1, roundTicks: 0, winner: NOBODY, winnerName: '' });
 
 export const components = {
   fighter: {

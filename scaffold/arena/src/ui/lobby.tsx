@@ -7,6 +7,8 @@ import { PAINTS } from '../view/palette.js';
 import { Loadouts } from './loadouts.js';
 import { savedName, saveName } from './name.js';
 
+const MARKS: Record<string, string> = { ready: '✓', 'not ready': '…' };
+
 function statusOf({ bot, away, ready }: Observed['seats'][number]): string {
   if (bot) return 'bot';
   if (away) return 'away';
@@ -49,7 +51,9 @@ export function Lobby() {
           <li key={index} className={index === own ? 'you' : ''} data-status={status}>
             <i style={{ background: PAINTS[index] }} />
             <span>{name}</span>
-            <small>{status}</small>
+            <small role="img" aria-label={status}>
+              {MARKS[status] ?? status}
+            </small>
           </li>
         ))}
       </ul>

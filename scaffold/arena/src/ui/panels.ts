@@ -51,16 +51,16 @@ export function useWatcher(watching: boolean): number | undefined {
 }
 
 function bannerOf(observed: Observed, player: number | null, again: () => void): Banner | undefined {
-  const { phase, round, seats, winner, knockoutsToWin } = observed;
+  const { phase, round, seats, winner, winnerName, knockoutsToWin } = observed;
   if (phase === 'countdown') return { title: `Round ${round}`, text: `First to ${knockoutsToWin} knockouts` };
   if (phase !== 'interval' && phase !== 'over') return undefined;
-  const { name, player: winningPlayer } = seats[winner];
   const standings = standingsOf(observed, player);
-  if (phase === 'interval') return { title: `Round ${round} to ${name}`, standings };
-  const title = winningPlayer === player ? 'You win!' : `${name} wins`;
+  if (phase === 'interval') return { title: `Round ${round} to ${winnerName}`, standings };
+  const title = seats[winner].player === player ? 'You win!' : `${winnerName} wins`;
   return { title, standings, action: { label: 'Play again', press: again } };
 }
 
+const HAS_MOUSE = !matchMedia('(any-pointer: coarse)').matches;
 const clock = (seconds: number) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 
 /** The counters, the standings and the banner between rounds. */
@@ -70,12 +70,16 @@ export function useScoreboard(seat: number): void {
   useEffect(() => {
     const hud = createHud();
     const unsubscribe = run.subscribe((observed) => {
-      const { phase, seats, round, rounds, knockoutsToWin, secondsLeft } = observed;
+      const { phase, seats, round, rounds, knockoutsToWin, seconds, roundSeconds } = observed;
       hud.counters({
         Score: `${seats[seat].knockouts}/${knockoutsToWin}`,
         Round: `${round}/${rounds}`,
-        Time: clock(secondsLeft),
+        Time: clock(Math.ceil(roundSeconds - seconds)),
       });
+      const needsClick = player !== null && HAS_MOUSE && !document.pointerLockElement;
+      hud.hint(
+        needsClick && round === 1 && seconds < 6 ? 'Click to look. Left button fires, right lobs' : undefined,
+      );
       hud.standings(phase === 'fighting' ? leadersOf(observed, player) : undefined);
       hud.banner(bannerOf(observed, player, () => tap(run, 'restart')));
       if (phase === 'over') releaseMouse();

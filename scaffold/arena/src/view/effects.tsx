@@ -14,7 +14,7 @@ import { createTracers } from './tracers.js';
 const MUZZLE = new Vector3(0.3, -0.26, -1.1);
 
 function createEffects() {
-  const group = new Group();
+  const group = Object.assign(new Group(), { name: 'effects' });
   return { group, sparks: createSparks(group, 600), tracers: createTracers(group) };
 }
 

@@ -31,7 +31,7 @@ function Pickup({
     group.current.position.y = Math.sin(run.seconds * 3) * 0.1;
   });
   return (
-    <group ref={group}>
+    <group ref={group} name="pickup">
       <mesh geometry={geometry} material={PAINTED} castShadow />
       <primitive object={halo} />
     </group>
