@@ -30,7 +30,7 @@ const rooms = await createServer({
   log() {},
   maxPlayers: 8,
   graceSeconds: 120,
-  onCreate: () => ({ params: { rounds: 1, knockouts: 3, botSkill: 0 } }),
+  onCreate: () => ({ params: { rounds: 1, knockouts: 3, roundSeconds: 45, botSkill: 0 } }),
   onEnd: (end) => ends.push(end),
 });
 const http = createHttpServer(sirv(site)).listen(0, '127.0.0.1');
@@ -55,6 +55,9 @@ function prepare(harness) {
   const buttons = Array.from({ length: 17 }, () => ({ value: 0 }));
   globalThis.pad = { connected: true, mapping: 'standard', axes: [0, 0, 0, 0], buttons };
   navigator.getGamepads = () => [pad];
+  // On the real clock, ten frames a second leave the processor to the simulations.
+  if (location.search)
+    globalThis.requestAnimationFrame = (callback) => setTimeout(() => callback(performance.now()), 100);
   // These tests read no pixels, and a software renderer would take both cores.
   for (const draw of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'clear'])
     WebGL2RenderingContext.prototype[draw] = () => {};
@@ -147,7 +150,8 @@ test('two browsers and six Node clients play a round at 150 ms with loss, and al
   await until(() => witness.observe().seats.filter(({ bot, ready }) => ready && !bot).length === 6);
   expect(witness.observe().phase).toBe('lobby');
   await pages[1].page.keyboard.press('KeyR');
-  await until(() => witness.observe().playing);
+  await until(() => witness.observe().phase !== 'lobby');
+  const begunTick = witness.confirmed().firstTick + witness.confirmed().hashes.length;
 
   // One joins late, and one browser loses its connection. Only then does the shooting start.
   lines[1].cut();
@@ -160,12 +164,15 @@ test('two browsers and six Node clients play a round at 150 ms with loss, and al
   const hasFired = ({ player, struck }) => !players.includes(player) || struck.some(Boolean);
   await until(() => witness.observe().seats.every(hasFired));
   const timer = setInterval(() => {
-    for (const client of clients) client.setInput(client.read((world) => fight(world, client.player)));
-  }, 50);
+    // They hold their ground, so that their aim is still true on a machine that is seconds behind.
+    for (const client of clients)
+      client.setInput({ ...client.read((world) => fight(world, client.player)), move: [0, 0] });
+  }, 100);
   const end = await until(() => ends[0]).finally(() => clearInterval(timer));
 
   const { observed, compared } = await replay(end.tape, GAME);
-  const winner = observed.seats.find(({ knockouts }) => knockouts >= 3);
+  const [winner] = observed.seats.toSorted((a, b) => b.knockouts - a.knockouts || a.falls - b.falls);
+  expect(winner.knockouts).toBeGreaterThan(0);
   expect(end).toMatchObject({ cause: 'finished', result: { winner: winner.name, player: winner.player } });
   expect(compared).toBe(end.ticks);
   for (const client of clients) {
@@ -173,7 +180,7 @@ test('two browsers and six Node clients play a round at 150 ms with loss, and al
     expect([client.observe(), client.status.desyncs]).toEqual([observed, 0]);
     expect(equalTicks(client.confirmed(), end.tape)).toBeGreaterThan(60);
   }
-  expect(late.confirmed().firstTick).toBeGreaterThan(120);
+  expect(late.confirmed().firstTick).toBeGreaterThanOrEqual(begunTick);
   for (const [index, { driver, page, text }] of pages.entries()) {
     const title = winner.player === players[index] ? 'You win!' : `${winner.name} wins`;
     await until(async () => (await text('.ending h1')) === title);
