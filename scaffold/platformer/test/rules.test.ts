@@ -1,8 +1,11 @@
 // The rules run in Node with no page, so a test can step them and look.
 import { createSim, type SaveSource } from 'sametick';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import game from '../src/game.js';
 import type { Progress } from '../src/rules/parts.js';
+
+// The first test also compiles Rapier, which a busy machine may not do within Vitest's 5 s.
+vi.setConfig({ testTimeout: 60_000 });
 
 const opened: { dispose(): void }[] = [];
 afterEach(() => {
