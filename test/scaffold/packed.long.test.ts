@@ -91,7 +91,7 @@ describe.each(TEMPLATES)('%s', (template) => {
       expect(await inProject('node', 'visit.js')).toBe('refused\n1\n');
       server.kill('SIGTERM');
       expect((await once(server, 'exit'))[0]).toBe(0);
-      expect(readdirSync(join(folder, 'matches'))).toEqual([expect.stringMatching(/^quick1.*\.tape$/)]);
+      expect(readdirSync(join(folder, 'matches'))).toEqual([expect.stringMatching(/-quick1-\w+\.tape$/)]);
     });
 
   if (template === 'platformer')
