@@ -184,7 +184,7 @@ export class Driver {
   async screenshot(): Promise<Uint8Array> {
     await this.pass(0, true);
     await this.finishAnimations();
-    return this.page.screenshot({ optimizeForSpeed: true });
+    return this.page.screenshot();
   }
 
   rendererName(): Promise<string> {

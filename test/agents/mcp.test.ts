@@ -260,7 +260,7 @@ test('a page that stops answering is closed, and the server goes on', async () =
 
 test('act drags from an entity to a place in the world', async () => {
   const links = await linksProject(join(scratch.path, 'links'));
-  const { call, client } = await connect('dragging');
+  const { call, client, expectNothingLeftAfter } = await connect('dragging');
   await call('open', { project: links, ...SMALL });
   const { observed } = await call('act', { drag: { kind: 'ball' }, to: [0, 0.08, 1.3], ticks: 90 });
   expect(observed).toMatchObject({ strokes: 1, score: 1 });
@@ -268,5 +268,5 @@ test('act drags from an entity to a place in the world', async () => {
     ok: false,
     text: expect.stringContaining('out of view'),
   });
-  await client.close();
+  await expectNothingLeftAfter(() => client.close());
 });

@@ -5,11 +5,14 @@ import { aimSchema, type Spot } from '../../browser/aim.js';
 const unit = z.number().min(0).max(1);
 const MAX_MS = 600_000;
 
-const down = z.boolean().optional();
-const pointerSchema = z.union([
-  z.strictObject({ x: unit, y: unit, down }).transform(({ down, ...at }) => ({ at, down })),
-  z.strictObject({ at: aimSchema, down }),
-]);
+const pointerSchema = z
+  .strictObject({ at: aimSchema, x: unit, y: unit, down: z.boolean() })
+  .partial()
+  .refine(
+    ({ at, x, y }) => [x, y].every((part) => (part === undefined) === Boolean(at)),
+    'give either at, or x and y',
+  )
+  .transform(({ at, x = 0, y = 0, down }) => ({ at: at ?? { x, y }, down }));
 
 const stepSchema = z.strictObject({
   keys: z.array(z.string().min(1)).optional(),

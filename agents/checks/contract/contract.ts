@@ -75,7 +75,9 @@ function claimsOf(state: Tree, prefix = ''): Expectation[] {
 
 /** A command is not checked here: the game may not have it yet. */
 function checkAction(action: Tree, place: string): void {
-  if (action.action === undefined || action.action === 'wait') readGesture(action, place);
+  // Format 1 lets a key have fields that mean nothing here.
+  const isKey = action.action === undefined && typeof action.key === 'string';
+  if (!isKey && (action.action === undefined || action.action === 'wait')) readGesture(action, place);
 }
 
 export function act(page: GamePage, action: Tree): Promise<void> {
