@@ -10,7 +10,7 @@ import type { ExploreOptions, ExploreResult } from './checks/explore.js';
 import type { LookOptions, LookResult } from './checks/look/look.js';
 import type { Outcome } from './checks/outcome.js';
 import type { PlaytestOptions, PlaytestResult } from './checks/playtest/playtest.js';
-import type { PlaythroughOptions, PlaythroughResult } from './checks/playthrough.js';
+import type { PlaythroughOptions, PlaythroughResult } from './checks/playthrough/playthrough.js';
 import { type ReplayOptions, type ReplayResult, replayTape } from './checks/replay.js';
 import type { Result } from './checks/result.js';
 import type { VerifyOptions, VerifyResult } from './checks/verify/verify.js';
@@ -113,7 +113,7 @@ export const playtest = onProject<PlaytestOptions, PlaytestResult>(
 /** Wins the whole game by real input in a browser, and judges by pixels what is drawn. */
 export const playthrough = onProject<PlaythroughOptions, PlaythroughResult>(
   ({ profile = 'desktop' }) => `playthrough-${profile}`,
-  async () => (await import('./checks/playthrough.js')).playthrough,
+  async () => (await import('./checks/playthrough/playthrough.js')).playthrough,
 );
 
 /** Searches in Node for a win, crashes, falls, stuck places and broken invariants. */

@@ -57,7 +57,7 @@ export const CHECKS = {
         if (tick === tape.ticks) observed = engine.observe();
       },
     });
-    const { whyNoWin } = await import('../checks/playthrough.js');
+    const { whyNoWin } = await import('../checks/playthrough/playthrough.js');
     const problem = error ? `does not end in a win: ${error.message}` : whyNoWin(tape.tape, observed);
     return problem ? [`tapes/win.json ${problem}`] : [];
   },

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import type { Profile } from '../browser/device.js';
 import type { GamePage } from '../browser/game-page.js';
 import { type Keypoint, readContract, runKeypoint } from '../checks/contract/contract.js';
-import { playthrough } from '../checks/playthrough.js';
+import { playthrough } from '../checks/playthrough/playthrough.js';
 import type { Context } from '../commands/command.js';
 import { type Project, withProject } from '../project/project.js';
 import type { TapeFile } from '../project/tapes.js';

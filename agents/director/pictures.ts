@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import { digest } from '../../kernel/data/hasher.js';
 import { followTape } from '../browser/follow.js';
-import { playthrough } from '../checks/playthrough.js';
+import { playthrough } from '../checks/playthrough/playthrough.js';
 import { listFiles } from '../project/digests.js';
 import { saveEvidence } from '../project/files.js';
 import type { Progress } from '../project/progress.js';

@@ -1,20 +1,20 @@
 // One whole game on the built page, by real key, pointer or touch events, with an eye on what is drawn.
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { statusOf, TEST_PREFIX } from '../../bindings/test-hooks/status.js';
-import { GameError, UsageError } from '../../kernel/data/errors.js';
-import type { Tape } from '../../kernel/tape/format.js';
-import { orderSchema } from '../bots/orders/schema.js';
-import { Player } from '../bots/playthrough/player.js';
-import type { Profile } from '../browser/device.js';
-import { LaunchError, PageGameError } from '../browser/driver.js';
-import { type GamePage, withGamePage } from '../browser/game-page.js';
-import { readGesture } from '../browser/gestures.js';
-import { annotate, readAs, readJson, saveEvidence } from '../project/files.js';
-import type { Progress } from '../project/progress.js';
-import type { Project } from '../project/project.js';
-import { Watcher } from './look/watcher.js';
-import { type Result, resultOf } from './result.js';
+import { statusOf, TEST_PREFIX } from '../../../bindings/test-hooks/status.js';
+import { GameError, UsageError } from '../../../kernel/data/errors.js';
+import type { Tape } from '../../../kernel/tape/format.js';
+import { orderSchema } from '../../bots/orders/schema.js';
+import { Player } from '../../bots/playthrough/player.js';
+import type { Profile } from '../../browser/device.js';
+import { LaunchError, PageGameError } from '../../browser/driver.js';
+import { type GamePage, withGamePage } from '../../browser/game-page.js';
+import { readGesture } from '../../browser/gestures.js';
+import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js';
+import type { Progress } from '../../project/progress.js';
+import type { Project } from '../../project/project.js';
+import { type Result, resultOf } from '../result.js';
+import { Watcher } from './watcher.js';
 
 const FILE = 'playthrough.json';
 /** How long the game may run on after the last step, to come to its end. */

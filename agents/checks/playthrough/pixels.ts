@@ -2,7 +2,7 @@
 import type { Mesh, Object3D } from 'three';
 import type { Controller } from '../../../bindings/test-hooks/controller.js';
 import type { GamePage } from '../../browser/game-page.js';
-import { decodePicture, type Picture } from './compare.js';
+import { decodePicture, type Picture } from '../look/compare.js';
 
 export interface Subject {
   /** Of three.js objects, of a kind of entity, or in an element's `data-feature`. */
