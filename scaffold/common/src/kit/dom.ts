@@ -29,7 +29,7 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Returns a function that fills `element` anew only when what it is given has changed. */
+/** Returns a function that fills `element` again only when what it is given has changed. */
 export function redrawn<Data>(
   element: Element,
   draw: (data: Data) => void,
