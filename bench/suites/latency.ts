@@ -6,12 +6,14 @@ import { Driver } from '#dist/agents/browser/driver.js';
 import { serveFolder } from '#dist/agents/project/server.js';
 import { summarise } from '../measure.js';
 import { serveMatch, withPage } from '../pages.js';
-import { atMost, type Result, type Suite } from '../result.js';
+import { atMost, digits, type Result, type Suite } from '../result.js';
 
 const GAME = 'bench/browser/with-physics.ts';
 const PAGE = 'bench/browser/latency-page.ts';
 const TICK_MS = 1000 / 60;
 const SLACK_MS = 4;
+/** A match's ticks keep one phase to the frames, so one match alone would measure that phase. */
+const MATCHES = 5;
 /** Steps of this share of a tick spread any number of presses evenly over it. */
 const GOLDEN = 0.618034;
 
@@ -88,9 +90,17 @@ export const onlineLatency: Suite = ({ quick }) =>
     const local = await pressInRealTime(launched, site.url, presses);
     await site.close();
     for (const delayTicks of [1, 0]) {
-      const server = await serveMatch(GAME, dist, { delayTicks });
-      const seen = await pressInRealTime(launched, server.url, presses);
-      await server.close();
+      const seen: Latencies = { sametick: [], plain: [] };
+      for (let match = 0; match < MATCHES; match++) {
+        const server = await serveMatch(GAME, dist, { delayTicks });
+        const { sametick, plain } = await pressInRealTime(launched, server.url, presses / MATCHES);
+        await server.close();
+        console.error(
+          `Input delay ${delayTicks}, match ${match + 1}: ${digits(behind({ sametick, plain }))} ms behind the loop`,
+        );
+        seen.sametick.push(...sametick);
+        seen.plain.push(...plain);
+      }
       // With no delay, the bound would be the local figure's own noise. It gets the local target instead.
       const mostMs = delayTicks > 0 ? behind(local) + delayTicks * TICK_MS : SLACK_MS;
       yield row(`own input online, input delay ${delayTicks}`, seen, slower(seen, mostMs));

@@ -232,7 +232,10 @@ test("a .gltf's buffer is watched, and one that was missing is read once it is t
     () => {},
   );
   const { bundle } = await linker.open();
-  expect([linker.dependsOn(at('late.bin')), linker.dependsOn(at('other.bin'))]).toEqual([true, false]);
+  expect([linker.dependsOn(at('late.bin'), false), linker.dependsOn(at('other.bin'), false)]).toEqual([
+    true,
+    false,
+  ]);
 
   const file = new GameFile(bundle);
   rmSync(at('late.bin'));
