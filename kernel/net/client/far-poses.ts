@@ -5,7 +5,7 @@ import type { Culler } from '../../timeline/culler.js';
 import { POSE_WORDS } from '../../timeline/frames.js';
 import { MOTION, type Store } from '../../world/store.js';
 import type { Entity } from '../../world/world.js';
-import { mixPoses, Playback } from './playback.js';
+import { mixPoses, PoseHistory } from './pose-history.js';
 
 /** Each tick, the playback makes up this share of the lag that it has not needed. */
 const CATCH_UP = 0.01;
@@ -21,7 +21,7 @@ interface Crossing {
 
 export class FarPoses {
   readonly #store: Store;
-  readonly #playback: Playback;
+  readonly #history: PoseHistory;
   /** By slot: the pose that was last drawn, and whose it was. */
   readonly #drawn: Float32Array;
   readonly #owners: Int32Array;
@@ -37,13 +37,13 @@ export class FarPoses {
   constructor(readonly culler: Culler) {
     const { engine } = culler;
     this.#store = engine.scene.store;
-    this.#playback = new Playback(this.#store, engine.game.tickRate);
+    this.#history = new PoseHistory(this.#store, engine.game.tickRate);
     this.#drawn = new Float32Array(this.#store.motion.length);
     this.#owners = new Int32Array(this.#store.capacity);
     this.#isFar = new Int32Array(this.#store.capacity);
     this.#present = engine.tick;
-    this.#playback.record(engine.tick);
-    culler.onConfirmed = () => this.#playback.record(engine.tick);
+    this.#history.record(engine.tick);
+    culler.onConfirmed = () => this.#history.record(engine.tick);
   }
 
   /** Runs `read` with the poses to draw in place of the true ones. After a cut, nothing is eased. */
@@ -55,7 +55,7 @@ export class FarPoses {
     this.#kept.set(poses);
 
     this.#keepTime(tick);
-    this.#playback.write(this.culler.far, tick - this.#lag);
+    this.#history.write(this.culler.far, tick - this.#lag);
     if (this.#far !== this.culler.far) this.#moveBorder(tick);
     if (isCut) this.#crossings.clear();
     this.#ease(tick);
@@ -71,11 +71,11 @@ export class FarPoses {
   /** The lag is the most that has lately been needed, so the playback seldom runs dry. */
   #keepTime(tick: number): void {
     if (tick <= this.#present) return;
-    const needed = Math.max(0, tick - this.#playback.newest);
+    const needed = Math.max(0, tick - this.#history.newest);
     const spare = Math.max(0, this.#lag - needed) * Math.exp(Math.log(1 - CATCH_UP) * (tick - this.#present));
     this.#lag = needed + spare;
     this.#present = tick;
-    this.#playback.forgetBefore(tick - this.#lag - 2);
+    this.#history.forgetBefore(tick - this.#lag - 2);
   }
 
   #moveBorder(tick: number): void {

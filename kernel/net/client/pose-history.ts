@@ -49,7 +49,7 @@ export function mixPoses(
   out[at + 7] = qw * scale;
 }
 
-export class Playback {
+export class PoseHistory {
   /** Consecutive ticks, oldest first. */
   readonly #ticks: Recorded[] = [];
   readonly #spares: Recorded[] = [];
