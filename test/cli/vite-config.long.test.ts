@@ -5,10 +5,10 @@ import { createSim } from 'sametick';
 import { loadGame } from 'sametick/test';
 import { createLogger, createServer } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
-import { buildPage } from '#dist/agents/project/build-page.js';
 import { bundleGame } from '#dist/bindings/node/bundle.js';
 import { isPlainConfig } from '#dist/bindings/node/vite-config/plain.js';
 import { linkPackages } from '../agents/project.js';
+import { buildPage } from '../support/browser.js';
 import { execute, sametick, scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();

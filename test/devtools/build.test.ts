@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { serveFolder } from '../../dist/agents/project/server.js';
+import { serveFolder } from '../support/browser.js';
 import { execute } from '../support/cli.js';
 import { installedProject, sharedBrowser } from './project.js';
 

@@ -1,8 +1,7 @@
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
-import { launchBrowser } from '../../dist/agents/browser/browser.js';
-import { findBrowser } from '../../dist/agents/browser/find-browser.js';
+import { startBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.js';
 
 export const GAME = `import { button, command, defineGame } from 'sametick';
@@ -78,9 +77,9 @@ export default { plugins: [sametick({ game: 'src/game.ts', conventions: process.
 
 /** One browser for a file's tests. Its pages run freely. */
 export function sharedBrowser(args = []) {
-  let launched: Awaited<ReturnType<typeof launchBrowser>>;
+  let launched: Awaited<ReturnType<typeof startBrowser>>;
   beforeAll(async () => {
-    launched = await launchBrowser(await findBrowser(), { clock: 'injected', args });
+    launched = await startBrowser({ clock: 'injected', args });
   });
   afterAll(() => launched?.browser.close());
   return async function open(url) {

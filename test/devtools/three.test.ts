@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { buildPage } from '../../dist/agents/project/build-page.js';
-import { serveFolder } from '../../dist/agents/project/server.js';
 import { gltfIO } from '../../dist/bindings/node/gltf/io.js';
+import { buildPage, serveFolder } from '../support/browser.js';
 import { sametick, scratchFolder } from '../support/cli.js';
 import { ballModel } from './models.js';
 import { sharedBrowser } from './project.js';

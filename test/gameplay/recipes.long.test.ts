@@ -3,9 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadGame } from 'sametick/test';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '#dist/agents/browser/browser.js';
-import { findBrowser } from '#dist/agents/browser/find-browser.js';
-import { serveFolder } from '#dist/agents/project/server.js';
+import { serveFolder, startBrowser } from '../support/browser.js';
 import { run, simOf } from '../support/games.js';
 import { buildSite } from '../support/pages.js';
 import { examplesOf } from './examples.js';
@@ -17,7 +15,7 @@ scratch.write('tsconfig.json', { compilerOptions: { jsx: 'react-jsx' } });
 
 let launched;
 beforeAll(async () => {
-  launched = await launchBrowser(await findBrowser(), { clock: 'injected' });
+  launched = await startBrowser({ clock: 'injected' });
 });
 afterAll(() => launched?.browser.close());
 

@@ -8,12 +8,11 @@ import { replay } from 'sametick/test';
 import sirv from 'sirv';
 import { build } from 'vite';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '#dist/agents/browser/browser.js';
 import { Driver } from '#dist/agents/browser/driver.js';
-import { findBrowser } from '#dist/agents/browser/find-browser.js';
 import { fight } from '../../scaffold/arena/src/rules/playing.ts';
 import { badLine } from '../net/bad-line.ts';
 import { equalTicks, until } from '../net/support.ts';
+import { startBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.ts';
 
 const GAME = 'scaffold/arena/src/game.ts';
@@ -38,8 +37,7 @@ rooms.attach(http);
 await once(http, 'listening');
 const { port } = http.address();
 const server = `http://127.0.0.1:${port}/`;
-const found = await findBrowser();
-const browsers = await Promise.all([0, 1].map(() => launchBrowser(found, { clock: 'real' })));
+const browsers = await Promise.all([0, 1].map(() => startBrowser({ clock: 'real' })));
 afterAll(async () => {
   await Promise.all(browsers.map(({ browser }) => browser.close()));
   await rooms.close();

@@ -1,6 +1,6 @@
 // The two templates' own pages in a real browser, worked by fingers, keys and gamepads.
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { buildPage } from '#dist/agents/project/build-page.js';
+import { buildPage } from '../support/browser.js';
 import { PATIENTLY, serve, useTemplates } from '../support/templates.js';
 
 const { launched, open } = await useTemplates();

@@ -1,10 +1,8 @@
 // As on a game portal: the page is on one origin and its files on another, or it runs in a sandboxed frame.
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
-import { launchBrowser } from '../../dist/agents/browser/browser.js';
-import { findBrowser } from '../../dist/agents/browser/find-browser.js';
-import { listen, serveFolder } from '../../dist/agents/project/server.js';
 import { processes } from '../net/processes.ts';
+import { listen, serveFolder, startBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.js';
 import { buildSite } from '../support/pages.js';
 
@@ -35,7 +33,7 @@ const serveFor = (origins) => serve(GAME, ['--dist', dist, '--out', folder.path,
 const [open, strict] = await Promise.all([serveFor(`${origin},null`), serveFor(origin)]);
 
 describe.each(['chromium', 'firefox'])('in %s', async (family) => {
-  const { browser, newPage } = await launchBrowser(await findBrowser(family), { clock: 'real' });
+  const { browser, newPage } = await startBrowser({ family, clock: 'real' });
   afterAll(() => browser.close());
 
   async function visit(path) {

@@ -1,10 +1,8 @@
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { launchBrowser } from '#dist/agents/browser/browser.js';
-import { findBrowser } from '#dist/agents/browser/find-browser.js';
-import { buildPage } from '#dist/agents/project/build-page.js';
 import { processes } from '../net/processes.ts';
 import { until } from '../net/support.ts';
+import { buildPage, startBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.ts';
 
 const GAME = 'test/libraries/game.ts';
@@ -12,7 +10,7 @@ const scratch = scratchFolder();
 const site = await buildPage(GAME, { page: 'test/libraries/page.ts' });
 const options = ['--dist', site.folder, '--out', join(scratch.path, 'matches'), '--delay-ticks', '0'];
 const server = await processes().serve(GAME, options);
-const launched = await launchBrowser(await findBrowser(), { clock: 'injected' });
+const launched = await startBrowser({ clock: 'injected' });
 afterAll(() => launched.browser.close().finally(site.remove));
 
 async function visit() {

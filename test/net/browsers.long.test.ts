@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { launchBrowser } from '#dist/agents/browser/browser.js';
-import { findBrowser } from '#dist/agents/browser/find-browser.js';
-import { buildPage } from '#dist/agents/project/build-page.js';
+import { buildPage, startBrowser } from '../support/browser.js';
 import { sametick, scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';
 import { actionsOf, BUMP, equalTicks, until } from './support.ts';
@@ -22,8 +20,7 @@ const server = await processes().serve(BUMP, [
 ]);
 // With these, WebRTC can use the loopback address, and announces no name on the network.
 const args = ['--allow-loopback-in-peer-connection', '--disable-features=WebRtcHideLocalIpsWithMdns'];
-const found = await findBrowser();
-const browsers = await Promise.all([0, 1].map(() => launchBrowser(found, { clock: 'injected', args })));
+const browsers = await Promise.all([0, 1].map(() => startBrowser({ clock: 'injected', args })));
 afterAll(() => Promise.all(browsers.map(({ browser }) => browser.close())).finally(site.remove));
 
 async function visit(browser, query) {

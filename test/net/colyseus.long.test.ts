@@ -1,9 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '#dist/agents/browser/browser.js';
-import { findBrowser } from '#dist/agents/browser/find-browser.js';
-import { servePage } from '#dist/agents/project/server.js';
+import { servePage, startBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.ts';
 import { enter, lacksRedis, startCluster } from './cluster.ts';
 import { processes } from './processes.ts';
@@ -17,7 +15,7 @@ test.skipIf(lacksRedis)(
   async () => {
     const [server] = await startCluster(launch, scratch.path, 1);
     const site = await servePage(DUEL, { page: 'test/net/colyseus-page.ts' });
-    const { browser, newPage } = await launchBrowser(await findBrowser(), { clock: 'injected' });
+    const { browser, newPage } = await startBrowser({ clock: 'injected' });
     onTestFinished(() => browser.close().finally(site.close));
     const bot = await enter(server, 'Bot');
     const page = await newPage();

@@ -3,10 +3,9 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '../../dist/agents/browser/browser.js';
 import { Driver } from '../../dist/agents/browser/driver.js';
-import { findBrowser } from '../../dist/agents/browser/find-browser.js';
 import { frameTimes } from '../../dist/agents/checks/verify/schedule.js';
+import { startBrowser } from '../support/browser.js';
 import { CLI, scratchFolder } from '../support/cli.js';
 import { GAME } from './lab.js';
 
@@ -31,7 +30,7 @@ test.skipIf(process.platform === 'darwin')(
     const server = spawn(process.execPath, [CLI, 'play', '--game', GAME, '--out', folder.path]);
     onTestFinished(() => server.kill());
     const [url] = /http:\/\/127\.0\.0\.1:\d+\//.exec(await once(server.stdout, 'data'));
-    const launched = await launchBrowser(await findBrowser());
+    const launched = await startBrowser();
     onTestFinished(() => launched.browser.close());
 
     const tapes = [];

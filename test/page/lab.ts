@@ -1,7 +1,5 @@
 import { afterAll, afterEach, beforeAll, beforeEach } from 'vitest';
-import { launchBrowser } from '../../dist/agents/browser/browser.js';
-import { findBrowser } from '../../dist/agents/browser/find-browser.js';
-import { serveFolder } from '../../dist/agents/project/server.js';
+import { serveFolder, startBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.js';
 import { buildSite } from '../support/pages.js';
 
@@ -17,7 +15,7 @@ export function useLab() {
   let [site, launched] = [];
   beforeAll(async () => {
     site = await serveFolder(await buildSite(folder, 'lab', GAME, 'test/page/lab-page.ts', { inline: true }));
-    launched = await launchBrowser(await findBrowser(), { clock: 'injected' });
+    launched = await startBrowser({ clock: 'injected' });
   });
   beforeEach(async () => {
     lab.page = await launched.newPage();

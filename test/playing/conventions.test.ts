@@ -4,17 +4,15 @@ import { readFileSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { afterAll, expect, test } from 'vitest';
 import { carryOutOnPage } from '../../dist/agents/bots/orders/on-page.js';
-import { launchBrowser } from '../../dist/agents/browser/browser.js';
-import { findBrowser } from '../../dist/agents/browser/find-browser.js';
 import { withGamePage } from '../../dist/agents/browser/game-page.js';
 import { listFiles } from '../../dist/agents/project/digests.js';
-import { serveFolder } from '../../dist/agents/project/server.js';
+import { serveFolder, startBrowser } from '../support/browser.js';
 import { yardProject } from './support.js';
 
 const { project } = await yardProject();
 const game = project.file.bundle.file;
 const site = await serveFolder(await project.build('test'));
-const { browser, newPage } = await launchBrowser(await findBrowser(), { clock: 'injected' });
+const { browser, newPage } = await startBrowser({ clock: 'injected' });
 afterAll(() => Promise.all([browser.close(), site.close()]));
 
 /** Paused at 60,000 ms. Timers never fire, and only microtasks and held promises run between frames. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { playtest, replay } from 'sametick/test';
 import { afterAll, expect, test } from 'vitest';
 
-import { serveFolder } from '../../dist/agents/project/server.js';
+import { serveFolder } from '../support/browser.js';
 import { sametick } from '../support/cli.js';
 import { yardProject } from './support.js';
 

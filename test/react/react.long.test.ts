@@ -1,9 +1,7 @@
 import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'sametick/server';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { launchBrowser } from '../../dist/agents/browser/browser.js';
-import { findBrowser } from '../../dist/agents/browser/find-browser.js';
-import { serveFolder } from '../../dist/agents/project/server.js';
+import { serveFolder, startBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.js';
 import { buildSite } from '../support/pages.js';
 
@@ -18,7 +16,7 @@ beforeAll(async () => {
   vi.stubEnv('NODE_ENV', 'development');
   const built = buildSite(folder, 'react', 'test/page/lab-game.ts', 'test/react/page.tsx');
   site = await serveFolder(await built.finally(vi.unstubAllEnvs));
-  launched = await launchBrowser(await findBrowser(), { clock: 'injected' });
+  launched = await startBrowser({ clock: 'injected' });
 });
 beforeEach(async () => {
   errors = [];

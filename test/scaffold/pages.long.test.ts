@@ -4,11 +4,9 @@ import { join } from 'node:path';
 import { replay } from 'sametick/test';
 import { build } from 'vite';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { launchBrowser } from '../../dist/agents/browser/browser.js';
 import { Driver } from '../../dist/agents/browser/driver.js';
-import { findBrowser } from '../../dist/agents/browser/find-browser.js';
-import { serveFolder } from '../../dist/agents/project/server.js';
 import { formatTape } from '../../dist/kernel/tape/write.js';
+import { serveFolder, startBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.js';
 
 const GAMES = ['starter', 'platformer'];
@@ -26,7 +24,7 @@ beforeAll(async () => {
       build: { outDir: join(scratch.path, name) },
     });
   site = await serveFolder(scratch.path);
-  launched = await launchBrowser(await findBrowser(), { clock: 'injected' });
+  launched = await startBrowser({ clock: 'injected' });
 });
 afterEach(async () => {
   for (const { page, errors } of opened.splice(0)) {
@@ -69,7 +67,7 @@ const textOf = (page, selector) => page.$eval(selector, (element) => element.tex
 // With RECORD=1, this records the starter's tapes/win.json again.
 test('the starter is won with real keys, and the tape of it replays', async ({ onTestFinished, skip }) => {
   skip(process.platform === 'darwin', 'Chromium on macOS cannot be told when to begin a frame');
-  const browser = await launchBrowser(await findBrowser());
+  const browser = await startBrowser();
   onTestFinished(() => browser.browser.close());
   const game = await open('starter', { browser });
   const held = new Set();

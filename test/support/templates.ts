@@ -1,10 +1,8 @@
 import { join } from 'node:path';
 import { build } from 'vite';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { launchBrowser } from '#dist/agents/browser/browser.js';
 import { Driver } from '#dist/agents/browser/driver.js';
-import { findBrowser } from '#dist/agents/browser/find-browser.js';
-import { serveFolder } from '#dist/agents/project/server.js';
+import { serveFolder, startBrowser } from './browser.js';
 import { scratchFolder } from './cli.js';
 
 export const PATIENTLY = { timeout: 60_000 };
@@ -24,7 +22,7 @@ export function skipDrawing() {
 /** One browser for the file. `open` gives a template's built page, with four gamepads and frames of 100 ms turned by hand. */
 export async function useTemplates() {
   const scratch = scratchFolder();
-  const launched = await launchBrowser(await findBrowser(), { clock: 'injected' });
+  const launched = await startBrowser({ clock: 'injected' });
   afterAll(() => launched.browser.close());
 
   const builds = new Map();
