@@ -1,7 +1,7 @@
 // Runs one command for launcher.ts.
 import { writeSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
-import { STATUS_FD } from './launcher.js';
+import { runHere, STATUS_FD } from './launcher.js';
 
 /** Ends this process with the launcher. It has its own thread, as a game may be stuck in a loop on this one. */
 const WATCHDOG = `new (require('node:net').Socket)({ fd: ${STATUS_FD} })
@@ -14,7 +14,7 @@ new Worker(WATCHDOG, { eval: true }).unref();
 // Whenever its event loop has nothing to wait for, as between two simulations, Node waits for the compiler instead.
 setTimeout(() => {}, COMPILER_BUSY_MS);
 
-await import('./program.js');
+await runHere();
 
 const flush = (stream: NodeJS.WriteStream) => new Promise((done) => stream.write('', done));
 await Promise.all([flush(process.stdout), flush(process.stderr)]);

@@ -17,6 +17,11 @@ export function suitsChild([command = '']: readonly string[]): boolean {
   return SHORT_COMMANDS.includes(command) && !isObserved && process.platform !== 'win32';
 }
 
+/** Runs program.ts, as tools/bundle-cli.ts has bundled it. */
+export async function runHere(): Promise<void> {
+  await import(new URL('../../bundled-cli/program.js', import.meta.url).href);
+}
+
 export function runInChild(args: readonly string[]): void {
   const script = fileURLToPath(new URL('./child.js', import.meta.url));
   const child = spawn(process.execPath, [script, ...args], {
