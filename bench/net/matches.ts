@@ -1,6 +1,6 @@
-import { randomMatch } from '#dist/agents/checks/online/random-match.js';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import type { GameFile } from '#dist/bindings/node/game-file.js';
+import { randomMatch } from './random-match.js';
 
 const TICKS = 480;
 

@@ -1,6 +1,5 @@
 import { axis, buffer, defineGame } from 'sametick';
 import { describe, expect, test } from 'vitest';
-import { randomMatch } from '#dist/agents/checks/online/random-match.js';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { platform } from '#dist/bindings/node/platform.js';
@@ -8,6 +7,7 @@ import { Mirror } from '#dist/bindings/page/mirror.js';
 import { FrameFeed } from '#dist/kernel/net/client/feed.js';
 import { Replica } from '#dist/kernel/net/client/replica.js';
 import { load, startTimeline } from '#dist/kernel/timeline/start.js';
+import { randomMatch } from '../../bench/net/random-match.js';
 
 const DEPTH = 10;
 const ORIGIN = { x: 0, y: 0, z: 0 };

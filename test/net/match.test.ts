@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { randomMatch, randomPlayer } from '#dist/agents/checks/online/random-match.js';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
+import { randomMatch, randomPlayer } from '../../bench/net/random-match.js';
 import { scratchFolder } from '../support/cli.ts';
 import { actionsOf, BUMP, LEAKY, TAG, tagWith } from './support.ts';
 

@@ -1,11 +1,11 @@
 import { createSim, defineGame } from 'sametick';
 import { loadGame, replay } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { randomPlayer } from '#dist/agents/checks/online/random-match.js';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import { verifyOnline } from '#dist/agents/checks/verify/online.js';
 import { openTape } from '#dist/agents/project/tapes.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
+import { randomPlayer } from '../../bench/net/random-match.js';
 import { DUEL } from './support.ts';
 
 const duel = await loadGame(DUEL);

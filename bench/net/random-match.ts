@@ -1,8 +1,8 @@
-import type { GameDescription } from '../../../kernel/game/game.js';
-import { InputCodec } from '../../../kernel/input/input.js';
-import { seededRandom } from '../mispredict.js';
-import type { PeerPlan } from './peer.js';
-import type { MatchPlan } from './simulate.js';
+import { seededRandom } from '#dist/agents/checks/mispredict.js';
+import type { PeerPlan } from '#dist/agents/checks/online/peer.js';
+import type { MatchPlan } from '#dist/agents/checks/online/simulate.js';
+import type { GameDescription } from '#dist/kernel/game/game.js';
+import { InputCodec } from '#dist/kernel/input/input.js';
 
 /** A player who changes their input on this share of ticks, and now and then sends `command`. */
 export function randomPlayer(
