@@ -4,6 +4,11 @@ import { UsageError } from '../../kernel/data/errors.js';
 import type { Command } from '../commands/command.js';
 import { fieldsOf, flagOf, type Schema } from './fields.js';
 
+const GROUPS: Record<string, string> = {
+  skills: 'install the skills for coding agents',
+  director: 'lead a coding agent from an idea to a release, through gates',
+};
+
 /** A flag's text as its field's type. Lists are separated by commas, which PowerShell hands on as spaces. */
 function fromText(text: string, { type, items }: Schema): unknown {
   if (type === 'array')
@@ -21,9 +26,7 @@ function commandFor(program: Program, name: string): Program {
   const [first = name, second] = name.split(' ');
   if (second === undefined) return program.command(first);
   const group = program.commands.find((command) => command.name() === first) ?? program.command(first);
-  const command = group.command(second);
-  group.description(group.commands.map((member) => member.name()).join(', '));
-  return command;
+  return group.description(GROUPS[first] ?? '').command(second);
 }
 
 /** Derives a subcommand's arguments, flags and help from a command's schema. */

@@ -1,6 +1,7 @@
 import { Console } from 'node:console';
+import { once } from 'node:events';
 import { Command, CommanderError } from 'commander';
-import { GameError, messageOf } from '../../kernel/data/errors.js';
+import { GameError, messageOf, UsageError } from '../../kernel/data/errors.js';
 import { failureText } from '../commands/failure.js';
 import { VERSION } from '../commands/version.js';
 import { addCommand } from './add-command.js';
@@ -42,8 +43,14 @@ for (const command of ALL_COMMANDS)
     process.exitCode = result.ok ? HOLDS : GAME_FAILS;
   });
 
+/** Node ends without a word when all that is left is a promise which nothing will settle. */
+async function stalled(): Promise<never> {
+  await once(process, 'beforeExit');
+  throw new UsageError("the command waits for a promise that never settles; look at the game's `load`");
+}
+
 try {
-  await program.parseAsync();
+  await Promise.race([program.parseAsync(), stalled()]);
 } catch (error) {
   const isHelp = error instanceof CommanderError && error.exitCode === 0;
   process.exitCode = isHelp ? HOLDS : error instanceof GameError ? GAME_FAILS : CALL_FAILS;

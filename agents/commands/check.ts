@@ -17,6 +17,8 @@ export const check = defineCommand({
     return check(tape, game, { depth, progress, throws: false });
   },
   format(result) {
+    // A game that throws has no comparison to report.
+    if (result.error) return formatResult(result);
     const { compared, rollbacks, depth, deepDigests, hash } = result;
     const summary = `${compared} ticks equal after ${rollbacks} rollbacks ${depth} deep, with ${deepDigests} deep digests; last hash ${hash}`;
     return formatResult(result, summary);

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { z } from 'zod';
+import { UsageError } from '../../kernel/data/errors.js';
 import { resultOf } from '../checks/result.js';
 import { gameArgument, tapeArgument } from './arguments.js';
 import { defineCommand } from './command.js';
@@ -16,8 +18,11 @@ export const convert = defineCommand({
       .describe('the file to write: .json for format 1, .tape for the compact one'),
     game: gameArgument.describe('the game file, which only a JSON tape needs'),
     until: z.int().min(0).optional().describe('keep only this many ticks'),
+    overwrite: z.boolean().optional().describe('replace the file if it exists'),
   }),
-  async run({ from, to, game, until }) {
+  async run({ from, to, game, until, overwrite }) {
+    if (!overwrite && existsSync(to))
+      throw new UsageError(`${to} exists; choose another name, or pass --overwrite`);
     const [{ convertTape }, { TORN }] = await Promise.all([
       import('../project/convert.js'),
       import('../project/tapes.js'),

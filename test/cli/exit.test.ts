@@ -62,3 +62,22 @@ test('a game that is stuck in a loop ends when the command is killed', async () 
   // The pipes close only once every process that holds them has ended.
   expect(await once(child, 'close')).toEqual([null, 'SIGKILL']);
 }, 30_000);
+
+test('a load that never ends is named', async () => {
+  const waiting = folder.write(
+    'waiting.ts',
+    `import { defineGame } from 'sametick';
+     export default defineGame({ name: 'waiting', load: () => new Promise(() => {}), tick() {} });`,
+  );
+  const tape = folder.write('waiting.json', { sametick: 1, game: 'waiting', ticks: 2 });
+  // With a flag of Node's own, the command has no child process that waits for the compiler.
+  const { status, stderr } = await execute(process.execPath, [
+    '--no-deprecation',
+    CLI,
+    'replay',
+    tape,
+    '--game',
+    waiting,
+  ]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("never settles; look at the game's `load`")]);
+});

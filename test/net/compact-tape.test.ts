@@ -170,6 +170,11 @@ test('convert goes both ways and loses nothing, and the other commands read what
   expect(open(readFileSync(compact))).toMatchObject({ compact: true, tape: { note: 'a long one' } });
   expect(await replay(compact, DUEL)).toMatchObject({ compared: 5000, expectations: 1 });
 
-  await cli('convert', compact, compact, '--until', '120');
+  const whole = readFileSync(compact);
+  expect(await cli('convert', compact, compact, '--until', '120')).toMatchObject({
+    problems: [expect.stringContaining('exists; choose another name, or pass --overwrite')],
+  });
+  expect(readFileSync(compact)).toEqual(whole);
+  await cli('convert', compact, compact, '--until', '120', '--overwrite');
   expect(await cli('check', compact, '--game', DUEL)).toMatchObject({ ok: true, ticks: 120 });
 });
