@@ -33,12 +33,14 @@ export class PhysicsBuild {
 
   async #create(): Promise<RapierInstance> {
     const instance = await RapierInstance.create(this.flavour.glue, this.module);
-    installOverrides(instance);
-    installCorrections(instance);
-    correctVehicles(instance.rapier, () => instance.owner as Physics);
-    installSoftBodies(instance);
-    installJoints(instance);
-    installLimits(instance);
+    const { rapier } = instance;
+    const owner = () => instance.owner as Physics;
+    installOverrides(rapier, owner);
+    installCorrections(rapier, owner);
+    correctVehicles(rapier, owner);
+    installSoftBodies(rapier, owner);
+    installJoints(rapier, owner);
+    installLimits(rapier, owner);
     installFields(instance);
     // Last, so that the guards run before all the above.
     installGuards(instance);

@@ -1,21 +1,20 @@
 // Which link of a multibody hangs from which, and the joints that Rapier would panic on.
 import type { Rapier } from '../world/world.js';
-import { after, before } from './corrections/wrap.js';
 import type { Physics } from './physics.js';
-import { indexOfHandle } from './rapier/internals.js';
+import { indexOfHandle, type RapierNamespace } from './rapier/internals.js';
+import { after, before, impulseJointsOf, listed, wrap } from './rapier/wrap.js';
 
 /** A multibody joint has the handle of its second body. */
-function parentOf({ world, parts }: Physics, link: Rapier.RigidBody): Rapier.RigidBody | null {
+function parentOf({ world, registry }: Physics, link: Rapier.RigidBody): Rapier.RigidBody | null {
   if (!world.multibodyJoints.contains(link.handle)) return null;
-  return world.getRigidBody(parts.linkParents.get(indexOfHandle(link.handle)) as number);
+  return world.getRigidBody(registry.linkParents.get(indexOfHandle(link.handle)) as number);
 }
 
 function isLink({ world }: Physics, body: Rapier.RigidBody): boolean {
-  let found = false;
-  world.multibodyJoints.forEachJointHandleAttachedToRigidBody(body.handle, () => {
-    found = true;
-  });
-  return found;
+  return (
+    listed((visit) => world.multibodyJoints.forEachJointHandleAttachedToRigidBody(body.handle, visit))
+      .length > 0
+  );
 }
 
 function problemWithLink(
@@ -26,7 +25,7 @@ function problemWithLink(
 ): string | undefined {
   const { JointType, JointAxesMask } = physics.rapier;
   if (parent.isSoftFrame() || child.isSoftFrame()) return 'a soft body cannot be part of a multibody';
-  const joints = [parent, child].flatMap((body) => impulseJointsOf(physics, body));
+  const joints = [parent, child].flatMap((body) => impulseJointsOf(physics.world, body));
   if (joints.some((joint) => joint.body1().isSoftFrame() || joint.body2().isSoftFrame()))
     return 'a body that is joined to a soft body cannot be part of a multibody';
   if (!child.isDynamic()) return 'the second body must be dynamic';
@@ -43,28 +42,26 @@ function problemWithLink(
   return undefined;
 }
 
-function limitMultibodies(rapier: Physics['rapier'], owner: () => Physics): void {
-  const worlds = rapier.World.prototype;
-  const { createMultibodyJoint } = worlds;
-  worlds.createMultibodyJoint = function (data, parent, child, wakeUp) {
+function limitMultibodies(rapier: RapierNamespace, owner: () => Physics): void {
+  wrap(rapier.World.prototype, ['createMultibodyJoint'], (_world, [data, parent, child], proceed) => {
     const physics = owner();
     const problem = problemWithLink(physics, data, parent, child);
     if (problem)
       throw new Error(
         `${physics.nameOf(child)}World.createMultibodyJoint: ${problem}; use createImpulseJoint`,
       );
-    const joint = createMultibodyJoint.call(this, data, parent, child, wakeUp);
-    physics.parts.linkParents.set(indexOfHandle(child.handle), parent.handle);
+    const joint = proceed();
+    physics.registry.linkParents.set(indexOfHandle(child.handle), parent.handle);
     return joint;
-  };
+  });
 
   const refuse = (body: Rapier.RigidBody, problem: string) =>
     new Error(`${owner().nameOf(body)}${problem}; remove its joints first, or use createImpulseJoint`);
-  before(rapier.RigidBody.prototype, ['setBodyType'], (body, type: Rapier.RigidBodyType) => {
+  before(rapier.RigidBody.prototype, ['setBodyType'], (body, [type]) => {
     if (type !== rapier.RigidBodyType.Dynamic && parentOf(owner(), body))
       throw refuse(body, 'RigidBody.setBodyType: only the root of a multibody can be other than dynamic');
   });
-  before(rapier.RigidBody.prototype, ['setEnabled'], (body, enabled: boolean) => {
+  before(rapier.RigidBody.prototype, ['setEnabled'], (body, [enabled]) => {
     if (!enabled && isLink(owner(), body))
       throw refuse(body, 'RigidBody.setEnabled: Rapier goes on moving a disabled link of a multibody');
   });
@@ -73,15 +70,6 @@ function limitMultibodies(rapier: Physics['rapier'], owner: () => Physics): void
 /** Rapier would switch the joint on whenever either body is made or enabled, though the other is disabled. */
 function switchWithBodies({ instance, world }: Physics, joint: Rapier.ImpulseJoint): void {
   instance.hooks.setJointEnabled(world, joint.handle, joint.body1().isEnabled() && joint.body2().isEnabled());
-}
-
-function impulseJointsOf(
-  { world: { impulseJoints } }: Physics,
-  body: Rapier.RigidBody,
-): Rapier.ImpulseJoint[] {
-  const handles: number[] = [];
-  impulseJoints.forEachJointHandleAttachedToRigidBody(body.handle, (handle) => handles.push(handle));
-  return handles.map((handle) => impulseJoints.get(handle) as Rapier.ImpulseJoint);
 }
 
 function problemWithJoint(
@@ -95,23 +83,15 @@ function problemWithJoint(
   return undefined;
 }
 
-export function installJoints(instance: Physics['instance']): void {
-  const { rapier } = instance;
-  const owner = () => instance.owner as Physics;
+export function installJoints(rapier: RapierNamespace, owner: () => Physics): void {
   limitMultibodies(rapier, owner);
 
-  before(
-    rapier.World.prototype,
-    ['createImpulseJoint'],
-    (_world, _data, first: Rapier.RigidBody, second: Rapier.RigidBody) => {
-      const problem = problemWithJoint(owner(), first, second);
-      if (problem) throw new Error(`${owner().nameOf(first)}World.createImpulseJoint: ${problem}`);
-    },
-  );
-  after(rapier.World.prototype, ['createImpulseJoint'], (_world, joint) =>
-    switchWithBodies(owner(), joint as Rapier.ImpulseJoint),
-  );
+  before(rapier.World.prototype, ['createImpulseJoint'], (_world, [, first, second]) => {
+    const problem = problemWithJoint(owner(), first, second);
+    if (problem) throw new Error(`${owner().nameOf(first)}World.createImpulseJoint: ${problem}`);
+  });
+  after(rapier.World.prototype, ['createImpulseJoint'], (_world, joint) => switchWithBodies(owner(), joint));
   after(rapier.RigidBody.prototype, ['setEnabled'], (body) => {
-    for (const joint of impulseJointsOf(owner(), body)) switchWithBodies(owner(), joint);
+    for (const joint of impulseJointsOf(owner().world, body)) switchWithBodies(owner(), joint);
   });
 }

@@ -3,12 +3,12 @@ import { show } from '../data/errors.js';
 import type { Rapier } from '../world/world.js';
 import type { Character } from './controllers/character/character.js';
 import { checkBodySettings } from './corrections/settings.js';
-import { before, collidersOf } from './corrections/wrap.js';
+import { length } from './geometry/vector.js';
 import type { Physics } from './physics.js';
 import type { RapierNamespace } from './rapier/internals.js';
 import { METHODS } from './rapier/methods.js';
 import { isHollow } from './rapier/shapes.js';
-import { lengthOf } from './rapier/vectors.js';
+import { before, collidersOf } from './rapier/wrap.js';
 
 /** What decides whether a collider may be in the world. */
 interface Candidate {
@@ -76,7 +76,7 @@ function checkCandidate(physics: Physics, candidate: Candidate): void {
 }
 
 export function checkBody(physics: Physics, descriptor: unknown): void {
-  physics.parts.checkBody(descriptor);
+  physics.registry.checkBody(descriptor);
   checkBodySettings(physics.rapier, descriptor);
 }
 
@@ -85,7 +85,7 @@ export function checkCollider(
   descriptor: unknown,
   bodyType: Rapier.RigidBodyType = physics.rapier.RigidBodyType.Fixed,
 ): void {
-  physics.parts.checkCollider(descriptor);
+  physics.registry.checkCollider(descriptor);
   const { shape, isSensor, activeCollisionTypes } = descriptor;
   checkCandidate(physics, {
     ...describeShape(shape),
@@ -98,13 +98,11 @@ export function checkCollider(
 function limitColliders(rapier: RapierNamespace, owner: () => Physics): void {
   const check = (collider: Rapier.Collider, change: Partial<Candidate>) =>
     checkCandidate(owner(), { ...candidateOf(rapier, collider), ...change });
-  before(rapier.Collider.prototype, ['setShape'], (collider, shape: Rapier.Shape) =>
+  before(rapier.Collider.prototype, ['setShape'], (collider, [shape]) =>
     check(collider, describeShape(shape)),
   );
-  before(rapier.Collider.prototype, ['setSensor'], (collider, sensor: boolean) =>
-    check(collider, { sensor }),
-  );
-  before(rapier.Collider.prototype, ['setActiveCollisionTypes'], (collider, collisionTypes: number) =>
+  before(rapier.Collider.prototype, ['setSensor'], (collider, [sensor]) => check(collider, { sensor }));
+  before(rapier.Collider.prototype, ['setActiveCollisionTypes'], (collider, [collisionTypes]) =>
     check(collider, { collisionTypes }),
   );
   const { setVoxel } = rapier.Collider.prototype;
@@ -117,7 +115,7 @@ function limitColliders(rapier: RapierNamespace, owner: () => Physics): void {
       throw error;
     }
   };
-  before(rapier.RigidBody.prototype, ['setBodyType'], (body, bodyType: Rapier.RigidBodyType) => {
+  before(rapier.RigidBody.prototype, ['setBodyType'], (body, [bodyType]) => {
     if (bodyType === rapier.RigidBodyType.SoftFrame || body.isSoftFrame())
       throw new Error("RigidBody.setBodyType: only Rapier makes and changes a soft body's frames");
     for (const collider of collidersOf(body)) check(collider, { bodyType });
@@ -140,17 +138,17 @@ function limitQueries(rapier: RapierNamespace, owner: () => Physics): void {
     value instanceof Collider
       ? value.shapeType() === ShapeType.Voxels && value.volume() === 0
       : value instanceof rapier.Voxels && value.data.length === 0;
-  const checkPair = (...values: unknown[]) => {
+  const checkPair = (values: readonly unknown[]) => {
     if (values.some(isEmptyVoxels)) throw new Error('a query needs voxels with at least one cell');
     if (owner().hasMade(ShapeType.Voxels) || owner().hasMade(ShapeType.HalfSpace)) check(typesOf(values));
   };
   before(
     Collider.prototype,
     ['castShape', 'castCollider', 'intersectsShape', 'contactShape', 'contactCollider'],
-    checkPair,
+    (collider, args) => checkPair([collider, ...args]),
   );
   function checkAgainstWorld(probes: readonly unknown[]): void {
-    checkPair(...probes);
+    checkPair(probes);
     const [type] = typesOf(probes);
     if (type === ShapeType.HalfSpace || type === ShapeType.Voxels)
       check([type, ...typesOf(owner().world.colliders.getAll())]);
@@ -159,17 +157,17 @@ function limitQueries(rapier: RapierNamespace, owner: () => Physics): void {
   before(
     BroadPhase.prototype,
     ['castShape', 'intersectionWithShape', 'intersectionsWithShape'],
-    (_phase, ...args: unknown[]) => checkAgainstWorld(args.filter((value) => value instanceof Shape)),
+    (_phase, args: unknown[]) => checkAgainstWorld(args.filter((value) => value instanceof Shape)),
   );
   before(
     rapier.KinematicCharacterController.prototype,
     ['computeColliderMovement'],
-    (_controller, collider: unknown) => checkAgainstWorld([collider]),
+    (_controller, [collider]) => checkAgainstWorld([collider]),
   );
 }
 
-function checkIndex(call: string, index: unknown, count: number, things: string): void {
-  if (!Number.isInteger(index) || (index as number) < 0 || (index as number) >= count)
+function checkIndex(call: string, index: number, count: number, things: string): void {
+  if (!Number.isInteger(index) || index < 0 || index >= count)
     throw new Error(`${call}: ${show(index)} is not the index of one of its ${count} ${things}`);
 }
 
@@ -185,14 +183,14 @@ const COUNTS = {
 } as const;
 
 function limitIndices(rapier: RapierNamespace): void {
-  before(rapier.RigidBody.prototype, ['collider'], (body, index: number) =>
+  before(rapier.RigidBody.prototype, ['collider'], (body, [index]) =>
     checkIndex('RigidBody.collider', index, body.numColliders(), 'colliders'),
   );
   for (const [name, { parameters }] of METHODS.get('SoftBody') ?? []) {
     if (parameters[0]?.name !== 'i') continue;
     for (const [thing, count] of Object.entries(COUNTS)) {
       if (!name.toLowerCase().includes(thing)) continue;
-      before(rapier.SoftBody.prototype, [name as 'particleMass'], (body, index: number) =>
+      before(rapier.SoftBody.prototype, [name as 'particleMass'], (body, [index]) =>
         checkIndex(`SoftBody.${name}`, index, body[count](), count.slice('num'.length).toLowerCase()),
       );
       break;
@@ -213,41 +211,30 @@ function limitWheels({ DynamicRayCastVehicleController: { prototype } }: RapierN
     if (!(radius > 0)) throw new Error(`a wheel's radius must be above 0, got ${radius}`);
   };
   const checkAxis = (axis: Rapier.Vector) => {
-    if (lengthOf(axis) === 0) throw new Error("a wheel's direction and axle must not be zero");
+    if (length(axis) === 0) throw new Error("a wheel's direction and axle must not be zero");
   };
-  before(
-    prototype,
-    ['addWheel'],
-    (_, _at, down: Rapier.Vector, axle: Rapier.Vector, _length, radius: number) => {
-      checkAxis(down);
-      checkAxis(axle);
-      checkRadius(radius);
-    },
-  );
-  before(prototype, WHEEL_AMOUNTS, (_, _wheel, amount: number) => {
+  before(prototype, ['addWheel'], (_, [, down, axle, , radius]) => {
+    checkAxis(down);
+    checkAxis(axle);
+    checkRadius(radius);
+  });
+  before(prototype, WHEEL_AMOUNTS, (_, [, amount]) => {
     if (amount < 0)
       throw new Error(`a wheel's brake, grip and suspension must not be negative, got ${amount}`);
   });
-  before(prototype, ['setWheelRadius'], (_, _wheel, radius: number) => checkRadius(radius));
-  before(prototype, ['setWheelDirectionCs', 'setWheelAxleCs'], (_, _wheel, axis: Rapier.Vector) =>
-    checkAxis(axis),
-  );
+  before(prototype, ['setWheelRadius'], (_, [, radius]) => checkRadius(radius));
+  before(prototype, ['setWheelDirectionCs', 'setWheelAxleCs'], (_, [, axis]) => checkAxis(axis));
 }
 
-export function installLimits(instance: Physics['instance']): void {
-  const { rapier } = instance;
-  limitColliders(rapier, () => instance.owner as Physics);
-  limitQueries(rapier, () => instance.owner as Physics);
+export function installLimits(rapier: RapierNamespace, owner: () => Physics): void {
+  limitColliders(rapier, owner);
+  limitQueries(rapier, owner);
   limitIndices(rapier);
   limitWheels(rapier);
-  before(rapier.KinematicCharacterController.prototype, ['setOffset'], (_, offset: number) => {
+  before(rapier.KinematicCharacterController.prototype, ['setOffset'], (_, [offset]) => {
     if (offset < 0) throw new Error(`a character's offset must be at least 0, got ${offset}`);
   });
-  before(
-    rapier.KinematicCharacterController.prototype as Character,
-    ['setShape'],
-    (_, shape: Rapier.Shape) => {
-      if (shape instanceof rapier.Polyline) throw new Error('character.setShape: a polyline has no volume');
-    },
-  );
+  before(rapier.KinematicCharacterController.prototype as Character, ['setShape'], (_, [shape]) => {
+    if (shape instanceof rapier.Polyline) throw new Error('character.setShape: a polyline has no volume');
+  });
 }

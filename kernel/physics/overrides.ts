@@ -2,8 +2,9 @@
 import type { Rapier } from '../world/world.js';
 import { addCharacterHelpers } from './controllers/character/character.js';
 import type { Physics } from './physics.js';
-import type { RapierInstance } from './rapier/instance.js';
-import type { Wrapper } from './rapier/internals.js';
+
+import type { RapierNamespace, Wrapper } from './rapier/internals.js';
+import { wrap } from './rapier/wrap.js';
 
 function refuse(message: string): () => never {
   return () => {
@@ -11,9 +12,7 @@ function refuse(message: string): () => never {
   };
 }
 
-export function installOverrides(instance: RapierInstance): void {
-  const { rapier } = instance;
-  const owner = () => instance.owner as Physics;
+export function installOverrides(rapier: RapierNamespace, owner: () => Physics): void {
   const belongsToEntity = (method: string) =>
     refuse(
       `a controller belongs to an entity, so that it is rolled back and freed with it; use world.${method}(entity)`,
@@ -51,11 +50,10 @@ export function installOverrides(instance: RapierInstance): void {
   // Removing a body would sweep every collider, for the sake of soft bodies. `trackSoftBodies` unmaps theirs.
   rapier.ColliderSet.prototype.unmapRemovedColliders = () => {};
 
-  const { setShape } = rapier.Collider.prototype;
-  rapier.Collider.prototype.setShape = function (shape) {
-    setShape.call(this, shape);
-    owner().parts.noteShape(this, shape);
-  };
+  wrap(rapier.Collider.prototype, ['setShape'], (collider, [shape], proceed) => {
+    proceed();
+    owner().registry.noteShape(collider, shape);
+  });
 
   // A cached shape would go stale on a restore, so there is no cache.
   Object.defineProperties(rapier.Collider.prototype, {
@@ -63,7 +61,7 @@ export function installOverrides(instance: RapierInstance): void {
     shape: {
       configurable: true,
       get(this: Wrapper) {
-        return owner().parts.shapeOf(this.handle);
+        return owner().registry.shapeOf(this.handle);
       },
     },
   });

@@ -1,38 +1,29 @@
-import { SLOT_MASK } from '../data/limits.js';
 import type { Entity, Pose, Rapier, Spawn } from '../world/world.js';
 import { Collisions } from './bodies/collisions.js';
-import { ORIGIN, Parts, toRotation, toVector } from './bodies/parts.js';
 import type { PhysicsHost } from './bodies/physics-world.js';
+import { Registry } from './bodies/registry.js';
 import { Controllers } from './controllers/controllers.js';
 import { Corrections } from './corrections/corrections.js';
 import { Culling } from './culling/culling.js';
+import { toRotation, toVector } from './geometry/vector.js';
 import type { Heap } from './heap/heap.js';
 import { checkBody, checkCollider } from './limits.js';
 import { checkRotation } from './rapier/arguments.js';
 import { guardGravity } from './rapier/fields.js';
 import { explainTrap } from './rapier/guards.js';
 import { Handles } from './rapier/handles.js';
+import { HeapReader } from './rapier/heap-reader.js';
 import type { RapierInstance } from './rapier/instance.js';
 import { indexOfHandle, type RapierNamespace, SETS, type SetName, type Wrapper } from './rapier/internals.js';
 import { MotionReader } from './rapier/motion.js';
 import { PhysicsSnapshots } from './snapshots/snapshots.js';
 import { trackExistingSoftBodies } from './soft-bodies.js';
-import { stepInPlace, stepPipeline } from './step.js';
+import { retireHandleZero, stepInPlace, stepPipeline } from './step.js';
 
 export type { PhysicsHost };
 
 const CHANGES_APPEARANCE = /^set(Shape|Radius|Round|Half|Voxel|Sensor|Translation|Rotation)/;
 const MOVES = /^set(Translation|Rotation)/;
-
-/** A handle is a tiny float, so an integer column stores it as 0. After this, 0 names nothing. */
-function retireHandleZero(rapier: RapierNamespace, world: Rapier.World): void {
-  const { bodies, islands, colliders, softBodies, impulseJoints, multibodyJoints } = world;
-  const { handle } = bodies.createRigidBody(colliders, rapier.RigidBodyDesc.fixed());
-  const collider = colliders.createCollider(bodies, rapier.ColliderDesc.ball(1), handle);
-  impulseJoints.createJoint(bodies, rapier.JointData.spherical(ORIGIN, ORIGIN), handle, handle, false);
-  colliders.remove(collider.handle, islands, bodies, softBodies, false);
-  bodies.remove(handle, islands, colliders, softBodies, impulseJoints, multibodyJoints);
-}
 
 /** One simulation's Rapier world, tied to its entities. */
 export class Physics {
@@ -40,7 +31,8 @@ export class Physics {
   readonly heap: Heap;
   readonly world: Rapier.World;
   readonly handles = {} as Record<SetName, Handles>;
-  readonly parts: Parts;
+  readonly reader: HeapReader;
+  readonly registry: Registry;
   readonly controllers: Controllers;
   readonly collisions: Collisions;
   readonly corrections: Corrections;
@@ -51,7 +43,7 @@ export class Physics {
   shapesMade = 0;
   /** The world, and its sets, phases and parameters. */
   readonly #members: ReadonlySet<object>;
-  readonly #changedAppearances = new Set<Entity>();
+
   /** In setup: something changed that the contacts do not show yet. */
   contactsAreStale = false;
   /** A trap leaves the heap half written, so the tick fails even if the game catches the error. */
@@ -76,18 +68,15 @@ export class Physics {
     guardGravity(instance, this.world);
     this.#members = new Set([this.world, ...Object.values(this.world)]);
     for (const member of [this.world, ...SETS.map((name) => this.world[name])]) Object.freeze(member);
-    this.parts = new Parts(instance, this.world, host.entities);
-    this.controllers = new Controllers(instance, this);
+    this.reader = new HeapReader(heap, this.world);
+    this.registry = new Registry(instance, this.world, host.entities);
+    this.controllers = new Controllers(this);
     const queue = instance.keep(() => new rapier.EventQueue(true));
-    this.collisions = new Collisions(
-      this.world,
-      queue,
-      (handle) => this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0,
-    );
+    this.collisions = new Collisions(this.world, queue, (handle) => this.registry.ownerOfCollider(handle));
     this.corrections = new Corrections(this);
     this.snapshots = new PhysicsSnapshots(this);
-    this.motion = new MotionReader(this.world, heap, host.store, this.parts.bodyOwners);
-    instance.trust(() => retireHandleZero(rapier, this.world));
+    this.motion = new MotionReader(this.world, heap, this.reader, host.store, this.registry.bodyOwners);
+    instance.trust(() => retireHandleZero(this));
     // Rapier renumbers its islands in its first step of some duration, and panics if a step in place came before.
     this.#run('a step', () => stepPipeline(this));
   }
@@ -96,7 +85,7 @@ export class Physics {
     return this.handles.softBodies.len() > 0;
   }
 
-  /** Whether a wrapper stands for something in this world as it is now. */
+  /** Whether a wrapper is of this world, and has been neither removed nor rolled back. */
   holds(wrapper: object): boolean {
     const { handle } = wrapper as Partial<Wrapper>;
     if (handle === undefined) return this.#members.has(wrapper) || this.controllers.holds(wrapper);
@@ -108,10 +97,9 @@ export class Physics {
 
   entityOf(part: object): Entity {
     const { handle } = part as Wrapper;
-    if (this.handles.colliders.get(handle) === part)
-      return this.parts.colliderOwners.get(indexOfHandle(handle)) ?? 0;
+    if (this.handles.colliders.get(handle) === part) return this.registry.ownerOfCollider(handle);
     return this.handles.bodies.get(handle) === part
-      ? (this.parts.bodyOwners.get(indexOfHandle(handle)) ?? 0)
+      ? (this.registry.bodyOwners.get(indexOfHandle(handle)) ?? 0)
       : this.controllers.entityOf(part);
   }
 
@@ -122,7 +110,7 @@ export class Physics {
   }
 
   body(entity: Entity): Rapier.RigidBody {
-    const handle = this.parts.bodies.get(this.host.entities.slot(entity));
+    const handle = this.registry.bodies.get(this.host.entities.slot(entity));
     if (handle === undefined)
       throw new Error(`${this.host.entities.name(entity)} has no body; spawn it with one`);
     return this.handles.bodies.get(handle) as Rapier.RigidBody;
@@ -130,19 +118,19 @@ export class Physics {
 
   /** Undefined for an entity with no body. */
   pose(slot: number): Pose | undefined {
-    const handle = this.parts.bodies.get(slot);
+    const handle = this.registry.bodies.get(slot);
     return handle === undefined ? undefined : this.motion.pose(indexOfHandle(handle));
   }
 
   /** Returns false for an entity with neither a body nor a collider. */
   place(entity: Entity, { position, rotation }: Partial<Pose>, teleport: boolean): boolean {
-    if (this.parts.bodies.get(entity & SLOT_MASK) === undefined) {
-      const loose = this.parts.looseColliderOf(entity);
+    const body = this.registry.bodyOf(entity);
+    if (!body) {
+      const loose = this.registry.looseColliderOf(entity);
       if (position) loose?.setTranslation(toVector(position));
       if (rotation) loose?.setRotation(toRotation(rotation));
       return loose !== null;
     }
-    const body = this.body(entity);
     if (!teleport && body.bodyType() !== this.rapier.RigidBodyType.KinematicPositionBased)
       throw new Error(
         `world.move needs a position-based kinematic body or none; for ${this.host.entities.name(entity)}, use world.teleport, a velocity or an impulse`,
@@ -173,28 +161,13 @@ export class Physics {
     this.controllers.characters.noteWrite(wrapper, method);
     if (this.handles.bodies.get(handle) === wrapper) {
       this.motion.touch(indexOfHandle(handle));
-      if (method === 'setBodyType') this.#changedAppearances.add(this.entityOf(wrapper));
+      if (method === 'setBodyType') this.registry.staleAppearances.add(this.entityOf(wrapper));
     } else if (this.handles.colliders.get(handle) === wrapper && CHANGES_APPEARANCE.test(method)) {
       const entity = this.entityOf(wrapper);
-      const loose = this.parts.looseColliderOf(entity);
-      if (loose && MOVES.test(method)) this.parts.placeLoose(entity, loose);
-      else this.#changedAppearances.add(entity);
+      const loose = this.registry.looseColliderOf(entity);
+      if (loose && MOVES.test(method)) this.registry.placeLoose(entity, loose);
+      else this.registry.staleAppearances.add(entity);
     }
-  }
-
-  /** Whether any entity's colliders have changed in this tick. */
-  get hasReshaped(): boolean {
-    return this.#changedAppearances.size > 0;
-  }
-
-  /** Whether its colliders have changed in this tick. */
-  hasStaleAppearance(entity: Entity): boolean {
-    return this.#changedAppearances.has(entity);
-  }
-
-  /** Brings colliders' poses and the search tree up to date. */
-  beforeSearch(): void {
-    this.corrections.searchTree.update();
   }
 
   /** Only a step finds contacts. In setup, one of no duration does no harm. */
@@ -242,11 +215,11 @@ export class Physics {
   ): void {
     const descriptors = colliders as readonly Rapier.ColliderDesc[];
     this.#run('world.spawn', () => {
-      const made = this.parts.addBody(entity, body, pose);
+      const made = this.registry.addBody(entity, body, pose);
       this.afterWrite(made, 'spawn');
       for (const descriptor of descriptors)
-        this.parts.addCollider(entity, descriptor, made, events, this.host.settingUp);
-      this.parts.describe(entity, descriptors);
+        this.registry.addCollider(entity, descriptor, made, events, this.host.settingUp);
+      this.registry.describe(entity, descriptors);
     });
   }
 
@@ -261,30 +234,30 @@ export class Physics {
   adoptCollider(descriptor: Rapier.ColliderDesc, parent: Rapier.RigidBody | undefined): Rapier.Collider {
     checkCollider(this, descriptor, parent?.bodyType());
     const entity = parent ? this.entityOf(parent) : this.host.entities.create('collider');
-    this.#changedAppearances.add(entity);
-    return this.parts.addCollider(entity, descriptor, parent ?? undefined, true, this.host.settingUp);
+    this.registry.staleAppearances.add(entity);
+    return this.registry.addCollider(entity, descriptor, parent ?? undefined, true, this.host.settingUp);
   }
 
   removeCollider(collider: Rapier.Collider, wakeUp: boolean): void {
     const entity = this.entityOf(collider);
-    if (this.parts.looseColliders.get(entity & SLOT_MASK) === collider.handle) {
+    if (this.registry.looseColliderOf(entity) === collider) {
       this.host.despawn(entity);
       return;
     }
     this.collisions.noteRemoval(collider.handle);
-    trackExistingSoftBodies(this, () => this.parts.removeCollider(collider, wakeUp));
-    this.#changedAppearances.add(entity);
+    trackExistingSoftBodies(this, () => this.registry.removeCollider(collider, wakeUp));
+    this.registry.staleAppearances.add(entity);
   }
 
   detach(entity: Entity, kind: string): void {
     this.beforeWrite('world.despawn');
     this.contactsAreStale = true;
     this.#run('world.despawn', () => {
-      const colliders = this.parts.collidersOf(entity);
+      const colliders = this.registry.collidersOf(entity);
       for (const { handle } of colliders) this.collisions.noteRemoval(handle);
       this.collisions.noteDespawn(entity, kind);
       this.controllers.remove(entity);
-      trackExistingSoftBodies(this, () => this.parts.remove(entity, colliders));
+      trackExistingSoftBodies(this, () => this.registry.remove(entity, colliders));
     });
   }
 
@@ -292,8 +265,9 @@ export class Physics {
   step(): void {
     if (this.#trap) throw this.#trap;
     this.#run('a step', () => {
-      for (const entity of this.#changedAppearances)
-        if (this.host.store.alive(entity)) this.parts.describe(entity);
+      const { staleAppearances } = this.registry;
+      for (const entity of staleAppearances)
+        if (this.host.store.alive(entity)) this.registry.describe(entity);
       if (this.host.settingUp) {
         this.controllers.characters.endTick();
         stepInPlace(this);
@@ -301,7 +275,7 @@ export class Physics {
         this.controllers.beforeStep(this.world.timestep);
         this.culling.around(() => stepPipeline(this));
       }
-      if (this.#changedAppearances.size > 0) this.#changedAppearances.clear();
+      if (staleAppearances.size > 0) staleAppearances.clear();
       this.instance.sweep();
     });
   }
@@ -311,7 +285,7 @@ export class Physics {
     this.motion.forgetTouched();
     this.corrections.abandonTick();
     this.culling.forget();
-    this.#changedAppearances.clear();
+    this.registry.staleAppearances.clear();
     this.#trap = undefined;
     this.collisions.discardPending();
     this.instance.forgetTemporaries();

@@ -1,36 +1,35 @@
 // Rapier gives each cluster of a soft body a rigid body, its frame, and makes and removes those by itself.
 // Each frame is an entity: of kind `softBody` for the whole, and `softCluster` for a part.
-import { wrap } from './corrections/wrap.js';
-import type { Physics } from './physics.js';
-import { indexOfHandle } from './rapier/internals.js';
 
-interface Frame {
+import type { Physics } from './physics.js';
+import { indexOfHandle, type RapierNamespace } from './rapier/internals.js';
+import { listed, wrap } from './rapier/wrap.js';
+
+interface SoftFrame {
   readonly body: number;
   readonly isRoot: boolean;
   readonly colliders: readonly number[];
 }
 
-function listFrames({ world, parts }: Physics): Frame[] {
+function listFrames({ world, registry }: Physics): SoftFrame[] {
   const { raw } = world.softBodies;
-  const softBodies: number[] = [];
-  raw.forEachSoftBodyHandle((handle: number) => softBodies.push(handle));
-  return softBodies.flatMap((handle) => {
+  return listed((visit) => raw.forEachSoftBodyHandle(visit)).flatMap((handle) => {
     const root = raw.sbRootBody(handle);
     const proxies = Array.from({ length: raw.sbNumClusters(handle) }, (_, cluster) =>
       raw.sbClusterProxy(handle, cluster),
     );
     return proxies
       .filter((body) => body !== undefined)
-      .map((body) => ({ body, isRoot: body === root, colliders: parts.colliderHandles(body) }));
+      .map((body) => ({ body, isRoot: body === root, colliders: registry.collidersOnBody(body) }));
   });
 }
 
-const handlesOf = (frames: readonly Frame[]) =>
+const handlesOf = (frames: readonly SoftFrame[]) =>
   String(frames.map(({ body, colliders }) => `${body}: ${colliders}`));
 
 /** Runs `work`, then spawns and despawns the entities of the frames that it made and removed. */
 function trackSoftBodies<T>(physics: Physics, work: () => T): T {
-  const { world, parts, handles, collisions, motion, host } = physics;
+  const { world, registry, handles, collisions, motion, host } = physics;
   const before = listFrames(physics);
   const sides = before.flatMap(({ colliders }) =>
     colliders.map((handle) => ({ handle, side: collisions.side(handle) })),
@@ -43,7 +42,7 @@ function trackSoftBodies<T>(physics: Physics, work: () => T): T {
   for (const { handle, side } of sides) {
     if (world.colliders.raw.contains(handle)) continue;
     collisions.noteRemoval(handle, side);
-    parts.colliderOwners.set(indexOfHandle(handle), undefined);
+    registry.colliderOwners.set(indexOfHandle(handle), undefined);
     handles.colliders.delete(handle);
   }
   // A soft body goes with its last cluster, and Rapier leaves its wrapper.
@@ -51,17 +50,18 @@ function trackSoftBodies<T>(physics: Physics, work: () => T): T {
     if (!world.softBodies.raw.contains(handle)) handles.softBodies.delete(handle);
   world.mapNewSoftBodies();
   for (const { body } of before) {
-    const entity = parts.bodyOwners.get(indexOfHandle(body));
+    const entity = registry.bodyOwners.get(indexOfHandle(body));
     if (entity === undefined || world.bodies.raw.contains(body)) continue;
-    parts.forgetBody(entity);
+    registry.forgetBody(entity);
     host.despawn(entity);
   }
   for (const { body, isRoot, colliders } of after) {
     const index = indexOfHandle(body);
-    const entity = parts.bodyOwners.get(index) ?? host.entities.create(isRoot ? 'softBody' : 'softCluster');
-    parts.assignBody(entity, body);
-    for (const handle of colliders) parts.colliderOwners.set(indexOfHandle(handle), entity);
-    parts.describe(entity);
+    const entity =
+      registry.bodyOwners.get(index) ?? host.entities.create(isRoot ? 'softBody' : 'softCluster');
+    registry.assignBody(entity, body);
+    for (const handle of colliders) registry.colliderOwners.set(indexOfHandle(handle), entity);
+    registry.describe(entity);
     motion.copyNow(index);
   }
   return result;
@@ -82,8 +82,6 @@ const RESHAPING = [
   'cutSoftBody',
 ] as const;
 
-export function installSoftBodies(instance: Physics['instance']): void {
-  wrap(instance.rapier.World.prototype, RESHAPING, (_world, _args, proceed) =>
-    trackSoftBodies(instance.owner as Physics, proceed),
-  );
+export function installSoftBodies(rapier: RapierNamespace, owner: () => Physics): void {
+  wrap(rapier.World.prototype, RESHAPING, (_world, _args, proceed) => trackSoftBodies(owner(), proceed));
 }

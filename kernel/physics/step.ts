@@ -1,9 +1,10 @@
 // One step of Rapier's pipeline, with what must come before and after it.
 import { MULTIBODY_SET } from '#generated/rapier-layout.js';
-import { ORIGIN } from './bodies/parts.js';
+import type { PairFilter } from './corrections/fast-bodies.js';
+import { ZERO } from './geometry/vector.js';
 import type { Physics } from './physics.js';
 import { lendTo } from './rapier/guards.js';
-import { indexOfHandle, pointerOf } from './rapier/internals.js';
+import { addressOf, indexOfHandle } from './rapier/internals.js';
 import { trackExistingSoftBodies } from './soft-bodies.js';
 
 const EVERYWHERE = { x: 1e38, y: 1e38, z: 1e38 };
@@ -13,16 +14,26 @@ const EVERYWHERE = { x: 1e38, y: 1e38, z: 1e38 };
  * That happens when a shape changes, and in any step between a ball and voxels.
  */
 function relistContacts(physics: Physics): void {
-  const epoch = (pointerOf(physics.world.multibodyJoints.raw) >>> 2) + MULTIBODY_SET.epoch;
-  physics.heap.write(epoch, (physics.heap.words[epoch] as number) + 1);
+  const epoch = addressOf(physics.world.multibodyJoints.raw) + MULTIBODY_SET.epoch;
+  physics.heap.write(epoch, physics.heap.word(epoch) + 1);
 }
 
 /** Rapier moves a multibody's links even while they are asleep. */
 function touchLinks(physics: Physics): void {
   physics.handles.multibodyJoints.forEach(({ handle }) => {
     physics.motion.touch(indexOfHandle(handle));
-    physics.motion.touch(indexOfHandle(physics.parts.linkParents.get(indexOfHandle(handle)) as number));
+    physics.motion.touch(indexOfHandle(physics.registry.linkParents.get(indexOfHandle(handle)) as number));
   });
+}
+
+/** A handle is a tiny float, so an integer column stores it as 0. After this, 0 names nothing. */
+export function retireHandleZero({ rapier, world }: Physics): void {
+  const { bodies, islands, colliders, softBodies, impulseJoints, multibodyJoints } = world;
+  const { handle } = bodies.createRigidBody(colliders, rapier.RigidBodyDesc.fixed());
+  const collider = colliders.createCollider(bodies, rapier.ColliderDesc.ball(1), handle);
+  impulseJoints.createJoint(bodies, rapier.JointData.spherical(ZERO, ZERO), handle, handle, false);
+  colliders.remove(collider.handle, islands, bodies, softBodies, false);
+  bodies.remove(handle, islands, colliders, softBodies, impulseJoints, multibodyJoints);
 }
 
 /** A step of no duration takes in the game's changes and finds contacts, but moves nothing. */
@@ -38,7 +49,7 @@ export function stepInPlace(physics: Physics): void {
 
 function searchTreeIsEmpty(physics: Physics): boolean {
   let empty = true;
-  physics.world.collidersWithAabbIntersectingAabb(ORIGIN, EVERYWHERE, () => {
+  physics.world.collidersWithAabbIntersectingAabb(ZERO, EVERYWHERE, () => {
     empty = false;
     return false;
   });
@@ -49,21 +60,21 @@ export function stepPipeline(physics: Physics, appendCollisions = false): void {
   const { world } = physics;
   const failures: unknown[] = [];
   const { ownerOf, queue } = physics.collisions;
-  const collide =
-    physics.host.game.rules.filterContact &&
-    lendTo(
-      physics.instance,
-      'filterContact',
-      (a: number, b: number) => physics.host.filterContact(ownerOf(a), ownerOf(b)),
-      failures,
-    );
+  const ask = lendTo(
+    physics.instance,
+    'filterContact',
+    (a: number, b: number) => physics.host.filterContact(ownerOf(a), ownerOf(b)),
+    failures,
+  );
+  const collide: PairFilter = (a, b) => !physics.host.game.rules.filterContact || Boolean(ask(a, b));
   const hooks = {
     filterContactPair: (a: number, b: number) =>
-      !collide || collide(a, b) ? physics.rapier.SolverFlags.COMPUTE_IMPULSE : null,
-    filterIntersectionPair: (a: number, b: number) => !collide || Boolean(collide(a, b)),
+      collide(a, b) ? physics.rapier.SolverFlags.COMPUTE_IMPULSE : null,
+    filterIntersectionPair: collide,
   };
-  physics.corrections.beforeStep((a, b) => !collide || Boolean(collide(a, b)));
-  if (physics.hasMade(physics.rapier.ShapeType.Voxels) || physics.hasReshaped) relistContacts(physics);
+  physics.corrections.beforeStep(collide);
+  if (physics.hasMade(physics.rapier.ShapeType.Voxels) || physics.registry.staleAppearances.size > 0)
+    relistContacts(physics);
   if (physics.handles.multibodyJoints.len() > 0) touchLinks(physics);
   const step = () =>
     world.physicsPipeline.step(

@@ -14,6 +14,10 @@ export interface CollisionsSnapshot {
 
 const NONE: CollisionsSnapshot = { list: Object.freeze([]), gone: new Map() };
 
+/** Adding 0 turns -0 into 0. */
+export const frozenVec3 = ({ x, y, z }: Rapier.Vector, sign: number): Vec3 =>
+  Object.freeze([x * sign + 0, y * sign + 0, z * sign + 0] as const);
+
 /** Turns Rapier's events, which name colliders, into collisions between entities. */
 export class Collisions {
   last = NONE;
@@ -81,10 +85,8 @@ export class Collisions {
           impulse += manifold.contactImpulse(contact);
         const at = point ? null : manifold.solverContactPoint(0);
         if (!at) return;
-        const { x, y, z } = manifold.normal();
-        const sign = flipped === swap ? 1 : -1;
         point = Object.freeze([at.x, at.y, at.z] as const);
-        normal = Object.freeze([x * sign + 0, y * sign + 0, z * sign + 0] as const);
+        normal = frozenVec3(manifold.normal(), flipped === swap ? 1 : -1);
       });
     return Object.freeze({
       a: (swap ? other : one).entity,

@@ -3,11 +3,12 @@ import type { Entities } from '../../world/entities.js';
 import type { Store } from '../../world/store.js';
 import type { Entity, Rapier } from '../../world/world.js';
 import type { Heap } from '../heap/heap.js';
+import type { HeapReader } from '../rapier/heap-reader.js';
 import type { RapierInstance } from '../rapier/instance.js';
 import type { MotionReader } from '../rapier/motion.js';
 import type { Owner } from '../rapier/owner.js';
 import type { Collisions } from './collisions.js';
-import type { Parts } from './parts.js';
+import type { Registry } from './registry.js';
 
 export interface PhysicsHost {
   readonly game: {
@@ -27,11 +28,10 @@ export interface PhysicsWorld extends Owner {
   readonly instance: RapierInstance;
   readonly host: PhysicsHost;
   readonly heap: Heap;
-  readonly parts: Parts;
+  readonly reader: HeapReader;
+  readonly registry: Registry;
   readonly collisions: Collisions;
   readonly motion: MotionReader;
   entityOf(part: object): Entity;
   body(entity: Entity): Rapier.RigidBody;
-  beforeSearch(): void;
-  hasStaleAppearance(entity: Entity): boolean;
 }

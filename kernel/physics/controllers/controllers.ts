@@ -2,11 +2,10 @@
 import type { Tree } from '../../data/data.js';
 import { requireKnownKeys } from '../../data/errors.js';
 import type { Entity, Rapier } from '../../world/world.js';
-import { collidersOf } from '../corrections/wrap.js';
 import { findBadNumber } from '../rapier/arguments.js';
-import type { RapierInstance } from '../rapier/instance.js';
-import type { Raw } from '../rapier/internals.js';
-import type { Controller as CharacterController } from './character/actor.js';
+import { CONTROLLER_POINTERS, CONTROLLER_SETTINGS, type Raw } from '../rapier/internals.js';
+import { collidersOf } from '../rapier/wrap.js';
+import type { CharacterController } from './character/actor.js';
 import {
   CHARACTER_OPTIONS,
   type Character,
@@ -15,6 +14,7 @@ import {
 } from './character/character.js';
 import { Characters } from './character/characters.js';
 import type { ControlledWorld } from './controlled-world.js';
+import { describeVehicle } from './vehicle.js';
 
 export type { CharacterContact } from './character/character.js';
 export type { Character, CharacterOptions };
@@ -26,19 +26,21 @@ export interface PidOptions {
   axes?: Rapier.PidAxesMask;
 }
 
-interface Types {
-  character: Character;
+export interface ControllerTypes {
+  character: Character & CharacterController;
   vehicle: Rapier.DynamicRayCastVehicleController;
   pid: Rapier.PidController;
 }
-type ControllerType = keyof Types;
+type ControllerType = keyof ControllerTypes;
 const TYPES: ControllerType[] = ['character', 'vehicle', 'pid'];
 
-interface Controller {
-  readonly entity: Entity;
-  readonly type: ControllerType;
-  readonly wrapper: Tree;
-}
+type Controller = {
+  [Type in ControllerType]: {
+    readonly entity: Entity;
+    readonly type: Type;
+    readonly wrapper: ControllerTypes[Type];
+  };
+}[ControllerType];
 
 /** A wrapper's fields outside the heap: its settings, and its pointers. */
 export interface PortableController {
@@ -48,10 +50,11 @@ export interface PortableController {
 }
 export type ControllerSnapshot = Controller & PortableController;
 
-const SETTINGS = ['_applyImpulsesToDynamicBodies', '_characterMass', '_state'];
-const POINTERS = ['raw', 'rawCharacterCollision'];
-const rawsOf = (wrapper: Tree) =>
-  POINTERS.flatMap((key) => (wrapper[key] ? [[key, wrapper[key] as Raw] as const] : []));
+const rawsOf = (wrapper: object) =>
+  CONTROLLER_POINTERS.filter((key) => key in wrapper).map((key): [string, Raw] => [
+    key,
+    Reflect.get(wrapper, key),
+  ]);
 const keyOf = (entity: Entity, type: ControllerType) => entity * TYPES.length + TYPES.indexOf(type);
 
 export class Controllers {
@@ -61,10 +64,7 @@ export class Controllers {
   readonly #byKey = new Map<number, Controller>();
   readonly #byWrapper = new Map<object, Controller>();
 
-  constructor(
-    readonly instance: RapierInstance,
-    readonly physics: ControlledWorld,
-  ) {
+  constructor(readonly physics: ControlledWorld) {
     this.characters = new Characters(physics);
   }
 
@@ -80,9 +80,9 @@ export class Controllers {
     entity: Entity,
     type: Type,
     options: CharacterOptions & PidOptions = {},
-  ): Types[Type] {
+  ): ControllerTypes[Type] {
     const found = this.#byKey.get(keyOf(entity, type));
-    if (found) return found.wrapper as unknown as Types[Type];
+    if (found) return found.wrapper as ControllerTypes[Type];
     const body = this.physics.body(entity);
     this.physics.beforeWrite(`the first world.${type}`);
     requireKnownKeys(
@@ -96,26 +96,30 @@ export class Controllers {
       throw new Error('world.character: a half-space cannot be a character; use a capsule');
     const problem = findBadNumber(options);
     if (problem) throw new Error(`world.${type}: options${problem}`);
-    const wrapper = this.instance.keep(() => this.#create(type, body, options));
-    this.#add({ entity, type, wrapper: wrapper as unknown as Tree });
-    return wrapper as Types[Type];
+    const controller = this.physics.instance.keep(() => this.#create(entity, type, options));
+    this.#add(controller);
+    return controller.wrapper as ControllerTypes[Type];
   }
 
-  #create(type: ControllerType, body: Rapier.RigidBody, options: CharacterOptions & PidOptions): object {
-    const { rapier } = this.instance;
-    const { integrationParameters, broadPhase, narrowPhase, bodies, colliders } = this.physics.world;
-    if (type === 'character') return createCharacter(this.physics, options);
+  #create(entity: Entity, type: ControllerType, options: CharacterOptions & PidOptions = {}): Controller {
+    const { physics } = this;
+    const { DynamicRayCastVehicleController: Vehicle, PidController, PidAxesMask } = physics.rapier;
+    const { integrationParameters, broadPhase, narrowPhase, bodies, colliders } = physics.world;
+    if (type === 'character') return { entity, type, wrapper: createCharacter(physics, options) };
     if (type === 'vehicle')
-      return new rapier.DynamicRayCastVehicleController(body, broadPhase, narrowPhase, bodies, colliders);
-    const { kp = 60, ki = 0, kd = 1, axes = rapier.PidAxesMask.All } = options;
-    return new rapier.PidController(integrationParameters, bodies, kp, ki, kd, axes);
+      return {
+        entity,
+        type,
+        wrapper: new Vehicle(physics.body(entity), broadPhase, narrowPhase, bodies, colliders),
+      };
+    const { kp = 60, ki = 0, kd = 1, axes = PidAxesMask.All } = options;
+    return { entity, type, wrapper: new PidController(integrationParameters, bodies, kp, ki, kd, axes) };
   }
 
   #add(controller: Controller): void {
     this.#byKey.set(keyOf(controller.entity, controller.type), controller);
     this.#byWrapper.set(controller.wrapper, controller);
-    if (controller.type === 'character')
-      this.characters.add(controller.entity, controller.wrapper as unknown as CharacterController);
+    if (controller.type === 'character') this.characters.add(controller.entity, controller.wrapper);
   }
 
   remove(entity: Entity): void {
@@ -134,10 +138,7 @@ export class Controllers {
     this.characters.beforeStep(dt);
     for (const { type, wrapper } of this.#byKey.values())
       if (type === 'vehicle' && !this.updated.has(wrapper))
-        (wrapper as unknown as Types['vehicle']).updateVehicle(
-          dt,
-          this.instance.rapier.QueryFilterFlags.EXCLUDE_SENSORS,
-        );
+        wrapper.updateVehicle(dt, this.physics.rapier.QueryFilterFlags.EXCLUDE_SENSORS);
     if (this.updated.size > 0) this.updated.clear();
   }
 
@@ -147,22 +148,15 @@ export class Controllers {
     return listed.map(({ entity, type, wrapper }) => {
       if (type === 'character') return { entity, type, state: wrapper._state };
       if (type === 'pid') return { entity, type, state: null };
-      const vehicle = wrapper as unknown as Types['vehicle'];
-      const wheels = Array.from({ length: vehicle.numWheels() }, (_, wheel) => ({
-        rotation: vehicle.wheelRotation(wheel),
-        suspension: vehicle.wheelSuspensionLength(wheel),
-        steering: vehicle.wheelSteering(wheel),
-        engine: vehicle.wheelEngineForce(wheel),
-        brake: vehicle.wheelBrake(wheel),
-      }));
-      return { entity, type, state: { speed: vehicle.currentVehicleSpeed(), wheels } };
+      return { entity, type, state: describeVehicle(wrapper) };
     });
   }
 
   save(): ControllerSnapshot[] {
     return Array.from(this.#byKey.values(), (controller) => {
       const fields: Tree = {};
-      for (const key of SETTINGS) if (key in controller.wrapper) fields[key] = controller.wrapper[key];
+      for (const key of CONTROLLER_SETTINGS)
+        if (key in controller.wrapper) fields[key] = Reflect.get(controller.wrapper, key);
       for (const [key, raw] of rawsOf(controller.wrapper)) fields[key] = raw.__wbg_ptr;
       return { ...controller, fields };
     });
@@ -173,20 +167,19 @@ export class Controllers {
     this.#byWrapper.clear();
     this.updated.clear();
     this.characters.clear();
-    for (const { entity, type, wrapper, fields } of snapshots) {
-      for (const key of SETTINGS) if (key in fields) wrapper[key] = fields[key];
+    for (const snapshot of snapshots) {
+      const { wrapper, fields } = snapshot;
+      for (const key of CONTROLLER_SETTINGS) if (key in fields) Reflect.set(wrapper, key, fields[key]);
       for (const [key, raw] of rawsOf(wrapper)) raw.__wbg_ptr = fields[key] as number;
-      this.#add({ entity, type, wrapper });
+      this.#add(snapshot);
     }
   }
 
   /** Makes wrappers for a checkpoint's controllers. It allocates, so the heap must be restored afterwards. */
   rebuild(controllers: readonly PortableController[]): ControllerSnapshot[] {
-    return controllers.map((controller) => ({
-      ...controller,
-      wrapper: this.instance.keep(() =>
-        this.#create(controller.type, this.physics.body(controller.entity), {}),
-      ) as Tree,
+    return controllers.map(({ entity, type, fields }) => ({
+      ...this.physics.instance.keep(() => this.#create(entity, type)),
+      fields,
     }));
   }
 }

@@ -1,8 +1,8 @@
 // Rapier's vehicle goes on pushing a sleeping chassis, which stores the speed, and wakes it only for forward throttle.
 import { show } from '../../data/errors.js';
 import type { Rapier } from '../../world/world.js';
-import { wrap } from '../corrections/wrap.js';
 import type { RapierNamespace } from '../rapier/internals.js';
+import { after, wrap } from '../rapier/wrap.js';
 import type { ControlledWorld } from './controlled-world.js';
 
 type Vehicle = Rapier.DynamicRayCastVehicleController;
@@ -12,6 +12,18 @@ type WheelSetter = Extract<keyof Vehicle, `setWheel${string}`>;
 const SPRING_TOLERANCE = 1e-3;
 
 const wheelsOf = (vehicle: Vehicle) => Array.from({ length: vehicle.numWheels() }, (_, wheel) => wheel);
+
+/** What a vehicle carries from tick to tick. */
+export function describeVehicle(vehicle: Vehicle) {
+  const wheels = wheelsOf(vehicle).map((wheel) => ({
+    rotation: vehicle.wheelRotation(wheel),
+    suspension: vehicle.wheelSuspensionLength(wheel),
+    steering: vehicle.wheelSteering(wheel),
+    engine: vehicle.wheelEngineForce(wheel),
+    brake: vehicle.wheelBrake(wheel),
+  }));
+  return { speed: vehicle.currentVehicleSpeed(), wheels };
+}
 
 /** Casts the wheels' rays with `probe`, and says whether one finds ground that is other than it was, or that moves. */
 function groundChanged(vehicle: Vehicle, tolerance: number, probe: () => void): boolean {
@@ -56,8 +68,7 @@ export function correctVehicles(rapier: RapierNamespace, owner: () => Controlled
   };
 
   const setters = Object.getOwnPropertyNames(prototype).filter((name) => name.startsWith('setWheel'));
-  wrap(prototype, setters as WheelSetter[], (vehicle, [index], proceed, name) => {
-    const wheel = index as number;
+  wrap(prototype, setters as WheelSetter[], (vehicle, [wheel], proceed, name) => {
     if (!Number.isInteger(wheel) || wheel < 0 || wheel >= vehicle.numWheels())
       throw new Error(`${name}: this vehicle has ${vehicle.numWheels()} wheels, and no wheel ${show(wheel)}`);
     if (!vehicle.chassis().isSleeping()) return proceed();
@@ -66,8 +77,5 @@ export function correctVehicles(rapier: RapierNamespace, owner: () => Controlled
     proceed();
     return JSON.stringify(vehicle[getter](wheel)) === before ? undefined : vehicle.chassis().wakeUp();
   });
-  wrap(prototype, ['addWheel'], (vehicle, _args, proceed) => {
-    proceed();
-    vehicle.chassis().wakeUp();
-  });
+  after(prototype, ['addWheel'], (vehicle) => vehicle.chassis().wakeUp());
 }

@@ -1,6 +1,7 @@
 import { Table } from '../../data/table.js';
 import type { Vec3 } from '../../world/assets.js';
 import type { Entity } from '../../world/world.js';
+import { frozenVec3 } from '../bodies/collisions.js';
 import type { CorrectedWorld } from './corrections.js';
 
 export interface ContactForce {
@@ -16,7 +17,7 @@ const NONE: readonly ContactForce[] = Object.freeze([]);
 
 /** Turns Rapier's contact-force events, which name colliders, into forces between entities. */
 export class ContactForces {
-  /** At 0: those of the last step. */
+  /** A table, so that snapshots hold it. Its only entry lists the last step's forces. */
   readonly last = new Table<readonly ContactForce[]>();
 
   constructor(readonly physics: CorrectedWorld) {}
@@ -31,14 +32,13 @@ export class ContactForces {
     queue.drainContactForceEvents((event) => {
       const first = ownerOf(event.collider1());
       const second = ownerOf(event.collider2());
-      const sign = first > second ? -1 : 1;
-      const { x, y, z } = event.maxForceDirection();
+
       forces.push(
         Object.freeze({
           a: Math.min(first, second),
           b: Math.max(first, second),
           force: event.totalForceMagnitude(),
-          normal: Object.freeze([x * sign + 0, y * sign + 0, z * sign + 0] as const),
+          normal: frozenVec3(event.maxForceDirection(), first > second ? -1 : 1),
         }),
       );
     });

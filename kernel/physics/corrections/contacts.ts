@@ -2,8 +2,8 @@
 // These setters change what a contact should be, so they make it look again.
 import type { Rapier } from '../../world/world.js';
 import type { RapierNamespace } from '../rapier/internals.js';
+import { after, before, collidersOf, keysOf, listed, wrap } from '../rapier/wrap.js';
 import type { CorrectedWorld } from './corrections.js';
-import { after, collidersOf, wrap } from './wrap.js';
 
 /** Each setter that Rapier does not count as a change, with its getter. */
 const UNNOTICED = {
@@ -25,13 +25,13 @@ export function markChanged({ world }: CorrectedWorld, { handle }: Rapier.Collid
   raw.coSetSolverGroups(handle, groups);
 }
 
+export function markBodyChanged(physics: CorrectedWorld, body: Rapier.RigidBody): void {
+  for (const collider of collidersOf(body)) markChanged(physics, collider);
+}
+
 export function pairedWith(world: Rapier.World, collider: Rapier.Collider): Rapier.Collider[] {
-  const others: Rapier.Collider[] = [];
-  world.contactPairsWith(collider, (other) => {
-    // One that was removed in this tick has no wrapper.
-    if (other) others.push(other);
-  });
-  return others;
+  // One that was removed in this tick has no wrapper.
+  return listed<Rapier.Collider>((visit) => world.contactPairsWith(collider, visit)).filter(Boolean);
 }
 
 /** Rapier would go on sliding the old shape's contact points along. */
@@ -52,11 +52,11 @@ export function keepContactsCurrent(rapier: RapierNamespace, owner: () => Correc
     },
   );
 
-  wrap(prototype, Object.keys(UNNOTICED) as (keyof typeof UNNOTICED)[], (collider, _args, proceed, name) => {
-    const getter = UNNOTICED[name as keyof typeof UNNOTICED];
-    const before = collider[getter]();
+  wrap(prototype, keysOf(UNNOTICED), (collider, _args, proceed, name) => {
+    const getter = UNNOTICED[name];
+    const old = collider[getter]();
     proceed();
-    if (collider[getter]() !== before) markChanged(owner(), collider);
+    if (collider[getter]() !== old) markChanged(owner(), collider);
   });
 
   // A sensor from `spawn` also reports kinematic bodies when it is fixed, and fixed ones when it is kinematic.
@@ -68,16 +68,12 @@ export function keepContactsCurrent(rapier: RapierNamespace, owner: () => Correc
     if (hadDefaults) collider.setActiveCollisionTypes(typesNow());
   });
 
-  wrap(rapier.ImpulseJoint.prototype, ['setContactsEnabled'], (joint, [enabled], proceed) => {
-    if (joint.contactsEnabled() !== Boolean(enabled))
-      for (const collider of collidersOf(joint.body2())) markChanged(owner(), collider);
-    proceed();
+  before(rapier.ImpulseJoint.prototype, ['setContactsEnabled'], (joint, [enabled]) => {
+    if (joint.contactsEnabled() !== Boolean(enabled)) markBodyChanged(owner(), joint.body2());
   });
-  wrap(rapier.MultibodyJoint.prototype, ['setContactsEnabled'], (joint, [enabled], proceed) => {
+  before(rapier.MultibodyJoint.prototype, ['setContactsEnabled'], (joint, [enabled]) => {
     // A multibody joint has the handle of its second body.
     if (joint.contactsEnabled() !== Boolean(enabled))
-      for (const collider of collidersOf(owner().world.getRigidBody(joint.handle)))
-        markChanged(owner(), collider);
-    proceed();
+      markBodyChanged(owner(), owner().world.getRigidBody(joint.handle));
   });
 }

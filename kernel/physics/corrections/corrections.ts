@@ -1,14 +1,14 @@
 import { Table } from '../../data/table.js';
 import type { Rapier } from '../../world/world.js';
 import type { PhysicsWorld } from '../bodies/physics-world.js';
+import { AXIS_NAMES } from '../geometry/vector.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { AXES } from '../rapier/vectors.js';
+import { after, before, collidersOf } from '../rapier/wrap.js';
 import { ContactForces } from './contact-forces.js';
 import { markChanged, pairedWith } from './contacts.js';
-import { FastBodies } from './fast-bodies.js';
+import { FastBodies, type PairFilter } from './fast-bodies.js';
 import { Seams } from './seams.js';
 import { SearchTree } from './search-tree.js';
-import { after, collidersOf, wrap } from './wrap.js';
 
 export interface CorrectedWorld extends PhysicsWorld {
   readonly corrections: Corrections;
@@ -48,7 +48,7 @@ export class Corrections {
   }
 
   /** `collide` asks the game's `filterContact` about two colliders. */
-  beforeStep(collide: (first: number, second: number) => boolean): void {
+  beforeStep(collide: PairFilter): void {
     this.#noticeGravity();
     this.seams.beforeStep();
     this.fastBodies.beforeStep(collide);
@@ -82,8 +82,8 @@ export class Corrections {
 
   #noticeGravity(): void {
     const { world, host } = this.physics;
-    if (AXES.every((axis, index) => world.gravity[axis] === this.#gravity.get(index))) return;
-    for (const [index, axis] of AXES.entries()) this.#gravity.set(index, world.gravity[axis]);
+    if (AXIS_NAMES.every((axis, index) => world.gravity[axis] === this.#gravity.get(index))) return;
+    for (const [index, axis] of AXIS_NAMES.entries()) this.#gravity.set(index, world.gravity[axis]);
     if (host.settingUp) return;
     world.forEachRigidBody((body) => {
       if (body.isSleeping() && body.isDynamic() && body.gravityScale() !== 0) body.wakeUp();
@@ -98,12 +98,9 @@ export function watchColliders(rapier: RapierNamespace, owner: () => CorrectedWo
   const corrections = () => owner().corrections;
 
   after(ColliderSet.prototype, ['createCollider', 'createDeformableCollider'], (_set, collider) => {
-    if (collider) corrections().noteChange(collider as Rapier.Collider);
+    if (collider) corrections().noteChange(collider);
   });
-  wrap(ColliderSet.prototype, ['unmap'], (_set, [handle], proceed) => {
-    corrections().seams.unlink(handle as number);
-    proceed();
-  });
+  before(ColliderSet.prototype, ['unmap'], (_set, [handle]) => corrections().seams.unlink(handle));
   after(World.prototype, ['createSoftBody', 'addSoftBodyCluster', 'tearSoftBody', 'cutSoftBody'], (world) =>
     world.forEachCollider((collider) => {
       if (collider.softBody() !== null) corrections().searchTree.noteChange(collider);
@@ -133,8 +130,6 @@ export function watchColliders(rapier: RapierNamespace, owner: () => CorrectedWo
     (collider) => corrections().noteChange(collider),
   );
 
-  after(RigidBodySet.prototype, ['createRigidBody'], (_set, body) =>
-    corrections().fastBodies.add(body as Rapier.RigidBody),
-  );
+  after(RigidBodySet.prototype, ['createRigidBody'], (_set, body) => corrections().fastBodies.add(body));
   after(RigidBody.prototype, ['enableCcd'], (body) => corrections().fastBodies.add(body));
 }

@@ -1,3 +1,4 @@
+import type { RapierNamespace } from '../rapier/internals.js';
 import { keepContactsCurrent } from './contacts.js';
 import type { CorrectedWorld } from './corrections.js';
 import { watchColliders } from './corrections.js';
@@ -7,9 +8,7 @@ import { checkRanges } from './ranges.js';
 import { keepQueriesCurrent } from './search-tree.js';
 import { honourSettings } from './settings.js';
 
-export function installCorrections(instance: CorrectedWorld['instance']): void {
-  const { rapier } = instance;
-  const owner = () => instance.owner as CorrectedWorld;
+export function installCorrections(rapier: RapierNamespace, owner: () => CorrectedWorld): void {
   watchColliders(rapier, owner);
   keepQueriesCurrent(rapier, () => owner().corrections.searchTree);
   keepContactsCurrent(rapier, owner);

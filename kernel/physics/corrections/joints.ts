@@ -1,10 +1,10 @@
 // Rapier reads only some fields of a `JointData` for each type of joint, and its limits only for a prismatic one.
 import { show } from '../../data/errors.js';
 import type { Rapier } from '../../world/world.js';
+import { length } from '../geometry/vector.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { lengthOf } from '../rapier/vectors.js';
+import { before, wrap } from '../rapier/wrap.js';
 import type { CorrectedWorld } from './corrections.js';
-import { wrap } from './wrap.js';
 
 const COMMON_FIELDS = ['jointType', 'anchor1', 'anchor2'];
 const LIMITS = ['limits', 'limitsEnabled'];
@@ -45,7 +45,7 @@ function checkFields(type: string, data: Rapier.JointData): void {
       throw new Error(
         `a ${type.toLowerCase()} joint has no ${field}; it takes ${used.slice(1).join(', ')}, and motors are set on the joint`,
       );
-    if (/^axis\d?$/.test(field) && lengthOf(value) === 0)
+    if (/^axis\d?$/.test(field) && length(value) === 0)
       throw new Error(`a joint's ${field} must not be zero`);
   }
   if (data.limitsEnabled && !data.limits) throw new Error('limitsEnabled needs limits, such as [-0.5, 0.5]');
@@ -65,13 +65,12 @@ export function honourJointSettings(rapier: RapierNamespace, owner: () => Correc
     return raw;
   });
 
-  wrap(rapier.UnitImpulseJoint.prototype, ['setLimits'], (joint, args, proceed) => {
+  before(rapier.UnitImpulseJoint.prototype, ['setLimits'], (joint, args) => {
     const axis = joint.type() === JointType.Revolute ? FIRST_ANGLE : 0;
-    args.splice(0, 2, ...rangeOf(axis, args[0], args[1]));
-    proceed();
+    args.splice(0, 2, ...rangeOf(axis, ...args));
   });
 
-  wrap(
+  before(
     rapier.SphericalImpulseJoint.prototype,
     [
       'configureMotorModel',
@@ -80,18 +79,16 @@ export function honourJointSettings(rapier: RapierNamespace, owner: () => Correc
       'configureMotorPosition',
       'configureMotor',
     ],
-    (_joint, [axis], proceed) => {
-      if (![0, 1, 2].includes((axis as number) - FIRST_ANGLE))
+    (_joint, [axis]) => {
+      if (![0, 1, 2].includes(axis - FIRST_ANGLE))
         throw new Error(
           `a spherical joint's motors turn about JointAxis.AngX, AngY or AngZ, got ${show(axis)}`,
         );
-      proceed();
     },
   );
 
-  wrap(rapier.MultibodyJointSet.prototype, ['createJoint'], (_set, [data], proceed) => {
-    if ([JointType.Rope, JointType.Spring].includes((data as Rapier.JointData).jointType))
+  before(rapier.MultibodyJointSet.prototype, ['createJoint'], (_set, [data]) => {
+    if ([JointType.Rope, JointType.Spring].includes(data.jointType))
       throw new Error('a multibody cannot hold a rope or a spring; use createImpulseJoint');
-    return proceed();
   });
 }

@@ -1,8 +1,8 @@
 import type { Rapier } from '../../world/world.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { markChanged } from './contacts.js';
+import { after, wrap } from '../rapier/wrap.js';
+import { markBodyChanged } from './contacts.js';
 import type { CorrectedWorld } from './corrections.js';
-import { after, collidersOf, wrap } from './wrap.js';
 
 /** Rapier works out a body's mass in the next step, so an impulse before then would go by the old one. */
 export function keepMassCurrent(
@@ -21,8 +21,7 @@ export function keepMassCurrent(
     const before = balance();
     change();
     weigh(body);
-    if (body && balance() !== before)
-      for (const collider of collidersOf(body)) markChanged(owner(), collider);
+    if (body && balance() !== before) markBodyChanged(owner(), body);
   };
   wrap(RigidBody.prototype, ['setAdditionalMass', 'setAdditionalMassProperties'], (body, _args, proceed) =>
     reweigh(body, proceed),
@@ -31,8 +30,8 @@ export function keepMassCurrent(
     reweigh(collider.parent(), proceed),
   );
   wrap(RigidBodySet.prototype, ['createRigidBody'], (_set, [, descriptor], proceed) => {
-    const body = proceed() as Rapier.RigidBody;
-    if ((descriptor as Rapier.RigidBodyDesc).mass > 0) weigh(body);
+    const body = proceed();
+    if (descriptor.mass > 0) weigh(body);
     return body;
   });
 }

@@ -1,21 +1,21 @@
 // Outside these ranges, Rapier stands still, panics, or takes -1 for four billion iterations.
 import { show } from '../../data/errors.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { wrap } from './wrap.js';
+import { before } from '../rapier/wrap.js';
 
-interface Range {
+interface ValidRange {
   readonly text: string;
   holds(value: number): boolean;
 }
 
 const MAX_ITERATIONS = 1000;
 
-const whole = (least: number, most: number): Range => ({
+const whole = (least: number, most: number): ValidRange => ({
   text: `a whole number from ${least} to ${most}`,
   holds: (value) => Number.isInteger(value) && value >= least && value <= most,
 });
-const POSITIVE: Range = { text: 'over 0', holds: (value) => value > 0 };
-const NOT_NEGATIVE: Range = { text: 'at least 0', holds: (value) => value >= 0 };
+const POSITIVE: ValidRange = { text: 'over 0', holds: (value) => value > 0 };
+const NOT_NEGATIVE: ValidRange = { text: 'at least 0', holds: (value) => value >= 0 };
 export const COUNT = whole(0, MAX_ITERATIONS);
 export const DOMINANCE = whole(-128, 127);
 
@@ -31,8 +31,8 @@ const PARAMETERS = {
   softBodiesMaxExtraSubsteps: COUNT,
 };
 
-export function requireIn(range: Range, name: string, value: unknown): void {
-  if (!range.holds(value as number)) throw new Error(`${name} must be ${range.text}, got ${show(value)}`);
+export function requireIn(range: ValidRange, name: string, value: number): void {
+  if (!range.holds(value)) throw new Error(`${name} must be ${range.text}, got ${show(value)}`);
 }
 
 export function checkRanges({ IntegrationParameters, RigidBody }: RapierNamespace): void {
@@ -45,12 +45,10 @@ export function checkRanges({ IntegrationParameters, RigidBody }: RapierNamespac
       },
     });
   }
-  wrap(
+  before(
     RigidBody.prototype,
     ['setDominanceGroup', 'setAdditionalSolverIterations', 'setAdditionalPgsIterations'],
-    (_body, [value], proceed, name) => {
-      requireIn(name === 'setDominanceGroup' ? DOMINANCE : COUNT, `the argument of ${name}`, value);
-      proceed();
-    },
+    (_body, [value], name) =>
+      requireIn(name === 'setDominanceGroup' ? DOMINANCE : COUNT, `the argument of ${name}`, value),
   );
 }

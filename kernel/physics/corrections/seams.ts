@@ -1,9 +1,10 @@
 // Boxes that lie flush, such as floor tiles, make one surface. Rapier sees each alone, so bodies trip on the buried faces.
 import { Table } from '../../data/table.js';
 import type { Rapier } from '../../world/world.js';
+import { AXIS_NAMES, inverse, minus, plus, rotate, ZERO } from '../geometry/vector.js';
 import type { Box, ContactTest } from '../rapier/hooks.js';
 import { indexOfHandle } from '../rapier/internals.js';
-import { AXES, inverse, minus, plus, rotate, ZERO } from '../rapier/vectors.js';
+import { listed } from '../rapier/wrap.js';
 import type { CorrectedWorld } from './corrections.js';
 
 /** Gaps and steps under this, in length units, count as flush. */
@@ -25,9 +26,9 @@ function contains(box: Box, point: Rapier.Vector): boolean {
 /** Whether a face of one box lies in the plane of a face of the other, and looks the same way. */
 function sharePlane(box: Box, other: Box, flush: number): boolean {
   const centre = toLocal(box, other.position);
-  return AXES.some((otherAxis) => {
+  return AXIS_NAMES.some((otherAxis) => {
     const normal = rotate(rotate({ ...ZERO, [otherAxis]: 1 }, other.rotation), inverse(box.rotation));
-    return AXES.some(
+    return AXIS_NAMES.some(
       (axis) =>
         Math.abs(normal[axis]) > 0.9999 &&
         Math.abs(Math.abs(centre[axis]) - Math.abs(box.half[axis] - other.half[otherAxis])) < flush,
@@ -39,12 +40,12 @@ function sharePlane(box: Box, other: Box, flush: number): boolean {
 function isBuried(box: Box, neighbours: () => Box[], flush: number, at: Rapier.Vector, out: Rapier.Vector) {
   const point = toLocal(box, at);
   // On the inside of a face, a contact is real or deep.
-  if (AXES.filter((axis) => Math.abs(point[axis]) > box.half[axis] - flush).length < 2) return false;
+  if (AXIS_NAMES.filter((axis) => Math.abs(point[axis]) > box.half[axis] - flush).length < 2) return false;
   const normal = rotate(out, inverse(box.rotation));
-  const within = (axis: (typeof AXES)[number]) =>
+  const within = (axis: (typeof AXIS_NAMES)[number]) =>
     Math.sign(point[axis]) * Math.min(Math.abs(point[axis]), Math.max(0, box.half[axis] - flush));
   const inside = { x: within('x'), y: within('y'), z: within('z') };
-  return AXES.some((axis) => {
+  return AXIS_NAMES.some((axis) => {
     if (Math.abs(normal[axis]) < LEANING || normal[axis] * point[axis] < 0) return false;
     if (Math.abs(point[axis]) <= box.half[axis] - flush) return false;
     const beyond = { ...inside, [axis]: Math.sign(normal[axis]) * (box.half[axis] + flush) };
@@ -103,15 +104,15 @@ export class Seams {
   }
 
   #findNeighbours(tile: Rapier.Collider): void {
-    const { world, instance, corrections } = this.physics;
+    const { world, instance, reader, corrections } = this.physics;
     const isFixed = (collider: Rapier.Collider) => collider.parent()?.isFixed() ?? true;
     if (!isFixed(tile) && tile.parent()?.numColliders() === 1) return;
     corrections.searchTree.update();
-    const { min, max } = instance.hooks.aabbOf(world, tile.handle);
-    const half = plus(ZERO, minus(max, min), 0.5);
-    const near: Rapier.Collider[] = [];
-    world.collidersWithAabbIntersectingAabb(plus(min, half), half, (other) => near.push(other) > 0);
-    const boxOf = ({ handle }: Rapier.Collider) => instance.hooks.boxOf(world, indexOfHandle(handle));
+    const { center, half } = instance.hooks.boundsOf(reader.collider(indexOfHandle(tile.handle)));
+    const near = listed<Rapier.Collider>((visit) =>
+      world.collidersWithAabbIntersectingAabb(center, half, visit),
+    );
+    const boxOf = ({ handle }: Rapier.Collider) => this.#box(indexOfHandle(handle));
     for (const other of near) {
       if (other === tile || !(other.parent() === tile.parent() || (isFixed(tile) && isFixed(other))))
         continue;
@@ -133,13 +134,16 @@ export class Seams {
     if (!known.includes(added)) this.neighbours.set(indexOfHandle(handle), [...known, added]);
   }
 
+  #box(index: number): Box {
+    return this.physics.instance.hooks.boxOf(this.physics.reader.collider(index));
+  }
+
   /** Runs inside the step. */
   contactTestFor(index: number): ContactTest | undefined {
     const indices = this.neighbours.get(index);
     if (!indices) return undefined;
-    const { instance, world } = this.physics;
-    const box = instance.hooks.boxOf(world, index);
-    const neighbours = () => indices.map((other) => instance.hooks.boxOf(world, other));
+    const box = this.#box(index);
+    const neighbours = () => indices.map((other) => this.#box(other));
     const flush = this.#flush;
     return (point, normal, distance) =>
       distance > (-DEEP / FLUSH) * flush && isBuried(box, neighbours, flush, point, normal);

@@ -1,14 +1,14 @@
 // Rapier brings colliders' poses and its search tree up to date only in a step. This does it for a query that comes sooner.
 import type { Rapier } from '../../world/world.js';
-import type { RapierNamespace } from '../rapier/internals.js';
-import { compose, plus, rotate } from '../rapier/vectors.js';
+import { multiply, plus, rotate } from '../geometry/vector.js';
+import { indexOfHandle, type RapierNamespace } from '../rapier/internals.js';
+import { before, keysOf } from '../rapier/wrap.js';
 import type { CorrectedWorld } from './corrections.js';
-import { wrap } from './wrap.js';
 
 /** What Rapier adds around a leaf that changes, in length units. */
 const LEAF_MARGIN = 0.04;
 
-type Filter = (handle: number) => boolean;
+type Predicate = (handle: number) => boolean;
 
 /** Where each search of `BroadPhase` takes its predicate. */
 const PREDICATE_AT = {
@@ -43,8 +43,7 @@ export class SearchTree {
   }
 
   isEnabled(collider: Rapier.Collider): boolean {
-    const { instance, world } = this.physics;
-    return !instance.hooks.isSwitchedOff(world, collider.handle) && collider.parent()?.isEnabled() !== false;
+    return this.physics.reader.isEnabled(indexOfHandle(collider.handle));
   }
 
   updatePoses(): void {
@@ -55,7 +54,7 @@ export class SearchTree {
       if (!body) continue;
       const turn = body.rotation();
       const at = plus(body.translation(), rotate(collider.translationWrtParent() as Rapier.Vector, turn));
-      const { x, y, z, w } = compose(turn, collider.rotationWrtParent() as Rapier.Rotation);
+      const { x, y, z, w } = multiply(turn, collider.rotationWrtParent() as Rapier.Rotation);
       raw.coSetTranslation(collider.handle, at.x, at.y, at.z);
       raw.coSetRotation(collider.handle, x, y, z, w);
     }
@@ -71,19 +70,19 @@ export class SearchTree {
         if (!this.physics.holds(collider)) continue;
         if (this.isEnabled(collider)) {
           this.hidden.delete(collider.handle);
-          this.updateLeaf(collider);
+          this.#updateLeaf(collider);
         } else this.hidden.add(collider.handle);
       }
     });
     this.#stale.clear();
   }
 
-  /** A leaf that must reach `further` than it does changes, so the next step looks for its pairs again. */
-  updateLeaf(collider: Rapier.Collider, further = 0): void {
-    const { instance, world } = this.physics;
+  #updateLeaf(collider: Rapier.Collider): void {
+    const { instance, reader, world } = this.physics;
     const { lengthUnit, normalizedPredictionDistance } = world.integrationParameters.raw;
-    const reach = collider.contactSkin() + (normalizedPredictionDistance / 2 + further) * lengthUnit;
-    instance.hooks.updateLeaf(world, collider.handle, reach, LEAF_MARGIN * lengthUnit);
+    const reach = collider.contactSkin() + (normalizedPredictionDistance / 2) * lengthUnit;
+    const index = indexOfHandle(collider.handle);
+    instance.hooks.updateLeaf(world, reader.collider(index), index, reach, LEAF_MARGIN * lengthUnit);
   }
 
   /** The step does all that is pending, and a restore undoes it. */
@@ -95,27 +94,24 @@ export class SearchTree {
 }
 
 export function keepQueriesCurrent(rapier: RapierNamespace, tree: () => SearchTree): void {
-  const searches = Object.keys(PREDICATE_AT) as (keyof typeof PREDICATE_AT)[];
-  wrap(rapier.BroadPhase.prototype, searches, (_self, args, proceed, name) => {
+  before(rapier.BroadPhase.prototype, keysOf(PREDICATE_AT), (_phase, args: unknown[], name) => {
     const { hidden } = tree();
     tree().update();
     if (hidden.size > 0) {
-      const at = PREDICATE_AT[name as keyof typeof PREDICATE_AT];
-      const accepts = args[at] as Filter | undefined;
+      const at = PREDICATE_AT[name];
+      const accepts = args[at] as Predicate | undefined;
       args[at] = (handle: number) => !hidden.has(handle) && (!accepts || accepts(handle));
     }
-    return proceed();
   });
 
-  wrap(rapier.BroadPhase.prototype, ['collidersWithAabbIntersectingAabb'], (_self, args, proceed) => {
+  before(rapier.BroadPhase.prototype, ['collidersWithAabbIntersectingAabb'], (_phase, args) => {
     const { hidden } = tree();
     tree().update();
-    const visit = args[5] as Filter;
-    if (hidden.size > 0) args[5] = (handle: number) => hidden.has(handle) || visit(handle);
-    return proceed();
+    const visit = args[5];
+    if (hidden.size > 0) args[5] = (handle) => hidden.has(handle) || visit(handle);
   });
 
-  wrap(
+  before(
     rapier.Collider.prototype,
     [
       'translation',
@@ -131,9 +127,6 @@ export function keepQueriesCurrent(rapier: RapierNamespace, tree: () => SearchTr
       'contactShape',
       'contactCollider',
     ],
-    (_self, _args, proceed) => {
-      tree().updatePoses();
-      return proceed();
-    },
+    () => tree().updatePoses(),
   );
 }

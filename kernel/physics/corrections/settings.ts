@@ -1,10 +1,11 @@
 // Settings that Rapier would drop in silence. Each is carried out here, or refused with the reason.
 import { show } from '../../data/errors.js';
 import type { Rapier } from '../../world/world.js';
+import { inverse, length, minus, multiply, rotate } from '../geometry/vector.js';
+import { isNegative } from '../rapier/arguments.js';
 import type { RapierNamespace } from '../rapier/internals.js';
-import { compose, inverse, lengthOf, minus, rotate } from '../rapier/vectors.js';
+import { after, before, keysOf, wrap } from '../rapier/wrap.js';
 import { COUNT, DOMINANCE, requireIn } from './ranges.js';
-import { after, wrap } from './wrap.js';
 
 /** The shapes that each setter can change. */
 const RESIZES = {
@@ -21,41 +22,30 @@ function honourColliderSettings({ Collider, ColliderDesc, ShapeType }: RapierNam
     descriptor.mass = 0;
   });
 
-  wrap(
-    Collider.prototype,
-    Object.keys(RESIZES) as (keyof typeof RESIZES)[],
-    (collider, [size], proceed, name) => {
-      const type = ShapeType[collider.shapeType()];
-      if (!RESIZES[name as keyof typeof RESIZES].test(type))
-        throw new Error(`Collider.${name} does not apply to a ${type}; use setShape`);
-      const { x, y, z } = size as Rapier.Vector;
-      if (name !== 'setVoxel' && (typeof size === 'number' ? size : Math.min(x, y, z)) < 0)
-        throw new Error(`Collider.${name} needs a size of at least 0, got ${show(size)}`);
-      proceed();
-    },
-  );
+  before(Collider.prototype, keysOf(RESIZES), (collider, [size], name) => {
+    const type = ShapeType[collider.shapeType()];
+    if (!RESIZES[name].test(type))
+      throw new Error(`Collider.${name} does not apply to a ${type}; use setShape`);
+    if (name !== 'setVoxel' && isNegative(size))
+      throw new Error(`Collider.${name} needs a size of at least 0, got ${show(size)}`);
+  });
 
   // Rapier would put the collider back as soon as its body moved.
   wrap(Collider.prototype, ['setTranslation'], (collider, [position], proceed) => {
     const body = collider.parent();
     if (!body) return proceed();
-    const offset = minus(position as Rapier.Vector, body.translation());
+    const offset = minus(position, body.translation());
     return collider.setTranslationWrtParent(rotate(offset, inverse(body.rotation())));
   });
   wrap(Collider.prototype, ['setRotation'], (collider, [rotation], proceed) => {
     const body = collider.parent();
     if (!body) return proceed();
-    return collider.setRotationWrtParent(compose(inverse(body.rotation()), rotation as Rapier.Rotation));
+    return collider.setRotationWrtParent(multiply(inverse(body.rotation()), rotation));
   });
-  wrap(
-    Collider.prototype,
-    ['setTranslationWrtParent', 'setRotationWrtParent'],
-    (collider, _args, proceed, name) => {
-      if (!collider.parent())
-        throw new Error(`Collider.${name} needs a collider on a body; use world.teleport`);
-      proceed();
-    },
-  );
+  before(Collider.prototype, ['setTranslationWrtParent', 'setRotationWrtParent'], (collider, _args, name) => {
+    if (!collider.parent())
+      throw new Error(`Collider.${name} needs a collider on a body; use world.teleport`);
+  });
 }
 
 function checkVelocity(
@@ -64,7 +54,7 @@ function checkVelocity(
   velocity: Rapier.Vector,
 ) {
   const takesNone = type === RigidBodyType.Fixed || type === RigidBodyType.KinematicPositionBased;
-  if (takesNone && lengthOf(velocity) > 0)
+  if (takesNone && length(velocity) > 0)
     throw new Error(
       `a ${RigidBodyType[type]} body takes no velocity; use RigidBodyDesc.kinematicVelocityBased() or dynamic()`,
     );
@@ -81,21 +71,15 @@ export function checkBodySettings(rapier: RapierNamespace, body: Rapier.RigidBod
 
 function honourBodySettings(rapier: RapierNamespace): void {
   const { prototype } = rapier.RigidBody;
-  wrap(prototype, ['setLinvel', 'setAngvel'], (body, [velocity], proceed) => {
-    if (!body.isDynamic()) checkVelocity(rapier, body.bodyType(), velocity as Rapier.Vector);
-    proceed();
+  before(prototype, ['setLinvel', 'setAngvel'], (body, [velocity]) => {
+    if (!body.isDynamic()) checkVelocity(rapier, body.bodyType(), velocity);
   });
-  wrap(
-    prototype,
-    ['setNextKinematicTranslation', 'setNextKinematicRotation'],
-    (body, _args, proceed, name) => {
-      if (body.bodyType() !== rapier.RigidBodyType.KinematicPositionBased)
-        throw new Error(
-          `RigidBody.${name} needs a position-based kinematic body; use world.teleport or a velocity`,
-        );
-      proceed();
-    },
-  );
+  before(prototype, ['setNextKinematicTranslation', 'setNextKinematicRotation'], (body, _args, name) => {
+    if (body.bodyType() !== rapier.RigidBodyType.KinematicPositionBased)
+      throw new Error(
+        `RigidBody.${name} needs a position-based kinematic body; use world.teleport or a velocity`,
+      );
+  });
 }
 
 /** Rapier smooths the inner edges of a surface only when asked to. */

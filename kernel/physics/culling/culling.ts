@@ -4,9 +4,10 @@
 import { BODY, BODY_FIELDS, BODY_SET, CULLING, ISLANDS } from '#generated/rapier-layout.js';
 import { SLOT_MASK } from '../../data/limits.js';
 import type { TableSnapshot } from '../../data/table.js';
-import type { Collision, Entity, Rapier } from '../../world/world.js';
+import type { Collision, Entity } from '../../world/world.js';
 import type { PhysicsWorld } from '../bodies/physics-world.js';
-import { indexOfHandle, pointerOf } from '../rapier/internals.js';
+import { BODY_TYPE } from '../rapier/heap-reader.js';
+import { addressOf, indexOfHandle } from '../rapier/internals.js';
 import { findFar, linksOf, type Surroundings } from './near.js';
 
 /** Rapier's mark for a body in no list. It puts such a body among the awake ones when the game changes it. */
@@ -28,19 +29,19 @@ export class Culling {
 
   /** Freezes the far dynamic bodies, and returns all far entities. The rules go on moving the kinematic ones. */
   freeze(surroundings: Surroundings): Entity[] {
-    const { heap, motion, parts, rapier } = this.physics;
+    const { heap, reader, registry } = this.physics;
     const far = findFar(this.physics, surroundings);
-    this.#frozen = far.filter((index) => motion.bodyType(index) === rapier.RigidBodyType.Dynamic);
-    this.#owners = parts.bodyOwners.save();
+    this.#frozen = far.filter((index) => reader.bodyType(index) === BODY_TYPE.dynamic);
+    this.#owners = registry.bodyOwners.save();
     this.active = true;
     this.#borderMoved = true;
     for (const index of this.#frozen) {
-      const body = motion.address(index);
+      const body = reader.body(index);
       heap.write(body + CULLING.list, FROZEN);
       heap.write(body + CULLING.placeInList, UNLISTED);
     }
-    if (this.#frozen.length > 0) this.#closeRanks();
-    return far.map((index) => parts.bodyOwners.get(index) as Entity);
+    if (this.#frozen.length > 0) this.#compactAwakeList();
+    return far.map((index) => registry.bodyOwners.get(index) as Entity);
   }
 
   /** The heap is being restored. */
@@ -50,13 +51,13 @@ export class Culling {
   }
 
   #isFrozen(index: number): boolean {
-    const { heap, motion } = this.physics;
-    return heap.words[motion.address(index) + CULLING.list] === FROZEN;
+    const { heap, reader } = this.physics;
+    return heap.word(reader.body(index) + CULLING.list) === FROZEN;
   }
 
   /** Takes the frozen bodies out of the awake list, and renumbers the rest. */
-  #closeRanks(): void {
-    const { heap, motion, world } = this.physics;
+  #compactAwakeList(): void {
+    const { heap, reader, motion, world } = this.physics;
     const awake = motion.awake();
     const first = awake.byteOffset >>> 2;
     let count = 0;
@@ -65,12 +66,12 @@ export class Culling {
       if (this.#isFrozen(index)) continue;
       heap.write(first + count * 2, index);
       heap.write(first + count * 2 + 1, awake[at + 1] as number);
-      heap.write(motion.address(index) + CULLING.placeInList, count++);
+      heap.write(reader.body(index) + CULLING.placeInList, count++);
     }
-    const islands = pointerOf(world.islands.raw) >>> 2;
+    const islands = addressOf(world.islands.raw);
     heap.write(motion.awakeIsland() + ISLANDS.count, count);
     if (count === 0) heap.write(islands + ISLANDS.hasAwake, 0);
-    heap.write(islands + CULLING.awakeEpoch, (heap.words[islands + CULLING.awakeEpoch] as number) + 1);
+    heap.write(islands + CULLING.awakeEpoch, heap.word(islands + CULLING.awakeEpoch) + 1);
   }
 
   /** Runs a step of the bodies that are not frozen. */
@@ -79,21 +80,20 @@ export class Culling {
       step();
       return;
     }
-    const { heap, world, collisions, rapier } = this.physics;
-    const { Dynamic, Fixed } = rapier.RigidBodyType;
-    const recycling = (pointerOf(world.integrationParameters.raw) >>> 2) + CULLING.recycleDistance;
-    const recycleDistance = heap.words[recycling] as number;
+    const { heap, world, collisions } = this.physics;
+    const recycling = addressOf(world.integrationParameters.raw) + CULLING.recycleDistance;
+    const recycleDistance = heap.word(recycling);
     this.#dropRemoved();
     this.#thawLinks();
     this.#keepAwake();
     // Rapier would reuse contacts that it made for two dynamic bodies.
     if (this.#borderMoved) heap.write(recycling, 0);
     this.#borderMoved = false;
-    this.#changeType(Dynamic, Fixed);
+    this.#changeType(BODY_TYPE.dynamic, BODY_TYPE.fixed);
     try {
       step();
     } finally {
-      this.#changeType(Fixed, Dynamic);
+      this.#changeType(BODY_TYPE.fixed, BODY_TYPE.dynamic);
       heap.write(recycling, recycleDistance);
     }
     const { last } = collisions;
@@ -103,17 +103,17 @@ export class Culling {
 
   /** An island sleeps as a whole, which it cannot do with members that are off the list. */
   #keepAwake(): void {
-    const { heap, motion } = this.physics;
+    const { heap, reader, motion } = this.physics;
     const awake = motion.awake();
     for (let at = 0; at < awake.length; at += 2) {
-      const body = motion.address(awake[at] as number);
+      const body = reader.body(awake[at] as number);
       heap.write(body + CULLING.secondsAtRest, 0);
       heap.bytes[(body + BODY.sleeping) * 4] = 0;
     }
   }
 
   #dropRemoved(): void {
-    const { bodyOwners } = this.physics.parts;
+    const { bodyOwners } = this.physics.registry;
     if (bodyOwners.save() === this.#owners) return;
     this.#owners = bodyOwners.save();
     this.#frozen = this.#frozen.filter(
@@ -123,11 +123,11 @@ export class Culling {
 
   /** Rapier panics on a multibody's link that is not in its list, and the game may just have made one. */
   #thawLinks(): void {
-    const { heap, motion, world } = this.physics;
+    const { heap, reader, world } = this.physics;
     for (const handle of linksOf(this.physics)) {
       const index = indexOfHandle(handle);
       if (!this.#isFrozen(index)) continue;
-      heap.write(motion.address(index) + CULLING.list, UNLISTED);
+      heap.write(reader.body(index) + CULLING.list, UNLISTED);
       world.bodies.raw.rbWakeUp(handle);
       this.#frozen = this.#frozen.filter((other) => other !== index);
       this.#borderMoved = true;
@@ -138,10 +138,10 @@ export class Culling {
    * Marks no page, since each change is undone within the step.
    * A body whose type the game has changed is given back to Rapier.
    */
-  #changeType(from: Rapier.RigidBodyType, to: Rapier.RigidBodyType): void {
-    const { heap, motion } = this.physics;
+  #changeType(from: number, to: number): void {
+    const { heap, reader } = this.physics;
     const { bytes } = heap;
-    const firstType = motion.address(0) * 4 + BODY_FIELDS.typeByte;
+    const firstType = reader.body(0) * 4 + BODY_FIELDS.typeByte;
     const strideBytes = BODY_SET.stride * 4;
     const frozen = this.#frozen;
     let kept = 0;
@@ -150,7 +150,7 @@ export class Culling {
       if (bytes[type] === from) {
         bytes[type] = to;
         frozen[kept++] = index;
-      } else heap.write(motion.address(index) + CULLING.list, UNLISTED);
+      } else heap.write(reader.body(index) + CULLING.list, UNLISTED);
     }
     frozen.length = kept;
   }
@@ -158,14 +158,14 @@ export class Culling {
   /** Rapier finds no contact between a fixed body and a kinematic one, so it reports that theirs has ended. */
   readonly #isFalseStop = ({ a, b, started }: Collision): boolean => {
     if (started) return false;
-    const { motion, parts, rapier, host } = this.physics;
+    const { reader, registry, host } = this.physics;
     const [first, second] = [a, b].map((entity) =>
-      host.store.alive(entity) ? parts.bodies.get(entity & SLOT_MASK) : undefined,
+      host.store.alive(entity) ? registry.bodies.get(entity & SLOT_MASK) : undefined,
     );
     if (first === undefined || second === undefined) return false;
     const indices = [first, second].map(indexOfHandle);
     const isSimulated = (index: number) =>
-      !this.#isFrozen(index) && motion.bodyType(index) === rapier.RigidBodyType.Dynamic;
+      !this.#isFrozen(index) && reader.bodyType(index) === BODY_TYPE.dynamic;
     return indices.some((index) => this.#isFrozen(index)) && !indices.some(isSimulated);
   };
 }

@@ -4,6 +4,7 @@ import { SLOT_MASK } from '../../data/limits.js';
 import type { Vec3 } from '../../world/assets.js';
 import type { Entity } from '../../world/world.js';
 import type { PhysicsWorld } from '../bodies/physics-world.js';
+import { BODY_TYPE } from '../rapier/heap-reader.js';
 import { indexOfHandle } from '../rapier/internals.js';
 
 /** What to predict: all within `radius` of `centre`, and `entities` wherever they are. */
@@ -35,14 +36,14 @@ function comesNear(floats: Float32Array, body: number, centre: Vec3, radius: num
 
 /** By body index: the bodies that it has a joint to. A fixed body passes no motion on, so it joins nothing. */
 function listJoined(physics: PhysicsWorld): Map<number, number[]> {
-  const { world, handles, rapier, motion } = physics;
+  const { world, handles, reader } = physics;
   const { raw } = world.impulseJoints;
   const joined = new Map<number, number[]>();
   const link = (from: number, to: number) => joined.get(from)?.push(to) ?? joined.set(from, [to]);
   handles.impulseJoints.forEach(({ handle }) => {
     const first = indexOfHandle(raw.jointBodyHandle1(handle));
     const second = indexOfHandle(raw.jointBodyHandle2(handle));
-    if ([first, second].some((index) => motion.bodyType(index) === rapier.RigidBodyType.Fixed)) return;
+    if ([first, second].some((index) => reader.bodyType(index) === BODY_TYPE.fixed)) return;
     link(first, second);
     link(second, first);
   });
@@ -50,36 +51,34 @@ function listJoined(physics: PhysicsWorld): Map<number, number[]> {
 }
 
 /** The handles of the bodies in multibodies, some of them twice. A link's joint has the link's own handle. */
-export function linksOf({ handles, parts }: PhysicsWorld): number[] {
+export function linksOf({ handles, registry }: PhysicsWorld): number[] {
   if (handles.multibodyJoints.len() === 0) return [];
   return handles.multibodyJoints
     .getAll()
-    .flatMap(({ handle }) => [handle, parts.linkParents.get(indexOfHandle(handle)) as number]);
+    .flatMap(({ handle }) => [handle, registry.linkParents.get(indexOfHandle(handle)) as number]);
 }
 
 /** The indices of the far bodies. Those that are joined together are all near or all far. */
 export function findFar(physics: PhysicsWorld, { centre, radius, entities }: Surroundings): number[] {
-  const { rapier, heap, motion, parts } = physics;
-  const floats = new Float32Array(heap.bytes.buffer);
+  const { heap, reader, motion, registry } = physics;
   const near = new Set<number>();
   const others: number[] = [];
   const awake = motion.awake();
   for (let at = 0; at < awake.length; at += 2) {
     const index = awake[at] as number;
-    const isSoft = motion.bodyType(index) === rapier.RigidBodyType.SoftFrame;
-    if (isSoft || (centre && comesNear(floats, motion.address(index), centre, radius))) near.add(index);
+    const isSoft = reader.bodyType(index) === BODY_TYPE.softFrame;
+    if (isSoft || (centre && comesNear(heap.floats, reader.body(index), centre, radius))) near.add(index);
     else others.push(index);
   }
   for (const entity of entities) {
-    const handle = parts.bodies.get(entity & SLOT_MASK);
+    const handle = registry.bodies.get(entity & SLOT_MASK);
     if (handle !== undefined) near.add(indexOfHandle(handle));
   }
   // Rapier moves a multibody's links whether they are awake or not.
   for (const handle of linksOf(physics)) near.add(indexOfHandle(handle));
   const joined = listJoined(physics);
   // The rules go on moving a kinematic body, so what hangs from one must follow.
-  for (const index of joined.keys())
-    if (motion.bodyType(index) !== rapier.RigidBodyType.Dynamic) near.add(index);
+  for (const index of joined.keys()) if (reader.bodyType(index) !== BODY_TYPE.dynamic) near.add(index);
   // Iteration also visits what it adds.
   for (const index of near) for (const other of joined.get(index) ?? []) near.add(other);
   return others.filter((index) => !near.has(index));

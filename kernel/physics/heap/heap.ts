@@ -15,6 +15,7 @@ export interface HeapExports {
 export class Heap {
   bytes!: Uint8Array;
   words!: Uint32Array;
+  floats!: Float32Array;
   /** The end of the pages handed to the allocator. Snapshots save it, so pages lost to a restore are handed out again. */
   end: number;
   /** Pages that hold level geometry. They never change after setup, so snapshots leave them out. */
@@ -38,6 +39,7 @@ export class Heap {
   #refreshViews(): void {
     this.bytes = new Uint8Array(this.#exports.memory.buffer);
     this.words = new Uint32Array(this.bytes.buffer);
+    this.floats = new Float32Array(this.bytes.buffer);
   }
 
   #reserve(end: number): void {
@@ -46,6 +48,20 @@ export class Heap {
     // Each growth detaches every view and can start a garbage collection, so take some room ahead.
     this.#exports.memory.grow(Math.ceil(Math.max(end - size, Math.min(size / 4, 256 * PAGE)) / PAGE));
     this.#refreshViews();
+  }
+
+  /** Addresses are in 4-byte words. */
+  word(at: number): number {
+    return this.words[at] as number;
+  }
+
+  /** The address that the pointer at `at` points to. */
+  follow(at: number): number {
+    return this.word(at) >>> 2;
+  }
+
+  byte(at: number, offset: number): number {
+    return this.bytes[at * 4 + offset] as number;
   }
 
   /** Writes a word so that snapshots notice. */
@@ -74,13 +90,21 @@ export class Heap {
     this.#buildingStatic = true;
     try {
       const shape = build();
-      this.#counts.push(countAddress(shape) >>> 2);
+      this.#counts.push(countAddress(shape));
       return shape;
     } finally {
       this.#buildingStatic = false;
       this.#staticGlobals = this.bytes.slice(STACK_TOP, globalsEnd);
       this.bytes.set(mainGlobals, STACK_TOP);
     }
+  }
+
+  #readCounts(): number[] {
+    return this.#counts.map((at) => this.word(at));
+  }
+
+  #setCounts(counts: ArrayLike<number>): void {
+    for (const [index, at] of this.#counts.entries()) this.words[at] = counts[index] as number;
   }
 
   #savedRanges(): Range[] {
@@ -94,7 +118,7 @@ export class Heap {
     let used = 0;
     for (const [start, end] of this.#savedRanges())
       for (let at = Math.max(start, globalsEnd); at + 8 <= end; ) {
-        const head = this.words[(at >>> 2) + CHUNK.head] as number;
+        const head = this.word((at >>> 2) + CHUNK.head);
         if (head < 8) break;
         if (head & CHUNK.inUse) used += head & ~CHUNK.flags;
         at += head & ~CHUNK.flags;
@@ -109,7 +133,7 @@ export class Heap {
   /** `snapshot` starts its buffer, and nothing else writes to the part that the heap takes. */
   save(snapshot: Uint8Array): void {
     const head = new Uint32Array(snapshot.buffer, snapshot.byteOffset, 1 + this.#counts.length);
-    head.set([this.end, ...this.#counts.map((word) => this.words[word] as number)]);
+    head.set([this.end, ...this.#readCounts()]);
     const ranges = this.#savedRanges();
     this.#versions.collect(this.bytes, ranges);
     this.#versions.sync(snapshot.buffer, ranges, 'snapshot', ([start, end], at) =>
@@ -124,9 +148,7 @@ export class Heap {
     this.#resetStack();
     this.#versions.collect(this.bytes, this.#savedRanges());
     this.end = end;
-    this.#counts.forEach((word, index) => {
-      this.words[word] = head[index + 1] as number;
-    });
+    this.#setCounts(head.subarray(1));
     const pages = snapshot.subarray(head.byteLength);
     this.#versions.sync(snapshot.buffer, this.#savedRanges(), 'heap', ([start, end], at) =>
       this.bytes.set(pages.subarray(at, at + end - start), start),
@@ -143,12 +165,10 @@ export class Heap {
 
   /** Stands for the static pages, reference counts aside. */
   staticDigest(): string {
-    const counts = this.#counts.map((word) => this.words[word] as number);
+    const counts = this.#readCounts();
     for (const word of this.#counts) this.words[word] = 0;
     const result = digest(this.staticRanges.map(([start, end]) => this.bytes.subarray(start, end)));
-    this.#counts.forEach((word, index) => {
-      this.words[word] = counts[index] as number;
-    });
+    this.#setCounts(counts);
     return result;
   }
 

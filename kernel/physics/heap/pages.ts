@@ -30,7 +30,7 @@ export class PageVersions {
     }
   }
 
-  /** Visits each run of pages in which a snapshot and the heap differ, with its offset in the snapshot. `into` is then like the other. */
+  /** Visits each run of pages in which a snapshot and the heap differ, with its offset in the snapshot. Afterwards, `into` has the other's versions. */
   sync(
     snapshot: ArrayBufferLike,
     ranges: readonly Range[],

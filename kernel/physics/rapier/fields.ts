@@ -2,9 +2,10 @@
 import { copyData } from '../../data/data.js';
 import { show } from '../../data/errors.js';
 import type { Rapier } from '../../world/world.js';
+import { AXIS_NAMES } from '../geometry/vector.js';
 import { isVector } from './arguments.js';
 import type { RapierInstance } from './instance.js';
-import { indexOfHandle, prototypeOf, type SetName, type Wrapper } from './internals.js';
+import { indexOfHandle, prototypeOf, SETS, type SetName, type Wrapper } from './internals.js';
 import { METHODS } from './methods.js';
 
 const CLASS_IN_SET: Record<SetName, string> = {
@@ -52,7 +53,7 @@ function refuseNewFields(instance: RapierInstance): void {
 }
 
 export function installFields(instance: RapierInstance): void {
-  for (const set of Object.keys(CLASS_IN_SET) as SetName[]) keepUserData(instance, set);
+  for (const set of SETS) keepUserData(instance, set);
   refuseNewFields(instance);
   // Rapier's matrix is a view of a buffer that later calls overwrite, and that no snapshot holds.
   const { SdpMatrix3, SdpMatrix3Ops } = instance.rapier;
@@ -69,7 +70,7 @@ export function guardGravity(instance: RapierInstance, world: Rapier.World): voi
     Object.assign(values, { x: value.x, y: value.y, z: value.z });
   }
   const vector = {};
-  for (const axis of ['x', 'y', 'z'] as const)
+  for (const axis of AXIS_NAMES)
     Object.defineProperty(vector, axis, {
       enumerable: true,
       get: () => values[axis],

@@ -7,7 +7,7 @@ export interface HandlesSnapshot {
   readonly size: number;
 }
 
-/** Takes the place of Rapier's table from handles to wrappers. This one can be saved, and it heeds generations. */
+/** Takes the place of Rapier's table from handles to wrappers. This one can be saved, and a stale handle finds nothing. */
 export class Handles {
   readonly userData = new Table<unknown>();
   readonly #wrappers = new Table<Wrapper>();

@@ -2,7 +2,6 @@
 import {
   BROAD_PHASE,
   COLLIDER,
-  COLLIDER_SET,
   HEIGHTFIELD,
   HOOK_CONTEXT,
   JOINT,
@@ -15,8 +14,10 @@ import {
   VEC,
 } from '#generated/rapier-layout.js';
 import type { Rapier } from '../../world/world.js';
+import { Bounds } from '../geometry/bounds.js';
+import { rotationAt, scale, vectorAt } from '../geometry/vector.js';
 import type { Heap } from '../heap/heap.js';
-import { indexOfHandle, pointerOf } from './internals.js';
+import { addressOf, indexOfHandle } from './internals.js';
 
 const SCRATCH_BYTES = 64;
 /** A few rounding errors of a 32-bit float. */
@@ -29,11 +30,6 @@ export interface HookExports {
   updateLeaf(tree: number, aabb: number, index: number, margin: number): number;
   growHandles(vec: number): void;
   castHeightfieldRay(out: number, field: number, ray: number, maxTime: number, solid: number): void;
-}
-
-export interface Aabb {
-  readonly min: Rapier.Vector;
-  readonly max: Rapier.Vector;
 }
 
 /** A cuboid collider where it is now. */
@@ -49,34 +45,18 @@ export type ContactTest = (point: Rapier.Vector, normal: Rapier.Vector, distance
 export class Hooks {
   /** Gives the test for the contacts of the collider with this index, if it has one. */
   contactTestFor: (index: number) => ContactTest | undefined = () => undefined;
-  #floatView = new Float32Array(0);
 
   constructor(
     readonly exports: HookExports,
     readonly heap: Heap,
   ) {}
 
-  get #floats(): Float32Array {
-    if (this.#floatView.length === 0)
-      this.#floatView = new Float32Array(this.heap.bytes.buffer as ArrayBuffer);
-    return this.#floatView;
-  }
-
-  #word(at: number): number {
-    return this.heap.words[at] as number;
-  }
-
   #float(at: number): number {
-    return this.#floats[at] as number;
-  }
-
-  /** The word that the pointer in this word points at. */
-  #follow(at: number): number {
-    return this.#word(at) >>> 2;
+    return this.heap.floats[at] as number;
   }
 
   #vector(at: number): Rapier.Vector {
-    return { x: this.#float(at), y: this.#float(at + 1), z: this.#float(at + 2) };
+    return vectorAt(this.heap.floats, at);
   }
 
   /** Lends `work` some words of Rapier's stack. */
@@ -87,63 +67,44 @@ export class Hooks {
     return result;
   }
 
-  #collider({ colliders }: Rapier.World, index: number): number {
-    return (
-      this.#follow((pointerOf(colliders.raw) >>> 2) + COLLIDER_SET.entries) + index * COLLIDER_SET.stride
-    );
-  }
-
   /** A shape follows the two reference counts of its `Arc`. */
   #shape(collider: number): number {
-    const align = this.#word(this.#follow(collider + COLLIDER.vtable) + SHAPE_VTABLE.align);
-    return this.#follow(collider + COLLIDER.shape) + Math.max(8, align) / 4;
+    const align = this.heap.word(this.heap.follow(collider + COLLIDER.vtable) + SHAPE_VTABLE.align);
+    return this.heap.follow(collider + COLLIDER.shape) + Math.max(8, align) / 4;
   }
 
   #writeAabb(out: number, collider: number): void {
-    const slot = this.#word(this.#follow(collider + COLLIDER.vtable) + SHAPE_VTABLE.computeAabb);
+    const slot = this.heap.word(this.heap.follow(collider + COLLIDER.vtable) + SHAPE_VTABLE.computeAabb);
     this.exports.computeAabb(out * 4, this.#shape(collider) * 4, (collider + COLLIDER.rotation) * 4, slot);
   }
 
-  aabbOf(world: Rapier.World, handle: number): Aabb {
+  boundsOf(collider: number): Bounds {
     return this.#withScratch((aabb) => {
-      this.#writeAabb(aabb, this.#collider(world, indexOfHandle(handle)));
-      return { min: this.#vector(aabb), max: this.#vector(aabb + 3) };
+      this.#writeAabb(aabb, collider);
+      const min = this.#vector(aabb);
+      const max = this.#vector(aabb + 3);
+      return new Bounds(min.x, min.y, min.z, max.x, max.y, max.z);
     });
   }
 
   /** Works during a step too, when Rapier's getters do not. */
-  boxOf(world: Rapier.World, index: number): Box {
-    const collider = this.#collider(world, index);
-    const at = collider + COLLIDER.rotation;
+  boxOf(collider: number): Box {
     return {
       position: this.#vector(collider + COLLIDER.position),
-      rotation: {
-        x: this.#float(at),
-        y: this.#float(at + 1),
-        z: this.#float(at + 2),
-        w: this.#float(at + 3),
-      },
+      rotation: rotationAt(this.heap.floats, collider + COLLIDER.rotation),
       half: this.#vector(this.#shape(collider)),
     };
-  }
-
-  /** The collider's own switch. `isEnabled` mixes in its body's, as of the last step. */
-  isSwitchedOff(world: Rapier.World, handle: number): boolean {
-    const collider = this.#collider(world, indexOfHandle(handle));
-    return this.heap.bytes[collider * 4 + COLLIDER.enabledByte] === COLLIDER.switchedOff;
   }
 
   /**
    * Makes a collider's leaf in the search tree hold its box and `reach` around it, as Rapier does after a step.
    * A leaf that has to change gets `margin` more, and the next step looks for its pairs.
    */
-  updateLeaf(world: Rapier.World, handle: number, reach: number, margin: number): void {
-    const index = indexOfHandle(handle);
-    const collider = this.#collider(world, index);
-    const broadPhase = pointerOf(world.broadPhase.raw) >>> 2;
+  updateLeaf(world: Rapier.World, collider: number, index: number, reach: number, margin: number): void {
+    const broadPhase = addressOf(world.broadPhase.raw);
     const changed = this.#withScratch((aabb) => {
       this.#writeAabb(aabb, collider);
-      const floats = this.#floats;
+      const { floats } = this.heap;
       for (let at = 0; at < 6; at++) {
         floats[aabb + at] = this.#float(aabb + at) + (at < 3 ? -reach : reach);
         // Such a box would corrupt the tree. The step reports its body.
@@ -155,41 +116,40 @@ export class Hooks {
     });
     if (!changed) return;
     const pending = broadPhase + BROAD_PHASE.pending;
-    const length = this.#word(pending + VEC.length);
-    if (length === this.#word(pending + VEC.capacity)) this.exports.growHandles(pending * 4);
-    const item = this.#follow(pending + VEC.items) + length * 2;
+    const length = this.heap.word(pending + VEC.length);
+    if (length === this.heap.word(pending + VEC.capacity)) this.exports.growHandles(pending * 4);
+    const item = this.heap.follow(pending + VEC.items) + length * 2;
     this.heap.write(item, index);
-    this.heap.write(item + 1, this.#word(collider + COLLIDER.generation));
+    this.heap.write(item + 1, this.heap.word(collider + COLLIDER.generation));
     this.heap.write(pending + VEC.length, length + 1);
   }
 
   /** Rapier reuses a manifold's points while its two normals still oppose each other. */
   invalidate(manifold: Rapier.TempContactManifold): void {
-    const normal = this.#follow((pointerOf(manifold.raw) >>> 2) + 1) + MANIFOLD.localNormal2;
+    const normal = this.heap.follow(addressOf(manifold.raw) + 1) + MANIFOLD.localNormal2;
     for (let axis = 0; axis < 3; axis++) this.heap.write(normal + axis, 0);
   }
 
   /** The free axes of a joint that is not yet in a set, as a `JointAxesMask`. */
   freeAxes(rawJoint: unknown): number {
-    return (
-      ~(this.heap.bytes[pointerOf(rawJoint) + JOINT.start * 4 + JOINT.lockedAxesByte] as number) & 0b111111
-    );
+    return ~this.heap.byte(addressOf(rawJoint) + JOINT.start, JOINT.lockedAxesByte) & 0b111111;
   }
 
   /** Rapier has just made the joint, so its page is marked already. */
   limitAxis(rawJoint: unknown, axis: number, min: number, max: number): void {
-    const joint = (pointerOf(rawJoint) >>> 2) + JOINT.start;
-    const limited = joint * 4 + JOINT.limitedAxesByte;
-    this.heap.bytes[limited] = (this.heap.bytes[limited] as number) | (1 << axis);
-    this.#floats.set([min, max], joint + JOINT.limits + axis * JOINT.limitStride);
+    const joint = addressOf(rawJoint) + JOINT.start;
+    this.heap.bytes[joint * 4 + JOINT.limitedAxesByte] =
+      this.heap.byte(joint, JOINT.limitedAxesByte) | (1 << axis);
+    this.heap.floats.set([min, max], joint + JOINT.limits + axis * JOINT.limitStride);
   }
 
   /** `ImpulseJoint::set_enabled`, which Rapier's JavaScript leaves out. */
   setJointEnabled({ impulseJoints: { raw } }: Rapier.World, handle: number, enabled: boolean): void {
-    const set = pointerOf(raw) >>> 2;
-    const slot = this.#follow(set + JOINT_SET.slots) + indexOfHandle(handle) * JOINT_SET.slotStride;
+    const set = addressOf(raw);
+    const slot = this.heap.follow(set + JOINT_SET.slots) + indexOfHandle(handle) * JOINT_SET.slotStride;
     const joint =
-      this.#follow(set + JOINT_SET.entries) + this.#word(slot + JOINT_SET.slotEntry) * JOINT_SET.stride;
+      this.heap.follow(set + JOINT_SET.entries) +
+      this.heap.word(slot + JOINT_SET.slotEntry) * JOINT_SET.stride;
     const at = joint * 4 + JOINT_SET.enabledByte;
     const value = enabled ? JOINT_SET.on : JOINT_SET.off;
     if (this.heap.bytes[at] === value) return;
@@ -201,25 +161,20 @@ export class Hooks {
   /** Called in a step, for each manifold of a collider with the hook. Rapier has just written, and marked, its contacts. */
   modifyContacts(address: number): void {
     const context = address >>> 2;
-    if (this.#word(context + HOOK_CONTEXT.manifold) === 0) return;
-    const normal = this.#vector(this.#follow(context + HOOK_CONTEXT.normal));
-    const contacts = this.#follow(context + HOOK_CONTEXT.contacts);
-    const first = this.contactTestFor(this.#word(context + HOOK_CONTEXT.collider1));
+    if (this.heap.word(context + HOOK_CONTEXT.manifold) === 0) return;
+    const normal = this.#vector(this.heap.follow(context + HOOK_CONTEXT.normal));
+    const contacts = this.heap.follow(context + HOOK_CONTEXT.contacts);
+    const first = this.contactTestFor(this.heap.word(context + HOOK_CONTEXT.collider1));
     if (first) this.#dropContacts(contacts, first, SOLVER_CONTACT.point1, normal);
-    const second = this.contactTestFor(this.#word(context + HOOK_CONTEXT.collider2));
-    if (second)
-      this.#dropContacts(contacts, second, SOLVER_CONTACT.point2, {
-        x: -normal.x,
-        y: -normal.y,
-        z: -normal.z,
-      });
+    const second = this.contactTestFor(this.heap.word(context + HOOK_CONTEXT.collider2));
+    if (second) this.#dropContacts(contacts, second, SOLVER_CONTACT.point2, scale(normal, -1));
   }
 
   #dropContacts(contacts: number, drops: ContactTest, point: number, normal: Rapier.Vector): void {
     const { words } = this.heap;
     const { stride, distance } = SOLVER_CONTACT;
-    const first = this.#follow(contacts + VEC.items);
-    const end = first + this.#word(contacts + VEC.length) * stride;
+    const first = this.heap.follow(contacts + VEC.items);
+    const end = first + this.heap.word(contacts + VEC.length) * stride;
     let kept = 0;
     for (let at = first; at < end; at += stride)
       if (!drops(this.#vector(at + point), normal, this.#float(at + distance)))
@@ -235,7 +190,7 @@ export class Hooks {
     const { castHeightfieldRay } = this.exports;
     castHeightfieldRay(out, field, ray, maxTime, solid);
     this.#withScratch((twin) => {
-      const floats = this.#floats;
+      const { floats } = this.heap;
       floats.copyWithin(twin, ray >>> 2, (ray >>> 2) + RAY.size);
       const { x, z } = this.#vector(twin);
       const size = this.#vector((field >>> 2) + HEIGHTFIELD.scale);
@@ -248,11 +203,13 @@ export class Hooks {
       const along = this.#vector(twin + RAY.direction);
       const speed = Math.abs(along.x) + Math.abs(along.y) + Math.abs(along.z);
       const before =
-        this.#word(hit) === RAY_HIT.none ? maxTime : this.#float(hit + RAY_HIT.time) - (100 * nudge) / speed;
+        this.heap.word(hit) === RAY_HIT.none
+          ? maxTime
+          : this.#float(hit + RAY_HIT.time) - (100 * nudge) / speed;
       if (!(before >= 0)) return;
       const twinHit = twin + RAY.size;
       castHeightfieldRay(twinHit * 4, field, twin * 4, before, solid);
-      if (this.#word(twinHit) !== RAY_HIT.none)
+      if (this.heap.word(twinHit) !== RAY_HIT.none)
         this.heap.words.copyWithin(hit, twinHit, twinHit + RAY_HIT.size);
     });
   }

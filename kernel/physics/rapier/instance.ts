@@ -38,7 +38,7 @@ export class RapierInstance {
       },
     };
     // Real finalizers would free memory that a restore has already given back. This one lists what `sweep` frees.
-    class Registry {
+    class Finalizers {
       register(raw: Raw): void {
         self.#temporaries.push(raw);
       }
@@ -46,7 +46,7 @@ export class RapierInstance {
         if (self.#temporaries.at(-1) === raw) self.#temporaries.pop();
       }
     }
-    glue(self.rapier, webAssembly, Registry);
+    glue(self.rapier, webAssembly, Finalizers);
     await self.rapier.init();
     return self;
   }
@@ -84,7 +84,7 @@ export class RapierInstance {
       if (raw.__wbg_ptr !== 0) raw.free();
   }
 
-  /** The heap that they point into is gone. */
+  /** After a restore, the temporaries point at memory that is no longer theirs, so they must not be freed. */
   forgetTemporaries(): void {
     for (const raw of this.#temporaries.splice(0)) raw.__wbg_ptr = 0;
     this.trusted = false;

@@ -11,7 +11,12 @@ export interface Wrapper {
   readonly handle: number;
 }
 
-export const pointerOf = (raw: unknown): number => (raw as Raw).__wbg_ptr >>> 0;
+/** Where a wasm-bindgen object lies in the heap, in 4-byte words. */
+export const addressOf = (raw: unknown): number => (raw as Raw).__wbg_ptr >>> 2;
+
+/** The private fields that snapshots save of a controller. `_state` is the kernel's own, on a character. */
+export const CONTROLLER_SETTINGS = ['_applyImpulsesToDynamicBodies', '_characterMass', '_state'];
+export const CONTROLLER_POINTERS = ['raw', 'rawCharacterCollision'];
 
 export const SETS = ['bodies', 'colliders', 'impulseJoints', 'multibodyJoints', 'softBodies'] as const;
 export type SetName = (typeof SETS)[number];

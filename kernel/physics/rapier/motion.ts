@@ -1,11 +1,13 @@
-// Reads bodies straight from Rapier's heap. Its getters call back into JavaScript for every float.
-import { BODY, BODY_FIELDS, BODY_SET, ISLANDS } from '#generated/rapier-layout.js';
+// Copies the motion of bodies from Rapier's heap into the core.
+import { BODY, BODY_SET, ISLANDS } from '#generated/rapier-layout.js';
 import { SLOT_MASK } from '../../data/limits.js';
 import type { Table } from '../../data/table.js';
 import { MOTION, type Store } from '../../world/store.js';
 import type { Entity, Pose, Rapier } from '../../world/world.js';
+import { rotationAt, toPose, vectorAt } from '../geometry/vector.js';
 import type { Heap } from '../heap/heap.js';
-import { pointerOf } from './internals.js';
+import type { HeapReader } from './heap-reader.js';
+import { addressOf } from './internals.js';
 
 function copyVector(source: Uint32Array, from: number, target: Uint32Array, to: number): void {
   target[to] = source[from] as number;
@@ -16,7 +18,7 @@ function copyVector(source: Uint32Array, from: number, target: Uint32Array, to: 
 export class MotionReader {
   /** The entities that the last step woke. */
   readonly woken: Entity[] = [];
-  readonly #bodySet: number;
+
   readonly #islands: number;
   readonly #motion: Uint32Array;
   readonly #touched: number[] = [];
@@ -25,44 +27,26 @@ export class MotionReader {
   readonly #copiedIn: Uint32Array;
   #pass = 0;
   #before = new Uint32Array(0);
-  #floats: Float32Array;
 
   constructor(
     world: Rapier.World,
     readonly heap: Heap,
+    readonly reader: HeapReader,
     readonly store: Store,
     /** By body index. */
     readonly owners: Table<Entity>,
   ) {
-    this.#bodySet = pointerOf(world.bodies.raw) >>> 2;
-    this.#islands = pointerOf(world.islands.raw) >>> 2;
+    this.#islands = addressOf(world.islands.raw);
     this.#motion = new Uint32Array(store.motion.buffer, store.motion.byteOffset, store.motion.length);
     this.#copiedIn = new Uint32Array(store.capacity);
-    this.#floats = new Float32Array(heap.bytes.buffer);
   }
 
-  /** In words. */
-  address(index: number): number {
-    return (
-      ((this.heap.words[this.#bodySet + BODY_SET.entries] as number) >>> 2) +
-      index * BODY_SET.stride +
-      BODY_SET.body
-    );
-  }
-
-  isEnabled(index: number): boolean {
-    return this.heap.bytes[this.address(index) * 4 + BODY.enabledByte] !== 0;
-  }
-
-  bodyType(index: number): Rapier.RigidBodyType {
-    return this.heap.bytes[this.address(index) * 4 + BODY_FIELDS.typeByte] as number;
-  }
-
-  /** In words: the list of awake bodies, while there is one. */
+  /** The address of the list of awake bodies, while there is one. */
   awakeIsland(): number {
-    const { words } = this.heap;
-    const entries = (words[this.#islands + ISLANDS.entries] as number) >>> 2;
-    return entries + (words[this.#islands + ISLANDS.awake] as number) * ISLANDS.stride;
+    const { heap } = this;
+    return (
+      heap.follow(this.#islands + ISLANDS.entries) + heap.word(this.#islands + ISLANDS.awake) * ISLANDS.stride
+    );
   }
 
   /** A view of the awake bodies' handles: an index, then a generation. */
@@ -70,8 +54,8 @@ export class MotionReader {
     const { words } = this.heap;
     if (words[this.#islands + ISLANDS.hasAwake] !== 1) return words.subarray(0, 0);
     const island = this.awakeIsland();
-    const first = (words[island + ISLANDS.handles] as number) >>> 2;
-    return words.subarray(first, first + (words[island + ISLANDS.count] as number) * 2);
+    const first = this.heap.follow(island + ISLANDS.handles);
+    return words.subarray(first, first + this.heap.word(island + ISLANDS.count) * 2);
   }
 
   /** The game has changed this body, which may be fixed or asleep. */
@@ -106,7 +90,7 @@ export class MotionReader {
    */
   around(step: () => void): Entity {
     const touched = this.#touched;
-    const switchedOff = new Set(touched.filter((index) => !this.isEnabled(index)));
+    const switchedOff = new Set(touched.filter((index) => !this.reader.isBodyEnabled(index)));
     // A body that falls asleep in this step is awake only before it.
     const before = this.awake();
     const words = before.length;
@@ -133,7 +117,7 @@ export class MotionReader {
     const motion = this.#motion;
     const copiedIn = this.#copiedIn;
     const pass = this.#pass;
-    const base = this.address(0);
+    const base = this.reader.body(0);
     for (let at = 0; at < indices.length; at += stride) {
       const index = indices[at] as number;
       const entity = owners.get(index) ?? 0;
@@ -165,13 +149,8 @@ export class MotionReader {
   }
 
   pose(index: number): Pose {
-    if (this.#floats.length === 0) this.#floats = new Float32Array(this.heap.bytes.buffer);
-    const floats = this.#floats;
-    const at = this.address(index) + BODY.position;
-    const turn = this.address(index) + BODY.rotation;
-    return {
-      position: [floats[at], floats[at + 1], floats[at + 2]],
-      rotation: [floats[turn], floats[turn + 1], floats[turn + 2], floats[turn + 3]],
-    } as unknown as Pose;
+    const { floats } = this.heap;
+    const body = this.reader.body(index);
+    return toPose(vectorAt(floats, body + BODY.position), rotationAt(floats, body + BODY.rotation));
   }
 }

@@ -2,6 +2,7 @@ import type { Tree } from '../../data/data.js';
 import { show } from '../../data/errors.js';
 import type { ShapeAppearance, ShapeData } from '../../world/shapes.js';
 import type { Rapier } from '../../world/world.js';
+import { toPose } from '../geometry/vector.js';
 import type { RapierNamespace } from './internals.js';
 
 export const FOREIGN = "must come from world.rapier, this simulation's own Rapier, and not from an import";
@@ -86,8 +87,7 @@ export function appearanceOf(
 ): ShapeAppearance {
   return {
     shape: copyField(rapier, shape) as ShapeData,
-    position: [at.x, at.y, at.z],
-    rotation: [turn.x, turn.y, turn.z, turn.w],
+    ...toPose(at, turn),
     sensor,
   };
 }

@@ -3,17 +3,18 @@ import { copyData, hashData } from '../../data/data.js';
 import { UsageError } from '../../data/errors.js';
 import { digest, type Hasher } from '../../data/hasher.js';
 import type { Table, TableSnapshot } from '../../data/table.js';
-import type { Collision, Entity, Pose, Rapier } from '../../world/world.js';
+import type { Collision, Entity, Rapier } from '../../world/world.js';
 import type { CollisionsSnapshot } from '../bodies/collisions.js';
 import type { ControlledWorld } from '../controllers/controlled-world.js';
 import type { ControllerSnapshot, PortableController } from '../controllers/controllers.js';
 import type { Range } from '../heap/pages.js';
 import type { HandlesSnapshot } from '../rapier/handles.js';
 import { SETS } from '../rapier/internals.js';
+import { listed } from '../rapier/wrap.js';
 
 interface SavedWorld extends ControlledWorld {
   shapesMade: number;
-  pose(slot: number): Pose | undefined;
+
   abandonTick(): void;
 }
 
@@ -42,12 +43,11 @@ export class PhysicsSnapshots {
   constructor(readonly physics: SavedWorld) {}
 
   get #tables(): Table<unknown>[] {
-    return [...this.physics.parts.tables, ...this.physics.corrections.tables];
+    return [...this.physics.registry.tables, ...this.physics.corrections.tables];
   }
 
   #gravity(): Rapier.Vector {
-    const { x, y, z } = this.physics.world.gravity;
-    return { x, y, z };
+    return { ...this.physics.world.gravity };
   }
 
   #restoreFields({ gravity, shapesMade }: PhysicsSnapshot | PortablePhysics): void {
@@ -116,13 +116,10 @@ export class PhysicsSnapshots {
     instance.trust(() => {
       const { impulseJoints, multibodyJoints, bodies } = world;
       world.mapNewSoftBodies();
-      const impulse: number[] = [];
-      const multibody: number[] = [];
-      impulseJoints.raw.forEachJointHandle((handle: number) => impulse.push(handle));
-      multibodyJoints.raw.forEachJointHandle((handle: number) => multibody.push(handle));
-      for (const handle of impulse)
+
+      for (const handle of listed((visit) => impulseJoints.raw.forEachJointHandle(visit)))
         handles.impulseJoints.set(handle, rapier.ImpulseJoint.newTyped(impulseJoints.raw, bodies, handle));
-      for (const handle of multibody)
+      for (const handle of listed((visit) => multibodyJoints.raw.forEachJointHandle(visit)))
         handles.multibodyJoints.set(handle, rapier.MultibodyJoint.newTyped(multibodyJoints.raw, handle));
     });
     for (const [index, name] of SETS.entries())
@@ -137,11 +134,7 @@ export class PhysicsSnapshots {
   }
 
   /** What lives outside entities' motion. */
-  describe(withCharacters = true): {
-    gravity: Rapier.Vector;
-    controllers: ReturnType<SavedWorld['controllers']['describe']>;
-    softBodies: Float32Array[];
-  } {
+  describe(withCharacters = true) {
     const { instance, world, controllers, handles } = this.physics;
     return instance.trust(() => ({
       gravity: this.#gravity(),
@@ -173,14 +166,12 @@ export class PhysicsSnapshots {
 
   /** The settings of an entity's body and colliders, which the tick hash leaves out. */
   describeDeep(entity: Entity): object {
-    const { instance, parts } = this.physics;
+    const { instance, registry } = this.physics;
     const read = (wrapper: object, getters: string) =>
-      Object.fromEntries(
-        getters.split(' ').map((name) => [name, (wrapper as Record<string, () => unknown>)[name]?.()]),
-      );
+      Object.fromEntries(getters.split(' ').map((name) => [name, Reflect.get(wrapper, name).call(wrapper)]));
     return instance.trust(() => {
-      const colliders = parts.collidersOf(entity);
-      const body = this.physics.pose(this.physics.host.entities.slot(entity)) && this.physics.body(entity);
+      const colliders = registry.collidersOf(entity);
+      const body = registry.bodyOf(entity);
       return {
         ...(body && { body: { ...read(body, BODY_GETTERS), userData: body.userData } }),
         colliders: colliders.map((collider) => read(collider, COLLIDER_GETTERS)),

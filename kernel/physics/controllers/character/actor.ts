@@ -1,8 +1,6 @@
 // One character: its controller, its body, and what is cached of them.
 import { SLOT_MASK } from '../../../data/limits.js';
 import type { Entity, Rapier } from '../../../world/world.js';
-import { indexOfHandle } from '../../rapier/internals.js';
-import { Figure } from './figure.js';
 import {
   compose,
   equalTransforms,
@@ -11,15 +9,17 @@ import {
   type Rotation,
   type Vector,
   ZERO,
-} from './geometry/vector.js';
-import { BODY_TYPE } from './heap-reader.js';
+} from '../../geometry/vector.js';
+import { BODY_TYPE } from '../../rapier/heap-reader.js';
+import { indexOfHandle } from '../../rapier/internals.js';
+import { Figure } from './figure.js';
 import type { Scene } from './scene.js';
-import { readSettings, type Settings } from './settings.js';
+import { type CharacterSettings, readSettings } from './settings.js';
 import type { Solid } from './solid.js';
 import type { CharacterState } from './state.js';
 
 /** Snapshots save `_state` with the wrapper's other fields. */
-export type Controller = Rapier.KinematicCharacterController & { _state: CharacterState };
+export type CharacterController = Rapier.KinematicCharacterController & { _state: CharacterState };
 
 export class Actor {
   /** The index of its body. */
@@ -28,16 +28,16 @@ export class Actor {
   movedAs: Rotation | undefined;
   readonly #handle: number;
   readonly #scene: Scene;
-  #settings: Settings | undefined;
+  #settings: CharacterSettings | undefined;
   #figure: Figure | undefined;
 
   constructor(
     readonly entity: Entity,
-    readonly controller: Controller,
+    readonly controller: CharacterController,
     scene: Scene,
   ) {
     this.#scene = scene;
-    this.#handle = scene.physics.parts.bodies.get(entity & SLOT_MASK) as number;
+    this.#handle = scene.physics.registry.bodies.get(entity & SLOT_MASK) as number;
     this.body = indexOfHandle(this.#handle);
   }
 
@@ -49,7 +49,7 @@ export class Actor {
     this.controller._state = state;
   }
 
-  get settings(): Settings {
+  get settings(): CharacterSettings {
     this.#settings ??= readSettings(this.controller);
     return this.#settings;
   }
@@ -95,6 +95,6 @@ export class Actor {
       position.y,
       position.z,
     );
-    scene.noteTravel(this.entity, length(minus(position, scene.reader.bodyPose(this.body, 'pose').position)));
+    scene.noteTravel(this.entity, length(minus(position, scene.reader.bodyPose(this.body).position)));
   }
 }

@@ -1,13 +1,13 @@
 // What `world.character` returns: Rapier's controller, which holds the settings, with the kernel's own movement.
 import { show } from '../../../data/errors.js';
 import type { Entity, Rapier } from '../../../world/world.js';
+import { scale, type Vector, vector } from '../../geometry/vector.js';
 import type { RapierNamespace } from '../../rapier/internals.js';
-import type { Controller } from './actor.js';
+import type { CharacterController } from './actor.js';
 import type { CharacterWorld } from './character-world.js';
-import { scale, type Vector, vector } from './geometry/vector.js';
 import { move } from './move.js';
 import { reshape } from './reshape.js';
-import { AT_FIRST, type Touched } from './state.js';
+import { INITIAL_STATE, type Touched } from './state.js';
 
 export interface CharacterOptions {
   /** The gap kept around the collider. Default 0.02. */
@@ -47,7 +47,10 @@ export interface Character extends Rapier.KinematicCharacterController {
 
 export const CHARACTER_OPTIONS = ['offset', 'stepHeight', 'snapToGround', 'maxSlope', 'mass'] as const;
 
-export function createCharacter(physics: CharacterWorld, options: CharacterOptions): Controller {
+export function createCharacter(
+  physics: CharacterWorld,
+  options: CharacterOptions,
+): Character & CharacterController {
   for (const name of CHARACTER_OPTIONS) {
     const value = options[name];
     if (value !== undefined && !(typeof value === 'number' && value >= 0))
@@ -76,7 +79,7 @@ export function createCharacter(physics: CharacterWorld, options: CharacterOptio
   }
   character.setApplyImpulsesToDynamicBodies(mass !== undefined);
   character.setCharacterMass(mass ?? null);
-  return Object.assign(character, { _state: AT_FIRST });
+  return Object.assign(character as Character, { _state: INITIAL_STATE });
 }
 
 /** The game may change or keep what it is given. */
@@ -89,7 +92,8 @@ const contactOf = ({ entity, point, normal }: Touched): CharacterContact => ({
 });
 
 /** Rapier counts the ground among a move's collisions. */
-const collisionsOf = ({ _state: { hits, ground } }: Controller) => (ground ? [...hits, ground] : hits);
+const collisionsOf = ({ _state: { hits, ground } }: CharacterController) =>
+  ground ? [...hits, ground] : hits;
 
 /** Rapier's own accessors report the last `move`, unless the game has called `computeColliderMovement` since. */
 function reportMoves(rapier: RapierNamespace, owner: () => CharacterWorld): void {
@@ -101,11 +105,11 @@ function reportMoves(rapier: RapierNamespace, owner: () => CharacterWorld): void
     numComputedCollisions,
     computedCollision,
   } = prototype;
-  const methods: Partial<Controller> & ThisType<Controller> = {
+  const methods: Partial<CharacterController> & ThisType<CharacterController> = {
     computeColliderMovement(...args) {
       computeColliderMovement.apply(this, args);
       const movement = copy(computedMovement.call(this));
-      this._state = { ...AT_FIRST, manual: true, grounded: computedGrounded.call(this), movement };
+      this._state = { ...INITIAL_STATE, manual: true, grounded: computedGrounded.call(this), movement };
     },
     computedMovement(target) {
       return Object.assign(target ?? {}, copy(this._state.movement));
@@ -139,7 +143,7 @@ export function addCharacterHelpers(rapier: RapierNamespace, owner: () => Charac
   const { prototype } = rapier.KinematicCharacterController;
   const { up } = prototype;
   reportMoves(rapier, owner);
-  const members: Partial<Character> & ThisType<Controller> = {
+  const members: Partial<Character> & ThisType<CharacterController> = {
     up() {
       return copy(up.call(this));
     },

@@ -1,10 +1,9 @@
 import type { Hasher } from '../../../data/hasher.js';
 import type { Entity } from '../../../world/world.js';
-import type { Wrapper } from '../../rapier/internals.js';
-import { Actor, type Controller } from './actor.js';
+import { length, minus } from '../../geometry/vector.js';
+import { Actor, type CharacterController } from './actor.js';
 import type { CharacterWorld } from './character-world.js';
 import { Displacement } from './displace.js';
-import { length, minus } from './geometry/vector.js';
 import { Scene } from './scene.js';
 import { hashState } from './state.js';
 
@@ -14,14 +13,14 @@ const RESHAPES = /^set(Shape|Radius|Round|Half|Voxel)/;
 export class Characters {
   readonly scene: Scene;
   #actors = new Map<Entity, Actor>();
-  /** Those from before a restore, whose figures are worth keeping. */
+  /** The actors from before a restore. Reusing them saves building their figures again. */
   #former = new Map<Entity, Actor>();
 
   constructor(readonly physics: CharacterWorld) {
     this.scene = new Scene(physics, (entity) => this.#actors.has(entity));
   }
 
-  add(entity: Entity, controller: Controller): void {
+  add(entity: Entity, controller: CharacterController): void {
     const former = this.#former.get(entity);
     former?.forgetSettings();
     this.#actors.set(
@@ -49,14 +48,14 @@ export class Characters {
   noteWrite(wrapper: object, method: string): void {
     const { physics, scene } = this;
     if (wrapper instanceof physics.rapier.Collider) {
-      if (RESHAPES.test(method)) scene.noteChange((wrapper as Wrapper).handle);
+      if (RESHAPES.test(method)) scene.noteChange(wrapper.handle);
     } else if (wrapper instanceof physics.rapier.KinematicCharacterController) {
       if (method !== 'move') this.actorOf(wrapper).forgetSettings();
     } else if (method === 'setNextKinematicTranslation') {
       const actor = this.#actors.get(physics.entityOf(wrapper));
       if (!actor) return;
-      const now = scene.reader.bodyPose(actor.body, 'pose');
-      const next = scene.reader.bodyPose(actor.body, 'nextPose');
+      const now = scene.reader.bodyPose(actor.body);
+      const next = scene.reader.nextBodyPose(actor.body);
       scene.noteTravel(actor.entity, length(minus(next.position, now.position)));
     }
   }

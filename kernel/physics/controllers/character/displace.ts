@@ -1,10 +1,11 @@
 // Just before the step, when the game has said where everything goes: platforms carry characters, and walls push them.
+
+import type { Bounds } from '../../geometry/bounds.js';
+import { dot, equalRotations, length, minus, plus, type Vector, ZERO } from '../../geometry/vector.js';
+import { BODY_TYPE } from '../../rapier/heap-reader.js';
 import type { Actor } from './actor.js';
-import type { Bounds } from './geometry/bounds.js';
-import { dot, equalRotations, length, minus, plus, type Vector, ZERO } from './geometry/vector.js';
-import { BODY_TYPE } from './heap-reader.js';
 import { Mover } from './mover.js';
-import { Platform } from './platform.js';
+import { MovingBody } from './platform.js';
 import { bears, pressOn } from './push.js';
 import { recover } from './recover.js';
 import type { Scene } from './scene.js';
@@ -18,13 +19,13 @@ interface Passenger {
   readonly own: Solid;
   readonly mover: Mover;
   /** The kinematic bodies near it, by index. */
-  readonly platforms: Map<number, Platform>;
+  readonly platforms: Map<number, MovingBody>;
   /** The fraction of the step at which it sees them. */
   time: number;
 }
 
 export class Displacement {
-  readonly #platforms: { platform: Platform; bounds: Bounds }[] = [];
+  readonly #platforms: { platform: MovingBody; bounds: Bounds }[] = [];
   /** Characters that have had their turn to push others. */
   readonly #settled = new Set<number>();
 
@@ -39,18 +40,19 @@ export class Displacement {
     physics.motion.forEachMoving((body) => {
       const type = reader.bodyType(body);
       if (type !== BODY_TYPE.byPosition && type !== BODY_TYPE.byVelocity) return;
-      const entity = physics.parts.bodyOwners.get(body);
+      const entity = physics.registry.bodyOwners.get(body);
       if (entity && !(type === BODY_TYPE.byPosition && actors.has(entity))) bodies.add(body);
     });
     for (const body of bodies) {
-      const platform = physics.motion.isEnabled(body) ? Platform.of(scene, body, dt) : undefined;
+      const platform = reader.isBodyEnabled(body) ? MovingBody.of(scene, body, dt) : undefined;
       const bounds = platform?.sweptBounds(scene);
       if (platform && bounds) this.#platforms.push({ platform, bounds });
     }
   }
 
   run(): void {
-    const [carried, pushed]: [Passenger[], Passenger[]] = [[], []];
+    const carried: Passenger[] = [];
+    const pushed: Passenger[] = [];
     for (const actor of this.actors.values()) {
       const ground = this.#groundOf(actor);
       const isDisturbed = ground?.kind === 'dynamic' || actor.state.crushed || this.#turnsLate(actor);
@@ -66,28 +68,25 @@ export class Displacement {
 
   #groundOf({ state: { ground } }: Actor): Solid | undefined {
     const { scene } = this;
-    return ground && scene.physics.world.colliders.get(ground.collider)?.handle === ground.collider
+    return ground && scene.physics.world.colliders.contains(ground.collider)
       ? scene.solid(ground.collider)
       : undefined;
   }
 
   /** The game has turned it, and no move has made room for that. */
   #turnsLate(actor: Actor): boolean {
-    const { rotation } = this.scene.reader.bodyPose(actor.body, 'nextPose');
-    return !equalRotations(
-      rotation,
-      actor.movedAs ?? this.scene.reader.bodyPose(actor.body, 'pose').rotation,
-    );
+    const { rotation } = this.scene.reader.nextBodyPose(actor.body);
+    return !equalRotations(rotation, actor.movedAs ?? this.scene.reader.bodyPose(actor.body).rotation);
   }
 
   #board(actor: Actor): Passenger | undefined {
     const { scene } = this;
-    const own = !actor.state.manual && scene.physics.motion.isEnabled(actor.body) && actor.solid();
+    const own = !actor.state.manual && scene.reader.isBodyEnabled(actor.body) && actor.solid();
     if (!own) return undefined;
-    scene.physics.beforeSearch();
-    const { position, rotation } = scene.reader.bodyPose(actor.body, 'nextPose');
+    scene.physics.corrections.searchTree.update();
+    const { position, rotation } = scene.reader.nextBodyPose(actor.body);
     const figure = actor.figure(own, rotation);
-    const platforms = new Map<number, Platform>();
+    const platforms = new Map<number, MovingBody>();
     // One platform may take it to where another is.
     for (let pass = 0, reach = 0; pass < 2 && (pass === 0 || reach > 0); pass++) {
       const around = figure.bounds.swept(position, ZERO, 2 * actor.settings.gap + reach);
@@ -123,7 +122,8 @@ export class Displacement {
         farthest = Math.max(farthest, length(platform.travelOf(point)));
     const substeps = Math.min(MAX_SUBSTEPS, Math.floor((2 * farthest) / radius) + 1);
     if (ground?.kind === 'dynamic') this.#rideDynamic(passenger, ground);
-    let [pushed, crushed] = [0, false];
+    let pushed = 0;
+    let crushed = false;
     for (let substep = 1; substep <= substeps; substep++) {
       passenger.time = substep / substeps;
       mover.forget();
@@ -144,7 +144,7 @@ export class Displacement {
     if (!bears(this.scene, ground, actor, mover.figure.radius)) return;
     const { up } = actor.settings;
     const foothold = plus(mover.at, actor.state.foothold);
-    const travel = Platform.of(this.scene, ground.body, this.dt)?.travelOf(foothold) ?? ZERO;
+    const travel = MovingBody.of(this.scene, ground.body, this.dt)?.travelOf(foothold) ?? ZERO;
     // A body that sinks may be stopped in the step, so the character follows it down only afterwards.
     const way = plus(travel, up, -Math.min(0, dot(travel, up)));
     // No prop has the strength to drive a character into another.
@@ -159,7 +159,7 @@ export class Displacement {
 
   #arrive(actor: Actor, position: Vector, crushed: boolean): void {
     actor.sendTo(position);
-    // What a move has found holds for the tick.
+    // If this tick's move found it crushed, it stays so until the next tick.
     if (crushed !== actor.state.crushed && (crushed || !actor.movedAs))
       actor.state = { ...actor.state, crushed };
   }
@@ -167,7 +167,7 @@ export class Displacement {
   /** Returns the characters that it has pushed aside. */
   #shoveNeighbours({ actor, own, mover }: Passenger): Passenger[] {
     this.#settled.add(actor.entity);
-    const { position } = this.scene.reader.bodyPose(actor.body, 'nextPose');
+    const { position } = this.scene.reader.nextBodyPose(actor.body);
     const shoved: Passenger[] = [];
     for (const { kind, entity } of this.scene.near(
       own,

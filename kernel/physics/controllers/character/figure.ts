@@ -1,7 +1,16 @@
-import type { Bounds } from './geometry/bounds.js';
-import type { Convex } from './geometry/convex.js';
-import { allOf, type Pieces } from './geometry/pieces.js';
-import { AXES, flatten, length, plus, scale, type Transform, unit, type Vector } from './geometry/vector.js';
+import type { Bounds } from '../../geometry/bounds.js';
+import type { Convex } from '../../geometry/convex.js';
+import { allOf, type Pieces } from '../../geometry/pieces.js';
+import {
+  AXES,
+  flatten,
+  length,
+  plus,
+  scale,
+  type Transform,
+  unit,
+  type Vector,
+} from '../../geometry/vector.js';
 
 /** Even a thin character takes strides of this length. */
 const MIN_RADIUS = 0.02;

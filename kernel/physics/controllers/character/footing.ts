@@ -1,6 +1,6 @@
 // What a character can stand on. A round foot on the edge of a step has a steep contact normal, so the surface decides.
-import { Convex } from './geometry/convex.js';
-import { dot, flatten, minus, plus, scale, unit, type Vector, ZERO } from './geometry/vector.js';
+import { Convex } from '../../geometry/convex.js';
+import { dot, flatten, minus, plus, scale, unit, type Vector, ZERO } from '../../geometry/vector.js';
 import type { Mover, Touch } from './mover.js';
 import type { Solid } from './solid.js';
 

@@ -1,7 +1,8 @@
-// `character.move`, from the game's wish to the body's next position and the character's new state.
+// `character.move`, from the wanted translation to the body's next position and the character's new state.
+
+import { dot, length, minus, plus, scale, type Vector, ZERO } from '../../geometry/vector.js';
 import type { Actor } from './actor.js';
 import { isGentle } from './footing.js';
-import { dot, length, minus, plus, scale, type Vector, ZERO } from './geometry/vector.js';
 import { type Hit, Mover } from './mover.js';
 import { bears, isHeavier, pushBody } from './push.js';
 import { escapeOverlap, type Pushes, recover } from './recover.js';
@@ -49,7 +50,7 @@ export function move(scene: Scene, actor: Actor, translation: Vector): Vector {
   const own = requireSolid(actor, 'move');
   const { settings, state } = actor;
   const { up, gap, stepHeight, snap } = settings;
-  const { position: start, rotation } = scene.reader.bodyPose(actor.body, 'nextPose');
+  const { position: start, rotation } = scene.reader.nextBodyPose(actor.body);
   const figure = actor.figure(own, rotation);
   const rise = dot(translation, up);
   const across = plus(translation, up, -rise);

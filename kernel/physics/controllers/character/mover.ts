@@ -1,10 +1,11 @@
 // A figure among obstacles: what it overlaps, what it would hit, and how it slides.
+
+import type { Bounds } from '../../geometry/bounds.js';
+import { type Contact, contactBetween, type Impact, impactOn, type Sweep } from '../../geometry/contact.js';
+import type { Convex } from '../../geometry/convex.js';
+import { cross, dot, length, plus, scale, unit, type Vector, ZERO } from '../../geometry/vector.js';
 import type { Figure } from './figure.js';
-import type { Bounds } from './geometry/bounds.js';
-import { type Contact, contactBetween, type Impact, impactOn, type Sweep } from './geometry/contact.js';
-import type { Convex } from './geometry/convex.js';
-import { cross, dot, length, plus, scale, unit, type Vector, ZERO } from './geometry/vector.js';
-import type { Settings } from './settings.js';
+import type { CharacterSettings } from './settings.js';
 import type { Obstacle, Solid } from './solid.js';
 
 export interface Touch extends Obstacle {
@@ -29,7 +30,7 @@ const MIN_TOLERANCE = 2e-5;
 const FLOAT_ROUNDING = 2.4e-7;
 const MAX_SLIDES = 6;
 
-/** The part of a wish that goes into neither a new plane nor those met before. */
+/** The part of a wanted motion that goes into neither a new plane nor those met before. */
 export function slideAlong(wish: Vector, normal: Vector, planes: readonly Vector[]): Vector {
   const blocks = (way: Vector) => planes.find((plane) => dot(way, plane) < -1e-9);
   const along = plus(wish, normal, Math.max(0, -dot(wish, normal)));
@@ -51,7 +52,7 @@ export class Mover {
 
   constructor(
     readonly figure: Figure,
-    readonly settings: Settings,
+    readonly settings: CharacterSettings,
     /** Where the body's origin is. */
     public at: Vector,
     readonly search: (bounds: Bounds) => readonly Obstacle[],

@@ -1,5 +1,5 @@
 import { sharedCore } from '../../../data/core.js';
-import type { Bounds } from './geometry/bounds.js';
+import type { Bounds } from '../../geometry/bounds.js';
 import {
   apply,
   compose,
@@ -14,8 +14,8 @@ import {
   type Transform,
   unitRotation,
   type Vector,
-} from './geometry/vector.js';
-import { BODY_TYPE, type HeapReader } from './heap-reader.js';
+} from '../../geometry/vector.js';
+import { BODY_TYPE, type HeapReader } from '../../rapier/heap-reader.js';
 import type { Scene } from './scene.js';
 
 /** Where a body's velocities take it. */
@@ -29,12 +29,12 @@ function integrate(reader: HeapReader, body: number, from: Transform, dt: number
   const travel = scale(reader.bodyVector(body, 'linvel'), dt);
   return {
     position: plus(plus(center, travel), rotate(minus(from.position, center), turn)),
-    rotation: multiply(turn, from.rotation),
+    rotation: unitRotation(multiply(turn, from.rotation)),
   };
 }
 
 /** A body that moves in the coming step, and carries or pushes characters. */
-export class Platform {
+export class MovingBody {
   private constructor(
     readonly body: number,
     /** Handles. */
@@ -44,19 +44,20 @@ export class Platform {
   ) {}
 
   /** Undefined for a body that stays where it is. */
-  static of(scene: Scene, body: number, dt: number): Platform | undefined {
+  static of(scene: Scene, body: number, dt: number): MovingBody | undefined {
     const { reader, physics } = scene;
-    const from = reader.bodyPose(body, 'pose');
+    const from = reader.bodyPose(body);
     const byPosition = reader.bodyType(body) === BODY_TYPE.byPosition;
     const isDriven =
       length(reader.bodyVector(body, 'linvel')) + length(reader.bodyVector(body, 'angvel')) > 0;
-    const to = byPosition
-      ? reader.bodyPose(body, 'nextPose')
-      : isDriven
-        ? integrate(reader, body, from, dt)
-        : from;
+    const to = byPosition ? reader.nextBodyPose(body) : isDriven ? integrate(reader, body, from, dt) : from;
     if (equalTransforms(from, to)) return undefined;
-    return new Platform(body, scene.collidersOf(physics.parts.bodyOwners.get(body) ?? 0), from, to);
+    return new MovingBody(
+      body,
+      physics.registry.colliderHandles(physics.registry.bodyOwners.get(body) ?? 0),
+      from,
+      to,
+    );
   }
 
   /** Its pose at a fraction of the step. */
@@ -70,7 +71,7 @@ export class Platform {
     const { x, y, z } = plus(scale(a, rest), b, share);
     return {
       position: plus(from.position, minus(to.position, from.position), time),
-      rotation: unitRotation(x, y, z, a.w * rest + b.w * share),
+      rotation: unitRotation({ x, y, z, w: a.w * rest + b.w * share }),
     };
   }
 
@@ -82,7 +83,7 @@ export class Platform {
   /** All that its solid colliders pass through. Undefined if it has none. */
   sweptBounds(scene: Scene): Bounds | undefined {
     const { from, to } = this;
-    const turn = multiply(to.rotation, invert(from).rotation);
+    const turn = unitRotation(multiply(to.rotation, invert(from).rotation));
     let all: Bounds | undefined;
     for (const handle of this.colliders) {
       const { index, pieces } = scene.solid(handle);

@@ -1,6 +1,5 @@
 // What a character with a mass does to dynamic bodies.
 import type { Rapier } from '../../../world/world.js';
-import type { Actor } from './actor.js';
 import {
   cross,
   dot,
@@ -12,7 +11,8 @@ import {
   unit,
   type Vector,
   vector,
-} from './geometry/vector.js';
+} from '../../geometry/vector.js';
+import type { Actor } from './actor.js';
 import type { Hit } from './mover.js';
 import type { Scene } from './scene.js';
 import type { Solid } from './solid.js';

@@ -1,6 +1,6 @@
 // Getting out of overlaps: by sliding where that works, and else by a jump to the nearest free place.
-import { isGentle } from './footing.js';
-import type { Contact } from './geometry/contact.js';
+
+import type { Contact } from '../../geometry/contact.js';
 import {
   AXES,
   cross,
@@ -12,7 +12,8 @@ import {
   unit,
   type Vector,
   ZERO,
-} from './geometry/vector.js';
+} from '../../geometry/vector.js';
+import { isGentle } from './footing.js';
 import type { Mover, Touch } from './mover.js';
 import type { Solid } from './solid.js';
 
@@ -25,7 +26,8 @@ const MAX_PUSHES = 10;
 /** A wedge squeezes a character out only if it gains this much room for each metre that it slides. */
 const MIN_WEDGE = 0.2;
 /** The search for a free place goes outwards in rings, each this much wider, to about 200 radii. */
-const [RING_GROWTH, RINGS] = [1.3, 28];
+const RING_GROWTH = 1.3;
+const RINGS = 28;
 
 /** Returns how much room it made. */
 function pushAway(mover: Mover, { normal, distance }: Contact): number {

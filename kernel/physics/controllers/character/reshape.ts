@@ -1,9 +1,9 @@
 // `character.setShape`: crouching, and standing up where there is room.
 import type { Rapier } from '../../../world/world.js';
+import { piecesOf } from '../../geometry/pieces.js';
+import { dot, invert, minus, plus, rotate, scale, type Vector } from '../../geometry/vector.js';
 import type { Actor } from './actor.js';
 import { Figure } from './figure.js';
-import { piecesOf } from './geometry/pieces.js';
-import { dot, invert, minus, plus, rotate, scale, type Vector } from './geometry/vector.js';
 import { requireSolid } from './move.js';
 import { Mover } from './mover.js';
 import { CRUSH_DEPTH } from './recover.js';
@@ -13,7 +13,7 @@ import type { Solid } from './solid.js';
 /** Where on the body the collider must be for the new shape's feet to stay in place. Undefined if there is no room. */
 function offsetFor(scene: Scene, actor: Actor, own: Solid, shape: Rapier.Shape): Vector | undefined {
   const { settings } = actor;
-  const pose = scene.reader.bodyPose(actor.body, 'nextPose');
+  const pose = scene.reader.nextBodyPose(actor.body);
   const before = actor.figure(own, pose.rotation);
   const after = new Figure(piecesOf(scene.physics.rapier, shape), before.pose, settings.up);
   const lift = scale(settings.up, dot(minus(before.feet, after.feet), settings.up));

@@ -1,13 +1,13 @@
 // The colliders that characters meet. All that is kept here is a cache, or lasts for one tick.
 import { SLOT_MASK } from '../../../data/limits.js';
 import type { Entity, Rapier } from '../../../world/world.js';
+import type { Bounds } from '../../geometry/bounds.js';
+import { piecesOf } from '../../geometry/pieces.js';
+import { compose, type Transform } from '../../geometry/vector.js';
 import { lendTo } from '../../rapier/guards.js';
+import { BODY_TYPE, type HeapReader } from '../../rapier/heap-reader.js';
 import { indexOfHandle } from '../../rapier/internals.js';
 import type { CharacterWorld } from './character-world.js';
-import type { Bounds } from './geometry/bounds.js';
-import { piecesOf } from './geometry/pieces.js';
-import { compose, type Transform } from './geometry/vector.js';
-import { BODY_TYPE, HeapReader, NO_BODY } from './heap-reader.js';
 import { type Obstacle, Solid, type SolidKind } from './solid.js';
 
 /** A character that goes farther in one tick is looked at by every other, and not found through the search tree. */
@@ -27,7 +27,7 @@ export class Scene {
     readonly physics: CharacterWorld,
     readonly isCharacter: (entity: Entity) => boolean,
   ) {
-    this.reader = new HeapReader(physics);
+    this.reader = physics.reader;
   }
 
   noteChange(handle: number): void {
@@ -51,7 +51,7 @@ export class Scene {
   solid(handle: number): Solid {
     const { physics, reader } = this;
     const index = indexOfHandle(handle);
-    const entity = physics.parts.colliderOwners.get(index) ?? 0;
+    const entity = physics.registry.colliderOwners.get(index) ?? 0;
     const version = physics.host.entities.appearances.get(entity & SLOT_MASK)?.shapes;
     let solid = this.#solids[index];
     if (!solid || solid.handle !== handle || solid.version !== version) {
@@ -59,7 +59,7 @@ export class Scene {
       solid = new Solid(handle, index, entity, version, piecesOf(physics.rapier, collider.shape));
       this.#solids[index] = solid;
       // An entity's list of shapes catches up only when the tick ends, which it may never do.
-      if (entity === 0 || physics.hasStaleAppearance(entity) || collider.isDeformable())
+      if (entity === 0 || physics.registry.staleAppearances.has(entity) || collider.isDeformable())
         this.#shortLived.add(index);
     }
     solid.body = reader.parent(index);
@@ -74,20 +74,6 @@ export class Scene {
     return type === BODY_TYPE.byPosition && this.isCharacter(entity) ? 'character' : 'kinematic';
   }
 
-  /** The handles of an entity's colliders. */
-  collidersOf(entity: Entity): number[] {
-    const { parts, world } = this.physics;
-    const body = parts.bodies.get(entity & SLOT_MASK);
-    const handles: number[] = [];
-    const count =
-      body === undefined || !this.physics.host.store.alive(entity)
-        ? 0
-        : world.bodies.raw.rbNumColliders(body);
-    for (let index = 0; index < count; index++)
-      handles.push(world.bodies.raw.rbCollider(body as number, index));
-    return handles;
-  }
-
   /** The solids that stop `own` and may meet the bounds, in an order that does not depend on the search tree. */
   near(own: Solid, bounds: Bounds, others?: readonly number[]): Solid[] {
     const { broadPhase, narrowPhase, bodies, colliders } = this.physics.world;
@@ -97,7 +83,9 @@ export class Scene {
       if (handle !== own.handle) handles.push(handle);
       return true;
     });
-    if (this.#strays.size > 0) for (const stray of this.#strays) handles.push(...this.collidersOf(stray));
+    if (this.#strays.size > 0)
+      for (const stray of this.#strays)
+        if (this.isCharacter(stray)) handles.push(...this.physics.registry.colliderHandles(stray));
     const solids: Solid[] = [];
     for (const handle of handles) {
       if (!this.#mayStop(own, indexOfHandle(handle))) continue;
@@ -113,12 +101,10 @@ export class Scene {
 
   #mayStop(own: Solid, collider: number): boolean {
     const { reader } = this;
-    const body = reader.parent(collider);
     return (
-      body !== own.body &&
+      reader.parent(collider) !== own.body &&
       !reader.isSensor(collider) &&
       reader.isEnabled(collider) &&
-      (body === NO_BODY || this.physics.motion.isEnabled(body)) &&
       reader.groupsMeet(own.index, collider)
     );
   }
@@ -142,8 +128,7 @@ export class Scene {
   /** Adds a solid's pieces. Its body is at `bodyPose` if given, and a character is where it has moved to. */
   collect(own: Solid, solid: Solid, bounds: Bounds, into: Obstacle[], bodyPose?: Transform): void {
     const { reader } = this;
-    const placed =
-      bodyPose ?? (solid.kind === 'character' ? reader.bodyPose(solid.body, 'nextPose') : undefined);
+    const placed = bodyPose ?? (solid.kind === 'character' ? reader.nextBodyPose(solid.body) : undefined);
     const pose = placed ? compose(placed, reader.poseOnBody(solid.index)) : reader.colliderPose(solid.index);
     const count = into.length;
     solid.collect(pose, bounds, into);

@@ -1,9 +1,9 @@
 import { sharedCore } from '../../../data/core.js';
 import type { Rapier } from '../../../world/world.js';
-import { AXES, unit, type Vector } from './geometry/vector.js';
+import { AXES, unit, type Vector } from '../../geometry/vector.js';
 
 /** Rapier's controller holds the settings, so that its own setters work and snapshots save them. */
-export interface Settings {
+export interface CharacterSettings {
   readonly up: Vector;
   readonly gap: number;
   readonly stepHeight: number;
@@ -21,7 +21,7 @@ const SLOPE_SLACK = 1e-4;
 /** A wall never gives footing. */
 const MIN_RISE = 0.01;
 
-export function readSettings(controller: Rapier.KinematicCharacterController): Settings {
+export function readSettings(controller: Rapier.KinematicCharacterController): CharacterSettings {
   return {
     up: unit(controller.up()) ?? AXES[1],
     gap: Math.max(MIN_GAP, controller.offset()),

@@ -1,9 +1,9 @@
 import type { Entity } from '../../../world/world.js';
-import type { Bounds } from './geometry/bounds.js';
-import type { Convex } from './geometry/convex.js';
-import type { Pieces } from './geometry/pieces.js';
-import { equalTransforms, invert, type Transform } from './geometry/vector.js';
-import { NO_BODY } from './heap-reader.js';
+import type { Bounds } from '../../geometry/bounds.js';
+import type { Convex } from '../../geometry/convex.js';
+import type { Pieces } from '../../geometry/pieces.js';
+import { equalTransforms, invert, type Transform } from '../../geometry/vector.js';
+import { NO_BODY } from '../../rapier/heap-reader.js';
 
 export type SolidKind = 'fixed' | 'dynamic' | 'kinematic' | 'character';
 

@@ -1,7 +1,7 @@
 // What a character carries from tick to tick: plain data that is replaced whole, so that snapshots can share it.
 import type { Hasher } from '../../../data/hasher.js';
 import type { Entity } from '../../../world/world.js';
-import { type Vector, ZERO } from './geometry/vector.js';
+import { type Vector, ZERO } from '../../geometry/vector.js';
 
 export interface Touched {
   readonly entity: Entity;
@@ -23,7 +23,7 @@ export interface CharacterState {
   readonly hits: readonly Touched[];
 }
 
-export const AT_FIRST: CharacterState = {
+export const INITIAL_STATE: CharacterState = {
   manual: false,
   grounded: false,
   crushed: false,

@@ -1,6 +1,7 @@
 // One move: in strides no longer than the character's radius, each of them up, then across, then down.
+
+import { dot, flatten, length, plus, scale, unit, type Vector, ZERO } from '../../geometry/vector.js';
 import { type Footing, isGentle, probe, type Surface, slopeAt, treadAt } from './footing.js';
-import { dot, flatten, length, plus, scale, unit, type Vector, ZERO } from './geometry/vector.js';
 import { type Hit, type Mover, slideAlong } from './mover.js';
 import type { Solid } from './solid.js';
 

@@ -5,20 +5,18 @@ import { show } from '../../data/errors.js';
 import { SLOT_MASK } from '../../data/limits.js';
 import { Table } from '../../data/table.js';
 import type { Entities } from '../../world/entities.js';
-import type { ShapeAppearance } from '../../world/shapes.js';
+
 import type { Entity, Pose, Rapier } from '../../world/world.js';
+import { IDENTITY, toPose, toRotation, toVector, ZERO } from '../geometry/vector.js';
 import { checkDescriptor } from '../rapier/arguments.js';
 import type { RapierInstance } from '../rapier/instance.js';
-import { indexOfHandle, pointerOf, type Raw } from '../rapier/internals.js';
+import { addressOf, indexOfHandle, type Raw } from '../rapier/internals.js';
 import { appearanceOf, checkShape, FOREIGN, isLarge } from '../rapier/shapes.js';
 
-export const toVector = ([x, y, z]: Pose['position']): Rapier.Vector => ({ x, y, z });
-export const toRotation = ([x, y, z, w]: Pose['rotation']): Rapier.Rotation => ({ x, y, z, w });
+/** By `RigidBodyType`. The last is a soft body's frame. */
+const BODY_TYPE_NAMES = ['dynamic', 'fixed', 'kinematic', 'kinematic', 'dynamic'] as const;
 
-export const ORIGIN = { x: 0, y: 0, z: 0 };
-const UPRIGHT = { x: 0, y: 0, z: 0, w: 1 };
-
-export class Parts {
+export class Registry {
   /** Handles, by slot. An entity has a loose collider only if `physics.createCollider` made it with no body. */
   readonly bodies = new Table<number>();
   readonly looseColliders = new Table<number>();
@@ -37,6 +35,8 @@ export class Parts {
     this.linkParents,
     this.polylines,
   ];
+  /** The entities whose colliders or body type have changed in this tick. */
+  readonly staleAppearances = new Set<Entity>();
   readonly #bodyFields: ReadonlySet<string>;
   readonly #colliderFields: ReadonlySet<string>;
 
@@ -89,12 +89,7 @@ export class Parts {
 
   /** An entity whose collider has no body is where that collider is. */
   placeLoose(entity: Entity, collider: Rapier.Collider): void {
-    const at = collider.translation();
-    const turn = collider.rotation();
-    this.entities.place(entity & SLOT_MASK, {
-      position: [at.x, at.y, at.z],
-      rotation: [turn.x, turn.y, turn.z, turn.w],
-    });
+    this.entities.place(entity & SLOT_MASK, toPose(collider.translation(), collider.rotation()));
   }
 
   /** Builds the shape in the heap. Level geometry goes into static pages, and stays there until the next restart. */
@@ -111,7 +106,7 @@ export class Parts {
     const { heap } = this.instance;
     const raw = heap.buildStatic(
       () => this.instance.keep(build),
-      (built) => heap.words[(pointerOf(built) >>> 2) + RAW_SHAPE.shared] as number,
+      (built) => heap.follow(addressOf(built) + RAW_SHAPE.shared),
     );
     return Object.assign(raw, { free() {} });
   }
@@ -164,7 +159,13 @@ export class Parts {
     return new Polyline(vertices, shape.indices, shape.flags);
   }
 
-  colliderHandles(body: number): number[] {
+  bodyOf(entity: Entity): Rapier.RigidBody | null {
+    const handle = this.bodies.get(entity & SLOT_MASK);
+    return handle === undefined ? null : this.world.bodies.get(handle);
+  }
+
+  /** Handles, as a soft body's new colliders have no wrappers yet. */
+  collidersOnBody(body: number): number[] {
     const { raw } = this.world.bodies;
     return Array.from({ length: raw.rbNumColliders(body) }, (_, index) => raw.rbCollider(body, index));
   }
@@ -174,12 +175,19 @@ export class Parts {
     return handle === undefined ? null : this.world.colliders.get(handle);
   }
 
-  collidersOf(entity: Entity): Rapier.Collider[] {
-    const loose = this.looseColliderOf(entity);
-    if (loose) return [loose];
+  colliderHandles(entity: Entity): number[] {
+    const loose = this.looseColliders.get(entity & SLOT_MASK);
+    if (loose !== undefined) return [loose];
     const body = this.bodies.get(entity & SLOT_MASK);
-    const handles = body === undefined ? [] : this.colliderHandles(body);
-    return handles.map((handle) => this.world.getCollider(handle));
+    return body === undefined ? [] : this.collidersOnBody(body);
+  }
+
+  collidersOf(entity: Entity): Rapier.Collider[] {
+    return this.colliderHandles(entity).map((handle) => this.world.getCollider(handle));
+  }
+
+  ownerOfCollider(handle: number): Entity {
+    return this.colliderOwners.get(indexOfHandle(handle)) ?? 0;
   }
 
   removeCollider(collider: Rapier.Collider, wakeUp: boolean): void {
@@ -208,18 +216,8 @@ export class Parts {
   /** Tells the page what the entity looks like: from its descriptors if given, else from Rapier. */
   describe(entity: Entity, descriptors?: readonly Rapier.ColliderDesc[]): void {
     const { rapier } = this.instance;
-    const handle = this.bodies.get(entity & SLOT_MASK);
-    const type =
-      handle === undefined
-        ? rapier.RigidBodyType.Fixed
-        : (this.world.bodies.raw.rbBodyType(handle) as number);
-    const bodyType =
-      type === rapier.RigidBodyType.Dynamic || type === rapier.RigidBodyType.SoftFrame
-        ? 'dynamic'
-        : type === rapier.RigidBodyType.Fixed
-          ? 'fixed'
-          : 'kinematic';
-    const shapes: ShapeAppearance[] =
+    const bodyType = BODY_TYPE_NAMES[this.bodyOf(entity)?.bodyType() ?? rapier.RigidBodyType.Fixed];
+    const shapes =
       descriptors?.map(({ shape, translation, rotation, isSensor }) =>
         appearanceOf(rapier, shape, translation, rotation, isSensor),
       ) ??
@@ -227,8 +225,8 @@ export class Parts {
         appearanceOf(
           rapier,
           collider.shape,
-          collider.translationWrtParent() ?? ORIGIN,
-          collider.rotationWrtParent() ?? UPRIGHT,
+          collider.translationWrtParent() ?? ZERO,
+          collider.rotationWrtParent() ?? IDENTITY,
           collider.isSensor(),
         ),
       );

@@ -1,21 +1,21 @@
 import { Bounds } from './bounds.js';
+import { AXIS_NAMES } from './vector.js';
 
-interface Node {
+interface BvhNode {
   readonly bounds: Bounds;
   readonly start: number;
   readonly end: number;
-  children: readonly [Node, Node] | undefined;
+  children: readonly [BvhNode, BvhNode] | undefined;
 }
 
 const LEAF_ITEMS = 4;
-const AXIS_NAMES = ['x', 'y', 'z'] as const;
 
 /** A bounding volume hierarchy. Nodes split when first searched, so a large level costs little where nobody walks. */
-export class Tree {
+export class Bvh {
   /** Six numbers for each item: its least corner, then its greatest. */
   readonly #boxes: Float64Array;
   readonly #items: Uint32Array;
-  readonly #root: Node;
+  readonly #root: BvhNode;
 
   constructor(boxes: Float64Array) {
     this.#boxes = boxes;
@@ -28,7 +28,7 @@ export class Tree {
     return this.#root.bounds;
   }
 
-  #node(start: number, end: number): Node {
+  #node(start: number, end: number): BvhNode {
     const box = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
     for (let at = start; at < end; at++) {
       const first = (this.#items[at] as number) * 6;
@@ -42,7 +42,7 @@ export class Tree {
   }
 
   /** Puts the items whose centres lie below the middle of an axis first, and returns where the others start. */
-  #partition({ start, end }: Node, axis: number, middle: number): number {
+  #partition({ start, end }: BvhNode, axis: number, middle: number): number {
     const items = this.#items;
     const boxes = this.#boxes;
     let split = start;
@@ -55,7 +55,7 @@ export class Tree {
     return split;
   }
 
-  #split(node: Node): [Node, Node] {
+  #split(node: BvhNode): [BvhNode, BvhNode] {
     const { start, end, bounds } = node;
     const { center, half } = bounds;
     let split = (start + end) >>> 1;

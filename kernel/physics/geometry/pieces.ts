@@ -1,10 +1,21 @@
 // Each of Rapier's shapes as convex pieces.
 import type * as Rapier from '#generated/rapier/exports.js';
-import type { RapierNamespace } from '../../../rapier/internals.js';
+
 import { Bounds, EVERYWHERE } from './bounds.js';
 import { Convex } from './convex.js';
-import { Tree } from './tree.js';
-import { cross, minus, unit, unitRotation, type Vector, vector, vectorAt, ZERO } from './vector.js';
+import { Bvh } from './tree.js';
+import {
+  AXES,
+  cross,
+  minus,
+  scale,
+  unit,
+  unitRotation,
+  type Vector,
+  vector,
+  vectorAt,
+  ZERO,
+} from './vector.js';
 
 /** A shape in its own frame. */
 export interface Pieces {
@@ -40,7 +51,7 @@ function polyhedron({ vertices, indices }: Rapier.ConvexPolyhedron, radius: numb
 }
 
 function inTree(boxes: Float64Array, piece: (id: number) => Convex): Pieces {
-  const tree = new Tree(boxes);
+  const tree = new Bvh(boxes);
   return { bounds: tree.bounds, search: (bounds) => tree.search(bounds), piece };
 }
 
@@ -71,27 +82,27 @@ function mesh({ vertices, indices }: Rapier.TriMesh | Rapier.Polyline, corners: 
 }
 
 /** Rapier stores heights column by column, with rows along z, and cuts each cell from its +x to its +z corner. */
-function heightfield({ nrows, ncols, heights, scale }: Rapier.Heightfield): Pieces {
+function heightfield({ nrows, ncols, heights, scale: size }: Rapier.Heightfield): Pieces {
   const cornerAt = (row: number, column: number) =>
     vector(
-      (column / ncols - 0.5) * scale.x,
-      (heights[column * (nrows + 1) + row] as number) * scale.y,
-      (row / nrows - 0.5) * scale.z,
+      (column / ncols - 0.5) * size.x,
+      (heights[column * (nrows + 1) + row] as number) * size.y,
+      (row / nrows - 0.5) * size.z,
     );
-  const cellsIn = (from: number, to: number, size: number, count: number): [number, number] => {
-    const a = Math.floor((from / size + 0.5) * count);
-    const b = Math.floor((to / size + 0.5) * count);
+  const cellsIn = (from: number, to: number, width: number, count: number): [number, number] => {
+    const a = Math.floor((from / width + 0.5) * count);
+    const b = Math.floor((to / width + 0.5) * count);
     return [Math.max(0, Math.min(a, b)), Math.min(count - 1, Math.max(a, b))];
   };
   const tallest = heights.reduce((most, height) => Math.max(most, Math.abs(height)), 0);
   return {
     bounds: Bounds.around(
       ZERO,
-      vector(Math.abs(scale.x) / 2, Math.abs(tallest * scale.y), Math.abs(scale.z) / 2),
+      vector(Math.abs(size.x) / 2, Math.abs(tallest * size.y), Math.abs(size.z) / 2),
     ),
     search({ minX, maxX, minZ, maxZ }) {
-      const [firstRow, lastRow] = cellsIn(minZ, maxZ, scale.z, nrows);
-      const [firstColumn, lastColumn] = cellsIn(minX, maxX, scale.x, ncols);
+      const [firstRow, lastRow] = cellsIn(minZ, maxZ, size.z, nrows);
+      const [firstColumn, lastColumn] = cellsIn(minX, maxX, size.x, ncols);
       const found: number[] = [];
       for (let column = firstColumn; column <= lastColumn; column++)
         for (let row = firstRow; row <= lastRow; row++)
@@ -112,10 +123,8 @@ function heightfield({ nrows, ncols, heights, scale }: Rapier.Heightfield): Piec
 }
 
 /** Read back from Rapier, the data holds each voxel's place in the grid. */
-function voxels({ data, voxelSize }: Rapier.Voxels): Pieces {
-  // Rapier gives the size as a heap object, which lasts only for the tick.
-  const size = vector(voxelSize.x, voxelSize.y, voxelSize.z);
-  const half = vector(size.x / 2, size.y / 2, size.z / 2);
+function voxels({ data, voxelSize: size }: Rapier.Voxels): Pieces {
+  const half = scale(size, 0.5);
   const centerOf = (id: number) => {
     const { x, y, z } = vectorAt(data, id * 3);
     return vector((x + 0.5) * size.x, (y + 0.5) * size.y, (z + 0.5) * size.z);
@@ -127,10 +136,12 @@ function voxels({ data, voxelSize }: Rapier.Voxels): Pieces {
   );
 }
 
-function compound(rapier: RapierNamespace, { shapes, positions, rotations }: Rapier.Compound): Pieces {
+function compound(rapier: typeof Rapier, { shapes, positions, rotations }: Rapier.Compound): Pieces {
   const parts = shapes.flatMap((shape, index) => {
-    const { x, y, z, w } = rotations[index] as Rapier.Rotation;
-    const transform = { position: positions[index] as Vector, rotation: unitRotation(x, y, z, w) };
+    const transform = {
+      position: positions[index] as Vector,
+      rotation: unitRotation(rotations[index] as Rapier.Rotation),
+    };
     return allOf(piecesOf(rapier, shape)).map((piece) => piece.transformed(transform));
   });
   const piece = (id: number) => parts[id] as Convex;
@@ -140,7 +151,7 @@ function compound(rapier: RapierNamespace, { shapes, positions, rotations }: Rap
 type ConvexFields = Pick<Rapier.RoundTriangle, 'a' | 'b' | 'c' | 'borderRadius'> &
   Pick<Rapier.Capsule, 'radius' | 'halfHeight'> & { halfExtents: Vector; normal: Vector };
 
-function convexOf({ ShapeType }: RapierNamespace, shape: Rapier.Shape): Convex {
+function convexOf({ ShapeType }: typeof Rapier, shape: Rapier.Shape): Convex {
   const {
     radius,
     halfHeight,
@@ -172,14 +183,14 @@ function convexOf({ ShapeType }: RapierNamespace, shape: Rapier.Shape): Convex {
     case ShapeType.RoundCone:
       return Convex.centered('cone', vector(radius, halfHeight, radius), borderRadius);
     case ShapeType.HalfSpace:
-      return new Convex('half-space', 0, [ZERO], [unit(normal) ?? vector(0, 1, 0)]);
+      return new Convex('half-space', 0, [ZERO], [unit(normal) ?? AXES[1]]);
     default:
       return polyhedron(shape as Rapier.ConvexPolyhedron, borderRadius);
   }
 }
 
 /** The shape must be one that Rapier has built and given back, with a hull's faces and a polyline's indices. */
-export function piecesOf(rapier: RapierNamespace, shape: Rapier.Shape): Pieces {
+export function piecesOf(rapier: typeof Rapier, shape: Rapier.Shape): Pieces {
   if (shape instanceof rapier.TriMesh) return mesh(shape, 3);
   if (shape instanceof rapier.Polyline) return mesh(shape, 2);
   if (shape instanceof rapier.Heightfield) return heightfield(shape);

@@ -93,3 +93,5 @@ export class Bounds {
 
 /** Large enough for a half-space, and finite, so that it can be transformed. */
 export const EVERYWHERE = new Bounds(-1e18, -1e18, -1e18, 1e18, 1e18, 1e18);
+/** Holds nothing, so its union with a box is that box. */
+export const NOWHERE = new Bounds(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
