@@ -1,18 +1,6 @@
 // One simulation's memory. It is sized once and never grows, so the host's views never detach.
 
-import {
-  DUE_COLUMN,
-  HEADER_BYTES,
-  IDS_COLUMN,
-  KIND_TAGS_COLUMN,
-  MOTION_BYTES,
-  MOTION_COLUMN,
-  NEXT_FREE_COLUMN,
-  POSE_BYTES,
-  SHARES_BYTES,
-  SHARES_COLUMN,
-  SLOTS_USED,
-} from '../kernel/data/layout';
+import { HEADER_BYTES, MOTION_BYTES, POSE_BYTES, SHARES_BYTES, SLOTS_USED } from '../kernel/data/layout';
 
 export const header: usize = memory.data(HEADER_BYTES, 16);
 
@@ -49,15 +37,6 @@ export function layout(capacity: usize, columnBytes: usize): void {
   memory.grow(<i32>((columnsAt + columnBytes + 0xffff) >> 16) - memory.size());
   // Slot 0 is never given out, so no entity is 0.
   store<i32>(header, 1, SLOTS_USED);
-}
-
-export function slotColumn(index: i32): usize {
-  if (index === IDS_COLUMN) return ids;
-  if (index === NEXT_FREE_COLUMN) return nextFree;
-  if (index === DUE_COLUMN) return due;
-  if (index === SHARES_COLUMN) return shares;
-  if (index === MOTION_COLUMN) return motion;
-  return index === KIND_TAGS_COLUMN ? kindTags : moved;
 }
 
 export function slotsUsed(): i32 {

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 const sources = ['assembly', 'tools']
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
   .filter((file) => file.endsWith('.ts'));
-const stamp = [...sources, 'asconfig.json', 'package.json']
+const stamp = [...sources, 'kernel/data/layout.ts', 'asconfig.json', 'package.json']
   .reduce((hash, file) => hash.update(readFileSync(file)), createHash('sha256'))
   .digest('hex');
 const stampFile = '.build/generated.stamp';

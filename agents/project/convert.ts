@@ -2,10 +2,10 @@ import { writeAtomically } from '../../bindings/node/files.js';
 import { GameFile } from '../../bindings/node/game-file.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import { MAX_TAPE_BYTES } from '../../kernel/data/limits.js';
-import type { Start } from '../../kernel/game/engine.js';
+import type { Start } from '../../kernel/game/start.js';
 import type { InputSchema } from '../../kernel/input/input.js';
 import { isCompactTape } from '../../kernel/tape/compact/blocks.js';
-import { openCompactTape, type Recorded, readCompactTape } from '../../kernel/tape/compact/read.js';
+import { openCompactTape, type Recording, readCompactTape } from '../../kernel/tape/compact/read.js';
 import { writeCompactTape } from '../../kernel/tape/compact/write.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { listTape } from '../../kernel/tape/list.js';
@@ -13,7 +13,7 @@ import { readTape } from '../../kernel/tape/read.js';
 import { digestLog, formatTape } from '../../kernel/tape/write.js';
 import { inFile, readTapeFile } from './tapes.js';
 
-interface Source extends Recorded {
+interface Source extends Recording {
   readonly input: InputSchema;
   readonly torn: boolean;
 }
@@ -21,11 +21,7 @@ interface Source extends Recorded {
 /** A compact tape carries its own input schema, so only format 1 needs the game. */
 async function openSource(path: string, gameFile: string): Promise<Source> {
   const source = await readTapeFile(path);
-  if (isCompactTape(source))
-    return inFile(path, () => {
-      const compact = openCompactTape(source);
-      return { ...compact, ...readCompactTape(compact) };
-    });
+  if (isCompactTape(source)) return inFile(path, () => readCompactTape(openCompactTape(source)));
   const { game } = await GameFile.open(gameFile);
   const { tape, ticks, log, hashes } = inFile(path, () => readTape(source, game));
   const { inputs: _inputs, hashes: _hashes, ...head } = tape;

@@ -21,15 +21,13 @@ export async function bakeAsset(
 ): Promise<Uint8Array> {
   const file = assetFile(asset, folder);
   await requireFile(file, MAX_ASSET_BYTES);
+  const text = asset.format === 'json' ? await readText(file) : undefined;
   try {
-    if (asset.format === 'gltf')
-      return encodeData(await (await import('./gltf/nodes.js')).readGltf(file, onPart));
-    return encodeData(copyData('its data', JSON.parse(await readText(file)), { json: true }));
+    if (text !== undefined) return encodeData(copyData('its data', JSON.parse(text), { json: true }));
+    return encodeData(await (await import('./gltf/nodes.js')).readGltf(file, onPart));
   } catch (error) {
-    throw error instanceof UsageError
-      ? error
-      : new UsageError(
-          `cannot read ${file} as ${asset.format === 'gltf' ? 'glTF' : 'JSON'}: ${messageOf(error)}`,
-        );
+    throw new UsageError(
+      `cannot read ${file} as ${text === undefined ? 'glTF' : 'JSON'}: ${messageOf(error)}`,
+    );
   }
 }

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { compileFunction } from 'node:vm';
 import { TraceMap } from '@jridgewell/trace-mapping';
 import type { Tree } from '../../kernel/data/data.js';
-import { UsageError } from '../../kernel/data/errors.js';
+import { within } from '../../kernel/data/errors.js';
 import type { Game, GameSource } from '../../kernel/game/game.js';
 import { evaluateGame, type GameFactory } from '../../kernel/game/game-module.js';
 import { type LoadedGame, load } from '../../kernel/timeline/start.js';
@@ -44,11 +44,7 @@ export class GameFile {
 
   static async open(path: string, settings?: ViteSettings): Promise<GameFile> {
     const bundle = await bundleGame(path, settings);
-    try {
-      return new GameFile(bundle);
-    } catch (error) {
-      throw error instanceof UsageError ? new UsageError(`${path}: ${error.message}`) : error;
-    }
+    return within(path, () => new GameFile(bundle));
   }
 
   readAsset(name: string): Promise<Uint8Array> {

@@ -47,7 +47,7 @@ export class Host extends BaseHost {
     return this.#open;
   }
 
-  /** Starts a run. The one before it is given up only once the new one stands. */
+  /** Starts a run. The previous run is disposed of only once the new one has started. */
   async open(options: OpenOptions, onProgress?: (fraction: number) => void): Promise<Opened> {
     let timeline: Timeline | undefined;
     try {

@@ -4,7 +4,7 @@
 import type { PoseFrame } from '../../kernel/timeline/frames.js';
 import type { Update } from './base-host.js';
 
-/** Poses, with the number in the worker's whole stream of the one after the last. */
+/** `end` counts all the pose frames that the worker has sent, these included, so the page can skip those it has. */
 export interface NumberedPoses {
   readonly poses: readonly PoseFrame[];
   readonly end?: number;

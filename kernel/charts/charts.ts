@@ -1,6 +1,6 @@
 // Runs XState machines as pure transitions. The kernel stands in for the actor: its mailbox, its clock and its effects.
-import type { AnyActorScope, AnyEventObject, AnyMachineSnapshot, StateValue } from 'xstate';
-import { copyData, hashData } from '../data/data.js';
+import type { AnyActorScope, AnyEventObject, AnyMachineSnapshot } from 'xstate';
+import { copyData, hashData, mapValues } from '../data/data.js';
 import { show, unknownName } from '../data/errors.js';
 import { CHART_SHARE } from '../data/layout.js';
 import { MAX_CHART_STEPS, SLOT_MASK } from '../data/limits.js';
@@ -34,23 +34,15 @@ export interface ChartState {
   readonly timers: readonly Timer[];
 }
 
-interface ChartData {
-  name: string;
-  value: StateValue;
-  context: unknown;
-  status: string;
-  history: Record<string, string[]>;
-  timers: readonly Timer[];
-}
-
 export interface PortableChart extends Pick<ChartState, 'entity' | 'timers'> {
   readonly name: string;
   readonly snapshot: PortableSnapshot;
 }
 
 /** A chart in mid-transition. */
-interface Turn {
+interface ChartTurn {
   readonly entity: Entity;
+  readonly definition: ChartDefinition;
   timers: readonly Timer[];
   readonly mailbox: AnyEventObject[];
   readonly deferred: (() => void)[];
@@ -58,7 +50,7 @@ interface Turn {
   starting: boolean;
 }
 
-/** 1000 / 60 ms is one tick at 60 Hz, whatever the rounding. */
+/** Absorbs rounding, so that a delay of 1000 / 60 ms is one tick at 60 Hz and not two. */
 const SLACK = 1e-3;
 const FROZEN = { freeze: true };
 
@@ -66,10 +58,9 @@ function detach(timers: readonly Timer[], id: string | undefined): Timer[] {
   return timers.map((timer) => (id !== undefined && timer.id === id ? { ...timer, detached: true } : timer));
 }
 
-export function chartData({ definition, snapshot, timers }: ChartState): ChartData {
-  const history: ChartData['history'] = {};
-  for (const id in snapshot.historyValue)
-    history[id] = snapshot.historyValue[id]?.map((node) => node.id) ?? [];
+/** What the hash and dumps hold of a chart. */
+export function chartData({ definition, snapshot, timers }: ChartState) {
+  const history = mapValues(snapshot.historyValue, (nodes) => nodes.map((node) => node.id));
   return {
     name: definition.name,
     value: snapshot.value,
@@ -89,7 +80,7 @@ interface ChartsHost {
 export class Charts {
   /** By slot. The game's own chart has slot 0. */
   readonly states = new Table<ChartState>();
-  readonly #turns: Turn[] = [];
+  readonly #turns: ChartTurn[] = [];
   readonly #actor: AnyActorScope;
   /** Timers fire at the end of a tick, so a delay that starts then counts from one tick later. */
   #clockLead = 0;
@@ -109,15 +100,15 @@ export class Charts {
   }
 
   start(entity: Entity, definition: ChartDefinition, input: unknown): void {
-    this.#run(entity, definition, undefined, [], input);
+    this.#run({ entity, definition, timers: [] }, input);
   }
 
-  send({ entity, definition, snapshot, timers }: ChartState, event: AnyEventObject): void {
+  send(state: ChartState, event: AnyEventObject): void {
     if (typeof event?.type !== 'string')
       throw new Error(`a chart's event must be like { type: 'OPEN' }, got ${show(event)}`);
-    const busy = this.#turns.find((turn) => turn.entity === entity);
+    const busy = this.#turns.find((turn) => turn.entity === state.entity);
     if (busy) busy.mailbox.push(event);
-    else if (snapshot.status === 'active') this.#run(entity, definition, snapshot, timers, event);
+    else if (state.snapshot.status === 'active') this.#run(state, event);
   }
 
   remove(slot: number): void {
@@ -145,13 +136,7 @@ export class Charts {
           const state = this.states.get(slot);
           const timer = state?.timers[0];
           if (timer && timer.dueAt <= (tick + 1) * 1000 + SLACK)
-            this.#run(
-              state.entity,
-              state.definition,
-              state.snapshot,
-              detach(state.timers.slice(1), timer.id),
-              timer.event,
-            );
+            this.#run({ ...state, timers: detach(state.timers.slice(1), timer.id) }, timer.event);
         }
       }
     } finally {
@@ -179,14 +164,11 @@ export class Charts {
 
   /** With no snapshot, `first` is the machine's input; otherwise it is an event. */
   #run(
-    entity: Entity,
-    definition: ChartDefinition,
-    from: AnyMachineSnapshot | undefined,
-    timers: readonly Timer[],
+    { entity, definition, snapshot: from, timers }: Omit<ChartState, 'snapshot'> & Partial<ChartState>,
     first: unknown,
   ): void {
     const { machine, name } = definition;
-    const turn: Turn = { entity, timers, mailbox: [], deferred: [], starting: !from };
+    const turn: ChartTurn = { entity, definition, timers, mailbox: [], deferred: [], starting: !from };
     const outer = running.scope;
     const exists = () => entity === 0 || this.host.store.alive(entity);
     running.scope = { world: this.host.world, entity };
@@ -198,7 +180,7 @@ export class Charts {
       turn.starting = false;
       for (let steps = 0; ; steps++) {
         if (snapshot.status === 'error') throw snapshot.error;
-        if (exists()) snapshot = this.#keep(turn, definition, snapshot);
+        if (exists()) snapshot = this.#keep(turn, snapshot);
         for (let effect = turn.deferred.shift(); effect; effect = turn.deferred.shift()) effect();
         if (!exists()) return;
         const event = snapshot.status === 'active' ? turn.mailbox.shift() : undefined;
@@ -210,7 +192,7 @@ export class Charts {
         snapshot = machine.transition(snapshot, event, this.#actor);
       }
       if (snapshot !== from || turn.timers !== this.states.get(entity & SLOT_MASK)?.timers)
-        this.#settle(turn, definition, snapshot);
+        this.#settle(turn, snapshot);
     } finally {
       this.#turns.pop();
       running.scope = outer;
@@ -218,7 +200,7 @@ export class Charts {
   }
 
   /** Stores a snapshot with a frozen copy of its context, so that a save can share it. */
-  #keep({ entity }: Turn, definition: ChartDefinition, snapshot: AnyMachineSnapshot): AnyMachineSnapshot {
+  #keep({ entity, definition }: ChartTurn, snapshot: AnyMachineSnapshot): AnyMachineSnapshot {
     const slot = entity & SLOT_MASK;
     const before = this.states.get(slot);
     if (snapshot === before?.snapshot) return snapshot;
@@ -232,7 +214,7 @@ export class Charts {
     return snapshot;
   }
 
-  #settle({ entity, timers }: Turn, definition: ChartDefinition, snapshot: AnyMachineSnapshot): void {
+  #settle({ entity, definition, timers }: ChartTurn, snapshot: AnyMachineSnapshot): void {
     const { store } = this.host;
     const slot = entity & SLOT_MASK;
     const state = { entity, definition, snapshot, timers: snapshot.status === 'active' ? timers : [] };
@@ -243,7 +225,7 @@ export class Charts {
     store.setShare(slot, CHART_SHARE);
   }
 
-  #schedule(turn: Turn, event: AnyEventObject, delayMs: number, id: string | undefined): void {
+  #schedule(turn: ChartTurn, event: AnyEventObject, delayMs: number, id: string | undefined): void {
     if (!Number.isFinite(delayMs))
       throw new Error(`a chart's delay must be a finite number of milliseconds, got ${show(delayMs)}`);
     const { store, tick } = this.host;
@@ -254,7 +236,7 @@ export class Charts {
   }
 
   #createActorScope(): AnyActorScope {
-    const turn = () => this.#turns.at(-1) as Turn;
+    const turn = () => this.#turns.at(-1) as ChartTurn;
     return createActorScope({
       snapshot: () => this.states.get(turn().entity & SLOT_MASK)?.snapshot,
       send: (event) => turn().mailbox.push(event),

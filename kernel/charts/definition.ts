@@ -1,6 +1,6 @@
 import type { AnyStateMachine, AnyStateNode } from 'xstate';
 import { copyData } from '../data/data.js';
-import { messageOf, UsageError } from '../data/errors.js';
+import { UsageError } from '../data/errors.js';
 import { MAX_CHART_STEPS } from '../data/limits.js';
 import { type MachineClass, NO_ACTORS, requireKnownInternals } from './xstate-internals.js';
 
@@ -35,12 +35,7 @@ export function prepareChart(name: string, machine: AnyStateMachine): ChartDefin
   )
     throw new UsageError(`chart ${name} invokes or spawns an actor: ${NO_ACTORS}`);
   let { context } = config;
-  try {
-    if (typeof context !== 'function')
-      context = copyData(`chart ${name}, context`, context, { freeze: true });
-  } catch (error) {
-    throw new UsageError(messageOf(error));
-  }
+  if (typeof context !== 'function') context = copyData(`chart ${name}, context`, context, { freeze: true });
   const Machine = machine.constructor as MachineClass;
   requireKnownInternals(Machine);
   return {

@@ -15,7 +15,7 @@ export const NO_ACTORS =
   'actors run outside the tick and cannot be rolled back; give each child its own entity and chart, and wait with `after`';
 
 /** What a machine asks of the actor that runs it. */
-interface Actor {
+interface ActorCallbacks {
   snapshot(): AnyMachineSnapshot | undefined;
   send(event: AnyEventObject): void;
   schedule(event: AnyEventObject, delayMs: number, id: string | undefined): void;
@@ -37,7 +37,7 @@ function refuseActors(): never {
   throw new Error(`a chart spawned an actor: ${NO_ACTORS}`);
 }
 
-export function createActorScope(actor: Actor): AnyActorScope {
+export function createActorScope(actor: ActorCallbacks): AnyActorScope {
   const system = {
     _sendInspectionEvent() {},
     _bookId: refuseActors,

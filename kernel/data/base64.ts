@@ -5,7 +5,7 @@ export function fromBase64(text: string): Uint8Array {
   return bytes;
 }
 
-/** A call takes only so many arguments. */
+/** `String.fromCharCode` takes each byte as an argument, and engines limit their number. */
 const CHUNK_BYTES = 8192;
 
 export function toBase64(bytes: Uint8Array): string {

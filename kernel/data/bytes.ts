@@ -1,6 +1,11 @@
 /** Thrown by a reader that runs out. It is not an `Error`, because a record cut by a packet's end is usual. */
 export const SHORT = Symbol('the bytes end in mid-record');
 
+/** Little-endian, as on every platform that runs WebAssembly and JavaScript. */
+export function bytesOf(view: ArrayBufferView): Uint8Array {
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+}
+
 /** Bytes that are added at the end and dropped from the front. */
 export class ByteQueue {
   #bytes = new Uint8Array(256);
@@ -52,7 +57,7 @@ export class ByteQueue {
   drop(count: number): this {
     if (count < this.length) this.#bytes.copyWithin(0, count, this.length);
     this.length -= count;
-    // A checkpoint's room is not kept for the rest of the match.
+    // After one large message, such as a checkpoint, its memory is given back.
     if (this.length === 0 && this.#bytes.length > 65_536) this.#bytes = new Uint8Array(256);
     return this;
   }
@@ -64,7 +69,7 @@ export class ByteQueue {
   }
 }
 
-/** The places of the ones among 32 bits, lowest first. */
+/** The indices of the set bits in a 32-bit mask, lowest first. */
 export function setBits(mask: number): number[] {
   const places: number[] = [];
   for (let rest = mask | 0; rest !== 0; rest &= rest - 1) places.push(31 - Math.clz32(rest & -rest));

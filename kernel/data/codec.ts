@@ -1,15 +1,12 @@
 // Plain data as bytes, exactly. JSON alone would lose -0, infinities, undefined, holes, typed arrays, null
 // prototypes, and which objects are frozen or the same. Saves are stored in it (docs/saves.md), so a tag never changes.
-import { isSparse, isTypedArray, TYPED_ARRAYS } from './data.js';
-import { show } from './errors.js';
-
-function mapValues(value: object, change: (item: unknown) => unknown): object {
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, change(item)]));
-}
+import { bytesOf } from './bytes.js';
+import { isSparse, isTypedArray, mapValues, type Tree, TYPED_ARRAYS } from './data.js';
+import { isObject, show } from './errors.js';
 
 /** Every object in a tree, in an order that equal trees share. */
 export function listObjects(value: unknown, list: object[] = []): object[] {
-  if (typeof value !== 'object' || value === null) return list;
+  if (!isObject(value)) return list;
   list.push(value);
   if (!isTypedArray(value)) for (const item of Object.values(value)) listObjects(item, list);
   return list;
@@ -26,11 +23,11 @@ export function encodeData(root: unknown, constants: readonly object[] = []): Ui
     if (value === undefined) return ['undefined'];
     if (typeof value === 'number')
       return Number.isFinite(value) && !Object.is(value, -0) ? value : ['number', show(value)];
-    if (typeof value !== 'object' || value === null) return value;
+    if (!isObject(value)) return value;
     if (numbered.has(value)) return ['same', numbered.get(value)];
     if (isTypedArray(value)) {
       const start = blobBytes;
-      blobs.push([start, new Uint8Array(value.buffer, value.byteOffset, value.byteLength)]);
+      blobs.push([start, bytesOf(value)]);
       blobBytes += value.byteLength;
       return [value.constructor.name, start, blobBytes];
     }
@@ -39,7 +36,7 @@ export function encodeData(root: unknown, constants: readonly object[] = []): Ui
     numbered.set(value, nextNumber++);
     return ['frozen', packed];
   };
-  const packContainer = (value: object): unknown => {
+  const packContainer = (value: Tree): unknown => {
     if (Array.isArray(value))
       return isSparse(value)
         ? ['sparse', mapValues(value, pack), value.length]
@@ -58,7 +55,7 @@ export function decodeData(bytes: Uint8Array, constants: readonly object[] = [])
   const blobsAt = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const numbered: unknown[] = [...constants];
   const unpack = (value: unknown): unknown => {
-    if (typeof value !== 'object' || value === null) return value;
+    if (!isObject(value)) return value;
     if (!Array.isArray(value)) return mapValues(value, unpack);
     const [tag, first, second] = value;
     if (tag === 'undefined') return undefined;

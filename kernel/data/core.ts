@@ -25,16 +25,28 @@ export const UNARY_FUNCTIONS = [
   'tanh',
 ] as const;
 
-type Address = { readonly value: number };
+/** The core exports the address of each. */
+type Region =
+  | 'scratch'
+  | 'hashResult'
+  | 'header'
+  | 'ids'
+  | 'nextFree'
+  | 'due'
+  | 'kindTags'
+  | 'shares'
+  | 'motion'
+  | 'moved'
+  | 'resultsAt'
+  | 'columnsAt';
 
 /** The exports of assembly/index.ts. */
 export interface Core
   extends Record<(typeof UNARY_FUNCTIONS)[number], (x: number) => number>,
     Record<'atan2' | 'hypot' | 'pow', (a: number, b: number) => number>,
-    Record<'scratch' | 'hashResult' | 'header' | 'resultsAt' | 'columnsAt', Address> {
+    Record<Region, { readonly value: number }> {
   memory: { readonly buffer: ArrayBuffer };
   layout(capacity: number, columnBytes: number): void;
-  slotColumn(index: number): number;
   hashBytes(start: number, length: number): void;
   hashColumn(members: number, column: number, size: number, isFloat: boolean): number;
   allocateEntity(limit: number): number;

@@ -1,4 +1,5 @@
 // Plain data: what state, contexts, events and params are made of.
+import { isObject } from './errors.js';
 import type { Hasher } from './hasher.js';
 import { MAX_DEPTH } from './limits.js';
 import { isIndex, named, notData, Refusal, refuseOddProperties, under } from './refusal.js';
@@ -27,9 +28,16 @@ export function isTypedArray(value: unknown): value is TypedArray {
 }
 
 export function isPlainObject(value: unknown): value is Tree {
-  if (typeof value !== 'object' || value === null) return false;
+  if (!isObject(value)) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
   return prototype === Object.prototype || prototype === null;
+}
+
+export function mapValues<From, To>(
+  object: Readonly<Record<string, From>>,
+  change: (value: From, key: string) => To,
+): Record<string, To> {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }
 
 export function isSparse(list: readonly unknown[]): boolean {
@@ -40,7 +48,7 @@ export function isSparse(list: readonly unknown[]): boolean {
 
 /** Freezes a tree in place. */
 export function freezeData<T>(value: T): T {
-  if (typeof value !== 'object' || value === null) return value;
+  if (!isObject(value)) return value;
   if (isTypedArray(value)) {
     readOnlyArrays.add(value);
     return Object.preventExtensions(value);

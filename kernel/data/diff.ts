@@ -1,5 +1,4 @@
-import type { Tree } from './data.js';
-import { show } from './errors.js';
+import { isObject, show } from './errors.js';
 import { childPath } from './refusal.js';
 import { parseRuns } from './runs.js';
 
@@ -40,7 +39,7 @@ export function diffDumps(first: object, second: object, limit = 20): Difference
       found.push(...diffRow(label(path.slice(0, 2)), Number(path[2]), a, b).slice(0, limit - found.length));
       return;
     }
-    if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || Array.isArray(a) !== Array.isArray(b)) {
+    if (!isObject(a) || !isObject(b) || Array.isArray(a) !== Array.isArray(b)) {
       if (a !== b) found.push({ path: label(path), a, b });
       return;
     }
@@ -48,7 +47,7 @@ export function diffDumps(first: object, second: object, limit = 20): Difference
     const left = Object.keys(a);
     const right = Object.keys(b);
     for (const key of new Set([...left, ...right]))
-      compare((a as Tree)[key], (b as Tree)[key], [...path, Array.isArray(a) ? Number(key) : key]);
+      compare(a[key], b[key], [...path, Array.isArray(a) ? Number(key) : key]);
     if (found.length === before && path[0] === 'state' && String(left) !== String(right))
       found.push({ path: `the key order of ${label(path)}`, a: left, b: right });
   };

@@ -28,6 +28,15 @@ export class GameError extends Error {
   }
 }
 
+/** Runs `read`, and says where in the input a `UsageError` of its was found. */
+export function within<T>(place: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`${place}: ${error.message}`) : error;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -68,14 +77,22 @@ export function unknownName(what: string, name: unknown, known: Iterable<string>
   return `unknown ${what} ${show(name)}; ${names.length > 0 ? `use one of: ${names.join(', ')}` : 'the game declares none'}`;
 }
 
-export function requireInteger(name: string, value: unknown, min: number, max: number): number {
+export function requireInteger(
+  name: string,
+  value: unknown,
+  min: number,
+  max = Number.MAX_SAFE_INTEGER,
+): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max) return value + 0;
   throw new UsageError(`${name} must be a whole number from ${min} to ${max}, got ${show(value)}`);
 }
 
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
 export function requireObject(name: string, value: unknown): Record<string, unknown> {
-  if (typeof value === 'object' && value !== null && !Array.isArray(value))
-    return value as Record<string, unknown>;
+  if (isObject(value) && !Array.isArray(value)) return value;
   throw new UsageError(`${name} must be an object, got ${show(value)}`);
 }
 

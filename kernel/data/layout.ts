@@ -23,12 +23,3 @@ export const CHART_SHARE = 2;
 export const SHARES_BYTES = 24;
 export const MOTION_BYTES = 64;
 export const POSE_BYTES = 32;
-
-/** The columns that `slotColumn` finds. */
-export const IDS_COLUMN = 0;
-export const NEXT_FREE_COLUMN = 1;
-export const DUE_COLUMN = 2;
-export const SHARES_COLUMN = 3;
-export const MOTION_COLUMN = 4;
-export const KIND_TAGS_COLUMN = 5;
-export const MOVED_COLUMN = 6;

@@ -1,5 +1,5 @@
 // Why a value is not plain data, and where in its tree it is.
-import { show } from './errors.js';
+import { show, UsageError } from './errors.js';
 
 const MAX_PATH_LENGTH = 120;
 
@@ -22,7 +22,7 @@ export function under(key: string | number, error: unknown): unknown {
 export function named(root: string, error: unknown): unknown {
   if (!(error instanceof Refusal)) return error;
   const { path, problem } = error;
-  return new Error(
+  return new UsageError(
     `${root}${path.length > MAX_PATH_LENGTH ? `${path.slice(0, MAX_PATH_LENGTH)}...` : path} ${problem}`,
   );
 }

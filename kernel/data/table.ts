@@ -81,3 +81,10 @@ export function compareSnapshots<T>(
       if (old?.[at] !== fresh?.[at]) visit(number * PAGE_SIZE + at, old?.[at], fresh?.[at]);
   }
 }
+
+/** Each index whose value differs, with its new value. */
+export function listChanges<T>(before: TableSnapshot<T>, after: TableSnapshot<T>): [number, T | undefined][] {
+  const changes: [number, T | undefined][] = [];
+  compareSnapshots(before, after, (index, _, is) => changes.push([index, is]));
+  return changes;
+}

@@ -5,4 +5,4 @@ export { angle, axis, button, choice, delta, integer, stick } from '../input/inp
 export { gltf, json } from '../world/assets.js';
 export { buffer } from '../world/buffer-schema.js';
 export { chartScope } from './chart-scope.js';
-export { defineGame } from './game.js';
+export { defineGame } from './define-game.js';

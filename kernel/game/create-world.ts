@@ -1,7 +1,7 @@
 import type { AnyEventObject } from 'xstate';
 import type { ChartState } from '../charts/charts.js';
 import { copyData } from '../data/data.js';
-import { messageOf, requireKnownKeys, show, unknownName } from '../data/errors.js';
+import { isObject, requireKnownKeys, show } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { readJson } from '../input/actions.js';
 import type { Physics } from '../physics/physics.js';
@@ -87,7 +87,7 @@ export function createWorld(live: WorldState): World<AnyParts> {
       if (physical) physics().check(options as Spawn);
       for (const name in added) components.check(name, added[name]);
     } catch (error) {
-      if (error instanceof Error) error.message = `spawning ${kind}: ${messageOf(error)}`;
+      if (error instanceof Error) error.message = `spawning ${kind}: ${error.message}`;
       throw error;
     }
     const definition = chart === undefined ? undefined : charts.definition(chart);
@@ -112,7 +112,7 @@ export function createWorld(live: WorldState): World<AnyParts> {
       return live.tick;
     },
     dt: 1 / live.game.tickRate,
-    seed: live.seed,
+    seed: live.start.seed,
     random: live.random,
     get state() {
       return live.state;
@@ -168,11 +168,7 @@ export function createWorld(live: WorldState): World<AnyParts> {
     ofKind: (kind) => new Query(store, entities.listKind(kind)),
     columns: (name) => components.columns(name) as never,
     slot: (entity) => entities.slot(entity),
-    buffer(name) {
-      const buffer = live.buffers?.byName.get(name);
-      if (!buffer) throw new Error(unknownName('buffer', name, Object.keys(live.game.buffers)));
-      return buffer.cells as never;
-    },
+    buffer: (name) => live.buffer(name).cells as never,
 
     get rapier() {
       return physics().rapier;
@@ -182,8 +178,7 @@ export function createWorld(live: WorldState): World<AnyParts> {
     },
     body: (entity) => physics().body(entity),
     entityOf(part) {
-      if (typeof part !== 'object' || !part)
-        throw new Error(`world.entityOf needs a collider or a body, got ${show(part)}`);
+      if (!isObject(part)) throw new Error(`world.entityOf needs a collider or a body, got ${show(part)}`);
       return physics().entityOf(part);
     },
     character: (entity, options) => physics().controllers.get(entity, 'character', options),

@@ -1,7 +1,8 @@
 import { chartData } from '../charts/charts.js';
-import { isSparse, isTypedArray, type Tree } from '../data/data.js';
-import { show } from '../data/errors.js';
+import { isSparse, isTypedArray, mapValues, type Tree } from '../data/data.js';
+import { isObject, show } from '../data/errors.js';
 import { hashToHex } from '../data/hasher.js';
+import { RANDOM, SLOTS_USED } from '../data/layout.js';
 import { MOTION } from '../world/store.js';
 import type { WorldState } from './world-state.js';
 
@@ -19,19 +20,22 @@ export interface Dump {
 /** What JSON would lose becomes text, and a list with holes an object. */
 function toJson(value: unknown): unknown {
   if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0) ? value : show(value);
-  if (typeof value !== 'object' || value === null) return value === undefined ? 'undefined' : value;
+  if (!isObject(value)) return value === undefined ? 'undefined' : value;
   if (Array.isArray(value) && isSparse(value)) return toJson({ ...value, length: value.length });
   if (Array.isArray(value) || isTypedArray(value)) return Array.from(value as unknown[], toJson);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toJson(item)]));
+  return mapValues(value, toJson);
 }
 
-export function dump(live: WorldState, hash: readonly [number, number], deep: boolean): Dump {
+export function dump(live: WorldState, deep: boolean): Dump {
   const { store, entities, components, charts, players, physics } = live;
   const { controllers = [], ...rest } = physics?.snapshots.describe() ?? {};
   const fields = (at: number, names: string) =>
     Object.fromEntries([...names].map((name, index) => [name, store.motion[at + index]]));
-  const hex = (from: number, to: number) =>
-    Array.from(store.header.subarray(from, to), (word) => (word >>> 0).toString(16)).join(' ');
+  /** Four words of the header. */
+  const hex = (offset: number) =>
+    Array.from(store.header.subarray(offset / 4, offset / 4 + 4), (word) => (word >>> 0).toString(16)).join(
+      ' ',
+    );
   const chartOf = (slot: number) => {
     const state = charts.states.get(slot);
     return state && { chart: chartData(state) };
@@ -63,14 +67,14 @@ export function dump(live: WorldState, hash: readonly [number, number], deep: bo
     spectators: players.roster.spectators,
     ...(players.roster.data.length > 0 && { players: players.roster.data }),
     params: live.params,
-    random: hex(0, 4),
+    random: hex(RANDOM),
     state: live.state,
     ...(live.ending && { ending: live.ending }),
     ...(live.buffers && { buffers: live.buffers.dump() }),
     ...chartOf(0),
     entities: described,
     ...(physics && { ...rest, collisions: physics.collisions.last.list }),
-    allocator: hex(6, 10),
-    hash: hashToHex(...hash),
+    allocator: hex(SLOTS_USED),
+    hash: hashToHex(...live.hash),
   }) as Dump;
 }

@@ -1,10 +1,12 @@
 // One simulation, and the function from one tick to the next. Only the timeline steps and restores it.
 
-import { cloneData, copyData, hashData, type Tree } from '../data/data.js';
+import { cloneData, copyData, hashData } from '../data/data.js';
 import { GameError, UsageError } from '../data/errors.js';
 import type { Action } from '../input/actions.js';
 import type { TickEntry } from '../input/log.js';
 import type { Roster } from '../input/players.js';
+import type { BufferHistory } from '../world/buffers/buffers.js';
+import type { Poses } from '../world/store.js';
 import type { Entity, Pose } from '../world/world.js';
 import { applyAction, finished, join } from './apply.js';
 import { type Dump, dump } from './dump.js';
@@ -12,45 +14,15 @@ import type { AnyParts, Game } from './game.js';
 import { surroundingsOf } from './predict.js';
 import { sandboxed } from './sandbox.js';
 import { type EngineSnapshot, Snapshots } from './snapshots.js';
+import { countPlayers, type SavedData, type Start } from './start.js';
 import type { World } from './world.js';
 import {
-  type CreateBuffers,
-  type CreatePhysics,
   type EmittedEvent,
   type GameEnding,
+  type Supplies,
+  type TickHash,
   WorldState,
 } from './world-state.js';
-
-/** What a run starts from. */
-export interface Start {
-  readonly seed: number;
-  /** How many are present from the start, or the data of each. */
-  readonly players: number | readonly Readonly<Tree>[];
-  readonly params: Readonly<Tree>;
-  /** A save, in base64. */
-  readonly saved?: string;
-}
-
-/** What the game's `save.write` gave, and at which version. */
-export interface SavedData {
-  readonly version: number;
-  readonly data: unknown;
-}
-
-export function countPlayers({ players }: Pick<Start, 'players'>): number {
-  return typeof players === 'number' ? players : players.length;
-}
-
-export interface EngineReport {
-  /** The part of the core's columns that is in use. */
-  readonly columnBytes: number;
-  /** Rapier's memory, and what is allocated in it. Both are 0 with no physics. */
-  readonly rapierBytes: number;
-  readonly allocatedBytes: number;
-}
-
-/** What the kernel reads to make the page's frames. */
-export type Scene = Pick<WorldState, 'store' | 'entities' | 'components' | 'buffers' | 'charts'>;
 
 export class Engine {
   readonly #live: WorldState;
@@ -60,19 +32,17 @@ export class Engine {
   constructor(
     readonly game: Game,
     readonly start: Start,
-    assets: Readonly<Tree>,
-    createPhysics: CreatePhysics | undefined,
-    createBuffers: CreateBuffers | undefined,
+    supplies: Supplies,
   ) {
-    this.#live = new WorldState(game, start.seed, start.params, assets, createPhysics, createBuffers);
-    this.#snapshots = new Snapshots(this.#live, start.params);
+    this.#live = new WorldState(game, start, supplies);
+    this.#snapshots = new Snapshots(this.#live);
   }
 
   get tick(): number {
     return this.#live.tick;
   }
 
-  get hash(): EngineSnapshot['hash'] {
+  get hash(): TickHash {
     return this.#live.hash;
   }
 
@@ -94,15 +64,28 @@ export class Engine {
     return this.#live.physics?.heap.end ?? 0;
   }
 
-  get scene(): Scene {
-    return this.#live;
+  get poses(): Poses {
+    return this.#live.store;
+  }
+
+  /** These two tables never change, and share the pages that are as they were. */
+  appearances(): EngineSnapshot['appearances'] {
+    return this.#live.entities.appearances.save();
+  }
+
+  charts(): EngineSnapshot['charts'] {
+    return this.#live.charts.states.save();
+  }
+
+  buffer(name: string): BufferHistory {
+    return this.#live.buffer(name);
   }
 
   takeEvents(): EmittedEvent[] {
     return this.#live.events.splice(0);
   }
 
-  /** A call on a shape or a descriptor has no guard before it, so Rapier's trap arrives unexplained. */
+  /** Explains a trap in Rapier. Other calls are guarded, so one that gets here came from a shape or a descriptor. */
   #explained(error: unknown): unknown {
     return this.#live.physics?.fail(error, 'a call on a shape or a descriptor') ?? error;
   }
@@ -123,7 +106,8 @@ export class Engine {
     const { rules, loader, source } = this.game;
     if (!rules.load) return;
     const { core } = live.store;
-    const { seed, params, assets } = live;
+    const { params, assets } = live;
+    const { seed } = this.start;
     // A stream of its own, so that what load draws does not move the world's.
     core.seedRandom(-1 - seed);
     try {
@@ -198,7 +182,7 @@ export class Engine {
     live.physics?.step();
     const broken = core.settleMotion();
     if (broken !== 0) throw live.entities.notFinite(ids[broken] as number);
-    if (!live.physics?.culling.active) live.rehash(tick, this.start.params);
+    if (!live.physics?.culling.active) live.rehash(tick);
     live.tick = tick;
   }
 
@@ -223,7 +207,7 @@ export class Engine {
   #leavingNoTrace<T>(work: () => T): T {
     const snapshot = this.save();
     const { state } = this.#live;
-    // The state keeps its own objects, as in a run that was never interrupted.
+    // `work` gets a copy, so that the state's own objects keep their identity.
     this.#live.state = cloneData(state);
     try {
       return work();
@@ -257,12 +241,17 @@ export class Engine {
 
   /** `deep` adds the settings of bodies and colliders. */
   dump(deep = false): Dump {
-    return dump(this.#live, this.#live.hash, deep);
+    return dump(this.#live, deep);
   }
 
   save(): EngineSnapshot {
     this.requireWhole();
     return this.#snapshots.save();
+  }
+
+  /** The memory that a snapshot holds and does not share with an earlier one. */
+  sizeOf(snapshot: EngineSnapshot, earlier: EngineSnapshot | undefined): number {
+    return this.#snapshots.sizeOf(snapshot, earlier);
   }
 
   restore(snapshot: EngineSnapshot): void {
@@ -302,7 +291,7 @@ export class Engine {
     return this.#live.entities.census();
   }
 
-  memory(): { wasmBytes: number; snapshotBytes: number } {
+  memory() {
     const { store, physics } = this.#live;
     return {
       wasmBytes: store.bytes.length + (physics?.heap.bytes.length ?? 0),
@@ -310,8 +299,8 @@ export class Engine {
     };
   }
 
-  /** Walks all of Rapier's heap, so it is not for every tick. */
-  report(): EngineReport {
+  /** The columns in use, Rapier's memory, and what is allocated in it. It walks the whole heap, so it is slow. */
+  report() {
     const { store, physics } = this.#live;
     return {
       columnBytes: store.snapshotBytes,

@@ -14,10 +14,7 @@ export class Loader {
   /** Resolves to the resources. */
   run(draw: () => number, load: (random: () => number) => unknown): Promise<object> {
     const turn = this.#lastTurn.then(() => this.#takeTurn(draw, load));
-    this.#lastTurn = turn.then(
-      () => {},
-      () => {},
-    );
+    this.#lastTurn = turn.catch(() => {});
     return turn;
   }
 

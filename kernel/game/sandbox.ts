@@ -1,17 +1,17 @@
 // While game code runs, the host's sources of difference are swapped for exact ones or for errors.
 // Properties are patched in place: replacing the Math object slows the host's own maths.
+import type { Tree } from '../data/data.js';
 import { exactFunctions } from '../data/maths.js';
 
-type Holder = Record<string, unknown>;
 interface Patch {
-  holder: Holder;
+  holder: Tree;
   key: string;
   value: unknown;
   original?: unknown;
 }
 
 /** What stands behind `Math.random` and the clocks. */
-export interface Sources {
+interface RandomAndTime {
   random(): number;
   readonly timeMs: number;
 }
@@ -21,7 +21,7 @@ const USE_CHARTS = "use a chart's `after`, or count ticks in world.state";
 const MAX_CLOCK_READS = 5_000_000;
 
 let patches: Patch[] | undefined;
-let current: Sources | undefined;
+let current: RandomAndTime | undefined;
 let clockReads = 0;
 
 function refuse(name: string, fix: string): () => never {
@@ -43,42 +43,29 @@ function now(): number {
 }
 
 function listPatches(): Patch[] {
-  const host = globalThis as unknown as Record<string, Holder | undefined>;
+  const host = globalThis as unknown as Record<string, Tree | undefined>;
   const gameDate = new Proxy(Date, {
     apply: refuse('Date()', 'use Date.now(), which gives game time'),
     construct: (target, args, subclass) =>
       Reflect.construct(target, args.length > 0 ? args : [now()], subclass),
   });
   const timers = ['setTimeout', 'setInterval', 'setImmediate', 'requestAnimationFrame', 'queueMicrotask'];
-  const groups: [object | undefined, Holder][] = [
-    [Math, { ...exactFunctions(), random }],
-    [Date, { now: () => Math.floor(now()) }],
-    [host.performance, { now }],
-    [
-      host.crypto,
-      Object.fromEntries(
-        ['getRandomValues', 'randomUUID'].map((name) => [
-          name,
-          refuse(`crypto.${name}()`, 'use world.random()'),
-        ]),
-      ),
-    ],
-    [
-      host,
-      {
-        Date: gameDate,
-        ...Object.fromEntries(timers.map((name) => [name, refuse(`${name}()`, USE_CHARTS)])),
-      },
-    ],
+  const all = [
+    ...Object.entries({ ...exactFunctions(), random }).map(([key, value]) => ({ holder: Math, key, value })),
+    { holder: Date, key: 'now', value: () => Math.floor(now()) },
+    { holder: host.performance, key: 'now', value: now },
+    ...['getRandomValues', 'randomUUID'].map((key) => ({
+      holder: host.crypto,
+      key,
+      value: refuse(`crypto.${key}()`, 'use world.random()'),
+    })),
+    { holder: host, key: 'Date', value: gameDate },
+    ...timers.map((key) => ({ holder: host, key, value: refuse(`${key}()`, USE_CHARTS) })),
   ];
-  return groups.flatMap(([holder, values]) =>
-    Object.entries(values).flatMap(([key, value]) =>
-      holder && key in holder ? [{ holder: holder as Holder, key, value }] : [],
-    ),
-  );
+  return all.filter(({ holder, key }) => holder && key in holder) as Patch[];
 }
 
-function patched<T>(chosen: readonly Patch[], sources: Sources, work: () => T): T {
+function patched<T>(chosen: readonly Patch[], sources: RandomAndTime, work: () => T): T {
   const outer = current;
   current = sources;
   if (!outer) {
@@ -97,7 +84,7 @@ function patched<T>(chosen: readonly Patch[], sources: Sources, work: () => T): 
 }
 
 /** Runs `work` with exact maths and no timers, and with `sources` behind `Math.random` and the clocks. */
-export function sandboxed<T>(sources: Sources, work: () => T): T {
+export function sandboxed<T>(sources: RandomAndTime, work: () => T): T {
   patches ??= listPatches();
   return patched(patches, sources, work);
 }
@@ -111,7 +98,7 @@ export function withExactMath<T>(random: () => number, work: () => T): T {
 
 /** A `Math` that is exact whenever it is called. A bundled game sees this one. `outside` draws outside the sandbox. */
 export function exactMath(outside: () => number): Math {
-  const own = Object.getOwnPropertyNames(Math).map((key) => [key, (Math as unknown as Holder)[key]]);
+  const own = Object.getOwnPropertyNames(Math).map((key) => [key, Reflect.get(Math, key)]);
   return {
     ...Object.fromEntries(own),
     ...exactFunctions(),

@@ -2,24 +2,21 @@
 import type { ChartState, PortableChart } from '../charts/charts.js';
 import { BufferPool } from '../data/buffer-pool.js';
 import { decodeData, encodeData, listObjects } from '../data/codec.js';
-import { cloneData, type Tree } from '../data/data.js';
+import { cloneData } from '../data/data.js';
 import { UsageError } from '../data/errors.js';
-import { compareSnapshots, type TableSnapshot } from '../data/table.js';
+import { compareSnapshots, listChanges, type TableSnapshot } from '../data/table.js';
 import type { Roster } from '../input/players.js';
 import type { PhysicsSnapshot, PortablePhysics } from '../physics/snapshots/snapshots.js';
 import type { BufferPatches, BuffersSnapshot } from '../world/buffers/buffers.js';
 import type { EntityAppearance } from '../world/entities.js';
-import type { GameEnding, WorldState } from './world-state.js';
+import type { WorldState } from './world-state.js';
 
-export interface EngineSnapshot {
-  readonly tick: number;
-  readonly hash: WorldState['hash'];
-  readonly state: unknown;
-  /** An estimate of the memory that `state` takes. */
-  readonly stateBytes: number;
-  readonly params: Readonly<Tree>;
-  readonly roster: Roster;
-  readonly ending: GameEnding | undefined;
+/** The parts that are plain data. All but `state` are replaced and never changed, so snapshots share them. */
+type PlainParts = Pick<WorldState, 'tick' | 'hash' | 'state' | 'stateBytes' | 'params' | 'ending'> & {
+  roster: Roster;
+};
+
+export interface EngineSnapshot extends Readonly<PlainParts> {
   readonly appearances: TableSnapshot<EntityAppearance>;
   readonly charts: TableSnapshot<ChartState>;
   readonly buffers: BuffersSnapshot | undefined;
@@ -31,11 +28,7 @@ export interface EngineSnapshot {
 }
 
 /** A state as plain data, for another engine of the same build that has run the same setup. */
-interface PortableEngine
-  extends Pick<
-    EngineSnapshot,
-    'tick' | 'hash' | 'state' | 'stateBytes' | 'params' | 'roster' | 'ending' | 'bytes' | 'storeAt'
-  > {
+interface PortableEngine extends PlainParts, Pick<EngineSnapshot, 'bytes' | 'storeAt'> {
   /** The slots whose entity is not the one that setup left there. */
   readonly appearances: readonly [slot: number, EntityAppearance | undefined][];
   readonly charts: readonly PortableChart[];
@@ -44,9 +37,11 @@ interface PortableEngine
   readonly physics: PortablePhysics | undefined;
 }
 
+/** Roughly, a chart's XState snapshot with a small context. */
+const CHART_BYTES = 700;
+
 export class Snapshots {
   readonly #live: WorldState;
-  readonly #startParams: Readonly<Tree>;
   readonly #pool = new BufferPool();
   /** The entities that setup made. An export refers to them, and leaves their meshes out. */
   #setupAppearances: TableSnapshot<EntityAppearance> = [];
@@ -54,9 +49,8 @@ export class Snapshots {
   /** The `stateBytes` of all snapshots that have not been released. */
   #savedStateBytes = 0;
 
-  constructor(live: WorldState, startParams: Readonly<Tree>) {
+  constructor(live: WorldState) {
     this.#live = live;
-    this.#startParams = startParams;
   }
 
   /** The memory that snapshots take. */
@@ -67,6 +61,13 @@ export class Snapshots {
   noteSetup(): void {
     this.#setupAppearances = this.#live.entities.appearances.save();
     this.#setupBuffers = this.#live.buffers?.save();
+  }
+
+  sizeOf(snapshot: EngineSnapshot, earlier: EngineSnapshot | undefined): number {
+    let charts = 0;
+    compareSnapshots(earlier?.charts ?? [], snapshot.charts, () => charts++);
+    const bufferBytes = this.#live.buffers?.unsharedBytes(earlier?.buffers, snapshot.buffers) ?? 0;
+    return snapshot.bytes.length + snapshot.stateBytes + charts * CHART_BYTES + bufferBytes;
   }
 
   save(): EngineSnapshot {
@@ -99,18 +100,23 @@ export class Snapshots {
   restore(snapshot: EngineSnapshot): void {
     const live = this.#live;
     live.store.restore(snapshot.bytes.subarray(snapshot.storeAt));
-    live.tick = snapshot.tick;
-    live.state = cloneData(snapshot.state);
-    live.params = snapshot.params;
-    live.players.roster = snapshot.roster;
-    live.ending = snapshot.ending;
-    live.stateBytes = snapshot.stateBytes;
+    this.#restorePlain(snapshot);
     live.entities.appearances.restore(snapshot.appearances);
     live.charts.states.restore(snapshot.charts);
     live.buffers?.restore(snapshot.buffers);
     if (snapshot.physics) live.physics?.snapshots.restore(snapshot.bytes, snapshot.physics);
     live.events = [];
-    live.hash = snapshot.hash;
+  }
+
+  #restorePlain(parts: PlainParts): void {
+    const live = this.#live;
+    live.tick = parts.tick;
+    live.hash = parts.hash;
+    live.state = cloneData(parts.state);
+    live.stateBytes = parts.stateBytes;
+    live.params = parts.params;
+    live.ending = parts.ending;
+    live.players.roster = parts.roster;
   }
 
   release(snapshot: EngineSnapshot): void {
@@ -120,27 +126,15 @@ export class Snapshots {
 
   /** What every engine with this start has. The state may hold parts of it, which keep their identity. */
   #constants(): object[] {
-    return listObjects([this.#startParams, this.#live.assets]);
+    return listObjects([this.#live.start.params, this.#live.assets]);
   }
 
   export(): Uint8Array {
     const snapshot = this.save();
-    const { tick, hash, state, stateBytes, params, roster, ending, storeAt } = snapshot;
-    const appearances: [number, EntityAppearance | undefined][] = [];
-    compareSnapshots(this.#setupAppearances, snapshot.appearances, (slot, _, is) =>
-      appearances.push([slot, is]),
-    );
     const data: PortableEngine = {
-      tick,
-      hash,
-      state,
-      stateBytes,
-      params,
-      roster,
-      ending,
+      ...snapshot,
       bytes: snapshot.bytes.subarray(0, snapshot.length),
-      storeAt,
-      appearances,
+      appearances: listChanges(this.#setupAppearances, snapshot.appearances),
       charts: this.#live.charts.export(),
       buffers: this.#live.buffers?.export(this.#setupBuffers),
       physics: this.#live.physics?.snapshots.export(),
@@ -159,13 +153,7 @@ export class Snapshots {
     live.charts.import(data.charts);
     live.buffers?.import(this.#setupBuffers, data.buffers);
     if (data.physics) live.physics?.snapshots.import(data.bytes, data.physics);
-    live.players.roster = data.roster;
-    live.ending = data.ending;
-    live.params = data.params;
-    live.tick = data.tick;
-    live.state = cloneData(data.state);
-    live.stateBytes = data.stateBytes;
-    live.hash = data.hash;
+    this.#restorePlain(data);
   }
 
   dispose(): void {

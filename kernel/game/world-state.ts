@@ -2,12 +2,12 @@
 
 import { Charts } from '../charts/charts.js';
 import { hashData, type Tree } from '../data/data.js';
+import { UsageError, unknownName } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { Players } from '../input/players.js';
 import type { Physics, PhysicsHost } from '../physics/physics.js';
-import { type BufferSchema, bufferBytes } from '../world/buffer-schema.js';
-import type { Buffers } from '../world/buffers/buffers.js';
-import type { WriteGuard } from '../world/buffers/cells.js';
+import { bufferBytes } from '../world/buffer-schema.js';
+import type { Buffers, LiveBuffer } from '../world/buffers/buffers.js';
 import { Components, componentBytesPerSlot } from '../world/components.js';
 import { Entities } from '../world/entities.js';
 import { Store } from '../world/store.js';
@@ -15,6 +15,7 @@ import type { Entity } from '../world/world.js';
 import { createWorld } from './create-world.js';
 import type { AnyParts, Game } from './game.js';
 import { sandboxed } from './sandbox.js';
+import type { Start } from './start.js';
 import type { World } from './world.js';
 
 export interface EmittedEvent {
@@ -28,13 +29,18 @@ export interface GameEnding {
   readonly result: Readonly<Tree>;
 }
 
-export type CreatePhysics = (host: PhysicsHost) => Physics;
+export type TickHash = readonly [low: number, high: number];
 
-export type CreateBuffers = (schema: BufferSchema, store: Store, guard: WriteGuard) => Buffers;
+/** What the host has loaded for one simulation. */
+export interface Supplies {
+  readonly assets: Readonly<Tree>;
+  readonly createPhysics: ((host: PhysicsHost) => Physics) | undefined;
+  readonly Buffers: typeof Buffers | undefined;
+}
 
 const NO_RESOURCES = Object.freeze({});
 
-/** Wrappers and worlds that a game keeps from another simulation must not change this one. */
+/** The one whose rules are running. A world or a Rapier wrapper that a game kept from another is refused. */
 let writing: WorldState | undefined;
 
 export class WorldState implements PhysicsHost {
@@ -46,11 +52,13 @@ export class WorldState implements PhysicsHost {
   readonly charts: Charts;
   readonly physics: Physics | undefined;
   readonly world: World<AnyParts>;
+  readonly assets: Readonly<Tree>;
+  params: Readonly<Tree>;
   tick = 0;
   state: unknown = {};
   /** An estimate of the memory that `state` takes. */
   stateBytes = 0;
-  hash: readonly [low: number, high: number] = [0, 0];
+  hash: TickHash = [0, 0];
   resources: object = NO_RESOURCES;
   ending: GameEnding | undefined;
   /** Emitted since they were last taken. */
@@ -59,12 +67,11 @@ export class WorldState implements PhysicsHost {
 
   constructor(
     readonly game: Game,
-    readonly seed: number,
-    public params: Readonly<Tree>,
-    readonly assets: Readonly<Tree>,
-    createPhysics: CreatePhysics | undefined,
-    createBuffers: CreateBuffers | undefined,
+    readonly start: Start,
+    { assets, createPhysics, Buffers }: Supplies,
   ) {
+    this.assets = assets;
+    this.params = start.params;
     this.store = new Store(
       game.maxEntities,
       componentBytesPerSlot(game.components),
@@ -72,7 +79,7 @@ export class WorldState implements PhysicsHost {
     );
     this.entities = new Entities(this.store, game.maxEntities);
     this.components = new Components(game.components, this.store, this.entities);
-    this.buffers = createBuffers?.(game.buffers, this.store, this);
+    this.buffers = Buffers && new Buffers(game.buffers, this.store, this);
     this.players = new Players(game.codec);
     this.charts = new Charts(game.charts, game.tickRate, this);
     this.physics = createPhysics?.(this);
@@ -98,6 +105,12 @@ export class WorldState implements PhysicsHost {
     );
   }
 
+  buffer(name: string): LiveBuffer {
+    const buffer = this.buffers?.byName.get(name);
+    if (!buffer) throw new UsageError(unknownName('buffer', name, Object.keys(this.game.buffers)));
+    return buffer;
+  }
+
   despawn(entity: Entity): void {
     this.requireWritable('world.despawn');
     if (Number.isInteger(entity) && !this.store.alive(entity)) return;
@@ -112,7 +125,7 @@ export class WorldState implements PhysicsHost {
     return this.game.rules.filterContact?.(this.world, a, b) ?? true;
   }
 
-  rehash(tick: number, startParams: Readonly<Tree>): void {
+  rehash(tick: number): void {
     const { core, hasher, header } = this.store;
     this.buffers?.rehash();
     hasher.begin();
@@ -124,7 +137,7 @@ export class WorldState implements PhysicsHost {
     const { fedBytes } = hasher;
     hashData(hasher, 'state', this.state, true);
     this.stateBytes = hasher.fedBytes - fedBytes;
-    if (this.params !== startParams) hashData(hasher, 'params', this.params);
+    if (this.params !== this.start.params) hashData(hasher, 'params', this.params);
     if (this.ending) hashData(hasher, 'ending', this.ending);
     this.physics?.snapshots.hash(hasher);
     this.hash = [hasher.flush().low, hasher.high];

@@ -1,7 +1,6 @@
 // The log's discrete entries: commands, who comes and goes, tuned params and test set-ups.
-import { type CopyRules, copyData, isPlainObject, type Tree } from '../data/data.js';
+import { type CopyRules, copyData, isPlainObject, mapValues, type Tree } from '../data/data.js';
 import {
-  messageOf,
   requireInteger,
   requireKnownKeys,
   requireObject,
@@ -57,16 +56,16 @@ export function command<const Args extends Record<string, ArgumentType> = Record
     if (!ARGUMENT_TYPES.includes(type))
       throw new UsageError(unknownName('argument type', type, ARGUMENT_TYPES));
   if (ranges === undefined) return { args };
-  const read = Object.entries(requireObject('ranges', ranges)).map(([name, range]) => {
+  const read = mapValues(requireObject('ranges', ranges), (range, name): Range => {
     const type = Object.hasOwn(args, name) ? args[name] : undefined;
     if (!type) throw new UsageError(unknownName('argument in ranges', name, Object.keys(args)));
     const refusal = `the range of ${name} must be [least, most] of a number, got ${show(range)} for a ${type}`;
     if (!/^[iuf]\d/.test(type) || !Array.isArray(range) || range.length !== 2 || !(range[0] <= range[1]))
       throw new UsageError(refusal);
-    // Stored as the argument is, so that a value at either end passes.
-    return [name, range.map((end) => readArgument(`the range of ${name}`, type, end))];
+    // The ends are rounded as the argument is, so that an f32 at either end passes.
+    return range.map((end) => readArgument(`the range of ${name}`, type, end)) as never;
   });
-  return { args, ranges: Object.fromEntries(read) };
+  return { args, ranges: read };
 }
 
 export function checkPlayerSchema(schema: unknown): PlayerSchema {
@@ -126,13 +125,11 @@ function readCommand({ commands }: ActionRules, { command: name, args = {}, play
   const { args: schema, ranges = {} } = declared;
   const given = requireObject(`the args of ${name}`, args);
   requireKnownKeys(`argument of ${name}`, given, Object.keys(schema));
-  const read = Object.entries(schema).map(([key, type]) => [
-    key,
-    readArgument(`${name}.${key}`, type, given[key]),
-  ]);
-  const values = Object.freeze(Object.fromEntries(read));
+  const values = Object.freeze(
+    mapValues(schema, (type, key) => readArgument(`${name}.${key}`, type, given[key])),
+  );
   for (const [key, [least, most]] of Object.entries(ranges))
-    if (values[key] < least || values[key] > most)
+    if (Number(values[key]) < least || Number(values[key]) > most)
       throw new UsageError(
         `${name}.${key} must be from ${+least.toPrecision(7)} to ${+most.toPrecision(7)}, got ${show(given[key])}`,
       );
@@ -146,19 +143,15 @@ export function readPlayerData(
 ): Readonly<Tree> {
   const given = requireObject("a player's data", data);
   requireKnownKeys('field of player', given, Object.keys(schema));
-  const read = Object.entries(schema).map(([key, type]) => {
+  const read = mapValues(schema, (type, key) => {
     const empty = type === 'string' ? '' : type === 'bool' ? false : 0;
-    return [key, readArgument(`player.${key}`, type, given[key] ?? empty)];
+    return readArgument(`player.${key}`, type, given[key] ?? empty);
   });
-  return Object.freeze(Object.fromEntries(read));
+  return Object.freeze(read);
 }
 
 export function readJson(name: string, value: unknown, rules?: CopyRules): Readonly<Tree> {
-  try {
-    return copyData(name, requireObject(name, value), { ...rules, json: true, freeze: true });
-  } catch (error) {
-    throw new UsageError(messageOf(error));
-  }
+  return copyData(name, requireObject(name, value), { ...rules, json: true, freeze: true });
 }
 
 const typeOf = (value: unknown) => (Array.isArray(value) ? 'list' : typeof value);

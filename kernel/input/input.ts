@@ -93,12 +93,12 @@ const EXPECTED: Record<PlainKind, string> = {
 };
 
 /** The least and the most that a packed value may be. */
-interface Bounds {
+interface PackedBounds {
   readonly least: number;
   readonly most: number;
 }
 
-type PackedField = InputField & Bounds & { readonly name: string; readonly offset: number };
+type PackedField = InputField & PackedBounds & { readonly name: string; readonly offset: number };
 
 export function isSelector(field: InputField | undefined): field is Selector {
   return field?.kind === 'integer' || field?.kind === 'choice';
@@ -140,7 +140,7 @@ function checkField(name: string, field: InputField): InputField {
 }
 
 /** A selector is packed as its distance from the neutral value. */
-function boundsOf(field: InputField): Bounds {
+function boundsOf(field: InputField): PackedBounds {
   if (isSelector(field)) {
     const last = countValues(field) - 1;
     const neutral = field.kind === 'choice' ? 0 : Math.max(0, Math.min(last, -field.min));

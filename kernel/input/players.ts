@@ -3,7 +3,7 @@ import { show } from '../data/errors.js';
 import type { Hasher } from '../data/hasher.js';
 import { MAX_PLAYERS } from '../data/limits.js';
 import { type InputCodec, type InputValues, type PackedInput, sameInput } from './input.js';
-import type { TickEntry } from './log.js';
+import type { Inputs } from './input-runs.js';
 
 /** Who is present, and what they hold. Replaced, never changed. */
 export interface Roster {
@@ -12,15 +12,15 @@ export interface Roster {
   readonly spectators: number;
   /** By player number, what its last holder joined with. Empty if the game declares no `player`. */
   readonly data: readonly (Readonly<Tree> | null)[];
-  readonly inputs: TickEntry['inputs'];
+  readonly inputs: Inputs;
   /** `inputs` as the game reads them. It may keep one in its state, so their identity is part of a snapshot. */
   readonly values: readonly InputValues[];
   readonly neutral: InputValues;
   /** The tick before, for edges. */
-  readonly before: Held;
+  readonly before: HeldInputs;
 }
 
-type Held = Pick<Roster, 'present' | 'inputs'>;
+type HeldInputs = Pick<Roster, 'present' | 'inputs'>;
 
 /** Answers the game's questions about players. */
 export class Players {
@@ -40,13 +40,13 @@ export class Players {
     };
   }
 
-  beginTick(inputs: TickEntry['inputs']): void {
+  beginTick(inputs: Inputs): void {
     const { roster } = this;
     const values = inputs === roster.inputs ? roster.values : this.#unpack(inputs);
     this.roster = { ...roster, inputs, values, before: { present: roster.present, inputs: roster.inputs } };
   }
 
-  #unpack(inputs: TickEntry['inputs']): InputValues[] {
+  #unpack(inputs: Inputs): InputValues[] {
     const { codec, roster } = this;
     return Array.from(inputs, (input = codec.neutral, player) => {
       if (sameInput(input, codec.neutral)) return roster.neutral;
@@ -106,7 +106,7 @@ export class Players {
   }
 
   /** An absent player's input is neutral. */
-  packed(player: number, { present, inputs }: Held = this.roster): PackedInput {
+  packed(player: number, { present, inputs }: HeldInputs = this.roster): PackedInput {
     if (!Number.isInteger(player) || player < 0 || player >= MAX_PLAYERS)
       throw new Error(
         `expected a player from 0 to ${MAX_PLAYERS - 1}, got ${show(player)}; the first is world.input(0)`,

@@ -36,7 +36,7 @@ export function writeCheckpoint(
   const engine = timeline.export();
   const { tick, log, firstTick } = timeline;
   const actions = pending ? log.at(tick).actions : [];
-  // On a tape, one tick more holds them.
+  // With a past, the pending commands are stored as one more tick of the tape.
   const contents: Contents =
     past && firstTick === 0
       ? { tape: recordTape(timeline, build, actions.length > 0 ? tick + 1 : tick), engine }

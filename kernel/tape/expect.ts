@@ -1,15 +1,15 @@
 import type { Tree } from '../data/data.js';
-import { requireKnownKeys, show, UsageError, unknownName } from '../data/errors.js';
+import { isObject, requireKnownKeys, show, UsageError, unknownName } from '../data/errors.js';
 
 const TOLERANCE = 1e-6;
 
 function equal(a: unknown, b: unknown): boolean {
   if (typeof a === 'number' && typeof b === 'number') return a === b || Math.abs(a - b) <= TOLERANCE;
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
+  if (!isObject(a) || !isObject(b)) return a === b;
   const keys = Object.keys(a);
   return (
     keys.length === Object.keys(b).length &&
-    keys.every((key) => Object.hasOwn(b, key) && equal((a as Tree)[key], (b as Tree)[key]))
+    keys.every((key) => Object.hasOwn(b, key) && equal(a[key], b[key]))
   );
 }
 
@@ -53,10 +53,7 @@ export function readExpectation(fields: Tree): Expectation {
 export function valueAt(root: unknown, path: string): unknown {
   const keys = path.split(/[.[\]]/).filter(Boolean);
   return keys.reduce(
-    (value, key) =>
-      typeof value === 'object' && value !== null && Object.hasOwn(value, key)
-        ? (value as Tree)[key]
-        : undefined,
+    (value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined),
     root,
   );
 }

@@ -1,7 +1,7 @@
 import { UsageError } from '../data/errors.js';
 import { InputCodec, type InputSchema } from '../input/input.js';
 import type { Log } from '../input/log.js';
-import type { Recorded } from './compact/read.js';
+import type { Recording } from './compact/read.js';
 import { TAPE_VERSION, type Tape } from './format.js';
 import { listEntries, packHashes } from './write.js';
 
@@ -23,7 +23,7 @@ function findOverflow(log: Log, ticks: number): number | undefined {
 }
 
 /** A record in format 1. Its `inputs` and `hashes` can take gigabytes, so they are listed only when they are read. */
-export function listTape({ head, ticks, log, hashes }: Recorded, input: InputSchema): Tape {
+export function listTape({ head, ticks, log, hashes }: Recording, input: InputSchema): Tape {
   return {
     sametick: TAPE_VERSION,
     ...(head as Omit<Tape, 'sametick' | 'ticks'>),
@@ -36,7 +36,7 @@ export function listTape({ head, ticks, log, hashes }: Recorded, input: InputSch
       );
     },
     get hashes() {
-      return hashes && packHashes((at) => hashes[at], hashes.length / 2);
+      return hashes && packHashes(hashes);
     },
   };
 }

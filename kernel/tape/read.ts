@@ -1,16 +1,19 @@
 import { fromBase64 } from '../data/base64.js';
+import { ByteQueue } from '../data/bytes.js';
 import type { Tree } from '../data/data.js';
 import {
+  isObject,
   messageOf,
   requireInteger,
   requireKnownKeys,
   requireObject,
   show,
   UsageError,
+  within,
 } from '../data/errors.js';
 import { MAX_TAPE_BYTES, MAX_TICKS } from '../data/limits.js';
-import { countPlayers, type Start } from '../game/engine.js';
 import type { GameDescription } from '../game/game.js';
+import { countPlayers, type Start } from '../game/start.js';
 import { readAction, requirePlayer } from '../input/actions.js';
 import { InputCodec } from '../input/input.js';
 import { Log } from '../input/log.js';
@@ -92,14 +95,6 @@ export function parseTape(text: string): unknown {
   return json;
 }
 
-function within<T>(place: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof UsageError ? new UsageError(`${place}: ${error.message}`) : error;
-  }
-}
-
 /** A list's items in the order of their ticks. Those of one tick keep the file's order. */
 function byTick(
   name: string,
@@ -156,14 +151,10 @@ export function readHashes(lines: unknown, ticks: number): Int32Array {
     )
   )
     throw damaged('are not lines of base64');
-  const parts = lines.map(fromBase64);
-  const words = new Int32Array(Math.ceil(parts.reduce((sum, part) => sum + part.length, 0) / 4));
-  let at = 0;
-  for (const part of parts) {
-    if (part.length % 8 !== 0) throw damaged('are cut short');
-    const view = new DataView(part.buffer);
-    for (let offset = 0; offset < part.length; offset += 4) words[at++] = view.getInt32(offset, true);
-  }
+  const bytes = new ByteQueue();
+  for (const line of lines)
+    if (bytes.append(fromBase64(line)).length % 8 !== 0) throw damaged('are cut short');
+  const words = new Int32Array(bytes.take().buffer);
   if (words.length / 2 < ticks - 1) throw damaged(`cover ${words.length / 2} of ${ticks} ticks`);
   return words.subarray(0, ticks * 2);
 }
@@ -172,7 +163,7 @@ export function readHashes(lines: unknown, ticks: number): Int32Array {
 function readHead(fields: Tree, game: GameDescription, maxTicks = MAX_TICKS) {
   if (!('sametick' in fields))
     throw new UsageError('this is not a tape: a tape is a JSON object that has "sametick": 1');
-  if (requireInteger('"sametick"', fields.sametick, 1, Number.MAX_SAFE_INTEGER) !== TAPE_VERSION)
+  if (requireInteger('"sametick"', fields.sametick, 1) !== TAPE_VERSION)
     throw new UsageError(
       `this tape has format ${show(fields.sametick)}, and this release reads format ${TAPE_VERSION}; upgrade sametick`,
     );
@@ -200,16 +191,16 @@ function readCompact(bytes: Uint8Array, game: GameDescription, options: ReadOpti
   const { ticks, torn } = compact;
   const fields = { sametick: TAPE_VERSION, ...compact.head, ticks };
   const head = readHead(fields, game, options.maxTicks);
-  const { log, hashes: recorded } = readCompactTape(compact, game);
-  const hashes = options.withoutHashes ? undefined : recorded;
-  const tape = listTape({ head: compact.head, ticks, log, hashes }, game.input);
+  const { log } = readCompactTape(compact, game);
+  const hashes = options.withoutHashes ? undefined : compact.hashes;
+  const tape = listTape({ ...compact, log, hashes }, game.input);
   return { ...head, tape, compact: true, torn, log, hashes };
 }
 
 /** Checks a tape against a game, and builds its log. `source` is parsed JSON, or the bytes of a compact tape. */
 export function readTape(source: unknown, game: GameDescription, options: ReadOptions = {}): OpenTape {
   if (isCompactTape(source)) return readCompact(source, game, options);
-  const given = typeof source === 'object' && source !== null ? (source as Tree) : {};
+  const given = isObject(source) ? source : {};
   const fields = options.withoutHashes ? { ...given, hashes: undefined } : given;
   const head = readHead(fields, game, options.maxTicks);
   const { start, ticks } = head;

@@ -16,14 +16,14 @@ export class TapeRecorder {
   /** The bytes to append for the ticks since the last call. There are none before the first tick. */
   take(last: boolean): Uint8Array {
     const { timeline, build } = this;
-    const { log, tick, engine, hashes } = timeline;
+    const { log, tick, engine } = timeline;
     // A tick that failed is included, so that the tape reproduces the failure.
     const ticks = engine.failure ? tick + 1 : tick;
     const out = new ByteQueue();
     if (ticks === 0) return out.view();
     if (this.#takenTicks === 0)
       writeHead(out, { ...recordTape(timeline, build, 0), build }, engine.game.input);
-    writeTicks(out, { log, hashedTicks: tick, hashWord: (at) => hashes.get(at) }, this.#takenTicks, ticks);
+    writeTicks(out, log, this.#takenTicks, ticks, timeline.hashesBetween(this.#takenTicks, ticks));
     this.#takenTicks = ticks;
     if (last) writeEnd(out);
     return out.view();

@@ -1,11 +1,13 @@
 import { toBase64 } from '../data/base64.js';
 import type { Build } from '../data/build-info.js';
+import { bytesOf } from '../data/bytes.js';
 import { UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
-import type { Start } from '../game/engine.js';
+import type { Start } from '../game/start.js';
 import type { Action } from '../input/actions.js';
 import type { InputCodec } from '../input/input.js';
-import type { Log, TickEntry } from '../input/log.js';
+import type { Inputs } from '../input/input-runs.js';
+import type { Log } from '../input/log.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { TAPE_VERSION, type Tape, type TapeEntry, TICKS_PER_LINE } from './format.js';
 
@@ -18,7 +20,7 @@ function actionEntry(tick: number, action: Action): TapeEntry {
 /** A log's first ticks, as changes. */
 export function listEntries(log: Log, codec: InputCodec, ticks: number): TapeEntry[] {
   const entries: TapeEntry[] = [];
-  let before: TickEntry['inputs'] = [];
+  let before: Inputs = [];
   for (let tick = 0; tick < Math.min(ticks, log.length); tick++) {
     const { inputs, actions } = log.at(tick);
     for (let player = 0; inputs !== before && player < inputs.length; player++) {
@@ -39,14 +41,10 @@ export function digestLog(start: Start, entries: readonly TapeEntry[]): string {
   ]);
 }
 
-export function packHashes(hashWord: (index: number) => number | undefined, ticks: number): string[] {
+export function packHashes(hashes: Int32Array): string[] {
   const lines: string[] = [];
-  for (let first = 0; first < ticks; first += TICKS_PER_LINE) {
-    const view = new DataView(new ArrayBuffer(Math.min(TICKS_PER_LINE, ticks - first) * 8));
-    for (let word = 0; word * 4 < view.byteLength; word++)
-      view.setInt32(word * 4, hashWord(first * 2 + word) ?? 0, true);
-    lines.push(toBase64(new Uint8Array(view.buffer)));
-  }
+  for (let word = 0; word < hashes.length; word += TICKS_PER_LINE * 2)
+    lines.push(toBase64(bytesOf(hashes.subarray(word, word + TICKS_PER_LINE * 2))));
   return lines;
 }
 
@@ -60,18 +58,16 @@ export function recordTape(timeline: Timeline, build: Build, length?: number): T
     );
   const inputs = listEntries(timeline.log, game.codec, ticks);
   return {
-    ...{
-      sametick: TAPE_VERSION,
-      game: game.name,
-      seed: start.seed,
-      players: start.players,
-      params: start.params,
-      ...(start.saved !== undefined && { saved: start.saved }),
-      ticks,
-      inputs,
-    },
+    sametick: TAPE_VERSION,
+    game: game.name,
+    seed: start.seed,
+    players: start.players,
+    params: start.params,
+    ...(start.saved !== undefined && { saved: start.saved }),
+    ticks,
+    inputs,
     build: { ...build, log: digestLog(start, inputs) },
-    hashes: packHashes((at) => timeline.hashes.get(at), Math.min(ticks, tick)),
+    hashes: packHashes(timeline.hashesBetween(0, ticks)),
   };
 }
 

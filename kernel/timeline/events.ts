@@ -1,4 +1,5 @@
 // Events across rollbacks: each is announced once, then confirmed or cancelled.
+import { isObject } from '../data/errors.js';
 import type { EmittedEvent } from '../game/world-state.js';
 
 export interface GameEvent<Data = unknown> {
@@ -14,7 +15,7 @@ export interface GameEvent<Data = unknown> {
 /** How far a resimulated event may move and still be the same event. */
 const DRIFT_TICKS = 4;
 
-interface Prediction {
+interface PredictedEvent {
   /** As its latest run emitted it. */
   readonly event: GameEvent;
   /** The data that the page was given. */
@@ -24,12 +25,12 @@ interface Prediction {
 type NumberTest = (a: number, b: number) => boolean;
 
 const equal: NumberTest = (a, b) => a === b;
-/** Fractions are measurements, which each rollback may shift. */
+/** A number with a fraction is taken for a measurement, such as a speed, which each rollback may change a little. */
 const similar: NumberTest = (a, b) => a === b || (!Number.isInteger(a) && !Number.isInteger(b));
 
 function matches(a: unknown, b: unknown, test: NumberTest): boolean {
   if (typeof a === 'number' && typeof b === 'number') return test(a, b);
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
+  if (!isObject(a) || !isObject(b)) return a === b;
   const left = Object.entries(a);
   const right = Object.entries(b);
   return (
@@ -46,9 +47,9 @@ function matches(a: unknown, b: unknown, test: NumberTest): boolean {
 export class EventLedger {
   readonly #notices: GameEvent[] = [];
   /** Predicted, and part of the present branch. */
-  #standing: Prediction[] = [];
+  #standing: PredictedEvent[] = [];
   /** Predicted, then rolled back, and not yet seen again. */
-  #doubtful: Prediction[] = [];
+  #doubtful: PredictedEvent[] = [];
   #nextId = 1;
 
   record(tick: number, events: readonly EmittedEvent[], final: boolean): void {
@@ -63,7 +64,7 @@ export class EventLedger {
   }
 
   /** Takes the rolled-back prediction that this event repeats. */
-  #reclaim(tick: number, { type, data }: EmittedEvent, test: NumberTest): Prediction | undefined {
+  #reclaim(tick: number, { type, data }: EmittedEvent, test: NumberTest): PredictedEvent | undefined {
     const index = this.#doubtful.findIndex(
       ({ event, announced }) =>
         event.type === type && Math.abs(event.tick - tick) <= DRIFT_TICKS && matches(announced, data, test),
@@ -79,7 +80,11 @@ export class EventLedger {
   /** Ticks before `confirmed` are final. An event is cancelled once it cannot come back. */
   settle(confirmed: number): void {
     if (this.#standing.length === 0 && this.#doubtful.length === 0) return;
-    const close = (predictions: Prediction[], before: number, end: (prediction: Prediction) => void) => {
+    const close = (
+      predictions: PredictedEvent[],
+      before: number,
+      end: (prediction: PredictedEvent) => void,
+    ) => {
       for (const prediction of predictions) if (prediction.event.tick < before) end(prediction);
       return predictions.filter(({ event }) => event.tick >= before);
     };
@@ -87,7 +92,7 @@ export class EventLedger {
     this.#doubtful = close(this.#doubtful, confirmed - DRIFT_TICKS, (prediction) => this.#cancel(prediction));
   }
 
-  #confirm(prediction: Prediction): void {
+  #confirm(prediction: PredictedEvent): void {
     let { event } = prediction;
     if (!matches(prediction.announced, event.data, equal)) {
       this.#cancel(prediction);
@@ -97,7 +102,7 @@ export class EventLedger {
     this.#notices.push({ ...event, status: 'confirmed' });
   }
 
-  #cancel({ event, announced }: Prediction): void {
+  #cancel({ event, announced }: PredictedEvent): void {
     this.#notices.push({ ...event, data: announced, status: 'cancelled' });
   }
 

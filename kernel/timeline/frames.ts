@@ -4,10 +4,10 @@ import type { StateValue } from 'xstate';
 import type { ChartState } from '../charts/charts.js';
 import { UsageError, unknownName } from '../data/errors.js';
 import { POSE_BYTES } from '../data/layout.js';
-import { compareSnapshots, type TableSnapshot } from '../data/table.js';
+import { compareSnapshots, listChanges, type TableSnapshot } from '../data/table.js';
 import type { Engine } from '../game/engine.js';
 import type { Column } from '../world/arrays.js';
-import type { LiveBuffer } from '../world/buffers/buffers.js';
+import type { BufferHistory } from '../world/buffers/buffers.js';
 import type { PagesSnapshot } from '../world/buffers/pages.js';
 import type { BufferPatch } from '../world/buffers/patch.js';
 import type { EntityAppearance } from '../world/entities.js';
@@ -27,7 +27,7 @@ export interface PoseFrame {
   /** `count` poses. The page sends it back for reuse. */
   readonly buffer: ArrayBuffer;
   readonly count: number;
-  /** The slots that have changed hands. 0 is nobody. */
+  /** The slots that hold another entity than before. 0 is none. */
   readonly owners: readonly (readonly [slot: number, entity: number])[];
   /** A `correction` goes back to a tick that the page has had, and the frames after it replace the earlier ones. */
   readonly cut?: Cut | 'correction';
@@ -70,7 +70,7 @@ function sameValue(a: StateValue | undefined, b: StateValue | undefined): boolea
 
 export class Publisher {
   readonly #columns: Column[];
-  readonly #buffers: readonly LiveBuffer[];
+  readonly #buffers: readonly BufferHistory[];
   #spares: ArrayBuffer[] = [];
   #owners: TableSnapshot<EntityAppearance> = [];
   #published: Pick<Capture, 'appearances' | 'charts' | 'buffers'> = {
@@ -88,19 +88,15 @@ export class Publisher {
     this.#columns = columns.map(([component, field]) => {
       if (!components[component])
         throw new UsageError(unknownName('component in columns', component, Object.keys(components)));
-      const column = engine.scene.components.columns(component)[field];
+      const column = engine.read((world) => world.columns(component)[field]);
       if (!column)
         throw new UsageError(
           unknownName(`field of ${component} in columns`, field, Object.keys(components[component])),
         );
       return column;
     });
-    this.#buffers = buffers.map((name) => {
-      const buffer = engine.scene.buffers?.byName.get(name);
-      if (!buffer) throw new UsageError(unknownName('buffer', name, Object.keys(engine.game.buffers)));
-      return buffer;
-    });
-    engine.scene.store.core.republish();
+    this.#buffers = buffers.map((name) => engine.buffer(name));
+    engine.poses.republish();
   }
 
   recycle(buffers: readonly ArrayBuffer[]): void {
@@ -116,26 +112,23 @@ export class Publisher {
 
   /** The poses that have changed since the last call, whichever way the engine has moved in time. */
   poses(cut?: PoseFrame['cut']): PoseFrame {
-    const { store, entities } = this.engine.scene;
-    const count = store.core.collectPoses();
-    const words = store.results.subarray(0, count * POSE_WORDS);
+    const words = this.engine.poses.collectPoses();
     const buffer = this.#buffer(words.byteLength);
     new Int32Array(buffer, 0, words.length).set(words);
 
     const owners: [number, number][] = [];
-    const appearances = entities.appearances.save();
+    const appearances = this.engine.appearances();
     compareSnapshots(this.#owners, appearances, (slot, was, is) => {
       if (was?.entity !== is?.entity || was?.kind !== is?.kind) owners.push([slot, is?.entity ?? 0]);
     });
     this.#owners = appearances;
-    return { tick: this.engine.tick, buffer, count, owners, ...(cut && { cut }) };
+    return { tick: this.engine.tick, buffer, count: words.length / POSE_WORDS, owners, ...(cut && { cut }) };
   }
 
   capture(events: readonly GameEvent[]): Capture {
     const { engine } = this;
-    const { store, entities, charts } = engine.scene;
     const observed = engine.observe();
-    const slots = store.slotsUsed;
+    const slots = engine.poses.slotsUsed;
     const buffer = this.#buffer(this.#columns.length * slots * 8);
     for (const [index, column] of this.#columns.entries())
       new Float64Array(buffer, index * slots * 8, slots).set(column.subarray(0, slots));
@@ -145,18 +138,15 @@ export class Publisher {
       slots,
       events,
       observed,
-      appearances: entities.appearances.save(),
-      charts: charts.states.save(),
+      appearances: engine.appearances(),
+      charts: engine.charts(),
       buffers: this.#buffers.map(({ pages }) => pages.save()),
     };
   }
 
   publish(capture: Capture, cut?: Cut): Frame {
-    const appearances: [number, EntityAppearance | undefined][] = [];
+    const appearances = listChanges(this.#published.appearances, capture.appearances);
     const charts: [number, StateValue | undefined][] = [];
-    compareSnapshots(this.#published.appearances, capture.appearances, (slot, _, appearance) =>
-      appearances.push([slot, appearance]),
-    );
     compareSnapshots(this.#published.charts, capture.charts, (slot, was, is) => {
       if (was?.entity !== is?.entity || !sameValue(was?.snapshot.value, is?.snapshot.value))
         charts.push([slot, is?.snapshot.value]);

@@ -1,4 +1,3 @@
-import { compareSnapshots } from '../data/table.js';
 import type { Engine } from '../game/engine.js';
 import type { EngineSnapshot } from '../game/snapshots.js';
 
@@ -14,17 +13,6 @@ export type History =
 type Keep = (snapshot: EngineSnapshot, index: number) => boolean;
 
 const DEFAULT_BUDGET_BYTES = 192 * 1024 * 1024;
-
-/** Roughly, a chart's XState snapshot with a small context. */
-const CHART_BYTES = 700;
-
-/** What a keyframe holds that the one before it does not share. */
-function sizeOf(engine: Engine, snapshot: EngineSnapshot, previous: EngineSnapshot | undefined): number {
-  let charts = 0;
-  compareSnapshots(previous?.charts ?? [], snapshot.charts, () => charts++);
-  const bufferBytes = engine.scene.buffers?.unsharedBytes(previous?.buffers, snapshot.buffers) ?? 0;
-  return snapshot.bytes.length + snapshot.stateBytes + charts * CHART_BYTES + bufferBytes;
-}
 
 /** The timeline's cache of states, oldest first. */
 export class Keyframes {
@@ -87,7 +75,7 @@ export class Keyframes {
       const previous = this.#snapshots[index - 1];
       let known = this.#sizes.get(snapshot);
       if (!known || known.previousTick !== previous?.tick) {
-        known = { previousTick: previous?.tick, bytes: sizeOf(this.engine, snapshot, previous) };
+        known = { previousTick: previous?.tick, bytes: this.engine.sizeOf(snapshot, previous) };
         this.#sizes.set(snapshot, known);
       }
       bytes += known.bytes;

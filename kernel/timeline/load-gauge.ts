@@ -1,4 +1,4 @@
-/** A correction reruns up to three ticks, which must fit in one. */
+/** Shares of a tick's time. A correction reruns up to three ticks, and they must fit in the time of one. */
 const HEAVY_SHARE = 1 / 4;
 const LIGHT_SHARE = 1 / 6;
 /** The strain that makes a game heavy: eight slow replies, or three very slow ones. A cold first tick is not enough. */
@@ -10,7 +10,7 @@ const FIRST_RETRY = 120;
 export class LoadGauge {
   heavy = false;
   #strain = 0;
-  /** How many quick replies end a heavy spell. It doubles, because trailing saves no snapshots and so looks quicker. */
+  /** How many quick replies end a heavy spell. It doubles each time: a heavy game guesses nothing and saves no snapshots, so it seems lighter than it is. */
   #retry = FIRST_RETRY;
 
   /** `share` is the part of a tick's time that running it took. */

@@ -64,11 +64,11 @@ export class LocalPlay implements Feed {
     const { inputs, actions } = queue.take(tick);
     if (tick < this.scriptedUntil) return;
     const before = timeline.log.at(tick);
-    // Whoever has no device here lets go of what a tape or a checkpoint held.
+    // A player with no device here gets neutral input, not what a tape or a checkpoint left held.
     const live = new Map(inputs);
     for (const player of new Set([...before.inputs.keys(), ...live.keys()]))
       timeline.set(tick, player, live.get(player) ?? timeline.log.neutral);
-    // Each message from the page brings its own copy of an action.
+    // Compared by value, because each message from the page brings its own copy of an action.
     if (JSON.stringify(actions) !== JSON.stringify(before.actions)) timeline.setActions(tick, actions);
   }
 

@@ -1,4 +1,5 @@
 // A game's own data as bytes that outlive builds. This is a stored format: see docs/saves.md.
+
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import { fromBase64, toBase64 } from '../data/base64.js';
 import { decodeData, encodeData } from '../data/codec.js';
@@ -14,8 +15,9 @@ import {
   UsageError,
 } from '../data/errors.js';
 import { MAX_SAVE_BYTES } from '../data/limits.js';
-import type { Engine, SavedData } from '../game/engine.js';
+import type { Engine } from '../game/engine.js';
 import type { GameDescription } from '../game/game.js';
+import type { SavedData } from '../game/start.js';
 import { readParams } from '../input/actions.js';
 
 const SIGNATURE = 'sametick save\n';
@@ -81,8 +83,8 @@ function decode(body: Uint8Array, length: number): Save {
   requireInteger('its length', length, 0, MAX_SAVE_BYTES);
   const contents = decodeData(inflateSync(body, { out: new Uint8Array(length) }));
   const save = requireObject('its contents', copyData('its contents', contents, { lenient: true }));
-  requireInteger('its version', save.version, 1, Number.MAX_SAFE_INTEGER);
-  requireInteger('its seed', save.seed ?? 0, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
+  requireInteger('its version', save.version, 1);
+  requireInteger('its seed', save.seed ?? 0, Number.MIN_SAFE_INTEGER);
   requireObject('its params', save.params ?? {});
   return save as unknown as Save;
 }
@@ -124,7 +126,7 @@ function toBytes(game: GameDescription, source: unknown): Uint8Array {
       `saved must be what saveGame() returned, its base64, or { version, data }, got ${show(source)}`,
     );
   requireKnownKeys('key of saved', source, ['version', 'data']);
-  const version = requireInteger('saved.version', source.version, 1, Number.MAX_SAFE_INTEGER);
+  const version = requireInteger('saved.version', source.version, 1);
   return writeSave({
     game: game.name,
     version,

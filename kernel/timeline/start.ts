@@ -2,13 +2,14 @@
 
 import { type Build, ENGINE } from '../data/build-info.js';
 import { decodeData } from '../data/codec.js';
-import { freezeData } from '../data/data.js';
+import { freezeData, mapValues } from '../data/data.js';
 import { requireInteger, show, UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
 import { MAX_PLAYERS } from '../data/limits.js';
-import { Engine, type Start } from '../game/engine.js';
+import { Engine } from '../game/engine.js';
 import { type AnyGame, type Game, type GameDescription, isGame, type PhysicsFlavour } from '../game/game.js';
-import type { CreateBuffers } from '../game/world-state.js';
+import type { Start } from '../game/start.js';
+import type { Supplies } from '../game/world-state.js';
 import { readParams, readPlayerData } from '../input/actions.js';
 import { describeField } from '../input/input.js';
 import type { PhysicsBuild } from '../physics/build.js';
@@ -40,7 +41,7 @@ export interface LoadedGame {
   readonly physics: PhysicsBuild | undefined;
   readonly assets: readonly (readonly [name: string, bytes: Uint8Array])[];
   /** These two are loaded only for a game that declares them, so that no other downloads their code. */
-  readonly createBuffers: CreateBuffers | undefined;
+  readonly Buffers: Supplies['Buffers'];
   readonly saves: Saves | undefined;
 }
 
@@ -67,13 +68,11 @@ export async function load(game: AnyGame, platform: Platform): Promise<LoadedGam
     ...ENGINE,
     physics: physics?.flavour.digest ?? null,
     tickRate: game.tickRate,
-    input: Object.fromEntries(
-      Object.entries(game.input).map(([name, field]) => [name, describeField(field)]),
-    ),
+    input: mapValues(game.input, describeField),
     game: game.source?.digest ?? null,
     assets: assets.length > 0 ? digest(assets.flat()) : null,
   };
-  return { game, build, physics, assets, createBuffers: buffers?.createBuffers, saves };
+  return { game, build, physics, assets, Buffers: buffers?.Buffers, saves };
 }
 
 /** A save brings its seed and params. Those that are given come first. */
@@ -85,7 +84,7 @@ export function readStart(game: GameDescription, options: StartOptions, save?: O
   const isList = Array.isArray(players);
   const count = requireInteger('players', isList ? players.length : players, 0, MAX_PLAYERS);
   return {
-    seed: requireInteger('seed', seed, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER),
+    seed: requireInteger('seed', seed, Number.MIN_SAFE_INTEGER),
     players: isList ? Array.from(players, (data) => readPlayerData(game, data)) : count,
     params: Object.freeze({
       ...game.params,
@@ -102,11 +101,15 @@ export async function startTimeline(
   options: StartOptions,
   history?: History,
 ): Promise<Timeline> {
-  const { game, physics, assets, createBuffers } = loaded;
+  const { game, physics, assets, Buffers } = loaded;
   const save = options.saved === undefined ? undefined : requireSaves(loaded).openSave(game, options.saved);
   const start = readStart(game, options, save);
   const decoded = freezeData(Object.fromEntries(assets.map(([name, bytes]) => [name, decodeData(bytes)])));
-  const engine = new Engine(game, start, decoded, await physics?.reserve(), createBuffers);
+  const engine = new Engine(game, start, {
+    assets: decoded,
+    createPhysics: await physics?.reserve(),
+    Buffers,
+  });
   try {
     await engine.load();
     engine.setUp(save);

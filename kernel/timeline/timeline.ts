@@ -71,6 +71,12 @@ export class Timeline {
     return hashToHex(this.hashes.get(tick * 2) ?? 0, this.hashes.get(tick * 2 + 1) ?? 0);
   }
 
+  /** Two words for each of these ticks that has run. */
+  hashesBetween(from: number, to: number): Int32Array {
+    const ticks = Math.max(0, Math.min(to, this.tick) - from);
+    return new Int32Array(ticks * 2).map((_, word) => this.hashes.get(from * 2 + word) ?? 0);
+  }
+
   /** Holds from `tick` to the player's next change. Write each player's ticks in order. */
   set(tick: number, player: number, input: PackedInput): void {
     this.#requireOpen(tick);
@@ -125,7 +131,7 @@ export class Timeline {
   }
 
   #finalise(): void {
-    // A pause shows the last final tick, which it runs again.
+    // One more is kept, because a pause runs the last final tick again to show it.
     this.keyframes.dropRecentBefore(Math.min(this.#stale, this.keyframes.guessFrom) - 1);
     if (this.history.keep !== 'unconfirmed') return;
     this.#announced = Math.max(this.#announced, this.finalTick);

@@ -1,3 +1,4 @@
+import { mapValues } from '../data/data.js';
 import { requireInteger, requireObject, UsageError, unknownName } from '../data/errors.js';
 import { MAX_BUFFER_BYTES } from '../data/limits.js';
 import type { NumberType } from '../input/actions.js';
@@ -43,14 +44,15 @@ export function bufferBytes(schema: BufferSchema): number {
 }
 
 export function checkBuffers(schema: BufferSchema): BufferSchema {
-  const fields = Object.entries(requireObject('buffers', schema) as BufferSchema).map(([name, field]) => {
+  requireObject('buffers', schema);
+  const fields = mapValues(schema, (field, name) => {
     if (!field?.type)
       throw new UsageError(`buffers.${name} must be made by buffer(), such as buffer('u8', 1000)`);
-    return [name, buffer(field.type, field.length)];
+    return buffer(field.type, field.length);
   });
   if (bufferBytes(schema) > MAX_BUFFER_BYTES)
     throw new UsageError(
       `a game's buffers hold at most ${MAX_BUFFER_BYTES >>> 20} MB in all; make them shorter`,
     );
-  return Object.fromEntries(fields);
+  return fields;
 }

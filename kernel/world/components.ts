@@ -1,3 +1,4 @@
+import { mapValues, type Tree } from '../data/data.js';
 import { requireObject, show, UsageError, unknownName } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import type { NumberType } from '../input/actions.js';
@@ -12,8 +13,8 @@ type ColumnType = NumberType | 'angle';
 
 const ARRAYS = { ...NUMBER_ARRAYS, angle: Float64Array };
 
-type Fields = Readonly<Record<string, ColumnType>>;
-export type ComponentSchema = Readonly<Record<string, Fields>>;
+type FieldTypes = Readonly<Record<string, ColumnType>>;
+export type ComponentSchema = Readonly<Record<string, FieldTypes>>;
 export type FieldsOf<F> = { -readonly [Name in keyof F]: number };
 export type ColumnsOf<F> = {
   readonly [Name in keyof F]: InstanceType<(typeof ARRAYS)[F[Name] & ColumnType]>;
@@ -44,7 +45,7 @@ function isMember({ members }: Component, slot: number): boolean {
   return ((members[slot >>> 5] as number) & (1 << slot)) !== 0;
 }
 
-/** A Rapier handle is an index and a generation in a double's bits, which read as a number below this. */
+/** A Rapier handle packs an index and a generation into a double's bits. As a number, it is always below this. */
 const MAX_HANDLE = 1e-300;
 
 const isFloat = (column: Column) => column instanceof Float32Array || column instanceof Float64Array;
@@ -103,19 +104,12 @@ export class Components {
     this.#queried = new Int32Array(buffer, store.core.scratch.value, 256);
     for (const [name, types] of Object.entries(schema)) {
       const members = new Int32Array(buffer, store.addColumn(1 / 8), store.capacity / 32);
-      const fields = Object.entries(types).map(
-        ([field, type]) =>
-          [
-            field,
-            new ARRAYS[type](buffer, store.addColumn(ARRAYS[type].BYTES_PER_ELEMENT), store.capacity),
-          ] as const,
+      const columns = mapValues(
+        types,
+        (type) => new ARRAYS[type](buffer, store.addColumn(ARRAYS[type].BYTES_PER_ELEMENT), store.capacity),
       );
-      this.#all.set(name, {
-        name,
-        members,
-        fields,
-        columns: Object.freeze(Object.setPrototypeOf(Object.fromEntries(fields), null)),
-      });
+      Object.freeze(Object.setPrototypeOf(columns, null));
+      this.#all.set(name, { name, members, columns, fields: Object.entries(columns) });
     }
   }
 
@@ -133,16 +127,13 @@ export class Components {
     return isMember(this.#named(name), entity & SLOT_MASK) && this.#store.alive(entity);
   }
 
-  get(entity: Entity, name: string): Record<string, number> {
+  get(entity: Entity, name: string): object {
     const component = this.#named(name);
     if (!isMember(component, this.#entities.slot(entity)))
       throw new Error(
         `${this.#entities.name(entity)} has no ${name} component; add it, or ask world.has first`,
       );
-    return new Proxy(new ComponentView(component, entity, this.#entities), VIEW) as unknown as Record<
-      string,
-      number
-    >;
+    return new Proxy(new ComponentView(component, entity, this.#entities), VIEW);
   }
 
   check(name: string, values: Readonly<Record<string, unknown>> = {}): void {
@@ -194,13 +185,11 @@ export class Components {
     }
   }
 
-  dump(slot: number): Record<string, Record<string, number>> {
-    const present = [...this.#all.values()].filter((component) => isMember(component, slot));
-    return Object.fromEntries(
-      present.map(({ name, fields }) => [
-        name,
-        Object.fromEntries(fields.map(([field, column]) => [field, column[slot] as number])),
-      ]),
-    );
+  dump(slot: number): Tree {
+    const described: Tree = {};
+    for (const component of this.#all.values())
+      if (isMember(component, slot))
+        described[component.name] = mapValues(component.columns, (column) => column[slot]);
+    return described;
   }
 }

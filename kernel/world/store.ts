@@ -1,17 +1,10 @@
 import { type Core, createCore } from '../data/core.js';
 import { Hasher } from '../data/hasher.js';
 import {
-  DUE_COLUMN,
   HEADER_BYTES,
-  IDS_COLUMN,
-  KIND_TAGS_COLUMN,
   MOTION_BYTES,
-  MOTION_COLUMN,
-  MOVED_COLUMN,
-  NEXT_FREE_COLUMN,
   POSE_BYTES,
   SHARES_BYTES,
-  SHARES_COLUMN,
   SLOTS_USED,
   TIMER_COUNT,
 } from '../data/layout.js';
@@ -28,14 +21,11 @@ export const MOTION = {
   angvel: 12,
 } as const;
 
-const SAVED_COLUMNS = [
-  { column: IDS_COLUMN, bytesPerSlot: 4 },
-  { column: NEXT_FREE_COLUMN, bytesPerSlot: 4 },
-  { column: DUE_COLUMN, bytesPerSlot: 4 },
-  { column: SHARES_COLUMN, bytesPerSlot: SHARES_BYTES },
-  { column: MOTION_COLUMN, bytesPerSlot: MOTION_BYTES },
-  { column: KIND_TAGS_COLUMN, bytesPerSlot: 4 },
-];
+/** What drawing needs of a store. Whoever writes to `motion` must put it back before the next step. */
+export type Poses = Pick<
+  Store,
+  'ids' | 'motion' | 'slotsUsed' | 'capacity' | 'alive' | 'collectPoses' | 'republish'
+>;
 
 /** One simulation's core, with views of its memory. */
 export class Store {
@@ -65,16 +55,20 @@ export class Store {
     this.hasher = new Hasher(core);
     this.bytes = new Uint8Array(buffer);
     this.header = new Int32Array(buffer, core.header.value, HEADER_BYTES / 4);
-    this.ids = new Int32Array(buffer, core.slotColumn(IDS_COLUMN), this.capacity);
-    this.due = new Uint32Array(buffer, core.slotColumn(DUE_COLUMN), this.capacity);
-    this.motion = new Float32Array(buffer, core.slotColumn(MOTION_COLUMN), this.capacity * MOTION.stride);
-    this.#moved = new Int32Array(buffer, core.slotColumn(MOVED_COLUMN), this.capacity / 32);
-    this.kindTags = new Int32Array(buffer, core.slotColumn(KIND_TAGS_COLUMN), this.capacity);
+    this.ids = new Int32Array(buffer, core.ids.value, this.capacity);
+    this.due = new Uint32Array(buffer, core.due.value, this.capacity);
+    this.motion = new Float32Array(buffer, core.motion.value, this.capacity * MOTION.stride);
+    this.#moved = new Int32Array(buffer, core.moved.value, this.capacity / 32);
+    this.kindTags = new Int32Array(buffer, core.kindTags.value, this.capacity);
     this.results = new Int32Array(buffer, core.resultsAt.value, (this.capacity * POSE_BYTES) / 4);
-    this.#saved = SAVED_COLUMNS.map(({ column, bytesPerSlot }) => ({
-      address: core.slotColumn(column),
-      bytesPerSlot,
-    }));
+    this.#saved = [
+      { address: core.ids.value, bytesPerSlot: 4 },
+      { address: core.nextFree.value, bytesPerSlot: 4 },
+      { address: core.due.value, bytesPerSlot: 4 },
+      { address: core.shares.value, bytesPerSlot: SHARES_BYTES },
+      { address: core.motion.value, bytesPerSlot: MOTION_BYTES },
+      { address: core.kindTags.value, bytesPerSlot: 4 },
+    ];
     this.#nextColumn = core.columnsAt.value;
   }
 
@@ -124,6 +118,16 @@ export class Store {
     this.#moved[slot >>> 5] = (this.#moved[slot >>> 5] as number) | (1 << slot);
   }
 
+  /** The poses that changed since the last call, packed as in a `PoseFrame`. Valid until the core next lists anything. */
+  collectPoses(): Int32Array {
+    return this.results.subarray(0, (this.core.collectPoses() * POSE_BYTES) / 4);
+  }
+
+  /** Makes the next `collectPoses` compare every slot, not only those that moved in a tick. */
+  republish(): void {
+    this.core.republish();
+  }
+
   /** Makes what the hasher holds one of the entity's shares of the tick hash. */
   setShare(slot: number, part: number): void {
     const { low, high } = this.hasher.flush();
@@ -152,6 +156,6 @@ export class Store {
       this.bytes.fill(0, address + length, address + bytesPerSlot * coveredBefore);
       at += length;
     }
-    this.core.republish();
+    this.republish();
   }
 }

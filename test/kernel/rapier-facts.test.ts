@@ -1,7 +1,18 @@
 // What the kernel assumes of Rapier 0.21.0's insides.
+
 import { createRequire } from 'node:module';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { Heap } from '#dist/kernel/physics/heap/heap.js';
 import { run, simOf, spawnBall, spawnFloor, terrain } from '../support/games.js';
+
+/** An engine keeps its heap private, so it is caught as the engine calls it. */
+function heapOf(sim) {
+  const spy = vi.spyOn(Heap.prototype, 'usedBytes');
+  sim.timeline.engine.report();
+  const [heap] = spy.mock.contexts;
+  spy.mockRestore();
+  return heap;
+}
 
 describe.each(['simd', 'scalar'])('%s', (physics) => {
   test('motion read from the heap equals the getters, as bodies fall, sleep, wake and are moved', async () => {
@@ -123,7 +134,7 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
           for (const old of world.ofKind(kind).slice(0, kind === 'hill' ? -3 : -20)) world.despawn(old);
       },
     });
-    const { heap } = sim.timeline.engine.scene.physics;
+    const heap = heapOf(sim);
     const whole = () => Buffer.from(heap.bytes.subarray(0x100000, heap.end));
     const saved = [];
     for (let round = 0; round < 150; round++) {
@@ -156,7 +167,7 @@ describe.each(['simd', 'scalar'])('%s', (physics) => {
     // This one takes the spare instance, whose memory an earlier test has grown.
     await simOf(level(4));
     const [small, large] = [await simOf(level(4)), await simOf(level(150))];
-    const { heap } = large.timeline.engine.scene.physics;
+    const heap = heapOf(large);
     const digest = heap.staticDigest();
     const [, snapshot] = [small.save(), large.save()];
     expect(large.memory().wasmBytes - small.memory().wasmBytes).toBeGreaterThan(5e6);

@@ -71,20 +71,20 @@ test.each(['simd', 'scalar'])(
           const heapBytes = straight.timeline.engine.heapBytes;
           straight.dispose();
           const timeline = await startTimeline(loaded, { seed }, { keep: 'unconfirmed', everyTicks });
-          const { heap } = timeline.engine.scene.physics;
+          const { engine } = timeline;
           for (const [tick, { truth, guesses }] of ticks.entries()) {
-            const before = heap.end;
+            const before = engine.heapBytes;
             for (const [ahead, guess] of (guesses ?? []).entries())
               timeline.set(tick + ahead, 0, game.codec.pack(guess));
             timeline.advanceTo(tick + (guesses?.length ?? 0));
-            if (heap.end > before) grewInBranch++;
+            if (engine.heapBytes > before) grewInBranch++;
             timeline.set(tick, 0, game.codec.pack(truth));
             timeline.confirm(tick + 1);
             timeline.advanceTo(tick + 1);
             expect(timeline.hashOf(tick)).toBe(hashes[tick]);
           }
           // Not one page is lost to the discarded branches.
-          expect(heap.end).toBe(heapBytes);
+          expect(engine.heapBytes).toBe(heapBytes);
           timeline.engine.dispose();
         },
       ),

@@ -2,7 +2,7 @@
 import type { GameFile } from '../../../bindings/node/game-file.js';
 import { requireInteger, show, UsageError } from '../../../kernel/data/errors.js';
 import { MAX_PLAYERS } from '../../../kernel/data/limits.js';
-import { countPlayers } from '../../../kernel/game/engine.js';
+import { countPlayers } from '../../../kernel/game/start.js';
 import type { InputChange } from '../../../kernel/input/input-queue.js';
 import { isTestCommand } from '../../../kernel/net/protocol/wire.js';
 import type { OpenTape } from '../../../kernel/tape/read.js';

@@ -91,14 +91,14 @@ function cornersOf(primitive: Primitive, points: readonly vec3[]): number[] {
 }
 
 /** One drawn copy of a primitive. */
-interface Placed {
+interface PlacedCopy {
   readonly points: readonly vec3[];
   /** A mirror turns faces inside out. */
   readonly mirrored: boolean;
 }
 
 /** The joints alone place a skinned mesh. Its node's own transform does not count. */
-function skinned(points: readonly vec3[], skin: Skin, joints: Accessor, weights: Accessor): Placed {
+function skinned(points: readonly vec3[], skin: Skin, joints: Accessor, weights: Accessor): PlacedCopy {
   const inverseBinds = skin.getInverseBindMatrices();
   const matrices = skin
     .listJoints()
@@ -125,7 +125,7 @@ function skinned(points: readonly vec3[], skin: Skin, joints: Accessor, weights:
   return { points: moved, mirrored: mirroredWeight > points.length / 2 };
 }
 
-function* copiesOf(node: Node, primitive: Primitive, points: readonly vec3[]): Iterable<Placed> {
+function* copiesOf(node: Node, primitive: Primitive, points: readonly vec3[]): Iterable<PlacedCopy> {
   const instancing = instancingOf(node);
   const skin = node.getSkin();
   const joints = primitive.getAttribute('JOINTS_0');

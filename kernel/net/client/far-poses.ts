@@ -3,7 +3,7 @@
 import { SLOT_MASK } from '../../data/limits.js';
 import type { Culler } from '../../timeline/culler.js';
 import { POSE_WORDS } from '../../timeline/frames.js';
-import { MOTION, type Store } from '../../world/store.js';
+import { MOTION, type Poses } from '../../world/store.js';
 import type { Entity } from '../../world/world.js';
 import { mixPoses, PoseHistory } from './pose-history.js';
 
@@ -20,7 +20,7 @@ interface Crossing {
 }
 
 export class FarPoses {
-  readonly #store: Store;
+  readonly #store: Poses;
   readonly #history: PoseHistory;
   /** By slot: the pose that was last drawn, and whose it was. */
   readonly #drawn: Float32Array;
@@ -36,7 +36,7 @@ export class FarPoses {
 
   constructor(readonly culler: Culler) {
     const { engine } = culler;
-    this.#store = engine.scene.store;
+    this.#store = engine.poses;
     this.#history = new PoseHistory(this.#store, engine.game.tickRate);
     this.#drawn = new Float32Array(this.#store.motion.length);
     this.#owners = new Int32Array(this.#store.capacity);
@@ -48,7 +48,7 @@ export class FarPoses {
 
   /** Runs `read` with the poses to draw in place of the true ones. After a cut, nothing is eased. */
   lend<T>(read: () => T, isCut = false): T {
-    const { motion, ids, slotsUsed, core } = this.#store;
+    const { motion, ids, slotsUsed } = this.#store;
     const { tick } = this.culler.engine;
     const poses = motion.subarray(0, slotsUsed * MOTION.stride);
     if (this.#kept.length < poses.length) this.#kept = new Float32Array(poses.length * 2);
@@ -62,7 +62,7 @@ export class FarPoses {
     this.#drawn.set(poses);
     this.#owners.set(ids.subarray(0, slotsUsed));
 
-    core.republish();
+    this.#store.republish();
     const result = read();
     poses.set(this.#kept.subarray(0, poses.length));
     return result;

@@ -1,6 +1,6 @@
 // The poses of the last few confirmed ticks, to be read at any moment between them.
 import { SLOT_MASK } from '../../data/limits.js';
-import { MOTION, type Store } from '../../world/store.js';
+import { MOTION, type Poses } from '../../world/store.js';
 import type { Entity } from '../../world/world.js';
 
 interface Recorded {
@@ -55,7 +55,7 @@ export class PoseHistory {
   readonly #spares: Recorded[] = [];
 
   constructor(
-    readonly store: Store,
+    readonly store: Poses,
     readonly maxTicks: number,
   ) {}
 

@@ -43,18 +43,17 @@ export class Smoother {
   #keep(slot: number, floats: Float32Array, at: number): void {
     for (let word = 0; word < POSE_WORDS; word++)
       if (word !== TAG) this.#poses[slot * POSE_WORDS + word] = floats[at + word] as number;
-    this.#owners[slot] = this.engine.scene.store.ids[slot] as number;
+    this.#owners[slot] = this.engine.poses.ids[slot] as number;
   }
 
   /** The tick that was last published has been run again. Whatever has moved, has moved by the error. */
   corrected(): void {
-    const { store } = this.engine.scene;
-    const count = store.core.collectPoses();
-    const floats = new Float32Array(store.results.buffer, store.results.byteOffset, count * POSE_WORDS);
+    const tags = this.engine.poses.collectPoses();
+    const floats = new Float32Array(tags.buffer, tags.byteOffset, tags.length);
     for (let at = 0; at < floats.length; at += POSE_WORDS) {
-      const tag = store.results[at + TAG] as number;
+      const tag = tags[at + TAG] as number;
       const slot = tag & SLOT_MASK;
-      const entity = store.ids[slot] as number;
+      const entity = this.engine.poses.ids[slot] as number;
       const offset = this.#offsets.get(slot);
       const words = offset?.words ?? new Float32Array(POSE_WORDS);
       const teleported = tag < 0 || entity !== this.#owners[slot] || offset?.teleported === true;

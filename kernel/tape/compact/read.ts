@@ -1,5 +1,5 @@
 import { strFromU8 } from 'fflate';
-import { ByteReader, SHORT } from '../../data/bytes.js';
+import { ByteQueue, ByteReader, SHORT } from '../../data/bytes.js';
 import type { Tree } from '../../data/data.js';
 import { messageOf, requireInteger, requireObject, UsageError } from '../../data/errors.js';
 import { type Action, type ActionRules, readAction } from '../../input/actions.js';
@@ -10,12 +10,10 @@ import { type Block, damaged, END, HEAD, readBlocks, TICKS } from './blocks.js';
 
 export const MAX_BLOCK_TICKS = 4096;
 
-/** The fields of a tape that do not grow with it. */
-type Head = Readonly<Tree>;
-
 /** A tape in memory, whichever format it came in. */
-export interface Recorded {
-  readonly head: Head;
+export interface Recording {
+  /** The fields that do not grow with it. */
+  readonly head: Readonly<Tree>;
   readonly ticks: number;
   readonly log: Log;
   /** Two words for each tick. */
@@ -25,15 +23,12 @@ export interface Recorded {
 interface TicksBlock extends Block {
   readonly first: number;
   readonly ticks: number;
-  readonly hashes: Uint8Array;
 }
 
 /** A file whose checksums hold. Nothing in it has been checked against a game. */
-export interface CompactTape {
-  readonly head: Head;
+export interface CompactTape extends Omit<Recording, 'log'> {
   /** The schema that its inputs are packed by. */
   readonly input: InputSchema;
-  readonly ticks: number;
   /** Its writer never closed it, or it is still being written. */
   readonly torn: boolean;
   readonly blocks: readonly TicksBlock[];
@@ -47,13 +42,18 @@ function inBlock<T>({ offset }: Block, read: () => T): T {
   }
 }
 
-function openTicks(block: Block, first: number, hashedTicks: number): TicksBlock {
+function openTicks(block: Block, first: number, hashes: ByteQueue): TicksBlock {
   const reader = new ByteReader(block.body);
   if (block.kind !== TICKS || reader.uint() !== first) throw new Error('a block is missing or out of place');
   const ticks = requireInteger("a block's ticks", reader.uint(), 1, MAX_BLOCK_TICKS);
-  const hashed = requireInteger("a block's hashes", reader.uint(), 0, hashedTicks === first ? ticks : 0);
-  const hashes = reader.bytes(hashed * 8);
-  return { ...block, first, ticks, hashes, body: reader.bytes(reader.left) };
+  const hashed = requireInteger(
+    "a block's hashes",
+    reader.uint(),
+    0,
+    hashes.length === first * 8 ? ticks : 0,
+  );
+  hashes.append(reader.bytes(hashed * 8));
+  return { ...block, first, ticks, body: reader.bytes(reader.left) };
 }
 
 export function openCompactTape(bytes: Uint8Array): CompactTape {
@@ -65,27 +65,17 @@ export function openCompactTape(bytes: Uint8Array): CompactTape {
   const torn = rest.at(-1)?.kind !== END;
   if (!torn) rest.pop();
   let ticks = 0;
-  let hashedTicks = 0;
+  const hashBytes = new ByteQueue();
   const blocks = rest.map((block) => {
-    const opened = inBlock(block, () => openTicks(block, ticks, hashedTicks));
+    const opened = inBlock(block, () => openTicks(block, ticks, hashBytes));
     ticks += opened.ticks;
-    hashedTicks += opened.hashes.length / 8;
     return opened;
   });
+  const hashes = hashBytes.length > 0 ? new Int32Array(hashBytes.take().buffer) : undefined;
   // Only a last tick that failed has no hash.
-  if (hashedTicks > 0 && hashedTicks < ticks - 1)
-    throw damaged(first.offset, 'some of its hashes are missing');
+  if (hashes && hashes.length / 2 < ticks - 1) throw damaged(first.offset, 'some of its hashes are missing');
   const schema = inBlock(first, () => requireObject('its input', input)) as InputSchema;
-  return { head, input: schema, ticks, torn, blocks };
-}
-
-function readHashes({ blocks }: CompactTape): Int32Array | undefined {
-  const words = new Int32Array(blocks.reduce((sum, { hashes }) => sum + hashes.length / 4, 0));
-  for (const { first, hashes } of blocks) {
-    const view = new DataView(hashes.buffer, hashes.byteOffset, hashes.length);
-    for (let at = 0; at < hashes.length; at += 4) words[first * 2 + at / 4] = view.getInt32(at, true);
-  }
-  return words.length > 0 ? words : undefined;
+  return { head, input: schema, ticks, hashes, torn, blocks };
 }
 
 function decode(block: TicksBlock, codec: InputCodec): { run: Inputs[]; actions: [number, Tree][] } {
@@ -100,7 +90,7 @@ function decode(block: TicksBlock, codec: InputCodec): { run: Inputs[]; actions:
   return { run, actions };
 }
 
-type Rules = ActionRules & { readonly input: InputSchema };
+type TapeRules = ActionRules & { readonly input: InputSchema };
 
 /** A field that the game no longer has may be left out only while it is neutral. */
 function usedFields(theirs: InputCodec, ours: InputCodec, input: PackedInput): InputValues {
@@ -108,7 +98,8 @@ function usedFields(theirs: InputCodec, ours: InputCodec, input: PackedInput): I
   return { ...Object.fromEntries(shared), ...theirs.unpack(input, theirs.neutral) };
 }
 
-function readLog(tape: CompactTape, game: Rules | undefined): Log {
+/** With a game, its inputs and actions are checked against that. */
+export function readCompactTape(tape: CompactTape, game?: TapeRules): CompactTape & Recording {
   const schema = game?.input ?? tape.input;
   const theirs = new InputCodec(tape.input);
   const ours = new InputCodec(schema);
@@ -142,10 +133,5 @@ function readLog(tape: CompactTape, game: Rules | undefined): Log {
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(`tick ${tick}: ${error.message}`) : error;
   }
-  return log;
-}
-
-/** With a game, its inputs and actions are checked against that. */
-export function readCompactTape(tape: CompactTape, game?: Rules): Recorded {
-  return { head: tape.head, ticks: tape.ticks, log: readLog(tape, game), hashes: readHashes(tape) };
+  return { ...tape, log };
 }

@@ -1,3 +1,4 @@
+import { bytesOf } from '../../data/bytes.js';
 import type { Hasher } from '../../data/hasher.js';
 import { formatRuns } from '../../data/runs.js';
 import { compareSnapshots } from '../../data/table.js';
@@ -15,12 +16,17 @@ export type BufferPatches = readonly (BufferPatch | undefined)[];
 /** A saved page, with the objects that hold it. */
 const SAVED_PAGE_BYTES = PAGE_BYTES + 250;
 
-export interface LiveBuffer {
+/** What frames need of a buffer. */
+export interface BufferHistory {
+  readonly pages: Pick<Pages, 'save'>;
+  patch(before?: PagesSnapshot, after?: PagesSnapshot): BufferPatch | undefined;
+}
+
+export interface LiveBuffer extends BufferHistory {
   readonly name: string;
   readonly array: Column;
   readonly pages: Pages;
   readonly cells: Cells;
-  patch(before: PagesSnapshot | undefined, after: PagesSnapshot | undefined): BufferPatch | undefined;
 }
 
 /** A simulation's buffers, in the core's memory. */
@@ -81,8 +87,7 @@ export class Buffers {
     this.restore(base);
     for (const [index, { pages, array }] of this.#all.entries()) {
       const patch = patches[index];
-      const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-      if (patch) applyPatch(bytes, patch, (start, end) => pages.markBytes(start, end));
+      if (patch) applyPatch(bytesOf(array), patch, (start, end) => pages.markBytes(start, end));
     }
   }
 
@@ -101,8 +106,4 @@ export class Buffers {
     });
     return Object.fromEntries(described);
   }
-}
-
-export function createBuffers(schema: BufferSchema, store: Store, guard: WriteGuard): Buffers {
-  return new Buffers(schema, store, guard);
 }
