@@ -1,8 +1,9 @@
 import {
-  BufferAttribute,
+  type BufferAttribute,
   BufferGeometry,
   Color,
   EdgesGeometry,
+  Float32BufferAttribute,
   LineBasicMaterial,
   LineSegments,
   Matrix4,
@@ -10,7 +11,7 @@ import {
   Vector3,
   WireframeGeometry,
 } from 'three';
-import type { ShapeData } from '../../kernel/world/shapes.js';
+import type { ShapeAppearance, ShapeData } from '../../kernel/world/shapes.js';
 import type { Entity } from '../../kernel/world/world.js';
 import type { EntityView } from '../page/entity-view.js';
 import type { Run } from '../page/run.js';
@@ -26,24 +27,31 @@ const COLORS = {
 };
 const RING_SEGMENTS = 24;
 /** For a chosen entity that has no collider. */
-const MARKER = { type: 'Ball', radius: 0.5 };
+const MARKER: ShapeAppearance = {
+  shape: { type: 'Ball', radius: 0.5 },
+  position: [0, 0, 0],
+  rotation: [0, 0, 0, 1],
+  sensor: false,
+};
 const ONE = new Vector3(1, 1, 1);
 
 type Point = readonly number[];
-const joined = (points: readonly Point[]) =>
+/** A distance from the y axis, and a height. */
+type ProfilePoint = readonly [radius: number, y: number];
+
+/** The two ends of each line of a closed loop. */
+const loop = (points: readonly Point[]) =>
   points.flatMap((point, index) => [...point, ...(points[(index + 1) % points.length] as Point)]);
 
 /** A round shape is clearest as rings about its y axis and two cuts through it. `profile` is half a cut, from top to bottom. */
-function turned(profile: readonly Point[], rings: readonly Point[]): number[] {
-  const cut = [...profile, ...profile.map(([radius = 0, y = 0]) => [-radius, y]).reverse()];
+function lathe(profile: readonly ProfilePoint[], rings: readonly ProfilePoint[]): number[] {
+  const cut = [...profile, ...profile.map(([radius, y]) => [-radius, y] as const).reverse()];
   const turns = Array.from({ length: RING_SEGMENTS }, (_, index) => (index / RING_SEGMENTS) * 2 * Math.PI);
   return [
-    cut.map(([radius = 0, y = 0]) => [radius, y, 0]),
-    cut.map(([radius = 0, y = 0]) => [0, y, radius]),
-    ...rings.map(([radius = 0, y = 0]) =>
-      turns.map((turn) => [radius * Math.cos(turn), y, radius * Math.sin(turn)]),
-    ),
-  ].flatMap(joined);
+    cut.map(([radius, y]) => [radius, y, 0]),
+    cut.map(([radius, y]) => [0, y, radius]),
+    ...rings.map(([radius, y]) => turns.map((turn) => [radius * Math.cos(turn), y, radius * Math.sin(turn)])),
+  ].flatMap(loop);
 }
 
 /** The two ends of each line, in the shape's own space. */
@@ -51,20 +59,20 @@ function outline(shape: ShapeData): ArrayLike<number> {
   const { type, borderRadius = 0, vertices = [], indices } = shape;
   const radius = (shape.radius ?? 0) + borderRadius;
   const half = (shape.halfHeight ?? 0) + borderRadius;
-  const top = [radius, half];
-  const bottom = [radius, -half];
+  const top = [radius, half] as const;
+  const bottom = [radius, -half] as const;
   if (type === 'Ball' || type === 'Capsule') {
-    const quarter = Array.from({ length: 7 }, (_, index) => [
-      radius * Math.sin((index * Math.PI) / 12),
-      half + radius * Math.cos((index * Math.PI) / 12),
-    ]);
-    return turned(
-      [...quarter, ...quarter.map(([x = 0, y = 0]) => [x, -y]).reverse()],
+    const cap = Array.from({ length: 7 }, (_, index): ProfilePoint => {
+      const angle = (index * Math.PI) / 12;
+      return [radius * Math.sin(angle), half + radius * Math.cos(angle)];
+    });
+    return lathe(
+      [...cap, ...cap.map(([x, y]) => [x, -y] as const).reverse()],
       half > 0 ? [top, bottom] : [top],
     );
   }
-  if (type.endsWith('Cylinder')) return turned([top, bottom], [top, bottom]);
-  if (type.endsWith('Cone')) return turned([[0, half], bottom], [bottom]);
+  if (type.endsWith('Cylinder')) return lathe([top, bottom], [top, bottom]);
+  if (type.endsWith('Cone')) return lathe([[0, half], bottom], [bottom]);
   if (type === 'Segment')
     return [shape.a, shape.b].flatMap((end) => new Vector3().copy(end as Vector3).toArray());
   if (type === 'Polyline') {
@@ -85,14 +93,14 @@ interface Outline {
 }
 
 function outlinesOf({ shapes }: EntityView): Outline[] {
-  if (shapes.length === 0)
-    return [{ sensor: false, points: new BufferAttribute(Float32Array.from(outline(MARKER)), 3) }];
-  return shapes.flatMap(flatten).map(({ shape, position, rotation, sensor }) => ({
-    sensor,
-    points: new BufferAttribute(Float32Array.from(outline(shape)), 3).applyMatrix4(
-      new Matrix4().compose(new Vector3(...position), new Quaternion(...rotation), ONE),
-    ),
-  }));
+  return (shapes.length > 0 ? shapes.flatMap(flatten) : [MARKER]).map(
+    ({ shape, position, rotation, sensor }) => ({
+      sensor,
+      points: new Float32BufferAttribute(outline(shape), 3).applyMatrix4(
+        new Matrix4().compose(new Vector3(...position), new Quaternion(...rotation), ONE),
+      ),
+    }),
+  );
 }
 
 /** Draws colliders in the scene that `bindScene` was given, in one call. `wanted` is asked in each frame. */
@@ -137,7 +145,7 @@ export function drawColliderLines(run: Run, wanted: () => { all: boolean; select
     if (!lines) {
       lines = new LineSegments(new BufferGeometry(), material);
       for (const name of ['position', 'color'])
-        lines.geometry.setAttribute(name, new BufferAttribute(new Float32Array(count * 2 * 3), 3));
+        lines.geometry.setAttribute(name, new Float32BufferAttribute(count * 2 * 3, 3));
       // The game's own picking must not hit them.
       Object.assign(lines, {
         name: 'sametick colliders',
@@ -181,7 +189,7 @@ export function drawColliderLines(run: Run, wanted: () => { all: boolean; select
   const changed = () => {
     if (laidOut !== 'false 0') laidOut = undefined;
   };
-  mirror.listeners.add({ added: changed, removed: changed, drawn });
+  mirror.listen({ added: changed, removed: changed, drawn });
   run.signal.addEventListener('abort', () => {
     clear();
     material.dispose();

@@ -1,5 +1,6 @@
 // An edit may remove an input, a command or a param that the tape uses, or change a default that the tape has frozen.
 
+import { dequal } from 'dequal';
 import type { Tree } from '../../kernel/data/data.js';
 import type { GameDescription } from '../../kernel/game/game.js';
 import { readAction, readParams } from '../../kernel/input/actions.js';
@@ -20,8 +21,6 @@ export interface Fitted {
   readonly newDefaults: string[];
 }
 
-const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-
 /** `defaults` are the params of the game that the tape was recorded with. */
 export function fitTape(
   { build, hashes: _, ...tape }: Tape,
@@ -31,7 +30,7 @@ export function fitTape(
   const codec = new InputCodec(game.input);
   const leftOut = new Set<string>();
   const newDefaults = Object.keys(game.params).filter(
-    (name) => Object.hasOwn(defaults, name) && !same(defaults[name], game.params[name]),
+    (name) => Object.hasOwn(defaults, name) && !dequal(defaults[name], game.params[name]),
   );
 
   function fits(label: string, read: () => unknown): boolean {
@@ -44,44 +43,44 @@ export function fitTape(
     }
   }
 
-  function split(what: 'input' | 'param', fields: [string, unknown][]): [fit: Tree, unfit: Tree] {
-    const read = (field: Tree) =>
-      what === 'input' ? codec.pack(field, codec.neutral, true) : readParams(game.params, field);
-    const verdicts = fields.map(([name, value]) => fits(`${what} "${name}"`, () => read({ [name]: value })));
-    const those = (verdict: boolean) =>
-      Object.fromEntries(fields.filter((_, index) => verdicts[index] === verdict));
-    return [those(true), those(false)];
+  /** Sorts fields into those that the game takes and those that it does not. */
+  function split(what: 'input' | 'param', fields: object, keep?: (name: string, value: unknown) => boolean) {
+    const fit: Tree = {};
+    const unfit: Tree = {};
+    for (const [name, value] of Object.entries(fields)) {
+      if (keep && !keep(name, value)) continue;
+      const field = { [name]: value };
+      const read = () =>
+        what === 'input' ? codec.pack(field, codec.neutral, true) : readParams(game.params, field);
+      Object.assign(fits(`${what} "${name}"`, read) ? fit : unfit, field);
+    }
+    return { fit, unfit };
   }
 
-  const [params, unfitParams] = split(
-    'param',
-    Object.entries(tape.params ?? {}).filter(([name, value]) => !same(value, defaults[name])),
-  );
-  const inputs: TapeEntry[] = [];
-  const unfitInputs: TapeEntry[] = [];
+  const params = split('param', tape.params ?? {}, (name, value) => !dequal(value, defaults[name]));
+  const inputs = { fit: [] as TapeEntry[], unfit: [] as TapeEntry[] };
+  function add(entry: TapeEntry, key: 'set' | 'params', parts: ReturnType<typeof split>): void {
+    for (const side of ['fit', 'unfit'] as const)
+      if (Object.keys(parts[side]).length > 0) inputs[side].push({ ...entry, [key]: parts[side] });
+  }
   for (const entry of tape.inputs ?? []) {
     const { tick: _, ...action } = entry;
-    if ('set' in entry || 'params' in entry) {
-      const key = 'set' in entry ? 'set' : 'params';
-      // A default that was edited overrides a value tuned before the edit.
-      const parts =
-        'set' in entry
-          ? split('input', Object.entries(entry.set))
-          : split(
-              'param',
-              Object.entries(entry.params).filter(([name]) => !newDefaults.includes(name)),
-            );
-      for (const [index, part] of parts.entries())
-        if (Object.keys(part).length > 0)
-          (index === 0 ? inputs : unfitInputs).push({ ...entry, [key]: part });
-    } else if ('command' in entry && !fits(`command "${entry.command}"`, () => readAction(game, action)))
-      unfitInputs.push(entry);
-    else inputs.push(entry);
+    if ('set' in entry) add(entry, 'set', split('input', entry.set));
+    // A default that was edited overrides a value tuned before the edit.
+    else if ('params' in entry)
+      add(
+        entry,
+        'params',
+        split('param', entry.params, (name) => !newDefaults.includes(name)),
+      );
+    else if ('command' in entry && !fits(`command "${entry.command}"`, () => readAction(game, action)))
+      inputs.unfit.push(entry);
+    else inputs.fit.push(entry);
   }
   return {
     // An empty build still marks the tape as recorded, so it is read as leniently as before.
-    tape: { ...tape, game: game.name, params, inputs, ...(build && { build: {} }) },
-    unfit: { params: unfitParams, inputs: unfitInputs },
+    tape: { ...tape, game: game.name, params: params.fit, inputs: inputs.fit, ...(build && { build: {} }) },
+    unfit: { params: params.unfit, inputs: inputs.unfit },
     leftOut: [...leftOut],
     newDefaults,
   };
@@ -94,7 +93,7 @@ export function restoreUnfit(now: Tape, replayed: Tape, unfit: Unfit): Tape {
     params,
     inputs.filter(({ tick }) => tick < replayed.ticks),
   ];
-  if (now.ticks < replayed.ticks || !same(past(now), past(replayed))) return now;
+  if (now.ticks < replayed.ticks || !dequal(past(now), past(replayed))) return now;
   return {
     ...now,
     params: { ...now.params, ...unfit.params },

@@ -6,12 +6,23 @@ const WIDTH = 600;
 const HEIGHT = 88;
 const MEGABYTE = 1024 * 1024;
 
-const SERIES: readonly [title: string, unit: string, color: string, read: (stats: RunStats) => number][] = [
-  ['Tick', 'ms', '#6cc4ff', ({ tickMs }) => tickMs],
-  ['Wasm memory', 'MB', '#8be28b', ({ wasmBytes }) => wasmBytes / MEGABYTE],
-  ["Rapier's heap", 'MB', '#ffcf6b', ({ heapBytes }) => heapBytes / MEGABYTE],
-  ['Snapshots', 'MB', '#d7a4ff', ({ snapshotBytes }) => snapshotBytes / MEGABYTE],
-  ['Entities', '', '#ff9a8a', ({ entities }) => entities.reduce((sum, [, count]) => sum + count, 0)],
+interface Series {
+  readonly title: string;
+  readonly unit?: string;
+  readonly color: string;
+  read(stats: RunStats): number;
+}
+
+const SERIES: readonly Series[] = [
+  { title: 'Tick', unit: 'ms', color: '#6cc4ff', read: (stats) => stats.tickMs },
+  { title: 'Wasm memory', unit: 'MB', color: '#8be28b', read: (stats) => stats.wasmBytes / MEGABYTE },
+  { title: "Rapier's heap", unit: 'MB', color: '#ffcf6b', read: (stats) => stats.heapBytes / MEGABYTE },
+  { title: 'Snapshots', unit: 'MB', color: '#d7a4ff', read: (stats) => stats.snapshotBytes / MEGABYTE },
+  {
+    title: 'Entities',
+    color: '#ff9a8a',
+    read: (stats) => stats.entities.reduce((sum, [, count]) => sum + count, 0),
+  },
 ];
 
 function plot(canvas: HTMLCanvasElement, values: readonly number[], color: string): void {
@@ -31,13 +42,13 @@ function plot(canvas: HTMLCanvasElement, values: readonly number[], color: strin
 export function createGraphs(run: Run): Pane {
   const history: RunStats[] = [];
   const graphs = SERIES.map((series) => ({
-    series,
+    ...series,
     label: element('output'),
     canvas: element('canvas', { width: WIDTH, height: HEIGHT }),
   }));
   const footer = element('div', { className: 'dim' });
-  const parts = graphs.flatMap(({ series, label, canvas }) => [
-    element('div', { className: 'row' }, element('span', {}, series[0]), label),
+  const parts = graphs.flatMap(({ title, label, canvas }) => [
+    element('div', { className: 'row' }, element('span', {}, title), label),
     canvas,
   ]);
   return {
@@ -46,8 +57,7 @@ export function createGraphs(run: Run): Pane {
       if (history.at(-1)?.tick === run.latest.tick) return;
       const stats = await run.stats();
       if (history.push(stats) > SAMPLES) history.shift();
-      for (const { series, label, canvas } of graphs) {
-        const [, unit, color, read] = series;
+      for (const { unit, color, read, label, canvas } of graphs) {
         const values = history.map(read);
         const amount = (value: number) => (unit ? `${value.toFixed(2)} ${unit}` : value);
         setText(label, `${amount(read(stats))}, peak ${amount(Math.max(...values))}`);

@@ -1,4 +1,5 @@
 // Keeps a run across the reload that follows an edit: its tape waits in the tab, and is replayed under the new code.
+import { dequal } from 'dequal';
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import type { Tree } from '../../kernel/data/data.js';
 import type { GameDescription } from '../../kernel/game/game.js';
@@ -20,8 +21,8 @@ interface KeptRun {
   readonly tick: number;
   readonly paused: boolean;
   readonly speed: number;
-  /** See `HotReload.own`. */
-  readonly own?: Start | undefined;
+  /** See `ownStart`. */
+  readonly own?: Start;
 }
 
 interface Stored {
@@ -31,13 +32,13 @@ interface Stored {
 
 export class HotReload {
   /** How the page's own run began, while a dropped tape has taken its place. */
-  own: Start | undefined;
+  #own: Start | undefined;
   readonly #key: string;
   readonly #note: string | undefined;
   #leaving = false;
-  /** Until a run has replayed it. */
+  /** The run from before the reload, until it has been replayed. */
   #waiting: KeptRun | undefined;
-  /** What the latest start was given. */
+  /** The run that the latest `start` replayed. It is kept again if the worker cannot hand over a newer one. */
   #given: KeptRun | undefined;
   #fitted: Fitted | undefined;
   /** The fitted tape, as the new run writes it. */
@@ -54,7 +55,7 @@ export class HotReload {
     const { kept, note }: Stored = stored ? JSON.parse(strFromU8(inflateSync(strToU8(stored, true)))) : {};
     this.#waiting = kept;
     this.#note = note;
-    this.own = kept?.own;
+    this.#own = kept?.own;
   }
 
   configure(options: StartOptions<Parts>): StartOptions<Parts> {
@@ -65,36 +66,38 @@ export class HotReload {
     return { ...rest, tape: this.#fitted.tape, paused: true };
   }
 
+  /** How the page's own run began, even while a dropped tape has taken its place. Default params are left out, because an edit may change them. */
+  async ownStart(run: Run): Promise<Start> {
+    if (this.#own) return this.#own;
+    const { seed = 1, players = 1, params = {}, saved } = await run.script();
+    const chosen = Object.entries(params).filter(([name, value]) => !dequal(value, run.game.params[name]));
+    return { seed, players, params: Object.fromEntries(chosen), saved };
+  }
+
   /** Replays up to the old tick, and says what happened. */
-  async resume(run: Run, onError: (error: unknown) => void): Promise<string | undefined> {
+  async resume(run: Run, onError: (error: unknown) => void): Promise<{ note?: string; failed?: boolean }> {
     const kept = this.#given;
     const fitted = this.#fitted;
-    if (!kept || !fitted) return this.#note;
+    if (!kept || !fitted) return { note: this.#note };
     const { tick, paused, speed } = kept;
     const seeking = run.seek(tick).catch((error: unknown) => error);
     const [error, replayed] = await Promise.all([seeking, run.script()]);
     this.#replayed = replayed;
     Object.assign(run, { speed, stopAt: Infinity });
-    const notes = [
-      fitted.newDefaults.length > 0 &&
-        `The new default of ${fitted.newDefaults.join(', ')} holds from the start.`,
-      fitted.leftOut.length > 0 &&
-        `The game no longer takes ${fitted.leftOut.join(', ')}: left out until an edit brings it back.`,
-    ].filter(Boolean);
-    if (error === undefined) {
-      this.#waiting = undefined;
-      if (!paused) run.resume();
-      return [`Replayed ${tick} ticks under the new code.`, ...notes].join(' ');
-    }
-    onError(error);
-    const at = (error instanceof RunError && error.tick) || 0;
-    await run.seek(at);
-    this.#stopped = { at, tick, paused };
+    let note = `Replayed ${tick} ticks under the new code.`;
+    if (error) {
+      onError(error);
+      const at = (error instanceof RunError && error.tick) || 0;
+      await run.seek(at);
+      this.#stopped = { at, tick, paused };
+      note = `The new code throws at tick ${at}. The tape is kept: fix the code to return to tick ${tick}.`;
+    } else if (!paused) run.resume();
     this.#waiting = undefined;
-    return [
-      `The new code throws at tick ${at}. The tape is kept: fix the code to return to tick ${tick}.`,
-      ...notes,
-    ].join(' ');
+    if (fitted.newDefaults.length > 0)
+      note += ` The new default of ${fitted.newDefaults.join(', ')} holds from the start.`;
+    if (fitted.leftOut.length > 0)
+      note += ` The game no longer takes ${fitted.leftOut.join(', ')}: left out until an edit brings it back.`;
+    return { note, failed: Boolean(error) };
   }
 
   /** A throw paused the run, so a fix should set it going again. */
@@ -102,13 +105,14 @@ export class HotReload {
     if (this.#stopped?.at !== tick) this.#stopped = { at: tick, tick, paused: false };
   }
 
-  /** From here, a reload by hand starts afresh. */
+  /** Removes the stored run, so that a reload by hand starts a new one. */
   unstore(): void {
     if (!this.#leaving) sessionStorage.removeItem(this.#key);
   }
 
+  /** The user has left the run for a new one or, with `own`, for a dropped tape. */
   forget(own?: Start): void {
-    this.own = own;
+    this.#own = own;
     this.#waiting = this.#given = this.#fitted = this.#stopped = undefined;
   }
 
@@ -153,6 +157,6 @@ export class HotReload {
     const present = { tick: Math.min(pausedAt ?? run.latest.tick, script.ticks), paused: run.paused };
     const { tick, paused } = this.#stopped && this.#stopped.at === pausedAt ? this.#stopped : present;
     const tape = fitted && replayed ? restoreUnfit(script, replayed, fitted.unfit) : script;
-    return { tape, tick, paused, speed: run.speed, defaults: run.game.params, own: this.own };
+    return { tape, tick, paused, speed: run.speed, defaults: run.game.params, own: this.#own };
   }
 }

@@ -1,12 +1,9 @@
 // The page's part of `vite dev`. The plugin lists it as an extension there, and nowhere else.
-import { dequal } from 'dequal';
 import type { ViteHotContext } from 'vite/types/hot.js';
 import { messageOf } from '../../kernel/data/errors.js';
 import type { GameDescription } from '../../kernel/game/game.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import type { StartOptions } from '../../kernel/timeline/start.js';
 import type { PageExtension } from '../page/extensions.js';
-import type { Run } from '../page/run.js';
 import { HotReload } from './hot-reload.js';
 import { createOverlay } from './overlay.js';
 import { ERROR_EVENT, SAVE_ROUTE } from './protocol.js';
@@ -21,18 +18,11 @@ interface DevtoolsSetup {
   readonly game: GameDescription | undefined;
 }
 
-/** It holds only the params that differ from their defaults, because an edit may change those. */
-async function startOf(run: Run): Promise<StartOptions> {
-  const { seed = 1, players = 1, params = {}, saved } = await run.script();
-  const own = Object.entries(params).filter(([name, value]) => !dequal(value, run.game.params[name]));
-  return { seed, players, params: Object.fromEntries(own), saved };
-}
-
 export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExtension {
-  // A tool that drives the page wants the game alone.
+  // A tool that drives the page gets no overlay and no hot reload.
   if (globalThis.__SAMETICK_HARNESS__) return { attach() {} };
   const reload = new HotReload(project, game);
-  let current: Tuning | undefined;
+  let tuning: Tuning | undefined;
 
   function report(error: unknown): void {
     console.error(error);
@@ -49,7 +39,7 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
     return response.text();
   }
 
-  const keep = () => reload.keep(current, save);
+  const keep = () => reload.keep(tuning, save);
   hot?.on('vite:beforeFullReload', keep);
   // Vite reloads once its server is back. Firefox also closes the socket for a reload by hand.
   let unloading = false;
@@ -68,28 +58,17 @@ export function devtools({ hot, base, project, game }: DevtoolsSetup): PageExten
       if (game) report(error);
     },
     attach(run) {
-      const tuning = new Tuning(run);
-      current = tuning;
+      tuning = new Tuning(run);
       const threw = (error: Error) => {
         reload.threw(run);
         report(error);
       };
-      const overlay = createOverlay(run, tuning, {
-        save,
-        threw,
-        ownStart: async () => reload.own ?? startOf(run),
-        left: (own) => reload.forget(own),
-      });
+      const say = createOverlay(run, tuning, { reload, save, threw });
       run.onError(threw);
-      let failed = false;
-      const failure = (error: unknown) => {
-        failed = true;
-        report(error);
-      };
-      reload.resume(run, failure).then(
-        (outcome) => {
+      reload.resume(run, report).then(
+        ({ note, failed }) => {
           reload.unstore();
-          if (outcome) overlay.say(outcome, failed);
+          if (note) say(note, failed);
         },
         (error) => run.signal.aborted || report(error),
       );

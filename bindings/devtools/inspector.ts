@@ -8,6 +8,7 @@ import { button, element, type Pane, setText } from './dom.js';
 import { outlineText } from './outline-text.js';
 
 const MAX_LISTED = 100;
+const GAME = { entity: 0, name: 'game' };
 
 /** In a dump, `dueAt` counts thousandths of a tick. */
 function describeTimers(timers: unknown, tick: number, tickRate: number): string[] {
@@ -19,7 +20,7 @@ function describeTimers(timers: unknown, tick: number, tickRate: number): string
 
 /** The state of the game, or of one entity, and its chart. Entity 0 is the game. */
 export function createInspector(run: Run, onSelect: (entity: Entity) => void): Pane {
-  let selected = { entity: 0, name: 'game' };
+  let selected = GAME;
   const history = new ChartHistory(run);
   let dumped: { dump: Dump; at: Run['latest'] } | undefined;
   const filter = element('input', {
@@ -39,7 +40,8 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
       state: chart ? stateName(chart) : '',
     }));
     const matching = all.filter(({ name, state }) => `${name} ${state}`.includes(filter.value.trim()));
-    const shown = [{ entity: 0, name: 'game' }, ...matching.slice(0, MAX_LISTED)];
+    const listed = matching.slice(0, MAX_LISTED);
+    const shown = [GAME, ...listed];
     // Buttons are kept, because a click on one that is replaced while it is down would be lost.
     for (const [name, chip] of chips)
       if (!shown.some((item) => item.name === name) && chips.delete(name)) chip.remove();
@@ -49,14 +51,10 @@ export function createInspector(run: Run, onSelect: (entity: Entity) => void): P
         onSelect(item.entity);
       };
       const chip = chips.get(item.name) ?? list.appendChild(button(item.name, item.name, '', select));
-      chips.set(item.name, Object.assign(chip, { ariaPressed: String(item.entity === selected.entity) }));
+      chip.ariaPressed = String(item.entity === selected.entity);
+      chips.set(item.name, chip);
     }
-    setText(
-      count,
-      shown.length - 1 === all.length
-        ? `${all.length} entities`
-        : `${shown.length - 1} of ${all.length} entities`,
-    );
+    setText(count, `${listed.length < all.length ? `${listed.length} of ` : ''}${all.length} entities`);
   }
 
   function sections(dump: Dump): Tree {

@@ -1,11 +1,11 @@
 import { messageOf } from '../../kernel/data/errors.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import type { StartOptions } from '../../kernel/timeline/start.js';
 import { RunError } from '../page/failure.js';
 import type { Run } from '../page/run.js';
 import { button, element } from './dom.js';
 import { DroppedTape } from './dropped-tape.js';
 import { createGraphs } from './graphs.js';
+import type { HotReload } from './hot-reload.js';
 import { createInspector } from './inspector.js';
 import { createParams } from './params.js';
 import { STYLE } from './style.js';
@@ -17,25 +17,21 @@ const NOTE_MS = 6000;
 /** On the root element. The test hook `hideDebugUi` sets it. */
 const HIDDEN = 'data-hide-debug-ui';
 const LAYOUT_KEY = 'sametick devtools';
-/** The game must not take these for play. Releases pass, or a key would stay held. */
+/** The overlay keeps these events from the game. Releases get through, or a key would stay held. */
 const OWN_EVENTS = ['keydown', 'pointerdown', 'mousedown', 'touchstart', 'click', 'wheel', 'contextmenu'];
 
 interface OverlayHost {
+  readonly reload: HotReload;
   /** Resolves to the path of the file. */
   save(tape: Tape): Promise<string>;
   /** The game's own code threw. */
   threw(error: RunError): void;
-  /** How the page's own run began, even while a dropped tape has taken its place. */
-  ownStart(): Promise<StartOptions>;
-  /** The user has left the run for a new one or, with `own`, for a dropped tape. */
-  left(own?: StartOptions): void;
 }
 
-interface Overlay {
-  say(text: string, bad?: boolean): void;
-}
+type Say = (text: string, bad?: boolean) => void;
 
-export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Overlay {
+/** Returns a function that shows a note. */
+export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Say {
   const { signal } = run;
   const layout = {
     open: false,
@@ -57,8 +53,10 @@ export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Over
 
   function say(text: string, bad = false): void {
     clearTimeout(noteTimer);
-    Object.assign(note, { textContent: text, hidden: text === '' }).classList.toggle('bad', bad);
-    if (!bad) noteTimer = setTimeout(() => Object.assign(note, { hidden: true }), NOTE_MS);
+    note.textContent = text;
+    note.hidden = !text;
+    note.classList.toggle('bad', bad);
+    if (text && !bad) noteTimer = setTimeout(say, NOTE_MS, '');
   }
 
   const attempt: Attempt = async (job) => {
@@ -90,9 +88,9 @@ export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Over
   }
 
   async function playFile(file: File): Promise<void> {
-    const own = await host.ownStart();
+    const own = await host.reload.ownStart(run);
     dropped = { tape: await DroppedTape.play(run, file), tunings: tuning.count };
-    host.left(own);
+    host.reload.forget(own);
     run.resume();
     arrange({ open: true });
     say(`Playing ${file.name}, ${run.length} ticks.`);
@@ -142,9 +140,9 @@ export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Over
   );
   const restart = button('restart', 'New run', 'Start again with an empty tape', () =>
     attempt(async () => {
-      const own = await host.ownStart();
+      const own = await host.reload.ownStart(run);
       await run.restart({ saved: undefined, ...own, params: { ...run.game.params, ...own.params } } as never);
-      host.left();
+      host.reload.forget();
       run.resume();
       say('');
     }),
@@ -158,10 +156,8 @@ export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Over
   );
   const close = button('close', '×', 'Close (`)', () => arrange({ open: false }));
   const bar = element('div', { className: 'card bar' }, ...transport.parts, colliders, restart, save, close);
-  const pill = Object.assign(
-    button('open', 'devtools', 'Open the devtools (`)', () => arrange({ open: true })),
-    { className: 'card pill' },
-  );
+  const pill = button('open', 'devtools', 'Open the devtools (`)', () => arrange({ open: true }));
+  pill.className = 'card pill';
 
   const shadow = root.attachShadow({ mode: 'open' });
   shadow.append(element('style', {}, STYLE), element('div', { className: 'all' }, panel, note, bar, pill));
@@ -173,11 +169,9 @@ export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Over
     if (detail && target instanceof HTMLElement && target.matches('button, [type=range], [type=checkbox]'))
       target.blur();
   });
-  shadow.addEventListener(
-    'change',
-    ({ target }) =>
-      (target as HTMLElement).matches('select, [type=text], [type=number]') && (target as HTMLElement).blur(),
-  );
+  shadow.addEventListener('change', ({ target }) => {
+    if (target instanceof HTMLElement && target.matches('select, [type=text], [type=number]')) target.blur();
+  });
   document.documentElement.append(root);
 
   const toggle = (event: KeyboardEvent) => {
@@ -204,7 +198,7 @@ export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Over
   addEventListener('drop', drop, { signal });
   for (const type of ['click', 'keydown']) addEventListener(type, playOn, { signal, capture: true });
 
-  run.mirror.listeners.add({ drawn: () => layout.open && transport.refresh() });
+  run.mirror.listen({ drawn: () => layout.open && transport.refresh() });
   async function refresh(): Promise<void> {
     if (signal.aborted) return;
     await watchDropped().catch(() => {});
@@ -219,5 +213,5 @@ export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Over
   signal.addEventListener('abort', () => root.remove());
   arrange();
   void refresh();
-  return { say };
+  return say;
 }

@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import type { Tree } from '../../kernel/data/data.js';
 import type { Run } from '../page/run.js';
 import { button, element, type Pane } from './dom.js';
@@ -5,12 +6,12 @@ import type { Attempt } from './transport.js';
 import type { Tuning } from './tuning.js';
 
 /** Reaches about three times the default, in round steps. */
-function sliderRange(usual: number): { min: string; max: string; step: string } {
-  const power = Math.floor(Math.log10(Math.abs(usual) || 1));
-  const reach = String(Number((Math.abs(usual) * 3 || 1).toPrecision(1)));
+function sliderRange(initial: number): { min: string; max: string; step: string } {
+  const power = Math.floor(Math.log10(Math.abs(initial) || 1));
+  const reach = String(Number((Math.abs(initial) * 3 || 1).toPrecision(1)));
   // A whole default may be a count.
-  const step = `1e${Number.isInteger(usual) && usual !== 0 ? Math.max(0, power - 2) : power - 2}`;
-  return usual < 0 ? { min: `-${reach}`, max: '0', step } : { min: '0', max: reach, step };
+  const step = `1e${Number.isInteger(initial) && initial !== 0 ? Math.max(0, power - 2) : power - 2}`;
+  return initial < 0 ? { min: `-${reach}`, max: '0', step } : { min: '0', max: reach, step };
 }
 
 /** A control for each param. A change goes on the tape. */
@@ -19,8 +20,8 @@ export function createParams(run: Run, tuning: Tuning, attempt: Attempt): Pane {
   let asked: { params: Tree; tick: number } | undefined;
   let dumped: { params: Readonly<Tree>; at: Run['latest'] } | undefined;
 
-  const rows = Object.entries(run.game.params).map(([name, usual]) => {
-    const type = typeof usual === 'number' ? 'number' : typeof usual === 'boolean' ? 'checkbox' : 'text';
+  const rows = Object.entries(run.game.params).map(([name, initial]) => {
+    const type = typeof initial === 'number' ? 'number' : typeof initial === 'boolean' ? 'checkbox' : 'text';
     const set = (read: () => unknown) =>
       attempt(async () => {
         const params = { [name]: read() };
@@ -28,14 +29,11 @@ export function createParams(run: Run, tuning: Tuning, attempt: Attempt): Pane {
         await tuning.set(params);
         asked = { tick, params: { ...(asked?.tick === tick && asked.params), ...params } };
       });
-    const read = () =>
-      type === 'checkbox'
-        ? field.checked
-        : type === 'number'
-          ? field.valueAsNumber
-          : typeof usual === 'string'
-            ? field.value
-            : JSON.parse(field.value);
+    const read = () => {
+      if (type === 'checkbox') return field.checked;
+      if (type === 'number') return field.valueAsNumber;
+      return typeof initial === 'string' ? field.value : JSON.parse(field.value);
+    };
     const field = element('input', {
       type,
       name: `param ${name}`,
@@ -44,15 +42,15 @@ export function createParams(run: Run, tuning: Tuning, attempt: Attempt): Pane {
       onchange: () => set(read),
     });
     const sliders =
-      typeof usual === 'number'
-        ? [element('input', { type: 'range', ariaLabel: name, ...sliderRange(usual) })]
+      typeof initial === 'number'
+        ? [element('input', { type: 'range', ariaLabel: name, ...sliderRange(initial) })]
         : [];
     for (const slider of sliders) {
       // Each change in the past costs a replay, so there it waits for the end of the drag.
       slider.oninput = () => run.latest.tick >= run.length && set(() => slider.valueAsNumber);
       slider.onchange = () => run.latest.tick < run.length && set(() => slider.valueAsNumber);
     }
-    const reset = button(`reset ${name}`, '↺', 'Back to the default', () => set(() => usual));
+    const reset = button(`reset ${name}`, '↺', 'Back to the default', () => set(() => initial));
     return {
       root: element(
         'div',
@@ -64,12 +62,12 @@ export function createParams(run: Run, tuning: Tuning, attempt: Attempt): Pane {
       ),
       show(params: Readonly<Tree>) {
         const value = params[name];
-        reset.disabled = JSON.stringify(value) === JSON.stringify(usual);
+        reset.disabled = dequal(value, initial);
         for (const input of [field, ...sliders])
           if (!input.matches(':focus'))
             Object.assign(input, {
               checked: value === true,
-              value: typeof usual === 'string' ? value : JSON.stringify(value),
+              value: typeof initial === 'string' ? value : JSON.stringify(value),
             });
       },
     };

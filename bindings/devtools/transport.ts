@@ -15,7 +15,7 @@ export function createTransport(
 ): { parts: HTMLElement[]; refresh(): void } {
   let wanted: number | undefined;
 
-  /** A drag asks for more ticks than the worker can visit, so only the newest wish is kept. */
+  /** A drag asks for more ticks than the worker can visit, so it goes only to the newest. */
   async function scrub(tick: number): Promise<void> {
     const busy = wanted !== undefined;
     wanted = Math.max(0, tick);

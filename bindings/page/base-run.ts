@@ -27,11 +27,11 @@ export type { TimedChange };
 export interface RunStats extends HostStats {
   readonly tick: number;
   readonly frames: number;
-  /** The worker's time per tick, of late. */
+  /** A moving average of the worker's time per tick. */
   readonly tickMs: number;
   /** By how many ticks the poses on screen trail the clock. Online, see the match's status. */
   readonly delayTicks: number;
-  /** Time given up after stalls. */
+  /** Ticks that were skipped after stalls, instead of being caught up. */
   readonly droppedTicks: number;
 }
 
@@ -39,10 +39,10 @@ export interface RunSetup {
   readonly columns: readonly ColumnName[];
   readonly buffers: readonly string[];
   /** Loaded only if `buffers` names any. */
-  readonly createViews?: typeof createViews | undefined;
+  readonly createViews?: typeof createViews;
   readonly controls: readonly Bindings[] | false;
   readonly paused: boolean;
-  readonly delayTicks?: number | undefined;
+  readonly delayTicks?: number;
   /** A match keeps its own time, and takes changes at once. */
   readonly online?: { readonly pacer: Pacer; feed(changes: readonly TimedChange[]): void };
 }
@@ -57,41 +57,32 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
   frames = 0;
   /** @internal */
   protected readonly playback: Playback;
-  protected readonly setup: RunSetup;
-  readonly #connection: Connection;
-  readonly #sink: (changes: readonly TimedChange[]) => void;
   readonly #clock = new FrameClock();
   readonly #life = new AbortController();
   readonly #events = new EventListeners();
-  readonly #subscribers = new Set<(observed: Observed) => void>();
   readonly #errorHandlers = new Set<(error: Error) => void>();
   #frameMs = 0;
 
   /** @internal */
-  constructor(connection: Connection, opened: Opened, setup: RunSetup) {
+  constructor(
+    protected readonly connection: Connection,
+    opened: Opened,
+    protected readonly setup: RunSetup,
+  ) {
     super();
     this.game = opened.game as GameDescription;
-    this.#connection = connection;
-    this.setup = setup;
     this.mirror = new Mirror(this.game, setup.columns, setup.createViews?.(this.game.buffers, setup.buffers));
     const pacer = setup.online?.pacer ?? new Pacer(this.game.tickRate, setup.delayTicks);
     pacer.reset(0, setup.paused);
     this.playback = new Playback(connection, pacer, this.mirror, (error) => this.#report(error));
-    this.#sink = setup.online?.feed ?? ((changes) => this.playback.hold(changes));
-    this.input = new Controls(
-      this.game.input,
-      setup.controls,
-      (timeMs, player, set) => this.#sink([{ timeMs, player, set }]),
-      this.signal,
-    );
+    this.input = new Controls(this.game.input, setup.controls, (change) => this.feed([change]), this.signal);
     // Setup's events wait for the first frame, by when the page has its handlers.
     let early = opened.frames.flatMap(({ events }) => events);
     this.playback.opened(opened);
-    this.mirror.listeners.add({
-      ticked: (observed, events) => {
+    this.mirror.listen({
+      ticked: (_, events) => {
         for (const event of [...early, ...events]) this.#events.dispatch(event);
         early = [];
-        for (const subscriber of this.#subscribers) safely(subscriber, observed as Observed);
       },
     });
   }
@@ -149,9 +140,8 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
   }
 
   entities(kind?: string): EntityView[] {
-    return this.mirror.views.filter(
-      (view): view is EntityView => view !== undefined && (kind === undefined || view.kind === kind),
-    );
+    const all = this.mirror.views.filter((view) => view !== undefined);
+    return kind === undefined ? all : all.filter((view) => view.kind === kind);
   }
 
   /** Pass the timestamp from `requestAnimationFrame`, then draw. */
@@ -177,11 +167,11 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
 
   /** Queues changes as devices do. Each belongs to the tick of its timestamp. */
   feed(changes: readonly TimedChange[]): void {
-    this.#sink(changes);
+    (this.setup.online ?? this.playback).feed(changes);
   }
 
   protected override queue(action: Tree): void {
-    this.#sink([{ timeMs: this.#frameMs, action: readAction(this.game, action) }]);
+    this.feed([{ timeMs: this.#frameMs, action: readAction(this.game, action) }]);
   }
 
   /** Handles the game's events of a type, or `'*'`, as their tick comes on screen. Returns a function that unsubscribes. */
@@ -191,9 +181,8 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
 
   /** Calls `listener` now, and for each tick that comes on screen. */
   subscribe(listener: (observed: Observed) => void): () => void {
-    this.#subscribers.add(listener);
     listener(this.observed);
-    return () => this.#subscribers.delete(listener);
+    return this.mirror.listen({ ticked: () => safely(listener, this.observed) });
   }
 
   /** With no handler, a failure is reported as an uncaught error. */
@@ -203,20 +192,20 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
   }
 
   tape(): Promise<Tape> {
-    return this.playback.call(() => this.#connection.call('tape'));
+    return this.playback.call(() => this.connection.call('tape'));
   }
 
   /** Like `tape`, with the ticks ahead after a seek, and without hashes. */
   script(): Promise<Tape> {
-    return this.playback.call(() => this.#connection.call('script'));
+    return this.playback.call(() => this.connection.call('script'));
   }
 
   dump(): Promise<Dump> {
-    return this.playback.call(() => this.#connection.call('dump'));
+    return this.playback.call(() => this.connection.call('dump'));
   }
 
   async stats(): Promise<RunStats> {
-    const host = await this.playback.call(() => this.#connection.call('stats'));
+    const host = await this.playback.call(() => this.connection.call('stats'));
     return {
       ...host,
       tick: this.latest.tick,
@@ -230,6 +219,6 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
   /** Ends the worker, the device listeners and every scene binding. Calls under way are rejected. */
   dispose(): void {
     this.#life.abort();
-    this.#connection.close(new UsageError('this run was disposed of; start another'));
+    this.connection.close(new UsageError('this run was disposed of; start another'));
   }
 }

@@ -2,6 +2,7 @@
 import { requireKnownKeys, show, UsageError } from '../../kernel/data/errors.js';
 import {
   countValues,
+  type InputField,
   type InputKind,
   type InputSchema,
   indexOfValue,
@@ -58,6 +59,8 @@ const NAMED_BUTTONS = new Map([
 ]);
 const DELTAS = [['MouseX'], ['MouseY'], ['Wheel']];
 
+/** An axis with such a name gets up and down. */
+const THROTTLE = /throttle|forward|gas|accel|thrust/i;
 const DIGITS = [...'1234567890'];
 
 export function sourcesOf(binding: Binding): Source[] {
@@ -78,50 +81,43 @@ function selectorBinding(field: Selector, buttons: number): Binding {
   return { ...(buttons <= 4 && { previous: ['Pad4'], next: ['Pad5'] }), ...Object.fromEntries(keys) };
 }
 
-/** Enough to play any game at once. Players after the first get only their gamepad. */
-export function defaultBindings(schema: InputSchema, player: number): Bindings {
-  const sticks = [...STICKS];
-  const spare: Record<InputKind, Binding[]> = {
-    stick: [],
-    axis: [],
+/** Deals the sticks out to the game's sticks, and the halves of those that are left to its axes. */
+function spareBindings(fields: readonly InputField[]): Partial<Record<InputKind, Binding[]>> {
+  const count = (kind: InputKind) => fields.filter((field) => field.kind === kind).length;
+  const selector = fields.find(isSelector);
+  return {
+    stick: [...STICKS],
+    axis: STICKS.slice(count('stick')).flatMap(({ left, right, up, down }) => [
+      { minus: left, plus: right },
+      { minus: down, plus: up },
+    ]),
     button: [...BUTTONS],
     delta: [...DELTAS],
-    angle: [],
-    integer: [],
-    choice: [],
+    ...(selector && { [selector.kind]: [selectorBinding(selector, count('button'))] }),
   };
-  const fields = Object.values(schema);
-  const selector = fields.find(isSelector);
-  if (selector)
-    spare[selector.kind].push(
-      selectorBinding(selector, fields.filter(({ kind }) => kind === 'button').length),
-    );
-  for (const { kind } of fields) if (kind === 'stick') spare.stick.push(...sticks.splice(0, 1));
-  spare.axis = sticks.flatMap(({ left, right, up, down }) => [
-    { minus: left, plus: right },
-    { minus: down, plus: up },
-  ]);
-  const isLengthwise = (name: string) => /throttle|forward|gas|accel|thrust/i.test(name);
-  const keep = (sources: Sources) => sources.filter((source) => player === 0 || PAD_SOURCE.test(source));
-  const lengthwise = Object.keys(schema).find((name) => schema[name]?.kind === 'axis' && isLengthwise(name));
-  const [upAndDown] = lengthwise ? spare.axis.splice(1, 1) : [];
+}
+
+function padOnly(binding: Binding): Binding {
+  if (Array.isArray(binding)) return binding.filter((source) => PAD_SOURCE.test(source));
   return Object.fromEntries(
-    Object.entries(schema).flatMap(([name, { kind }]) => {
-      const binding =
-        (name === lengthwise && upAndDown) ||
-        (kind === 'button' && NAMED_BUTTONS.get(name)) ||
-        spare[kind].shift();
-      if (!binding) return [];
-      return [
-        [
-          name,
-          Array.isArray(binding)
-            ? keep(binding)
-            : Object.fromEntries(Object.entries(binding).map(([way, sources]) => [way, keep(sources)])),
-        ],
-      ];
-    }),
-  ) as Bindings;
+    Object.entries(binding).map(([way, sources]) => [way, padOnly(sources) as Sources]),
+  );
+}
+
+/** Enough to play any game at once. Players after the first get only their gamepad. */
+export function defaultBindings(schema: InputSchema, player: number): Bindings {
+  const spare = spareBindings(Object.values(schema));
+  const throttle = Object.keys(schema).find((name) => schema[name]?.kind === 'axis' && THROTTLE.test(name));
+  const upAndDown = throttle && spare.axis?.splice(1, 1)[0];
+  const bindings: Record<string, Binding> = {};
+  for (const [name, { kind }] of Object.entries(schema)) {
+    const binding =
+      (name === throttle && upAndDown) ||
+      (kind === 'button' && NAMED_BUTTONS.get(name)) ||
+      spare[kind]?.shift();
+    if (binding) bindings[name] = player === 0 ? structuredClone(binding) : padOnly(binding);
+  }
+  return bindings;
 }
 
 function isList(value: unknown): boolean {
@@ -137,7 +133,7 @@ function checkSelectorBinding(name: string, field: Selector, binding: Binding): 
     );
 }
 
-export function checkBindings(schema: InputSchema, bindings: Bindings): void {
+export function checkBindings(schema: InputSchema, bindings: object): void {
   requireKnownKeys('input in controls', bindings, Object.keys(schema));
   for (const [name, binding] of Object.entries(bindings)) {
     const field = schema[name];
@@ -150,11 +146,7 @@ export function checkBindings(schema: InputSchema, bindings: Bindings): void {
       kind === 'stick' ? ['left', 'right', 'up', 'down'] : kind === 'axis' ? ['minus', 'plus'] : [];
     if (kind === 'angle')
       throw new UsageError(`an angle has no keys; call run.input.set({ ${name}: radians })`);
-    if (
-      ways.length > 0
-        ? !ways.every((way) => isList((binding as Record<string, unknown>)?.[way]))
-        : !isList(binding)
-    )
+    if (ways.length > 0 ? !ways.every((way) => isList(binding?.[way])) : !isList(binding))
       throw new UsageError(
         `controls.${name} must be ${ways.length > 0 ? `{ ${ways.join(', ')} }, each ` : ''}a list such as ['KeyW'], got ${show(binding)}`,
       );

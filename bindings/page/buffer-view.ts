@@ -7,17 +7,15 @@ import type { safely } from './listeners.js';
 export type CellRange = readonly [start: number, end: number];
 
 /** A buffer as it is in the tick on screen. */
-export class BufferView<Cells = Column> {
+export class BufferView<Cells extends Column = Column> {
   /** The same array for the run's life, restarts included. Only read it. */
   readonly cells: Cells;
-  readonly #array: Column;
   readonly #listeners = new Set<(ranges: readonly CellRange[]) => void>();
   #changed: CellRange[] = [];
 
   /** @internal */
   constructor({ type, length }: BufferField) {
-    this.#array = new ARRAYS[type](length);
-    this.cells = this.#array as Cells;
+    this.cells = new ARRAYS[type](length) as Cells;
   }
 
   /**
@@ -26,14 +24,14 @@ export class BufferView<Cells = Column> {
    */
   subscribe(listener: (ranges: readonly CellRange[]) => void): () => void {
     this.#listeners.add(listener);
-    listener([[0, this.#array.length]]);
+    listener([[0, this.cells.length]]);
     return () => this.#listeners.delete(listener);
   }
 
   /** @internal */
   apply(patch: BufferPatch | undefined, isStart: boolean): void {
-    const { buffer, length, BYTES_PER_ELEMENT: size } = this.#array;
-    if (isStart) this.#array.fill(0);
+    const { buffer, length, BYTES_PER_ELEMENT: size } = this.cells;
+    if (isStart) this.cells.fill(0);
     if (patch)
       applyPatch(new Uint8Array(buffer), patch, (start, end) =>
         this.#changed.push([start / size, end / size]),

@@ -19,18 +19,16 @@ function withItsClass(error: Error): Error {
 /** The connection to a host. Every call settles, even if the host is disposed of or dies. */
 export class Connection<H = Host> {
   /** Gets the updates that no call has asked for. */
-  onUpdate: ((update: Update) => void) | undefined;
-  /** Gets poses that have overtaken their update. */
-  onPoses: ((poses: NumberedPoses) => void) | undefined;
-  readonly #host: unknown;
-  readonly #end: () => void;
+  onUpdate?: (update: Update) => void;
+  /** Gets the poses that come by the broadcast channel, ahead of their update. */
+  onPoses?: (poses: NumberedPoses) => void;
   readonly #rejections = new Set<(error: Error) => void>();
   readonly #life = new AbortController();
 
-  private constructor(host: unknown, end: () => void) {
-    this.#host = host;
-    this.#end = end;
-  }
+  private constructor(
+    private readonly host: unknown,
+    private readonly end: () => void,
+  ) {}
 
   static async inline(): Promise<Connection> {
     const host = await createInlineHost();
@@ -78,7 +76,7 @@ export class Connection<H = Host> {
     return new Promise((resolve, reject) => {
       this.signal.throwIfAborted();
       this.#rejections.add(reject);
-      const host = this.#host as Record<Name, (...args: unknown[]) => never>;
+      const host = this.host as Record<Name, (...args: unknown[]) => never>;
       (async () => host[name](...sent))()
         .then(resolve, (error) => reject(withItsClass(error)))
         .finally(() => this.#rejections.delete(reject));
@@ -89,6 +87,6 @@ export class Connection<H = Host> {
     if (this.signal.aborted) return;
     this.#life.abort(reason);
     for (const reject of this.#rejections) reject(reason);
-    this.#end();
+    this.end();
   }
 }

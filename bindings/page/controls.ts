@@ -22,6 +22,7 @@ import {
   sourcesOf,
 } from './bindings.js';
 import { type DeviceListener, listenToDevices, pollGamepads } from './devices.js';
+import type { TimedChange } from './playback.js';
 
 interface LocalPlayer {
   bindings: Bindings;
@@ -32,35 +33,29 @@ interface LocalPlayer {
   readonly sent: Map<string, string>;
 }
 
-const isPadSource = (source: Source) => PAD_SOURCE.test(source);
-
 /** Turns devices into the game's inputs. */
 export class Controls<Schema extends InputSchema = InputSchema> {
   readonly #polled = new Set<(timeMs: number, elapsedMs: number) => void>();
   #muted = false;
-  readonly #schema: InputSchema;
   readonly #codec: InputCodec;
   readonly #neutral: InputValues;
-  readonly #emit: (timeMs: number, player: number, set: InputValues) => void;
   readonly #players: LocalPlayer[] = [];
-  /** By source, with a gamepad's number after it. */
+  /** By source. A gamepad's keys end in its number, as in `Pad0 1`. */
   readonly #levels = new Map<string, number>();
   readonly #listener: DeviceListener;
-  #capture: ((source: Source) => void) | undefined;
+  #capture?: (source: Source) => void;
   #frameMs = 0;
   #pads = 0;
 
   /** @internal */
   constructor(
-    schema: InputSchema,
+    private readonly schema: InputSchema,
     chosen: readonly Bindings[] | false,
-    emit: (timeMs: number, player: number, set: InputValues) => void,
+    private readonly emit: (change: TimedChange) => void,
     signal: AbortSignal,
   ) {
-    this.#schema = schema;
     this.#codec = new InputCodec(schema);
     this.#neutral = this.#codec.unpack(this.#codec.neutral);
-    this.#emit = emit;
     this.#listener = {
       level: (source, level, timeMs, pad) => this.#setLevel(source, level, timeMs, pad),
       moved: (source, amount, timeMs) => this.#move(source, amount, timeMs),
@@ -101,8 +96,8 @@ export class Controls<Schema extends InputSchema = InputSchema> {
 
   /** Replaces the bindings of the inputs named. */
   rebind(bindings: { readonly [Name in keyof Schema]?: Binding }, player = 0): void {
-    checkBindings(this.#schema, bindings as Bindings);
-    this.#player(player).bindings = { ...this.bindings(player), ...(bindings as Bindings) };
+    checkBindings(this.schema, bindings);
+    this.#player(player).bindings = { ...this.bindings(player), ...bindings };
     this.#refresh(this.#frameMs);
   }
 
@@ -117,8 +112,8 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   set(values: Partial<InputOf<Schema>>, player = 0, timeMs = this.#frameMs): void {
     this.#codec.pack(values);
     for (const [name, value] of Object.entries(values as InputValues)) {
-      if (this.#schema[name]?.kind !== 'delta') this.#player(player).held.set(name, value);
-      else if (!this.#muted) this.#emit(timeMs, player, { [name]: value });
+      if (this.schema[name]?.kind !== 'delta') this.#player(player).held.set(name, value);
+      else if (!this.#muted) this.emit({ timeMs, player, set: { [name]: value } });
     }
     this.#refresh(timeMs);
   }
@@ -139,7 +134,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
 
   /** How far a source is pressed, 0 to 1. For what stays on the page, such as a camera on the right stick. */
   level(source: Source, player = 0): number {
-    return this.#levels.get(isPadSource(source) ? `${source} ${player}` : source) ?? 0;
+    return this.#levels.get(PAD_SOURCE.test(source) ? `${source} ${player}` : source) ?? 0;
   }
 
   /** Calls `listener` in each frame until `signal` aborts, once gamepads have been read, paused or not. */
@@ -154,7 +149,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     this.#frameMs = timeMs;
     const pads = pollGamepads(this.#listener, timeMs);
     if (pads < this.#pads)
-      this.#release(timeMs, (key) => isPadSource(key) && Number(key.split(' ')[1]) >= pads);
+      this.#release(timeMs, (key) => PAD_SOURCE.test(key) && Number(key.split(' ')[1]) >= pads);
     this.#pads = pads;
     for (const listener of this.#polled) listener(timeMs, elapsedMs);
   }
@@ -167,14 +162,15 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   #setLevel(source: Source, level: number, timeMs: number, pad?: number): boolean {
     const key = pad === undefined ? source : `${source} ${pad}`;
     const before = this.#levels.get(key) ?? 0;
-    if (this.#capture && level > 0.5 && before <= 0.5) {
+    const pressed = level > 0.5 && before <= 0.5;
+    if (this.#capture && pressed) {
       this.#capture(source);
       this.#capture = undefined;
       return true;
     }
     if (level !== before) {
       this.#levels.set(key, level);
-      if (level > 0.5 && before <= 0.5 && !this.#muted) this.#select(source, pad);
+      if (pressed && !this.#muted) this.#select(source, pad);
       this.#refresh(timeMs);
     }
     return pad === undefined && this.#isBound(source);
@@ -195,7 +191,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     this.#players.forEach(({ bindings, held }, player) => {
       if (pad !== undefined && pad !== player) return;
       for (const [name, binding] of Object.entries(bindings)) {
-        const field = this.#schema[name];
+        const field = this.schema[name];
         if (!isSelector(field)) continue;
         const [key] = Object.entries(binding).find(([, sources]) => sources.includes(source)) ?? [];
         if (key === undefined) continue;
@@ -207,7 +203,7 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   }
 
   #step(name: string, by: 1 | -1, player: number): void {
-    const field = this.#schema[name];
+    const field = this.schema[name];
     if (!isSelector(field)) throw new UsageError(`${name} is not an integer or a choice`);
     const { held } = this.#player(player);
     const count = countValues(field);
@@ -219,19 +215,19 @@ export class Controls<Schema extends InputSchema = InputSchema> {
     if (amount === 0 || this.#muted) return;
     this.#players.forEach(({ bindings }, player) => {
       for (const [name, binding] of Object.entries(bindings))
-        if (this.#schema[name]?.kind === 'delta' && sourcesOf(binding).includes(source))
-          this.#emit(timeMs, player, { [name]: amount });
+        if (this.schema[name]?.kind === 'delta' && sourcesOf(binding).includes(source))
+          this.emit({ timeMs, player, set: { [name]: amount } });
     });
   }
 
   #valueOf(name: string, { bindings, held, turns }: LocalPlayer, player: number): InputValue | undefined {
-    const kind = this.#schema[name]?.kind;
+    const kind = this.schema[name]?.kind;
     const own = this.#muted ? undefined : held.get(name);
     const strongest = (sources: readonly Source[] = []) =>
       this.#muted ? 0 : Math.max(0, ...sources.map((source) => this.level(source, player)));
     const ways = (bindings[name] ?? {}) as Record<string, readonly Source[] | undefined>;
     if (kind === 'delta') return undefined;
-    if (kind === 'angle' || isSelector(this.#schema[name])) return own;
+    if (kind === 'angle' || isSelector(this.schema[name])) return own;
     if (kind === 'button') return own === true || strongest(bindings[name] as Source[] | undefined) > 0.5;
     if (kind === 'axis') return ((own as number) ?? 0) + strongest(ways.plus) - strongest(ways.minus);
     const [ownX = 0, ownY = 0] = (own ?? []) as readonly number[];
@@ -248,12 +244,12 @@ export class Controls<Schema extends InputSchema = InputSchema> {
   /** Sends each input whose value has changed. */
   #refresh(timeMs: number): void {
     this.#players.forEach((local, player) => {
-      for (const name in this.#schema) {
+      for (const name in this.schema) {
         const value = this.#valueOf(name, local, player);
         const text = String(value);
         if (value === undefined || text === (local.sent.get(name) ?? String(this.#neutral[name]))) continue;
         local.sent.set(name, text);
-        this.#emit(timeMs, player, { [name]: value });
+        this.emit({ timeMs, player, set: { [name]: value } });
       }
     });
   }

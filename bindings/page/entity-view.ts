@@ -1,3 +1,4 @@
+import { dequal } from 'dequal';
 import type { StateValue } from 'xstate';
 import { UsageError } from '../../kernel/data/errors.js';
 import { SLOT_MASK } from '../../kernel/data/limits.js';
@@ -11,18 +12,8 @@ interface XYZ {
   z: number;
 }
 
-function same(a: unknown, b: unknown): boolean {
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
-  if (a instanceof Float32Array || a instanceof Uint32Array)
-    return (
-      a.length === (b as Float32Array).length &&
-      a.every((value, index) => value === (b as Float32Array)[index])
-    );
-  const entries = Object.entries(a);
-  return (
-    entries.length === Object.keys(b).length &&
-    entries.every(([key, value]) => same(value, (b as Record<string, unknown>)[key]))
-  );
+interface XYZW extends XYZ {
+  w: number;
 }
 
 function shortestTurn(from: number, to: number): number {
@@ -68,15 +59,26 @@ export class EntityView implements EntityAppearance {
       entity === this.entity &&
       kind === this.kind &&
       bodyType === this.bodyType &&
-      same(shapes, this.shapes) &&
-      same(view, this.view)
+      dequal(shapes, this.shapes) &&
+      dequal(view, this.view)
     );
   }
 
+  #previous(word: number): number {
+    return this.#mirror.poses.previous[this.slot * POSE_WORDS + word] as number;
+  }
+
+  #current(word: number): number {
+    return this.#mirror.poses.current[this.slot * POSE_WORDS + word] as number;
+  }
+
   #between(word: number, sign = 1): number {
-    const { previous, current } = this.#mirror.poses;
-    const from = previous[this.slot * POSE_WORDS + word] as number;
-    return from + (sign * (current[this.slot * POSE_WORDS + word] as number) - from) * this.#mirror.alpha;
+    const from = this.#previous(word);
+    return from + (sign * this.#current(word) - from) * this.#mirror.alpha;
+  }
+
+  #speed(word: number): number {
+    return (this.#current(word) - this.#previous(word)) * this.#mirror.game.tickRate;
   }
 
   /** Writes into `target`, such as a three.js vector, and returns it. */
@@ -87,11 +89,10 @@ export class EntityView implements EntityAppearance {
     return target;
   }
 
-  rotation<Target extends XYZ & { w: number } = XYZ & { w: number }>(target = {} as Target): Target {
-    const { previous, current } = this.#mirror.poses;
+  rotation<Target extends XYZW = XYZW>(target = {} as Target): Target {
     let dot = 0;
-    for (let at = this.slot * POSE_WORDS + 4, end = at + 4; at < end; at++)
-      dot += (previous[at] as number) * (current[at] as number);
+    for (let word = 4; word < 8; word++) dot += this.#previous(word) * this.#current(word);
+    // A quaternion and its negative are the same rotation. The nearer of the two gives the short way round.
     const sign = dot < 0 ? -1 : 1;
     const x = this.#between(4, sign);
     const y = this.#between(5, sign);
@@ -105,14 +106,17 @@ export class EntityView implements EntityAppearance {
     return target;
   }
 
+  /** @internal Gives a three.js object this pose. */
+  place(object: { position: XYZ; quaternion: XYZW }): void {
+    this.position(object.position);
+    this.rotation(object.quaternion);
+  }
+
   /** Units per second, over the tick on screen. */
   velocity<Target extends XYZ = XYZ>(target = {} as Target): Target {
-    const { previous, current } = this.#mirror.poses;
-    const { game } = this.#mirror;
-    const at = this.slot * POSE_WORDS;
-    target.x = ((current[at] as number) - (previous[at] as number)) * game.tickRate;
-    target.y = ((current[at + 1] as number) - (previous[at + 1] as number)) * game.tickRate;
-    target.z = ((current[at + 2] as number) - (previous[at + 2] as number)) * game.tickRate;
+    target.x = this.#speed(0);
+    target.y = this.#speed(1);
+    target.z = this.#speed(2);
     return target;
   }
 

@@ -4,13 +4,16 @@ const WINDOW_FRAMES = 20;
 /** Seconds advance a thousand times too slowly. No slow motion that a page makes itself comes near this. */
 const MAX_SLOWDOWN = 300;
 const MIN_WINDOW_MS = 100;
-/** A clock that is turned by hand may stand for long, but then takes steps of a frame. */
+/** A test's clock may stand still for long, but each of its steps is larger than this. */
 const MAX_STEP_MS = 1;
 
 /** Refuses what is not a frame's timestamp. Given seconds, a run would sit at tick 0 with no sign of why. */
 export class FrameClock {
   #lastMs = Number.NaN;
-  #window = { frames: 0, movedMs: 0, realMs: 0 };
+  /** The present streak of suspiciously small steps: how many, their sum, and when it began by the real clock. */
+  #steps = 0;
+  #movedMs = 0;
+  #beganMs = 0;
 
   check(nowMs: number): void {
     if (!Number.isFinite(nowMs))
@@ -18,18 +21,17 @@ export class FrameClock {
     const stepMs = Math.abs(nowMs - this.#lastMs);
     this.#lastMs = nowMs;
     if (stepMs === 0) return;
-    const window = this.#window;
-    if (!(stepMs < MAX_STEP_MS) || window.frames === 0) {
-      window.frames = Number(stepMs < MAX_STEP_MS);
-      window.movedMs = 0;
-      if (window.frames > 0) window.realMs = performance.now();
-      return;
+    this.#steps = stepMs < MAX_STEP_MS ? this.#steps + 1 : 0;
+    this.#movedMs += stepMs;
+    if (this.#steps === 1) {
+      this.#movedMs = 0;
+      this.#beganMs = performance.now();
     }
-    window.movedMs += stepMs;
-    const realMs = performance.now() - window.realMs;
-    if (++window.frames < WINDOW_FRAMES || realMs < MIN_WINDOW_MS) return;
-    window.frames = 0;
-    if (realMs > window.movedMs * MAX_SLOWDOWN)
+    if (this.#steps < WINDOW_FRAMES) return;
+    const realMs = performance.now() - this.#beganMs;
+    if (realMs < MIN_WINDOW_MS) return;
+    this.#steps = 0;
+    if (realMs > this.#movedMs * MAX_SLOWDOWN)
       throw new UsageError(
         `frame got ${show(nowMs)}, which looks like seconds; it needs milliseconds, as in the timestamp that requestAnimationFrame gives`,
       );

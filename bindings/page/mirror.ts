@@ -11,6 +11,8 @@ import { extrapolated, PoseTrack } from './pose-track.js';
 import { Poses } from './poses.js';
 
 interface MirrorListener {
+  /** The three.js object that it draws into, if any. */
+  readonly scene?: unknown;
   added?(view: EntityView): void;
   removed?(view: EntityView): void;
   /** A tick has come on screen. */
@@ -20,7 +22,7 @@ interface MirrorListener {
 }
 
 interface MirroredColumn {
-  readonly type: string | undefined;
+  readonly type?: string;
   previous: Float64Array;
   current: Float64Array;
 }
@@ -67,7 +69,13 @@ export class Mirror {
     return this.#track.alpha;
   }
 
-  receive({ frames, poses }: Frames): void {
+  /** Returns a function that removes the listener. */
+  listen(listener: MirrorListener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  receive({ frames = [], poses = [] }: Partial<Frames>): void {
     this.#waiting.push(...frames);
     this.#track.receive(poses);
   }
@@ -95,7 +103,7 @@ export class Mirror {
     }
   }
 
-  #replace(slot: number, appearance: EntityAppearance | undefined): void {
+  #replace(slot: number, appearance?: EntityAppearance): void {
     const old = this.views[slot];
     // A resimulated spawn arrives as a new description of the same thing.
     if (old && appearance && old.looksLike(appearance)) return;
@@ -114,7 +122,7 @@ export class Mirror {
 
   #apply(frame: Frame): void {
     if (frame.cut === 'start') {
-      for (let slot = 0; slot < this.views.length; slot++) this.#replace(slot, undefined);
+      for (let slot = 0; slot < this.views.length; slot++) this.#replace(slot);
       this.charts.length = 0;
     }
     this.tick = frame.tick;

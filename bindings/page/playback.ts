@@ -24,7 +24,7 @@ export class Playback {
   tickMs = 0;
   /** Changes wait here with their timestamps until a frame makes them final, so they land on their own ticks. */
   #pending: TimedChange[] = [];
-  /** Whether the host has yet to see some of them. */
+  /** Whether some of them have not been sent with a guess yet. */
   #unguessed = false;
   /** The tick that the last frame wanted. */
   #target = 0;
@@ -37,16 +37,17 @@ export class Playback {
   #lastCall: Promise<unknown> = Promise.resolve();
   /** Whether the call under way is a frame's, which a guess may follow at once. */
   #advancing = false;
+  /** How many callers wait in `idle`. */
   #idlers = 0;
 
   constructor(
-    readonly connection: Connection,
+    private readonly connection: Connection,
     readonly pacer: Pacer,
     readonly mirror: Mirror,
     readonly onError: (error: Error) => void,
   ) {
     connection.onPoses = (poses) => this.#acceptPoses(poses);
-    connection.onUpdate = (update) => this.receive(update).catch((error) => this.#fail(error));
+    connection.onUpdate = (update) => this.receive(update).catch(this.#fail);
   }
 
   frame(nowMs: number): void {
@@ -70,7 +71,7 @@ export class Playback {
       this.advance(target, horizon).finally(() => {
         this.#advancing = false;
       });
-    this.call(work).catch((error) => this.#fail(error));
+    this.call(work).catch(this.#fail);
   }
 
   /** Stops or starts the clock at the newest final tick. In a pause, the guessed poses are taken back. */
@@ -80,7 +81,7 @@ export class Playback {
     this.#request();
   }
 
-  hold(changes: readonly TimedChange[]): void {
+  feed(changes: readonly TimedChange[]): void {
     this.#pending.push(...changes);
     // One event often changes several inputs.
     if (!this.#unguessed) queueMicrotask(() => this.#guess());
@@ -96,7 +97,7 @@ export class Playback {
     const reply = this.connection
       .call('guess', this.#stamped())
       .then((update) => this.receive(update))
-      .catch((error) => this.#fail(error))
+      .catch(this.#fail)
       .then(() => {
         this.#guesses.delete(reply);
         this.#guess();
@@ -138,7 +139,7 @@ export class Playback {
     this.#guess();
   }
 
-  /** Wraps a jump in time. The host must have every change from before it, to keep what is held and drop the rest. */
+  /** Wraps a seek, rewind or restart. Earlier changes go to the host first, which keeps held inputs and drops taps. */
   jump(work: () => Promise<void>): () => Promise<void> {
     const before = new Set(this.#pending);
     return async () => {
@@ -168,18 +169,18 @@ export class Playback {
     await this.receive(update);
   }
 
-  /** Poses may come twice, by two ways. Those that come before their turn are left to their second coming. */
+  /** Urgent poses arrive twice: by the channel and with their update. Duplicates and batches after a gap are ignored. */
   #acceptPoses({ poses, end }: NumberedPoses): void {
     const fresh = end === undefined ? poses.length : end - this.#poseCount;
     if (fresh <= 0 || fresh > poses.length) return;
     this.#poseCount = end ?? this.#poseCount;
-    this.mirror.receive({ frames: [], poses: poses.slice(-fresh) });
+    this.mirror.receive({ poses: poses.slice(-fresh) });
   }
 
   #accept(update: Update): void {
     const { frames, scriptedUntil, stepMs, failure } = update;
     const last = frames.at(-1);
-    this.mirror.receive({ frames, poses: [] });
+    this.mirror.receive({ frames });
     this.#acceptPoses(update);
     this.scriptedUntil = scriptedUntil;
     if (stepMs !== undefined && !last?.cut) {
@@ -207,9 +208,9 @@ export class Playback {
     this.#accept(opened);
   }
 
-  #fail(error: Error): void {
+  readonly #fail = (error: Error) => {
     this.pacer.reset(this.latest.tick, true);
     this.#horizon = 0;
     this.onError(error);
-  }
+  };
 }

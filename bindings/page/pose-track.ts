@@ -1,5 +1,5 @@
-// Plays the stream of pose frames. It may be a few ticks ahead of the entities that the page knows, so a slot's pose
-// can already be that of its next owner.
+// Plays the stream of pose frames. It runs a few ticks ahead of the entities that the page knows, so a slot may already
+// hold the pose of its next entity. To "cover" a slot is to put the last pose of the entity on screen there for one frame.
 import { SLOT_MASK } from '../../kernel/data/limits.js';
 import type { PoseFrame } from '../../kernel/timeline/frames.js';
 import type { EntityView } from './entity-view.js';

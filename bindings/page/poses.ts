@@ -19,6 +19,9 @@ interface PageCore
   place(count: number): void;
 }
 
+/** As many of a batch's instances as the core takes in one call. */
+export type Chunk = [slots: Int32Array, locals: Float32Array];
+
 let compiled: WebAssembly.Module | undefined;
 
 /** The two poses of each slot that the page draws between. */
@@ -26,7 +29,7 @@ export class Poses {
   /** By slot, laid out as in a frame. */
   readonly previous: Float32Array;
   readonly current: Float32Array;
-  /** A slot holds `#drawing` if its pose differs from the one last drawn. */
+  /** By slot: the last value of `#drawing`, which counts drawn frames, at which its pose changed. */
   readonly #changedIn: Uint32Array;
   #drawing = 0;
   readonly #core: PageCore;
@@ -92,7 +95,7 @@ export class Poses {
   }
 
   /** Cuts a batch's arrays into the pieces that `compose` takes. Made once, they leave no garbage in a frame. */
-  chunks(slots: Int32Array, locals: Float32Array): [slots: Int32Array, locals: Float32Array][] {
+  chunks(slots: Int32Array, locals: Float32Array): Chunk[] {
     const size = this.#slotsIn.length;
     return Array.from({ length: Math.ceil(slots.length / size) }, (_, index) => [
       slots.subarray(index * size, (index + 1) * size),
@@ -102,17 +105,17 @@ export class Poses {
 
   /** Writes the first `count` instances' matrices: each slot's pose, times its local matrix if `placed`. Returns whether any changed. */
   compose(
-    chunks: ReturnType<Poses['chunks']>,
+    chunks: readonly Chunk[],
     count: number,
     alpha: number,
     placed: boolean,
-    matrices: Float32Array,
+    matrices: Pick<Float32Array, 'set'>,
   ): boolean {
     const core = this.#core;
     const size = this.#slotsIn.length;
     let changed = false;
     for (let first = 0; first < count; first += size) {
-      const chunk = chunks[first / size] as [Int32Array, Float32Array];
+      const chunk = chunks[first / size] as Chunk;
       const used = Math.min(size, count - first);
       this.#slotsIn.set(chunk[0]);
       if (!core.anyChanged(used, this.#drawing)) continue;

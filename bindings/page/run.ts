@@ -72,7 +72,7 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
 
   #open(name: string, options: () => OpenOptions): Promise<void> {
     return this.#jump(name, async () => {
-      const opened = await this.playback.connection.call('open', {
+      const opened = await this.connection.call('open', {
         ...options(),
         columns: this.setup.columns,
         buffers: this.setup.buffers,
@@ -102,26 +102,23 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
   /** Goes to a tick of the tape, or of the run so far. What followed it plays again, unless the player takes over. */
   seek(tick: number): Promise<void> {
     requireInteger('tick', tick, 0, MAX_TICKS);
-    return this.#jump('seek', async () =>
-      this.playback.receive(await this.playback.connection.call('seek', tick)),
-    );
+    return this.#jump('seek', async () => this.playback.receive(await this.connection.call('seek', tick)));
   }
 
   /** Drops the rest of the tape, and gives the game to the devices. */
   takeOver(): Promise<void> {
     this.stopAt = Infinity;
     return this.#control('takeOver', async () =>
-      this.playback.receive(await this.playback.connection.call('takeOver')),
+      this.playback.receive(await this.connection.call('takeOver')),
     );
   }
 
   /** Keeps the present state, for undo. */
   async mark(): Promise<RunMark> {
-    const { id, tick } = await this.#control('mark', () => this.playback.connection.call('mark'));
+    const { id, tick } = await this.#control('mark', () => this.connection.call('mark'));
     const mark = {
       tick,
-      release: () =>
-        void this.playback.call(() => this.playback.connection.call('release', id)).catch(() => {}),
+      release: () => void this.playback.call(() => this.connection.call('release', id)).catch(() => {}),
     };
     this.#marks.set(mark, id);
     return mark;
@@ -130,22 +127,22 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
   /** The tape goes back too. */
   rewind(mark: RunMark): Promise<void> {
     return this.#jump('rewind', async () =>
-      this.playback.receive(await this.playback.connection.call('rewind', this.#marks.get(mark) ?? 0)),
+      this.playback.receive(await this.connection.call('rewind', this.#marks.get(mark) ?? 0)),
     );
   }
 
   /** For `start({ from })` or `restart({ from })`, with this build of the game only. */
   checkpoint(options?: CheckpointOptions): Promise<Uint8Array> {
-    return this.#control('checkpoint', () => this.playback.connection.call('checkpoint', options));
+    return this.#control('checkpoint', () => this.connection.call('checkpoint', options));
   }
 
   /** Saves the newest final tick, for `start({ saved })` or `restart({ saved })` in this build or a later one. */
   saveGame(): Promise<Uint8Array> {
-    return this.#control('saveGame', () => this.playback.connection.call('saveGame'));
+    return this.#control('saveGame', () => this.connection.call('saveGame'));
   }
 
   /** @internal What `observe` would return if these came next, before the tick's rules. */
   preview(actions: readonly Action[]): Promise<unknown> {
-    return this.#control('preview', () => this.playback.connection.call('preview', actions));
+    return this.#control('preview', () => this.connection.call('preview', actions));
   }
 }

@@ -3,7 +3,6 @@ import type { AnyGame, Game, ObservedOf, PartsOf } from '../../kernel/game/game.
 import type { SimOptions } from '../../kernel/sim.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
 import type { BufferName, Part, Parts } from '../../kernel/world/world.js';
-import type { OpenOptions } from '../worker/host.js';
 import type { RunSetup } from './base-run.js';
 import type { Binding, Bindings } from './bindings.js';
 import { Connection } from './connection.js';
@@ -75,16 +74,13 @@ const KEYS = [
 
 export type RunOf<G extends AnyGame> = Run<PartsOf<G>, ObservedOf<G>>;
 
-async function openLocal(
-  connection: Connection,
-  options: OpenOptions,
-  setup: (players?: number) => RunSetup,
-  onProgress?: (fraction: number) => void,
-): Promise<Run> {
-  const opened = await connection.call('open', options, onProgress);
-  if (opened.failure) throw await toRunError(opened.failure);
-  const { players } = opened.start ?? {};
-  return new Run(connection, opened, setup(typeof players === 'number' ? players : players?.length));
+/** Every player who is present from the start gets the default bindings, whether `controls` names them or not. */
+function controlsFor(
+  controls: StartOptions<Parts>['controls'] = {},
+  players: SimOptions<Parts>['players'] = 1,
+) {
+  const length = Math.max(1, typeof players === 'number' ? players : players.length);
+  return controls && (Object.assign(Array(length).fill({}), [controls].flat()) as Bindings[]);
 }
 
 /** Starts the game that the Vite plugin was given. For its types, write `start<typeof game>()` with `import type game`. */
@@ -94,17 +90,14 @@ export async function start<G extends AnyGame = Game>(
   requireKnownKeys('option of start', options, KEYS);
   requireInteger('delayTicks', options.delayTicks ?? 0, 0, MAX_DELAY_TICKS);
   // Extensions pause, seek and restart, which a match does not.
-  const offered = [
-    ...(options.online ? [] : extensions),
-    ...(globalThis.__SAMETICK_HARNESS__ ? [globalThis.__SAMETICK_HARNESS__] : []),
-  ];
-  const tools = options.tools === false ? [] : offered;
+  const offered = [...(options.online ? [] : extensions), globalThis.__SAMETICK_HARNESS__];
+  const tools = options.tools === false ? [] : offered.filter((tool) => tool !== undefined);
   let chosen = options as StartOptions<Parts>;
   for (const tool of tools) chosen = (await tool.configure?.(chosen)) ?? chosen;
   const {
     columns: names = [],
     buffers = [],
-    controls = {},
+    controls,
     paused = false,
     delayTicks,
     worker = true,
@@ -125,20 +118,15 @@ export async function start<G extends AnyGame = Game>(
   try {
     connection = online?.connect() ?? (worker ? Connection.worker() : await Connection.inline());
     signal?.throwIfAborted();
-    const setup = (players = 1): RunSetup => {
-      const defaults = Array.from({ length: Math.max(1, players) }, () => ({}));
-      return {
-        columns,
-        buffers,
-        createViews: views?.createViews,
-        paused,
-        delayTicks,
-        controls: controls && (Object.assign(defaults, [controls].flat()) as Bindings[]),
-      };
-    };
-    const run = await (online
-      ? online.open(connection, setup(), onProgress)
-      : openLocal(connection, { ...opening, columns, buffers }, setup, onProgress));
+    const setup = { columns, buffers, createViews: views?.createViews, paused, delayTicks };
+    let run: Run;
+    if (online)
+      run = await online.open(connection, { ...setup, controls: controlsFor(controls) }, onProgress);
+    else {
+      const opened = await connection.call('open', { ...opening, columns, buffers }, onProgress);
+      if (opened.failure) throw await toRunError(opened.failure);
+      run = new Run(connection, opened, { ...setup, controls: controlsFor(controls, opened.start?.players) });
+    }
     if (signal?.aborted) run.dispose();
     signal?.throwIfAborted();
     onProgress?.(1);

@@ -6,9 +6,9 @@ import type { RunOf, RunSource } from '../page/start.js';
 
 interface Provided {
   readonly run: Run;
-  readonly online: RunSource | undefined;
+  readonly online?: RunSource;
   /** Brings a frame on screen, unless another loop already has. */
-  readonly frame: ((nowMs: number) => void) | undefined;
+  readonly frame?: (nowMs: number) => void;
 }
 
 export const RunContext = /* @__PURE__ */ createContext<Provided | undefined>(undefined);

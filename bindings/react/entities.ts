@@ -13,11 +13,6 @@ export interface EntitiesProps {
   children: ReactNode | ((entity: EntityView) => ReactNode);
 }
 
-function place(entity: EntityView, group: Object3D): void {
-  entity.position(group.position);
-  entity.rotation(group.quaternion);
-}
-
 interface PlacedProps {
   entity: EntityView;
   draw: EntitiesProps['children'];
@@ -28,7 +23,7 @@ const Placed = /* @__PURE__ */ memo(({ entity, draw, groups }: PlacedProps) => {
   const ref = useRef<Object3D>(null);
   useLayoutEffect(() => {
     const group = ref.current as Object3D;
-    place(entity, group);
+    entity.place(group);
     group.visible = true;
     groups.set(entity.entity, group);
     return () => void groups.delete(entity.entity);
@@ -46,16 +41,14 @@ export function Entities({ kind, children }: EntitiesProps): ReactNode {
   const groups = useRef(new Map<number, Object3D>()).current;
   useFiberLoop();
   useLayoutEffect(() => {
-    const { listeners, poses } = run.mirror;
+    const { mirror } = run;
     const follow = (group: Object3D, id: number) => {
       const entity = run.entity(id);
       // React may unmount a despawned entity only after this frame has been drawn.
       if (!entity) group.visible = false;
-      else if (poses.hasChanged(entity.slot)) place(entity, group);
+      else if (mirror.poses.hasChanged(entity.slot)) entity.place(group);
     };
-    const listener = { scene: root.current, drawn: () => groups.forEach(follow) };
-    listeners.add(listener);
-    return () => void listeners.delete(listener);
+    return mirror.listen({ scene: root.current, drawn: () => groups.forEach(follow) });
   }, [run, groups]);
   return createElement(
     'group',

@@ -61,13 +61,9 @@ export function useGameEvent<Data = unknown>(
 
 /** Calls back in every frame, once poses can be read. For what changes too often to render. */
 export function useRunFrame(callback: () => void): void {
-  const { listeners } = useRun().mirror;
+  const { mirror } = useRun();
   const latest = useLatest(callback);
-  useEffect(() => {
-    const listener = { drawn: () => safely(latest.current) };
-    listeners.add(listener);
-    return () => void listeners.delete(listener);
-  }, [listeners, latest]);
+  useEffect(() => mirror.listen({ drawn: () => safely(latest.current) }), [mirror, latest]);
 }
 
 function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
@@ -89,9 +85,7 @@ export function useEntities(kind: string): readonly EntityView[] {
           if (changed) notify();
           changed = false;
         };
-        const listener = { added: note, removed: note, drawn };
-        run.mirror.listeners.add(listener);
-        return () => void run.mirror.listeners.delete(listener);
+        return run.mirror.listen({ added: note, removed: note, drawn });
       },
     }),
     [run, kind],

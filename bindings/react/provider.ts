@@ -1,7 +1,7 @@
 import { createElement, type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { AnyGame, Game, PartsOf } from '../../kernel/game/game.js';
 import type { Run } from '../page/run.js';
-import { type RunOf, type StartOptions, start } from '../page/start.js';
+import { type RunOf, type RunSource, type StartOptions, start } from '../page/start.js';
 import { RunContext, useLatest } from './context.js';
 
 export interface Loading {
@@ -23,7 +23,7 @@ export interface RunProviderProps<G extends AnyGame = Game>
   children?: ReactNode;
 }
 
-type Starting = Loading & { readonly run?: Run; readonly online?: StartOptions<never>['online'] };
+type Starting = Loading & { readonly run?: Run; readonly online?: RunSource };
 
 function useStart(options: StartOptions<PartsOf<Game>>, wanted: boolean): Starting {
   const [starting, setStarting] = useState<Starting>({});
@@ -57,17 +57,6 @@ function oncePerFrame(run: Run): (nowMs: number) => void {
   };
 }
 
-function useAnimationFrames(frame: ((nowMs: number) => void) | undefined): void {
-  useEffect(() => {
-    if (!frame) return;
-    let request = requestAnimationFrame(function next(nowMs) {
-      request = requestAnimationFrame(next);
-      frame(nowMs);
-    });
-    return () => cancelAnimationFrame(request);
-  }, [frame]);
-}
-
 /** Starts the game, runs it in every frame, and disposes of it on unmounting. Its children always have a run. */
 export function RunProvider<G extends AnyGame = Game>(props: RunProviderProps<G>): ReactNode {
   const { run: given, loop = true, fallback, children, ...options } = props as RunProviderProps;
@@ -77,7 +66,14 @@ export function RunProvider<G extends AnyGame = Game>(props: RunProviderProps<G>
   const online = given ? options.online : starting.online;
   const frame = useMemo(() => (run && loop ? oncePerFrame(run) : undefined), [run, loop]);
   const value = useMemo(() => run && { run, online, frame }, [run, online, frame]);
-  useAnimationFrames(frame);
+  useEffect(() => {
+    if (!frame) return;
+    let request = requestAnimationFrame(function next(nowMs) {
+      request = requestAnimationFrame(next);
+      frame(nowMs);
+    });
+    return () => cancelAnimationFrame(request);
+  }, [frame]);
   useEffect(() => {
     if (error) reportError(error);
   }, [error]);

@@ -15,7 +15,7 @@ const MAX_COUNTDOWN_SECONDS = 30;
 
 /** A key (held, released or, without `down`, tapped), a command with its arguments, or `input` with values to hold. */
 export type PageAction =
-  | { readonly key: string; readonly down?: boolean | undefined }
+  | { readonly key: string; readonly down?: boolean }
   | { readonly action: string; readonly [argument: string]: unknown };
 
 export interface Description extends Pick<GameDescription, 'name' | 'tickRate' | 'input' | 'commands'> {
@@ -29,6 +29,7 @@ export class Controller {
   #restarts = 0;
   #frozen = false;
   #speed = 0;
+  /** What `merge` has queued for the tick after `after`, and what `observe` will then return. */
   #staged: { after: Run['latest']; actions: readonly Action[]; observed: unknown } | undefined;
 
   constructor(
@@ -98,7 +99,7 @@ export class Controller {
     return this.#inTurn(() => this.run.restart({ seed })).finally(() => this.#restarts--);
   }
 
-  /** With no time of its own, an entry belongs to the next tick. */
+  /** A timestamp of 0 is in the past, so the actions run in the next tick. */
   #feed(actions: readonly Action[]): void {
     this.run.feed(actions.map((action) => ({ timeMs: 0, action })));
   }

@@ -1,7 +1,8 @@
 import type { Controller } from './controller.js';
 
+/** Makes a toolkit's fake clock wait for `work`. */
 export function held<T>(work: Promise<T>): Promise<T> {
-  globalThis.__clock?.hold?.(work.then(undefined, () => {}));
+  globalThis.__clock?.hold?.(work.catch(() => {}));
   return work;
 }
 

@@ -22,7 +22,7 @@ function publishHooks(): void {
 }
 publishHooks();
 
-/** A start that is cancelled never ends, so starts are not counted. */
+/** A flag and not a count, because a cancelled start reports neither success nor failure. */
 function setCompiling(compiling: boolean): void {
   if (compiling !== isCompiling) globalThis.__clock?.compiling?.(compiling ? +1 : -1);
   isCompiling = compiling;

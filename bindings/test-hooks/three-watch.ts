@@ -13,7 +13,7 @@ export interface ThreeWatch {
   calls: number;
   triangles: number;
   /** Told of every draw call. */
-  onDraw?: ((object: Object3D | undefined, triangles: number) => void) | undefined;
+  onDraw?: (object: Object3D | undefined, triangles: number) => void;
 }
 
 declare global {

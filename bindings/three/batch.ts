@@ -9,11 +9,13 @@ import {
   type Object3D,
   Quaternion,
   Sphere,
+  type TypedArray,
   Vector3,
 } from 'three';
 import type { Quat, Vec3 } from '../../kernel/world/assets.js';
 import type { EntityView } from '../page/entity-view.js';
 import type { Mirror } from '../page/mirror.js';
+import type { Chunk } from '../page/poses.js';
 
 /** Where an instance sits on its entity. */
 export interface Placement {
@@ -36,7 +38,7 @@ const OFFSET = new Vector3();
 const TURN = new Quaternion();
 const SIZE = new Vector3();
 
-function grown<T extends Float32Array | Int32Array>(array: T, length: number): T {
+function grown<T extends TypedArray>(array: T, length: number): T {
   const larger = new (array.constructor as new (length: number) => T)(length);
   larger.set(array);
   return larger;
@@ -48,7 +50,7 @@ export class Batch {
   readonly rows: Row[] = [];
   #slots = new Int32Array(0);
   #locals = new Float32Array(0);
-  #chunks: [Int32Array, Float32Array][] = [];
+  #chunks: Chunk[] = [];
   /** Until a row is placed, the local matrices can be skipped. */
   #placed = false;
 
@@ -69,11 +71,9 @@ export class Batch {
     const mesh = new InstancedMesh(old.geometry, old.material, capacity);
     mesh.instanceMatrix.setUsage(DynamicDrawUsage).array.set(old.instanceMatrix.array);
     if (old.instanceColor)
-      mesh.instanceColor = new InstancedBufferAttribute(
-        grown(old.instanceColor.array as Float32Array, capacity * 3),
-        3,
-      );
-    // True bounds would have to be computed again in every frame. Without any, WebGLRenderer does just that, to sort by depth.
+      mesh.instanceColor = new InstancedBufferAttribute(grown(old.instanceColor.array, capacity * 3), 3);
+    // The bounding sphere is infinite. A true one costs a pass over every instance in each frame, and with none,
+    // WebGLRenderer makes that pass itself to sort by depth.
     Object.assign(mesh, {
       name: old.name,
       castShadow: old.castShadow,
@@ -137,17 +137,9 @@ export class Batch {
 
   update(): void {
     const { poses, alpha } = this.mirror;
-    if (
-      !poses.compose(
-        this.#chunks,
-        this.rows.length,
-        alpha,
-        this.#placed,
-        this.mesh.instanceMatrix.array as Float32Array,
-      )
-    )
-      return;
-    this.mesh.instanceMatrix.needsUpdate = true;
+    const { instanceMatrix } = this.mesh;
+    if (!poses.compose(this.#chunks, this.rows.length, alpha, this.#placed, instanceMatrix.array)) return;
+    instanceMatrix.needsUpdate = true;
     this.mesh.boundingBox = null;
   }
 

@@ -1,4 +1,12 @@
-import { BoxGeometry, Color, DoubleSide, type Material, MeshStandardMaterial, type Object3D } from 'three';
+import {
+  BoxGeometry,
+  Color,
+  type ColorRepresentation,
+  DoubleSide,
+  type Material,
+  MeshStandardMaterial,
+  type Object3D,
+} from 'three';
 import type { EntityView } from '../page/entity-view.js';
 import type { Mirror } from '../page/mirror.js';
 import { Batch, type Placement, type Row } from './batch.js';
@@ -22,15 +30,23 @@ function defaultMaterial({ kind, bodyType }: EntityView, sensor: boolean): Mater
   });
 }
 
-interface Drawn {
-  readonly model: Pick<ShapeModel, 'key' | 'build'>;
-  readonly sensor: boolean;
-  readonly placement: Placement;
+/** One instance that an entity needs. */
+interface Part extends Placement, Pick<ShapeModel, 'key' | 'build'> {
+  readonly sensor?: boolean;
+}
+
+function partsOf({ shapes }: EntityView, { geometry }: InstancedView): Part[] {
+  if (geometry) return [{ key: '', build: () => geometry }];
+  if (shapes.length === 0) return [MARKER];
+  return shapes.flatMap(flatten).flatMap((part) => {
+    const model = modelOf(part.shape);
+    return model ? { ...part, ...model } : [];
+  });
 }
 
 interface Entry {
   readonly batch: Batch;
-  /** Gives the batch up once it has stood empty for a while. */
+  /** Each row retains this, so the batch is disposed of once it has been empty for a while. */
   readonly lease: readonly Disposable[];
 }
 
@@ -42,7 +58,7 @@ export class Handle implements Instance {
     readonly base: Placement,
   ) {}
 
-  color(color: Parameters<Instance['color']>[0]): void {
+  color(color: ColorRepresentation): void {
     this.entry.batch.paint(this.row, scratchColor.set(color));
   }
 
@@ -62,18 +78,18 @@ export class Batches {
   ) {}
 
   #entry(
-    key: string,
     entity: EntityView,
     view: InstancedView,
-    model: Pick<ShapeModel, 'build'>,
-    sensor: boolean,
+    layer: number,
+    { key: shape, build, sensor = false }: Part,
   ): Entry {
+    const key = JSON.stringify([entity.kind, layer, shape, sensor]);
     let entry = this.#entries.get(key);
     if (entry) return entry;
     const batch = new Batch(
       this.mirror,
       this.parent,
-      model.build(),
+      build(),
       view.material ?? defaultMaterial(entity, sensor),
     );
     Object.assign(batch.mesh, {
@@ -95,25 +111,10 @@ export class Batches {
 
   /** `layer` tells apart the views of one kind. */
   add(entity: EntityView, view: InstancedView, layer: number): Handle[] {
-    const { geometry } = view;
-    const parts: Drawn[] = geometry
-      ? [{ model: { key: '', build: () => geometry }, sensor: false, placement: {} }]
-      : entity.shapes.flatMap(flatten).flatMap(({ shape, position, rotation, sensor }) => {
-          const model = modelOf(shape);
-          return model ? [{ model, sensor, placement: { position, rotation, scale: model.scale } }] : [];
-        });
-    if (!geometry && entity.shapes.length === 0)
-      parts.push({ model: MARKER, sensor: false, placement: { scale: MARKER.scale } });
-    return parts.map(({ model, sensor, placement }) => {
-      const entry = this.#entry(
-        JSON.stringify([entity.kind, layer, model.key, sensor]),
-        entity,
-        view,
-        model,
-        sensor,
-      );
+    return partsOf(entity, view).map((part) => {
+      const entry = this.#entry(entity, view, layer, part);
       this.resources.retain(entry.lease);
-      return new Handle(entry, entry.batch.add(entity, placement), placement);
+      return new Handle(entry, entry.batch.add(entity, part), part);
     });
   }
 

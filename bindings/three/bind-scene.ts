@@ -6,7 +6,13 @@ import { safely } from '../page/listeners.js';
 import type { Mirror } from '../page/mirror.js';
 import { Batches, type Handle } from './batches.js';
 import { type Disposable, Resources, resourcesOf } from './resources.js';
-import { colliders, type InstancedView, type KindView, type ObjectView } from './views.js';
+import {
+  colliders,
+  type InstancedView,
+  type KindView,
+  type ObjectFactory,
+  type ObjectView,
+} from './views.js';
 
 export interface SceneBinding {
   /** The object that a factory made for this entity. */
@@ -17,14 +23,15 @@ export interface SceneBinding {
   dispose(): void;
 }
 
-interface Placed extends ObjectView {
+interface Placed {
+  readonly view: ObjectView;
   readonly entity: EntityView;
   readonly resources: readonly Disposable[];
 }
 
 /** @internal The first scene that is bound to this mirror. */
 export function sceneOf({ listeners }: Mirror): Object3D | undefined {
-  return [...(listeners as Set<{ scene?: Object3D }>)].find(({ scene }) => scene)?.scene;
+  return [...listeners].find(({ scene }) => scene)?.scene as Object3D | undefined;
 }
 
 /**
@@ -44,28 +51,23 @@ export function bindScene(
   const animated = new Map<Handle, InstancedView>();
   const fallback = views['*'] === undefined ? colliders() : views['*'];
 
+  function addObject(entity: EntityView, made: ReturnType<ObjectFactory>): void {
+    const view = 'isObject3D' in made ? { object: made } : made;
+    const { object } = view;
+    object.name ||= entity.kind;
+    // The checks find it by this, because a loaded model has a name of its own.
+    object.userData.kind ??= entity.kind;
+    entity.place(object);
+    const placed = { view, entity, resources: resourcesOf(object) };
+    objects.set(entity.slot, placed);
+    resources.retain(placed.resources);
+    scene.add(object);
+  }
+
   function added(entity: EntityView): void {
     const view = Object.hasOwn(views, entity.kind) ? views[entity.kind] : fallback;
-    if (typeof view === 'function') {
-      const made = view(entity);
-      const own = 'isObject3D' in made ? { object: made } : made;
-      const { object } = own;
-      object.name ||= entity.kind;
-      // For the checks, as a loaded model has a name of its own.
-      object.userData.kind ??= entity.kind;
-      entity.position(object.position);
-      entity.rotation(object.quaternion);
-      const placed = {
-        object,
-        entity,
-        resources: resourcesOf(object),
-        update: own.update?.bind(own),
-        dispose: own.dispose?.bind(own),
-      } as Placed;
-      objects.set(entity.slot, placed);
-      resources.retain(placed.resources);
-      scene.add(object);
-    } else if (view) {
+    if (typeof view === 'function') addObject(entity, view(entity));
+    else if (view) {
       const taken: Handle[] = [];
       handles.set(entity.slot, taken);
       for (const [index, layer] of [view].flat().entries())
@@ -86,22 +88,19 @@ export function bindScene(
     const placed = objects.get(slot);
     if (!placed) return;
     objects.delete(slot);
-    placed.object.removeFromParent();
+    placed.view.object.removeFromParent();
     resources.release(placed.resources);
-    placed.dispose?.();
+    placed.view.dispose?.();
   }
 
   function drawn(): void {
-    objects.forEach(({ entity, object, update }) => {
-      if (mirror.poses.hasChanged(entity.slot)) {
-        entity.position(object.position);
-        entity.rotation(object.quaternion);
-      }
-      update?.(entity);
+    objects.forEach(({ entity, view }) => {
+      if (mirror.poses.hasChanged(entity.slot)) entity.place(view.object);
+      view.update?.(entity);
     });
     animated.forEach((layer, handle) => layer.update?.(handle, handle.row.view));
     batches.update();
-    // A new run frees at once what it does not use.
+    // After a restart, what the new run does not use is freed without the usual wait.
     resources.collect(mirror.tick === 0);
   }
 
@@ -126,14 +125,14 @@ export function bindScene(
     dispose,
     object(entity) {
       const placed = objects.get(entity & SLOT_MASK);
-      return placed?.entity.entity === entity ? placed.object : undefined;
+      return placed?.entity.entity === entity ? placed.view.object : undefined;
     },
     entityAt({ object, instanceId }) {
       const row = instanceId === undefined ? undefined : batches.rowOf(object, instanceId);
       if (row) return row.view.entity;
       const ancestors = new Set([object]);
       object.traverseAncestors((ancestor) => ancestors.add(ancestor));
-      return [...objects.values()].find((placed) => ancestors.has(placed.object))?.entity.entity;
+      return [...objects.values()].find((placed) => ancestors.has(placed.view.object))?.entity.entity;
     },
   };
 }

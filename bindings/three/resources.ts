@@ -1,4 +1,4 @@
-import type { BufferGeometry, CompressedTexture, Mesh, Object3D, ShaderMaterial } from 'three';
+import type { BufferGeometry, CompressedTexture, Object3D, ShaderMaterial, SkinnedMesh } from 'three';
 
 export interface Disposable {
   dispose(): void;
@@ -11,7 +11,7 @@ const MAX_UNUSED = 128;
 export function resourcesOf(root: Object3D): Disposable[] {
   const found = new Set<Disposable | undefined>();
   root.traverse((object) => {
-    const { geometry, material, skeleton } = object as Partial<Mesh> & { skeleton?: Disposable };
+    const { geometry, material, skeleton } = object as Partial<SkinnedMesh>;
     found.add(geometry).add(skeleton);
     if ('dispose' in object && ('isInstancedMesh' in object || 'isLight' in object))
       found.add(object as unknown as Disposable);

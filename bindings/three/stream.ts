@@ -39,9 +39,9 @@ export interface StreamStats {
 interface Place {
   readonly anchor: Object3D;
   readonly levels: readonly Level[];
-  shown?: { readonly url: string; readonly object: Object3D; readonly resources: Disposable[] } | undefined;
+  shown?: { readonly url: string; readonly object: Object3D; readonly resources: Disposable[] };
   distance: number;
-  wanted?: string | undefined;
+  wanted?: string;
 }
 
 function checkLevels(levels: readonly Level[]): void {
@@ -52,7 +52,6 @@ function checkLevels(levels: readonly Level[]): void {
 }
 
 export class ModelStream {
-  readonly #options: StreamOptions;
   readonly #budgetBytes: number;
   readonly #places = new Map<Object3D, Place>();
   readonly #loaded = new Map<string, { readonly scene: Object3D; readonly held: Disposable[] }>();
@@ -67,18 +66,12 @@ export class ModelStream {
   #planAt = 0;
 
   /** @internal */
-  constructor(options: StreamOptions) {
-    requireKnownKeys('option of streamModels', options ?? {}, [
-      'loader',
-      'budgetBytes',
-      'prepare',
-      'onError',
-    ]);
+  constructor(private readonly options: StreamOptions) {
+    requireKnownKeys('option of streamModels', options, ['loader', 'budgetBytes', 'prepare', 'onError']);
     const { loader, budgetBytes = 256 * 1024 * 1024 } = options ?? {};
     if (typeof loader?.loadAsync !== 'function')
       throw new UsageError('streamModels needs a loader, as in { loader: new GLTFLoader() }');
     if (!(budgetBytes > 0)) throw new UsageError(`budgetBytes must be above 0, got ${show(budgetBytes)}`);
-    this.#options = options;
     this.#budgetBytes = budgetBytes;
   }
 
@@ -92,7 +85,7 @@ export class ModelStream {
 
   remove(anchor: Object3D): void {
     const place = this.#places.get(anchor);
-    if (place) this.#show(place, undefined);
+    if (place) this.#show(place);
     this.#places.delete(anchor);
     anchor.removeFromParent();
   }
@@ -130,7 +123,7 @@ export class ModelStream {
     this.#plan();
   }
 
-  /** Returns a function that takes a file if it is taken already, or still fits. */
+  /** Returns a function that adds a file to `taken`, unless that would pass the budget. */
   #budget(taken: Set<string>): (url: string) => boolean {
     let bytes = 0;
     return (url) => {
@@ -146,13 +139,12 @@ export class ModelStream {
   #inRange(): Place[] {
     const near: Place[] = [];
     const position = new Vector3();
+    const rank = ({ distance, shown }: Place) => distance * (shown ? STICKINESS : 1);
     for (const place of this.#places.values()) {
       place.distance = place.anchor.getWorldPosition(position).distanceTo(this.#viewer);
-      if (place.distance * (place.shown ? STICKINESS : 1) <= (place.levels.at(-1) as Level).within)
-        near.push(place);
-      else this.#show(place, undefined);
+      if (rank(place) <= (place.levels.at(-1) as Level).within) near.push(place);
+      else this.#show(place);
     }
-    const rank = ({ distance, shown }: Place) => distance * (shown ? STICKINESS : 1);
     return near.sort((a, b) => rank(a) - rank(b));
   }
 
@@ -189,7 +181,7 @@ export class ModelStream {
     if (this.#loading.size === 0) for (const resolve of this.#idle.splice(0)) resolve();
   }
 
-  #show(place: Place, url: string | undefined): void {
+  #show(place: Place, url?: string): void {
     if (place.shown?.url === url) return;
     place.shown?.object.removeFromParent();
     this.#resources.release(place.shown?.resources ?? []);
@@ -204,7 +196,7 @@ export class ModelStream {
   }
 
   async #load(url: string): Promise<void> {
-    const { loader, prepare, onError = (error) => reportError(error) } = this.#options;
+    const { loader, prepare, onError = (error) => reportError(error) } = this.options;
     this.#loading.add(url);
     try {
       // Even a loader that throws at once must not plan again from inside a plan.

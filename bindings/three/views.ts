@@ -49,5 +49,5 @@ export function instanced(
 
 /** Draws entities in the shapes of their colliders, instanced. Without a material, each kind gets a colour of its own. */
 export function colliders(material?: Material, options: InstanceOptions = {}): InstancedView {
-  return { ...options, ...(material && { material }) };
+  return { ...options, material };
 }

@@ -44,7 +44,7 @@ const PAGE_DEPENDENCIES = [
 
 /** Links a game file to `start()`: bundled with exact maths, with its assets and its own flavour of Rapier. */
 export function sametick(options: PluginOptions): Plugin {
-  requireKnownKeys('option of the sametick plugin', options ?? {}, [
+  requireKnownKeys('option of the sametick plugin', options, [
     'game',
     'inline',
     'conventions',
@@ -73,13 +73,12 @@ export function sametick(options: PluginOptions): Plugin {
       const [id, query] = idWithQuery.split('?');
       if (id === STAND_INS.inline) return server || options.inline ? INLINE_MODULE : null;
       if (id === STAND_INS.extensions) {
-        const devtools = server &&
-          options.devtools !== false && {
-            project: linker.path,
-            game: (await linker.open().catch(() => {}))?.game,
-          };
+        const devtools =
+          server && options.devtools !== false
+            ? { project: linker.path, game: (await linker.open().catch(() => {}))?.game }
+            : undefined;
         const testHooks = Boolean(server || config.mode === 'test' || options.conventions);
-        return extensionsModule({ devtools, testHooks });
+        return extensionsModule(devtools, testHooks);
       }
       const inNode = id === linker.path && !query && (context?.ssr || (server && isVitest(config)));
       if (id !== STAND_INS.game && id !== STAND_INS.flavours && !inNode) return null;

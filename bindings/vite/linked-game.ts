@@ -10,7 +10,7 @@ import type { GameFile } from '../node/game-file.js';
 
 const text = JSON.stringify;
 
-export const own = (path: string) => normalizePath(join(PACKAGE_ROOT, 'dist/bindings', path));
+const own = (path: string) => normalizePath(join(PACKAGE_ROOT, 'dist/bindings', path));
 
 export const STAND_INS = {
   game: own('worker/game.js'),
@@ -56,24 +56,21 @@ export function flavoursModule({ game: { physics } }: GameFile): string {
 /** For page/inline.js. */
 export const INLINE_MODULE = `export const createInlineHost = async () => (await import('../worker/inline.js')).createHost();`;
 
-interface Extensions {
-  /** Without a game while it does not build. */
-  readonly devtools: { readonly project: string; readonly game: Game | undefined } | false | undefined;
-  readonly testHooks: boolean;
-}
-
-/** For page/extensions.js. */
-export function extensionsModule({ devtools, testHooks }: Extensions): string {
-  const setup =
-    devtools &&
-    `{ hot: import.meta.hot, base: import.meta.env.BASE_URL, project: ${text(devtools.project)}, game: ${text(devtools.game && describe(devtools.game))} }`;
-  const tools = [
-    ...(setup ? [{ name: 'devtools', folder: 'devtools', value: `devtools(${setup})` }] : []),
-    ...(testHooks ? [{ name: 'testHooks', folder: 'test-hooks', value: 'testHooks' }] : []),
-  ];
-  const imports = tools.map(({ name, folder }) => `import { ${name} } from '../${folder}/index.js';`);
-  return `${imports.join('\n')}
-export const extensions = [${tools.map(({ value }) => value)}];`;
+/** For page/extensions.js. `devtools` has no game while that does not build. */
+export function extensionsModule(
+  devtools: { project: string; game?: Game } | undefined,
+  testHooks: boolean,
+): string {
+  let code = 'export const extensions = [];';
+  if (devtools)
+    code += `
+import { devtools } from '../devtools/index.js';
+extensions.push(devtools({ hot: import.meta.hot, base: import.meta.env.BASE_URL, project: ${text(devtools.project)}, game: ${text(devtools.game && describe(devtools.game))} }));`;
+  if (testHooks)
+    code += `
+import { testHooks } from '../test-hooks/index.js';
+extensions.push(testHooks);`;
+  return code;
 }
 
 /** For the game file itself under Vitest, so that a test's game is the one that ships. */

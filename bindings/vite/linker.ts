@@ -16,7 +16,7 @@ export class Linker {
 
   constructor(
     readonly path: string,
-    readonly settings: ViteSettings | undefined,
+    readonly settings: ViteSettings,
     readonly onBuilt: (file: GameFile) => void,
   ) {}
 

@@ -1,17 +1,28 @@
 import { existsSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { createSim, defineGame, gltf } from 'sametick';
 import sharp from 'sharp';
 import { beforeAll, expect, test } from 'vitest';
-import { gltfIO } from '../../dist/bindings/node/gltf/io.js';
-import { readGltf } from '../../dist/bindings/node/gltf/nodes.js';
 import { sametick, scratchFolder } from '../support/cli.js';
-import { ballModel } from './models.js';
+import { ballModel, io } from './models.js';
 
 const folder = scratchFolder();
-const io = await gltfIO();
 const at = (name) => join(folder.path, name);
 const assets = (...args) => sametick(['assets', ...args], { cwd: folder.path });
 const texturesOf = async (name) => (await io.read(at(name))).getRoot().listTextures();
+
+/** The nodes that a game's rules get from a file. */
+async function nodesOf(name) {
+  let nodes = [];
+  const setup = (world) => {
+    nodes = world.assets.model.nodes;
+  };
+  const sim = await createSim(
+    defineGame({ name: 'reader', physics: false, assets: { model: gltf(at(name)) }, setup, tick() {} }),
+  );
+  sim.dispose();
+  return nodes;
+}
 
 beforeAll(async () => {
   folder.write('art/ball.glb', await io.writeBinary(await ballModel({ width: 302, height: 150 })));
@@ -47,7 +58,7 @@ test('the simulation reads the same nodes and triangles from a copy, and a copy 
   const { stdout } = await assets('art/ball.glb', '--out', 'same', '--lods', '0', '--textures', 'webp');
   expect(stdout).toMatch(/art\/ball\.glb +[\d.]+ kB.*\n +same.ball\.glb +[\d.]+ kB +\d+%/);
   const summary = async (name) =>
-    (await readGltf(at(name))).nodes.map(({ vertices, indices, ...node }) => ({
+    (await nodesOf(name)).map(({ vertices, indices, ...node }) => ({
       ...node,
       corners: Array.from(indices, (index) => vertices.subarray(index * 3, index * 3 + 3).join()).sort(),
     }));

@@ -1,6 +1,13 @@
-import { Document } from '@gltf-transform/core';
+import { Document, NodeIO } from '@gltf-transform/core';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { MeshoptDecoder } from 'meshoptimizer';
 import sharp from 'sharp';
 import { SphereGeometry } from 'three';
+
+await MeshoptDecoder.ready;
+export const io = new NodeIO()
+  .registerExtensions(ALL_EXTENSIONS)
+  .registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
 
 /** A speckled picture that is red above and blue below. */
 export function picture(width, height, alpha = 255) {

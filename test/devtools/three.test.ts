@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { gltfIO } from '../../dist/bindings/node/gltf/io.js';
 import { buildPage, serveFolder } from '../support/browser.js';
 import { sametick, scratchFolder } from '../support/cli.js';
-import { ballModel } from './models.js';
+import { ballModel, io } from './models.js';
 import { sharedBrowser } from './project.js';
 
 const WEBGPU = [
@@ -21,10 +20,7 @@ let page: Awaited<ReturnType<typeof open>>;
 
 beforeAll(async () => {
   built = await buildPage('test/devtools/lab/game.ts', { page: 'test/devtools/lab/page.ts' });
-  const source = folder.write(
-    'ball.glb',
-    await (await gltfIO()).writeBinary(await ballModel({ width: 64, height: 64 })),
-  );
+  const source = folder.write('ball.glb', await io.writeBinary(await ballModel({ width: 64, height: 64 })));
   expect(
     (await sametick(['assets', source, '--out', join(built.folder, 'models'), '--lods', '1'])).status,
   ).toBe(0);

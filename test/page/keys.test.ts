@@ -4,7 +4,6 @@ import { readdirSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { expect, onTestFinished, test } from 'vitest';
 import { Driver } from '../../dist/agents/browser/driver.js';
-import { frameTimes } from '../../dist/agents/checks/verify/schedule.js';
 import { startBrowser } from '../support/browser.js';
 import { CLI, scratchFolder } from '../support/cli.js';
 import { GAME } from './lab.js';
@@ -37,7 +36,8 @@ test.skipIf(process.platform === 'darwin')(
     for (const hz of [30, 144]) {
       const driver = await Driver.open(launched, url);
       const waiting = PRESSES.map(([type, code, tick]) => [type, code, (tick * 1000) / 60]);
-      for (const timeMs of frameTimes(hz, 1000)) {
+      for (let frame = 0; frame <= hz; frame++) {
+        const timeMs = (frame * 1000) / hz;
         while (waiting[0]?.[2] <= timeMs) await driver.key(...waiting.shift());
         await driver.frames([timeMs]);
       }

@@ -1,4 +1,5 @@
-// The page draws the present. These run the page's own run and host in Node, on a clock that is turned by hand.
+// The page draws the present. The subject is how `Run` and `Host` share the work, so these join the two in Node, where
+// each step can be counted and its cost chosen. run.test.ts covers the same ground through `start` in a browser.
 import fc from 'fast-check';
 import { replay } from 'sametick/test';
 import { afterEach, describe, expect, test, vi } from 'vitest';

@@ -1,11 +1,11 @@
 // The starter and the platformer as a player meets them: built, and driven by keys, a gamepad, fingers and the mouse.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { formatTape } from 'sametick';
 import { replay } from 'sametick/test';
 import { build } from 'vite';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { Driver } from '../../dist/agents/browser/driver.js';
-import { formatTape } from '../../dist/kernel/tape/write.js';
 import { serveFolder, startBrowser } from '../support/browser.js';
 import { scratchFolder } from '../support/cli.js';
 

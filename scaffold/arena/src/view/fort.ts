@@ -35,7 +35,8 @@ const STYLES: Record<Piece['style'], (piece: Piece, number: number) => ModelPart
   floor: ({ size: [width] }) =>
     range(11 * 11).map((tile) => {
       const side = width / 11;
-      const [x, z] = [(tile % 11) - 5, Math.floor(tile / 11) - 5];
+      const x = (tile % 11) - 5;
+      const z = Math.floor(tile / 11) - 5;
       return box(tile % 2 ? '#8fd0b4' : '#a9dfc3', [side, 1, side], [x * side, 0.5, z * side]);
     }),
   wall: ({ size: [width, height, depth] }) => [

@@ -89,7 +89,9 @@ const rocket = () => [
 ];
 
 const stars = range(14).flatMap((): ModelPart[] => {
-  const [x, y, z] = [between(-45, 45), between(30, 50), between(-45, 45)];
+  const x = between(-45, 45);
+  const y = between(30, 50);
+  const z = between(-45, 45);
   return [
     [new OctahedronGeometry(1.4).translate(x, y, z), BRASS],
     box(CREAM, [0.1, HEIGHT - y, 0.1], [x, (HEIGHT + y) / 2, z]),

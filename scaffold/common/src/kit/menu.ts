@@ -29,7 +29,9 @@ const OWN_CONTROLS: Control[] = [
 ];
 const DEVICES = { keys: 'Keys', pad: 'Gamepad', touch: 'Touch' } as const;
 
-const [A, B, START] = ['Pad0', 'Pad1', 'Pad9'];
+const A = 'Pad0';
+const B = 'Pad1';
+const START = 'Pad9';
 const WAYS: Record<string, [across: number, down: number]> = {
   Pad12: [0, -1],
   Pad13: [0, 1],
