@@ -26,19 +26,47 @@ export const featureName = (words: string): string =>
     .match(/[\p{L}\p{N}]+/gu)
     ?.join('-') ?? '';
 
+const HEADING = /^ {0,3}(#+)\s*(.*)/;
+/** Also with the bullets and spaces that a word processor leaves. */
+const LIST_ITEM = /^(\s*)(?:[*+]\s|-(?!-)|[•–—]|\d+[.)]\s)\s*(\S.*)/;
+
+/** The lines with text under each of the brief's headings. A lesser heading of another name does not end one. */
+function readSections(text: string): Map<string, string[]> {
+  const sections = new Map(BRIEF_HEADINGS.map((heading) => [heading, [] as string[]]));
+  let section: string[] | undefined;
+  let level = 0;
+  for (const line of text.split(/[\r\n]+/)) {
+    const [, marks, title = ''] = HEADING.exec(line) ?? [];
+    if (!marks) {
+      if (line.trim()) section?.push(line);
+      continue;
+    }
+    const heading = BRIEF_HEADINGS.find((name) => new RegExp(`^${name}\\b`, 'i').test(title));
+    if (!heading && marks.length > level) continue;
+    section = heading === undefined ? undefined : sections.get(heading);
+    level = marks.length;
+  }
+  return sections;
+}
+
+/** An item that is indented two places further than the first is a detail of the one above. */
+function topItems(lines: readonly string[]): string[] {
+  const items = lines.flatMap((line) => {
+    const [, indent = '', words] = LIST_ITEM.exec(line) ?? [];
+    return words ? [{ indent: indent.replaceAll('\t', '    ').length, words }] : [];
+  });
+  const top = items[0]?.indent ?? 0;
+  return items.filter(({ indent }) => indent < top + 2).map(({ words }) => words);
+}
+
 export async function readBrief(project: string): Promise<Brief> {
   const text = await readText(join(project, 'director/brief.md'));
-  const sections = text.split(/^#+[ \t]*/m).slice(1);
-  const under = (heading: string) =>
-    sections
-      .filter((section) => new RegExp(`^${heading}\\b`, 'i').test(section))
-      .map((section) => section.replace(/^[^\n]*/, '').trim())
-      .join('\n');
-  const problems = BRIEF_HEADINGS.filter((heading) => !under(heading)).map(
+  const sections = readSections(text);
+  const under = (heading: string) => sections.get(heading) ?? [];
+  const problems = BRIEF_HEADINGS.filter((heading) => under(heading).length === 0).map(
     (heading) => `director/brief.md has no text under a heading "${heading}"`,
   );
-  const items = [...under('Features').matchAll(/^(?:[-*+]|\d+[.)])[ \t]+(.+)/gm)];
-  const features = items.map(([, line = '']) => {
+  const features = topItems(under('Features')).map((line) => {
     const name = featureName(line.split(/[:(]/)[0] as string);
     return { name, shows: /\(shows:[ `]*([^)`]+)/i.exec(line)?.[1]?.trim() ?? name };
   });
@@ -47,6 +75,7 @@ export async function readBrief(project: string): Promise<Brief> {
       'list each feature of the request under "Features", with a short name first: "- windmill: its blades block the ball"',
     );
   const asksForPhone =
-    /\b((smart)?phones?|mobile|tablets?|touchscreen)\b/i.test(text) || /\btouch\b/i.test(under('Controls'));
+    /\b((smart)?phones?|mobile|tablets?|touchscreen)\b/i.test(text) ||
+    /\btouch\b/i.test(under('Controls').join(' '));
   return { features, asksForPhone, problems };
 }
