@@ -1,7 +1,7 @@
 import { defineGame, stick } from 'sametick';
 
-/** A ball among crates that never sleep. */
-export const crowd = (crates: number) =>
+/** A ball among crates that never sleep. The player wins by lasting. */
+export const crowd = (crates: number, winTick = Infinity) =>
   defineGame({
     name: 'crowd',
     input: { move: stick() },
@@ -45,5 +45,9 @@ export const crowd = (crates: number) =>
       const [x, z] = world.input(0).move;
       world.body(world.state.ball).applyImpulse({ x: x * 1.5, y: 0, z: z * 1.5 }, true);
     },
-    observe: (world) => ({ score: 0, player: world.body(world.state.ball).translation() }),
+    observe: (world) => ({
+      score: 0,
+      won: world.tick >= winTick,
+      player: world.body(world.state.ball).translation(),
+    }),
   });

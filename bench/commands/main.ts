@@ -14,13 +14,16 @@ const folder = mkdtempSync(join(tmpdir(), 'sametick-bench-'));
 /** By name: the command's arguments. */
 function jobs(longer: number, larger: number): Record<string, (string | number)[]> {
   const ticks = TICKS * longer;
+  const project = mkdtempSync(join(folder, 'project-'));
   const write = (name: string, content: unknown) => {
-    const path = join(folder, `${longer}-${larger}-${name}`);
+    const path = join(project, name);
     writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
     return path;
   };
   const source = JSON.stringify(resolve('bench/commands/crowd.ts'));
-  const game = write('game.ts', `import { crowd } from ${source}; export default crowd(${BODIES * larger});`);
+  const crowd = (...args: number[]) => `import { crowd } from ${source}; export default crowd(${args});`;
+  const game = write('game.ts', crowd(BODIES * larger));
+  const winnable = write('winnable.ts', crowd(BODIES * larger, ticks));
   const inputs = sampleTape(ticks).inputs?.map((entry) => ({
     tick: entry.tick,
     set: { move: 'set' in entry && entry.set.move },
@@ -30,6 +33,7 @@ function jobs(longer: number, larger: number): Record<string, (string | number)[
     Array.from({ length: 4 * longer }, (_, index) => make(index));
   const script = repeat((index) => ({ keys: [index % 2 ? 'KeyA' : 'KeyD'], ms: 2500 }));
   const orders = repeat(() => ({ order: 'hold', ticks: TICKS / 4 }));
+  write('playthrough.json', { v: 1, steps: orders });
   const expect = [{ path: 'score', op: 'exists' }];
   const keypoints = repeat((index) => ({
     id: `k${index}`,
@@ -46,6 +50,7 @@ function jobs(longer: number, larger: number): Record<string, (string | number)[
     replay: ['replay', ...onTape],
     check: ['check', ...onTape],
     diff: ['diff', tape, ...onTape],
+    convert: ['convert', tape, `${tape}.tape`, '--game', game],
     'verify --hz 60': ['verify', ...onTape, '--hz', 60],
     'soak --node-only': [
       'soak',
@@ -61,6 +66,7 @@ function jobs(longer: number, larger: number): Record<string, (string | number)[
     'explore --ticks': ['explore', ...onGame, '--ticks', ticks * 10],
     order: ['order', ...onGame, '--orders', JSON.stringify(orders)],
     playtest: ['playtest', ...onGame, '--script', write('script.json', script)],
+    playthrough: ['playthrough', winnable],
     contract: ['contract', ...onGame, '--file', write('contract.json', { v: 1, keypoints })],
     look: ['look', ...onGame, '--tape', tape],
     budget: ['budget', ...onGame, '--tape', tape, '--profile', 'desktop'],
