@@ -8,11 +8,10 @@ import type { ContractOptions, ContractResult } from './checks/contract/contract
 import { recorded } from './checks/evidence.js';
 import type { ExploreOptions, ExploreResult } from './checks/explore.js';
 import type { LookOptions, LookResult } from './checks/look/look.js';
-import type { Outcome } from './checks/outcome.js';
 import type { PlaytestOptions, PlaytestResult } from './checks/playtest/playtest.js';
 import type { PlaythroughOptions, PlaythroughResult } from './checks/playthrough/playthrough.js';
 import { type ReplayOptions, type ReplayResult, replayTape } from './checks/replay.js';
-import type { Result } from './checks/result.js';
+import type { Outcome, Result } from './checks/result.js';
 import type { VerifyOptions, VerifyResult } from './checks/verify/verify.js';
 import { type Project, withProject } from './project/project.js';
 import { openTape, type TapeFile } from './project/tapes.js';

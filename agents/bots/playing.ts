@@ -1,12 +1,13 @@
 // What a game file's `playing` export tells the bots. It runs in Node only.
 
+import { z } from 'zod';
 import type { GameFile } from '../../bindings/node/game-file.js';
 import { platform } from '../../bindings/node/platform.js';
-import { type Point, statusOf } from '../../bindings/test-hooks/status.js';
+import { type Point, RETRY, statusOf, TEST_PREFIX } from '../../bindings/test-hooks/status.js';
 import type { Tree } from '../../kernel/data/data.js';
-import { requireKnownKeys, requireObject, show, UsageError } from '../../kernel/data/errors.js';
+import { requireKnownKeys } from '../../kernel/data/errors.js';
 import type { AnyGame, AnyParts, Game, PartsOf, WorldOf } from '../../kernel/game/game.js';
-import type { ArgsOf } from '../../kernel/input/actions.js';
+import type { ArgsOf, Command } from '../../kernel/input/actions.js';
 import type { InputOf } from '../../kernel/input/input.js';
 import { Sim } from '../../kernel/sim.js';
 import { timelineFromTape } from '../../kernel/tape/play.js';
@@ -15,6 +16,7 @@ import { load, type StartOptions, startTimeline } from '../../kernel/timeline/st
 import type { Vec3 } from '../../kernel/world/assets.js';
 import type { Part, Parts } from '../../kernel/world/world.js';
 import type { Gesture } from '../browser/gestures.js';
+import { readAs } from '../project/files.js';
 
 type InputFor<P extends Parts> = Partial<InputOf<Part<P, 'input'>>>;
 type CommandFor<P extends Parts> = {
@@ -61,39 +63,30 @@ export interface Playing<G extends AnyGame = Game> {
   moves?(world: WorldOf<G>, random: () => number): Move<PartsOf<G>>;
 }
 
-function readPlaying(exported: unknown = {}): Playing {
-  const playing = requireObject('the export `playing`', exported);
-  requireKnownKeys('key in the export `playing`', playing, [
-    'invariants',
-    'bounds',
-    'floors',
-    'policies',
-    'steer',
-    'moves',
-  ]);
-  const { invariants = {}, policies = {}, steer, moves, bounds, floors = [] } = playing as Playing;
-  const refuse = (name: string, expected: string, value: unknown) =>
-    new UsageError(`playing.${name} must be ${expected}, got ${show(value)}`);
-  const functions = Object.entries({ invariants, policies }).flatMap(([group, members]) =>
-    Object.entries(requireObject(`playing.${group}`, members)).map(
-      ([name, value]) => [`${group}.${name}`, value] as const,
-    ),
-  );
-  for (const [name, value] of [...functions, ...Object.entries({ steer, moves })])
-    if (value !== undefined && typeof value !== 'function') throw refuse(name, 'a function', value);
-  const isRange = (low: unknown, high: unknown) =>
-    typeof low === 'number' && typeof high === 'number' && low <= high;
-  if (bounds !== undefined && ![0, 1, 2].every((axis) => isRange(bounds?.min?.[axis], bounds?.max?.[axis])))
-    throw refuse('bounds', '{ min: [x, y, z], max: [x, y, z] }', bounds);
-  if (
-    !Array.isArray(floors) ||
-    !floors.every(
-      (floor) =>
-        ['x', 'z'].every((axis) => isRange(floor?.[axis]?.[0], floor?.[axis]?.[1])) &&
-        Number.isFinite(floor.y),
+const callback = z.custom((value) => typeof value === 'function', 'this must be a function').optional();
+/** `z.number()` would refuse Infinity, which is a fair bound. */
+const coordinate = z.custom<number>((value) => typeof value === 'number', 'this must be a number');
+const vector = z.tuple([coordinate, coordinate, coordinate]);
+const range = z.tuple([coordinate, coordinate]).refine(([from, to]) => from <= to, 'this must be [from, to]');
+
+const playingSchema = z.object({
+  invariants: z.record(z.string(), callback).optional(),
+  bounds: z
+    .object({ min: vector, max: vector })
+    .refine(
+      ({ min, max }) => min.every((low, axis) => low <= (max[axis] as number)),
+      'min must not exceed max',
     )
-  )
-    throw refuse('floors', 'a list of { x: [from, to], z: [from, to], y }', floors);
+    .optional(),
+  floors: z.array(z.object({ x: range, z: range, y: z.number() })).optional(),
+  policies: z.record(z.string(), callback).optional(),
+  steer: callback,
+  moves: callback,
+});
+
+function readPlaying(playing: object = {}): Playing {
+  readAs(playingSchema, playing, 'the export `playing`');
+  requireKnownKeys('key in the export `playing`', playing, Object.keys(playingSchema.shape));
   return playing;
 }
 
@@ -103,25 +96,27 @@ export async function startPlaying(
   from: StartOptions | OpenTape,
 ): Promise<{ sim: Sim; playing: Playing }> {
   const exports = file.evaluate();
-  const playing = readPlaying(exports.playing);
+  const playing = readPlaying(exports.playing as object | undefined);
   const loaded = await load(exports.default, platform);
   const timeline = await ('log' in from ? timelineFromTape(loaded, from) : startTimeline(loaded, from));
-  if ('log' in from) {
-    try {
-      timeline.advanceTo(from.ticks);
-    } catch (error) {
-      timeline.engine.dispose();
-      throw error;
-    }
+  try {
+    if ('log' in from) timeline.advanceTo(from.ticks);
+  } catch (error) {
+    timeline.engine.dispose();
+    throw error;
   }
   return { sim: new Sim(timeline, loaded), playing };
 }
 
-export function makeMove(sim: Sim, { input, commands }: Move): void {
-  if (commands) for (const { command, args } of commands) sim.send(command, args as never);
+export function makeMove(sim: Sim, { input, commands = [] }: Move): void {
+  for (const { command, args } of commands) sim.send(command, args as never);
   sim.step([input]);
 }
 
 export const statusIn = (sim: Sim) => statusOf(sim.observe());
 
 export const gameOf = (sim: Sim): Game => sim.timeline.engine.game;
+
+/** The commands that are moves of the game: all but the retry and the test set-ups. */
+export const playCommands = (sim: Sim): [name: string, command: Command][] =>
+  Object.entries(gameOf(sim).commands).filter(([name]) => name !== RETRY && !name.startsWith(TEST_PREFIX));

@@ -7,7 +7,7 @@ import { type Harness, type HarnessSetup, harnessScript } from './harness.js';
 import { PageLog } from './page-log.js';
 
 /** A function that is sent to the page as text, where it can use only its arguments. */
-export type PageWork<Argument, Result> = (harness: Harness, argument: Argument) => Result;
+type PageWork<Argument, Result> = (harness: Harness, argument: Argument) => Result;
 
 export interface DriverOptions extends Partial<HarnessSetup> {
   viewport?: Viewport;

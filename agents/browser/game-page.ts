@@ -22,11 +22,11 @@ const DRAG_FRAMES = 4;
 
 /** A game's own page on a stepped clock, worked through its test hooks. Nothing happens between calls, and each tick gets one frame. */
 export class GamePage {
-  /** A tap takes two ticks to go through. */
+  /** Ticks that must still run before the last actions have taken effect. A tap needs two: down, then up. */
   #waitingTicks = 0;
   readonly hands: Hands;
   /** Called every few ticks of `step`, and with true just before a drag is let go. */
-  onlooker: ((isDue: boolean) => Promise<void>) | undefined;
+  onStep: ((isDue: boolean) => Promise<void>) | undefined;
 
   private constructor(
     readonly project: Project,
@@ -106,7 +106,7 @@ export class GamePage {
         await hands.point(spot, true);
         await this.play(1, []);
       }
-      await this.onlooker?.(true);
+      await this.onStep?.(true);
       await hands.point(spot, false);
     } else {
       const levels = gesture.down === undefined ? [true, false] : [gesture.down];
@@ -152,10 +152,10 @@ export class GamePage {
 
   async step(ticks = 1): Promise<void> {
     requireInteger('ticks', ticks, 0, MAX_TICKS);
-    if (!this.onlooker) return this.play(ticks, []);
+    if (!this.onStep) return this.play(ticks, []);
     for (let left = ticks; left > 0; left -= TICKS_PER_LOOK) {
       await this.play(Math.min(left, TICKS_PER_LOOK), []);
-      await this.onlooker(false);
+      await this.onStep(false);
     }
   }
 

@@ -4,7 +4,7 @@ import { show, UsageError } from '../../kernel/data/errors.js';
 import { type Aim, locate } from './aim.js';
 import type { Driver } from './driver.js';
 
-export interface Held {
+export interface HeldControls {
   readonly keys?: readonly string[] | undefined;
   readonly pointer?: { readonly at: Aim; readonly down?: boolean | undefined } | undefined;
   readonly touches?: readonly Aim[] | undefined;
@@ -32,7 +32,7 @@ export class Hands {
     return [Math.min(width - 1, x * width), Math.min(height - 1, y * height)];
   }
 
-  /** The browser hands moves to the page with its own next frame, whatever the page's clock says. */
+  /** Chrome delivers pointer moves with its next real frame, whatever the page's clock says. */
   async #deliver(): Promise<void> {
     await this.driver.call((harness) => harness.browserFrame());
   }
@@ -77,8 +77,8 @@ export class Hands {
     if (!down) await this.finger('pointer', undefined);
   }
 
-  /** Holds just this. What was held and still is, is never let go in between. */
-  async hold({ keys = [], pointer, touches = [] }: Held): Promise<void> {
+  /** Holds these and releases the rest. A control that stays held gets no event. */
+  async hold({ keys = [], pointer, touches = [] }: HeldControls): Promise<void> {
     const codes = keys.map((key) => nameKey(key).code);
     for (const code of this.#keys) if (!codes.includes(code)) await this.key(code, false);
     for (const code of codes) await this.key(code, true);

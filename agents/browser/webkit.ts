@@ -55,7 +55,7 @@ class WebKitPage extends EventEmitter {
 
   async close(): Promise<void> {
     await this.send('POST', '/url', { url: 'about:blank' });
-    await this.#proxy?.close();
+    await this.dispose();
   }
 
   async dispose(): Promise<void> {

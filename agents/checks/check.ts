@@ -1,17 +1,14 @@
 import type { GameFile } from '../../bindings/node/game-file.js';
 import { type Difference, describeDifference, diffDumps } from '../../kernel/data/diff.js';
 import { GameError } from '../../kernel/data/errors.js';
-import { hashToHex } from '../../kernel/data/hasher.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
 import { startTimeline } from '../../kernel/timeline/start.js';
-import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Progress } from '../project/progress.js';
 import { type Divergence, runAmongNeighbours, runFromCheckpoints } from './disturbed-runs.js';
 import { mispredictOneTick, seededRandom } from './mispredict.js';
-import { errorField, type Outcome } from './outcome.js';
 import { findResourceChange } from './resources.js';
-import { resultOf } from './result.js';
-import { runStraight } from './straight-run.js';
+import { errorField, type Outcome, resultOf } from './result.js';
+import { dumpAfter, hasDiverged, runStraight } from './straight-run.js';
 
 export interface CheckOptions {
   /** How many ticks to mispredict. Default 8. */
@@ -41,28 +38,31 @@ function advise([first]: readonly Difference[]): string {
   return 'Something that the game remembers is outside the world, such as a module-level variable, a cache, a kept object or a resource that changes. Move it into world.state';
 }
 
-async function compareRuns(
+/**
+ * Compares a straight run with one that rolls back on every tick, one through checkpoints, and one that shares its load.
+ * Every tick after `deepFrom` gets a deep digest.
+ */
+export async function checkTape(
   file: GameFile,
   tape: OpenTape,
-  { depth = 8, progress }: CheckOptions,
-  deepFrom: number,
+  { depth = 8, progress }: CheckOptions = {},
+  deepFrom = Infinity,
 ): Promise<CheckResult> {
   const digests = new Map<number, string>();
   const straight = await runStraight(file, tape, {
     progress,
     label: 'running straight',
-    visit(timeline) {
-      const { tick, engine } = timeline;
+    visit({ tick, engine }) {
       const { heapBytes } = engine;
       if (
         heapBytes > 0 &&
         (tick > deepFrom || tick === tape.ticks || tick % Math.ceil(heapBytes / DEEP_BYTES_PER_TICK) === 0)
       )
-        digests.set(tick, timeline.engine.deepDigest());
+        digests.set(tick, engine.deepDigest());
     },
   });
 
-  const timeline: Timeline = await startTimeline(await file.load(), tape.start, {
+  const timeline = await startTimeline(await file.load(), tape.start, {
     keep: 'unconfirmed',
     everyTicks: Infinity,
   });
@@ -90,8 +90,7 @@ async function compareRuns(
         [found.message, `This ${how}, and is not in the straight run. ${advise([])}.`],
         errorField(found),
       );
-    const expected = (await runStraight(file, tape, { until: tick + 1, dump: 'deep' })).dump ?? {};
-    const differences = diffDumps(expected, found, 5);
+    const differences = diffDumps(await dumpAfter(file, tape, tick, 'deep'), found, 5);
     const lines =
       differences.length > 0
         ? differences.map(describeDifference)
@@ -120,10 +119,7 @@ async function compareRuns(
       engine.observe();
       mispredictOneTick(timeline, tape.log, depth, random);
       const deep = digests.get(tick + 1);
-      const isEqual =
-        hashToHex(...engine.hash) ===
-        hashToHex(straight.hashes[tick * 2] as number, straight.hashes[tick * 2 + 1] as number);
-      if (isEqual && (deep === undefined || deep === timeline.engine.deepDigest())) {
+      if (!hasDiverged(timeline, straight.hashes) && (deep === undefined || deep === engine.deepDigest())) {
         if (deep !== undefined) {
           deepDigests++;
           lastDeep = tick + 1;
@@ -132,7 +128,7 @@ async function compareRuns(
         continue;
       }
       if (engine.game.physics && lastDeep < tick && deepFrom > lastDeep)
-        return await compareRuns(file, { ...tape, ticks: tick + 1 }, { depth, progress }, lastDeep);
+        return await checkTape(file, { ...tape, ticks: tick + 1 }, { depth, progress }, lastDeep);
       return await explain({ tick, found: engine.dump(true) }, 'follows a rollback');
     }
     for (const [run, how] of DISTURBED_RUNS) {
@@ -153,9 +149,4 @@ async function compareRuns(
   } finally {
     engine.dispose();
   }
-}
-
-/** Compares a straight run with one that rolls back on every tick, one through checkpoints, and one that shares its load. */
-export function checkTape(file: GameFile, tape: OpenTape, options: CheckOptions = {}): Promise<CheckResult> {
-  return compareRuns(file, tape, options, Infinity);
 }

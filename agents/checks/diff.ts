@@ -10,7 +10,7 @@ import { readHashes } from '../../kernel/tape/read.js';
 import type { Progress } from '../project/progress.js';
 import { inFile, openTape, readTapeFile, type TapeFile } from '../project/tapes.js';
 import { type Result, resultOf } from './result.js';
-import { compareHashes, runStraight } from './straight-run.js';
+import { compareHashes, dumpAfter, runStraight } from './straight-run.js';
 
 export interface DiffResult extends Result {
   readonly firstMismatch: number | null;
@@ -101,19 +101,21 @@ export async function diffFiles(
   if (!game) return compareWritten(a as unknown as Tape, b as unknown as Tape, [first, second]);
 
   const file = await GameFile.open(game);
-  const tapes = [await openTape(first, file.game), await openTape(second, file.game)] as const;
-  const runBoth = async (options: Parameters<typeof runStraight>[2]) =>
-    [await runStraight(file, tapes[0], options), await runStraight(file, tapes[1], options)] as const;
-  const [left, right] = await runBoth({ progress });
+  const firstTape = await openTape(first, file.game);
+  const secondTape = await openTape(second, file.game);
+  const left = await runStraight(file, firstTape, { progress });
+  const right = await runStraight(file, secondTape, { progress });
   const tick = compareHashes(left.hashes, right.hashes).firstMismatch;
   if (tick === null) {
     if (left.error ?? right.error) throw left.error ?? right.error;
     const asWritten = (run: Tape, { tape: { build, hashes } }: TapeFile): Tape => ({ ...run, build, hashes });
-    return compareWritten(asWritten(left.record(), tapes[0]), asWritten(right.record(), tapes[1]), [
+    return compareWritten(asWritten(left.record(), firstTape), asWritten(right.record(), secondTape), [
       first,
       second,
     ]);
   }
-  const [{ dump: before = {} }, { dump: after = {} }] = await runBoth({ until: tick + 1, dump: 'plain' });
-  return found(tick, diffDumps(before, after));
+  return found(
+    tick,
+    diffDumps(await dumpAfter(file, firstTape, tick), await dumpAfter(file, secondTape, tick)),
+  );
 }

@@ -7,6 +7,7 @@ import { timelineFromTape } from '../../kernel/tape/play.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
 import type { LoadedGame } from '../../kernel/timeline/start.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
+import { hasDiverged } from './straight-run.js';
 
 const CHECKPOINTS = 8;
 const NEIGHBOUR_TICKS = 30;
@@ -18,14 +19,9 @@ export interface Divergence {
 }
 
 /** `hashes` are the straight run's, two words per tick. */
-export type DisturbedRun = (
-  file: GameFile,
-  tape: OpenTape,
-  hashes: Int32Array,
-) => Promise<Divergence | undefined>;
+type DisturbedRun = (file: GameFile, tape: OpenTape, hashes: Int32Array) => Promise<Divergence | undefined>;
 
 function playUntil(timeline: Timeline, end: number, hashes: Int32Array): Divergence | undefined {
-  const { engine } = timeline;
   for (let { tick } = timeline; tick < end; tick++) {
     try {
       timeline.advanceTo(tick + 1);
@@ -34,8 +30,7 @@ function playUntil(timeline: Timeline, end: number, hashes: Int32Array): Diverge
       throw error;
     }
     timeline.events.take();
-    if (engine.hash.some((word, index) => word !== hashes[tick * 2 + index]))
-      return { tick, found: engine.dump(true) };
+    if (hasDiverged(timeline, hashes)) return { tick, found: timeline.engine.dump(true) };
   }
   return undefined;
 }

@@ -7,7 +7,7 @@ import { drawMap } from '../bots/explore/map.js';
 import { Moves } from '../bots/explore/moves.js';
 import { type Lead, Search } from '../bots/explore/search.js';
 import { lengthOf, type Stretch, shrink } from '../bots/explore/shrink.js';
-import { escapeDistance, probeStuck } from '../bots/explore/stuck.js';
+import { probeStuck } from '../bots/explore/stuck.js';
 import { measureLevel } from '../bots/level.js';
 import { startPlaying } from '../bots/playing.js';
 import { annotate, saveEvidence } from '../project/files.js';
@@ -97,7 +97,7 @@ function settle(
       wanted.kind === 'stuck' &&
       !seen &&
       player &&
-      distance(player, wanted.at as Point) < escapeDistance(moves.level);
+      distance(player, wanted.at as Point) < moves.level.escapeDistance;
     const same = seen?.id === wanted.id ? seen : undefined;
     const shown = isNear ? probeStuck(judge, moves) : same;
     sighting = shown ?? sighting;

@@ -18,7 +18,7 @@ export function mispredictOneTick(timeline: Timeline, truth: Log, depth: number,
   const { tick, engine } = timeline;
   const { codec } = engine.game;
   const players = new Set([...engine.roster.present, ...truth.at(tick + depth).inputs.keys()]);
-  // Guesses that are nearly right reach what the tape reaches, too early. Wild ones reach what it never does.
+  // Nearly right guesses run the tape's own code paths early. Random ones run paths that the tape never takes.
   const wildness = tick % 2 === 0 ? 0.15 : 1;
   for (let ahead = tick; ahead < tick + depth; ahead++) {
     for (const player of players)

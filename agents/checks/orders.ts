@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { carryOut, type Order, type OrderReport, orderSchema } from '../bots/orders/orders.js';
+import { carryOut, type OrderReport } from '../bots/orders/orders.js';
+import { type Order, orderSchema } from '../bots/orders/schema.js';
 import { startPlaying } from '../bots/playing.js';
 import { parseJson, readAs, readJson, saveEvidence } from '../project/files.js';
 import { openProject } from '../project/project.js';

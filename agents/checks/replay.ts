@@ -9,9 +9,8 @@ import { unmet } from '../../kernel/tape/expect.js';
 import { digestLog, formatTape, listEntries } from '../../kernel/tape/write.js';
 import type { Progress } from '../project/progress.js';
 import { type TapeFile, TORN } from '../project/tapes.js';
-import { errorField, type Outcome } from './outcome.js';
-import { resultOf } from './result.js';
-import { compareHashes, runStraight, type StraightRun } from './straight-run.js';
+import { errorField, type Outcome, resultOf } from './result.js';
+import { compareHashes, dumpAfter, runStraight, type StraightRun } from './straight-run.js';
 
 export interface ReplayOptions {
   /** Records the hashes again into the tape's file, if its expectations hold. */
@@ -61,8 +60,7 @@ function explainMismatch(file: GameFile, tape: TapeFile, run: StraightRun): [Mis
 }
 
 async function explainDisagreement(file: GameFile, tape: TapeFile, tick: number): Promise<string> {
-  const dumpOnce = async () => (await runStraight(file, tape, { until: tick + 1, dump: 'plain' })).dump ?? {};
-  const [difference] = diffDumps(await dumpOnce(), await dumpOnce(), 1);
+  const [difference] = diffDumps(await dumpAfter(file, tape, tick), await dumpAfter(file, tape, tick), 1);
   const where = difference ? ` (${describeDifference(difference)})` : '';
   return `the game is not deterministic: two fresh runs differ${where}. It reads something from outside the world, such as a global`;
 }

@@ -7,16 +7,16 @@ import { runStraight } from './straight-run.js';
 /** Large resources are compared on fewer ticks, and then narrowed down to the tick if they differ. */
 const VALUES_PER_TICK = 20_000;
 
-type Entry = readonly [key: string | number, value: unknown];
+type KeyValue = readonly [key: string | number, value: unknown];
 
 interface Watched {
   readonly path: string;
   readonly object: object;
   /** A copy of a typed array's bytes, or of any other object's entries. */
-  readonly held: Buffer | readonly Entry[];
+  readonly held: Buffer | readonly KeyValue[];
 }
 
-export interface ResourceChange {
+interface ResourceChange {
   readonly tick: number;
   readonly path: string;
 }
@@ -27,9 +27,9 @@ function bytesOf(object: object): Buffer | undefined {
 }
 
 /** Getters are not run. */
-function entriesOf(object: object): Entry[] {
+function entriesOf(object: object): KeyValue[] {
   if (object instanceof Map || object instanceof Set)
-    return [...object.entries()].flatMap(([key, value], index): Entry[] => {
+    return [...object.entries()].flatMap(([key, value], index): KeyValue[] => {
       const label = typeof key === 'string' || typeof key === 'number' ? key : index;
       return [
         [label, key],
@@ -57,7 +57,7 @@ function watch(resources: object): Watched[] {
   return watched;
 }
 
-function changedKey({ object, held }: Watched): Entry[0] | undefined {
+function changedKey({ object, held }: Watched): KeyValue[0] | undefined {
   if (held instanceof Uint8Array) {
     const bytes = bytesOf(object) as Buffer;
     if (bytes.equals(held)) return undefined;

@@ -73,3 +73,17 @@ export async function runStraight(
     engine.dispose();
   }
 }
+
+/** The state that a straight run has once `tick` has run. */
+export async function dumpAfter(
+  file: GameFile,
+  tape: OpenTape,
+  tick: number,
+  dump: 'plain' | 'deep' = 'plain',
+) {
+  return (await runStraight(file, tape, { until: tick + 1, dump })).dump ?? {};
+}
+
+/** Whether a timeline's last tick gave another hash than a straight run's. */
+export const hasDiverged = ({ tick, engine }: Timeline, hashes: Int32Array): boolean =>
+  engine.hash.some((word, index) => word !== hashes[(tick - 1) * 2 + index]);

@@ -35,6 +35,7 @@ export function addCommand(
   command: Command,
   run: (args: Record<string, unknown>) => Promise<void>,
 ): void {
+  const { positional = [] } = command;
   const subcommand = commandFor(program, command.name).description(command.summary);
   for (const { spelling, help, isPositional, isRequired, schema } of fieldsOf(command)) {
     if (isPositional) {
@@ -47,15 +48,13 @@ export function addCommand(
     );
   }
   subcommand.option('--json', 'print one JSON object').action(() => {
-    const given = Object.fromEntries(
-      command.positional.map((key, index) => [key, subcommand.processedArgs[index]]),
-    );
+    const given = Object.fromEntries(positional.map((key, index) => [key, subcommand.processedArgs[index]]));
     const parsed = command.args.safeParse({ ...subcommand.opts(), ...given });
     if (parsed.success) return run(parsed.data);
     const [{ path, message }] = parsed.error.issues as [z.core.$ZodIssue];
     const key = String(path[0]);
     throw new UsageError(
-      `${command.positional.includes(key) ? key : flagOf(key)}: ${message}; see sametick ${command.name} --help`,
+      `${positional.includes(key) ? key : flagOf(key)}: ${message}; see sametick ${command.name} --help`,
     );
   });
 }

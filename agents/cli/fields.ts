@@ -23,7 +23,7 @@ function spell(key: string, { type }: Schema, isPositional: boolean, isRequired:
 }
 
 /** The positional ones come first, in their order. */
-export function fieldsOf({ args, positional }: Command): Field[] {
+export function fieldsOf({ args, positional = [] }: Command): Field[] {
   const { properties = {}, required = [] } = z.toJSONSchema(args, { io: 'input' });
   return [...new Set([...positional, ...Object.keys(properties)])].map((key) => {
     const schema = properties[key] as Schema;

@@ -23,3 +23,4 @@ export const browserArgument = z
     'chromium, firefox, webkit or the path of a browser (default: SAMETICK_BROWSER, else an installed Chrome)',
   );
 export const portArgument = z.int().min(0).max(65535).default(0).describe('the port; 0 takes a free one');
+export const profileArgument = z.enum(['desktop', 'phone']).default('desktop').describe('the device');

@@ -18,7 +18,7 @@ export interface Command<
   /** Each field has a description. */
   readonly args: Schema;
   /** The fields that the command line takes without a flag, in order. */
-  readonly positional: readonly string[];
+  readonly positional?: readonly string[];
   /** `false` keeps it from the MCP server: for one that runs until stopped, or starts programs that the caller names. */
   readonly mcp?: false;
   /** Throws if the call, a file or the harness is at fault. Heavy modules are imported here, to keep start-up short. */

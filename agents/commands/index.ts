@@ -39,6 +39,5 @@ export const COMMANDS: readonly Command[] = [
   look,
   budget,
   report,
-
   skillsInstall,
 ];

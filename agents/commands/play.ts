@@ -5,7 +5,6 @@ import { defineCommand } from './command.js';
 export const play = defineCommand({
   name: 'play',
   summary: 'play a bare game file, drawn from its colliders; T saves the tape',
-  positional: [],
   mcp: false,
   args: z.object({
     game: gameArgument,
@@ -17,10 +16,8 @@ export const play = defineCommand({
     host: z.string().default('127.0.0.1').describe('the address to listen on'),
   }),
   async run(options, { say }) {
-    const [{ servePlay }, { replayTape }] = await Promise.all([
-      import('../project/play.js'),
-      import('../checks/replay.js'),
-    ]);
+    const { servePlay } = await import('../project/play.js');
+    const { replayTape } = await import('../checks/replay.js');
     const url = await servePlay(
       { ...options, problemsOf: async (file, tape) => (await replayTape(file, tape)).problems },
       say,

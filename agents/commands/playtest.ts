@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { chromeArgument, outArgument, projectArgument, seedArgument } from './arguments.js';
+import { chromeArgument, outArgument, profileArgument, projectArgument, seedArgument } from './arguments.js';
 import { defineCommand } from './command.js';
 import { formatResult, table } from './format.js';
 
@@ -14,7 +14,7 @@ export const playtest = defineCommand({
       .url({ protocol: /^https?$/ })
       .optional()
       .describe('play this page instead, built on sametick or not'),
-    profile: z.enum(['desktop', 'phone']).default('desktop').describe('the device'),
+    profile: profileArgument,
     script: z
       .string()
       .optional()

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chromeArgument, outArgument, projectArgument } from './arguments.js';
+import { chromeArgument, outArgument, profileArgument, projectArgument } from './arguments.js';
 import { defineCommand } from './command.js';
 import { formatResult } from './format.js';
 
@@ -10,7 +10,7 @@ export const playthrough = defineCommand({
   positional: ['project'],
   args: z.object({
     project: projectArgument,
-    profile: z.enum(['desktop', 'phone']).default('desktop').describe('the device'),
+    profile: profileArgument,
     shows: z.array(z.string()).optional().describe('names of objects that must show in some picture'),
     browser: chromeArgument,
     out: outArgument,

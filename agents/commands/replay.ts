@@ -17,11 +17,9 @@ export const replay = defineCommand({
     dump: z.boolean().optional().describe('print the last state as JSON'),
   }),
   async run({ tapes: paths, game, ...options }, { progress }) {
-    const [{ GameFile }, { openTape }, { replayTape }] = await Promise.all([
-      import('../../bindings/node/game-file.js'),
-      import('../project/tapes.js'),
-      import('../checks/replay.js'),
-    ]);
+    const { GameFile } = await import('../../bindings/node/game-file.js');
+    const { openTape } = await import('../project/tapes.js');
+    const { replayTape } = await import('../checks/replay.js');
     if (options.dump && paths.length > 1) throw new UsageError('--dump shows one tape; name only one');
     const file = await GameFile.open(game);
     // Every file is checked before any is run or rewritten.

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHECKS } from '../checks/report/checks.js';
+import { REPORTED_CHECKS } from '../checks/report/checks.js';
 import { chromeArgument, outArgument, projectArgument } from './arguments.js';
 import { defineCommand } from './command.js';
 import { formatResult, table } from './format.js';
@@ -11,9 +11,9 @@ export const report = defineCommand({
   args: z.object({
     project: projectArgument,
     only: z
-      .array(z.enum(CHECKS))
+      .array(z.enum(REPORTED_CHECKS))
       .optional()
-      .describe(`run only these, and show the last evidence of the rest (${CHECKS.join(', ')})`),
+      .describe(`run only these, and show the last evidence of the rest (${REPORTED_CHECKS.join(', ')})`),
     collect: z.boolean().optional().describe('run nothing: show the last evidence, and whether it is stale'),
     browser: chromeArgument,
     out: outArgument,

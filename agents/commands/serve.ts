@@ -37,7 +37,6 @@ function stopOnSignal(close: () => Promise<void>, say: (line: string) => void): 
 export const serve = defineCommand({
   name: 'serve',
   summary: "host a game online: serve its page, run each room's match as the authority, and write its tape",
-  positional: [],
   mcp: false,
   args: z.object({
     game: gameArgument,

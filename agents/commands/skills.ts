@@ -13,7 +13,6 @@ const OUTCOMES = {
 export const skillsInstall = defineCommand({
   name: 'skills install',
   summary: 'install the skills for Claude Code and Codex; files that it did not write are never touched',
-  positional: [],
   mcp: false,
   args: z.object({
     agent: z

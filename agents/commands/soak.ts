@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import type { Phase } from '../checks/soak/growth.js';
+import { isCensus, type SoakPhase } from '../checks/soak/growth.js';
 import { browserArgument, gameArgument, tapeArgument } from './arguments.js';
 import { defineCommand } from './command.js';
 import { formatResult, table } from './format.js';
 
 const count = (usual: number, what: string) => z.int().min(12).max(1_000_000).default(usual).describe(what);
 
-function rows({ name, count, unit, gauges }: Phase): (string | number)[][] {
-  const shown = gauges.filter((gauge) => gauge.grows || !gauge.name.startsWith('entities'));
+function rows({ name, count, unit, gauges }: SoakPhase): (string | number)[][] {
+  const shown = gauges.filter((gauge) => gauge.grows || !isCensus(gauge.name));
   const labels = [name, `${count} ${unit}`];
   return shown.map((gauge, index) => [
     labels[index] ?? '',

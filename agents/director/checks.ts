@@ -20,7 +20,7 @@ import { tapesIn } from './tapes.js';
 import { readTestPlan } from './test-plan.js';
 
 /** Returns what is wrong, a line each. */
-type Check = ((project: string, context: Context) => Promise<readonly string[]>) & { needsBrowser?: true };
+type GateCheck = (project: string, context: Context) => Promise<readonly string[]>;
 
 const open = async (project: string) => (await import('../project/project.js')).openProject(project);
 const gameIn = async (project: string) => (await open(project)).file.bundle.file;
@@ -29,27 +29,26 @@ const winIn = (project: string) => join(project, 'tapes/win.json');
 function running<Schema extends z.ZodObject>(
   command: Pick<Command<Schema, Result>, 'args' | 'run'>,
   argsFor: (project: string) => z.input<Schema> | Promise<z.input<Schema>>,
-): Check {
+): GateCheck {
   return async (project, context) =>
     (await command.run(command.args.parse(await argsFor(project)), context)).problems;
 }
 
 const onProject = (project: string) => ({ project });
-const inBrowser = (check: Check): Check => Object.assign(check, { needsBrowser: true as const });
 const onWinTape = async (project: string) => ({ tape: winIn(project), game: await gameIn(project) });
 
-const byHand = (profile: Profile): Check =>
-  inBrowser(
-    async (project, context) =>
-      (await (await import('./features.js')).playFeatures(project, profile, context)).problems,
-  );
+const byHand =
+  (profile: Profile): GateCheck =>
+  async (project, context) =>
+    (await (await import('./features.js')).playFeatures(project, profile, context)).problems;
 
-export const CHECKS = {
+const NODE_CHECKS = {
   brief: async (project) => (await readBrief(project)).problems,
   features: async (project) => (await import('./features.js')).checkFeatures(project),
   readme: async (project) => (await import('./template.js')).checkReadme(project),
   async win(project) {
-    const [opened, { runStraight }] = await Promise.all([open(project), import('../checks/straight-run.js')]);
+    const { runStraight } = await import('../checks/straight-run.js');
+    const opened = await open(project);
     const tape = await opened.tape(winIn(project));
     let observed: unknown;
     const { error } = await runStraight(opened.file, tape, {
@@ -76,16 +75,19 @@ export const CHECKS = {
   check: running(check, onWinTape),
   // A count of ticks gives one verdict on every machine. The tape has shown a win, so the bot need not find one.
   explore: running(explore, (project) => ({ project, ticks: 30_000, until: 'crash' as const })),
-  contract: inBrowser(running(contract, onProject)),
-  look: inBrowser(running(look, onProject)),
-  budget: inBrowser(running(budget, onProject)),
-  playtest: inBrowser(running(playtest, onProject)),
-  'phone playtest': inBrowser(running(playtest, (project) => ({ project, profile: 'phone' as const }))),
+} satisfies Record<string, GateCheck>;
+
+export const BROWSER_CHECKS = {
+  contract: running(contract, onProject),
+  look: running(look, onProject),
+  budget: running(budget, onProject),
+  playtest: running(playtest, onProject),
+  'phone playtest': running(playtest, (project) => ({ project, profile: 'phone' as const })),
   playthrough: byHand('desktop'),
   'phone playthrough': byHand('phone'),
-  verify: inBrowser(
-    running(verify, async (project) => ({ ...(await onWinTape(project)), hz: ['30', 'jitter'] })),
-  ),
-} satisfies Record<string, Check>;
+  verify: running(verify, async (project) => ({ ...(await onWinTape(project)), hz: ['30', 'jitter'] })),
+};
+
+export const CHECKS = { ...NODE_CHECKS, ...BROWSER_CHECKS };
 
 export type CheckName = keyof typeof CHECKS;

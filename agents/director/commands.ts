@@ -41,7 +41,6 @@ const start = defineCommand({
 const next = defineCommand({
   name: 'director next',
   summary: 'print the present task, and where its reference is',
-  positional: [],
   args: z.object({ project }),
   run: ({ project }) => nextTask(project),
   format: ({ text }) => text,
@@ -113,7 +112,6 @@ const drop = defineCommand({
 const pictures = defineCommand({
   name: 'director pictures',
   summary: 'take the pictures that the scorecard is about',
-  positional: [],
   args: z.object({ project }),
   async run({ project }, context) {
     const taken = await (await import('./scorecard.js')).takePictures(project, context);
@@ -128,7 +126,6 @@ const score = defineCommand({
   name: 'director score',
   summary:
     'record ten model-labelled scores for the latest pictures; the pass mark is 2 in each and a mean of 2.3',
-  positional: [],
   args: z.object({ model: text('the model that gives the scores'), ...scoresSchema.shape, project }),
   async run({ project, model, ...scores }) {
     const { recordScores, shortfalls } = await import('./scorecard.js');
@@ -143,7 +140,6 @@ const score = defineCommand({
 const gate = defineCommand({
   name: 'director gate',
   summary: "run the present phase's checks, print the verdict, and move on unless it is REJECT",
-  positional: [],
   args: z.object({ project }),
   run: async ({ project }, context) => (await import('./gate.js')).runGate(project, context),
   format: ({ gate, verdict, findings, skipped, state }) =>
@@ -161,7 +157,6 @@ const gate = defineCommand({
 const run = defineCommand({
   name: 'director run',
   summary: 'take an idea through rounds of brief, scope, plan, execute and validate with a coding agent',
-  positional: [],
   mcp: false,
   args: z.object({
     idea: z.string().describe('a text file or, with --transcriber, a recording'),

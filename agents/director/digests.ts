@@ -7,10 +7,10 @@ const NOT_INPUT = /(^|\/)(\.|node_modules$)|^(dist|director)$|^[^/]+\.(md|txt|lo
 const TESTS = /^(tapes\/|test\/|pictures\/|(contract|playtest|playthrough)\.json$)/;
 const MAX_NAMED = 5;
 
-/** Digests by path in the project. */
-export type FileDigests = Readonly<Record<string, string>>;
+/** GateDigests by path in the project. */
+type FileDigests = Readonly<Record<string, string>>;
 
-interface Digests {
+interface GateDigests {
   /** Of what may be in the build. */
   readonly game: string;
   readonly gameFiles: FileDigests;
@@ -19,10 +19,10 @@ interface Digests {
   readonly files: FileDigests;
 }
 
-export async function digestsOf(project: string): Promise<Digests> {
+export async function digestsOf(project: string): Promise<GateDigests> {
   const game: [string, string][] = [];
   const tests: [string, string][] = [];
-  const seen: Set<string> = new Set();
+  const seen = new Set<string>();
   async function visit(name: string): Promise<void> {
     const path = join(project, name);
     const info = await stat(path).catch(() => undefined);

@@ -1,7 +1,7 @@
 import { GameError, UsageError } from '../../kernel/data/errors.js';
 import type { Context } from '../commands/command.js';
 import { readBrief } from './brief.js';
-import { CHECKS, type CheckName } from './checks.js';
+import { BROWSER_CHECKS, CHECKS, type CheckName } from './checks.js';
 import { digestsOf, nameChanges } from './digests.js';
 import { isPhase, type State } from './machine.js';
 import { assignment } from './phases.js';
@@ -22,7 +22,7 @@ const READ_OTHER_FILES: readonly CheckName[] = [
   'phone playthrough',
 ];
 
-interface Finding {
+interface GateFinding {
   readonly source: string;
   readonly verdict: Verdict;
   readonly notes: readonly string[];
@@ -32,7 +32,7 @@ export interface GateResult {
   readonly ok: boolean;
   readonly gate: string;
   readonly verdict: Verdict;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly GateFinding[];
   /** Checks that a rejection made needless. */
   readonly skipped: readonly string[];
   readonly problems: readonly string[];
@@ -44,11 +44,10 @@ export interface GateResult {
 export type Passed = Map<CheckName, string>;
 
 async function runCheck(name: CheckName, project: string, context: Context): Promise<readonly string[]> {
-  const check = CHECKS[name];
   // With no browser the harness is at fault, and the game gets no verdict.
-  if ('needsBrowser' in check) await (await import('../browser/find-browser.js')).findBrowser();
+  if (name in BROWSER_CHECKS) await (await import('../browser/find-browser.js')).findBrowser();
   try {
-    return await check(project, context);
+    return await CHECKS[name](project, context);
   } catch (error) {
     if (error instanceof UsageError || error instanceof GameError) return [error.message];
     throw error;
@@ -56,8 +55,12 @@ async function runCheck(name: CheckName, project: string, context: Context): Pro
 }
 
 /** Each specialist's last word in this phase. One about an older project is only a concern, or nothing if it approved. */
-async function opinions(project: string, { entered }: ProgressRecord, digest: string): Promise<Finding[]> {
-  const findings: Finding[] = [];
+async function opinions(
+  project: string,
+  { entered }: ProgressRecord,
+  digest: string,
+): Promise<GateFinding[]> {
+  const findings: GateFinding[] = [];
   for (const source of SPECIALISTS) {
     const last = (await readResults(project, source)).findLast((result) => result.entered === entered);
     if (last?.digest === digest) findings.push({ source, verdict: last.verdict, notes: [last.note] });
@@ -75,8 +78,8 @@ async function askedFor(project: string, { features = [], phone }: ProgressRecor
   return { features: [...new Set([...features, ...names])], phone: Boolean(phone || brief?.asksForPhone) };
 }
 
-/** What a release must own up to. */
-function shortOfBrief(progress: ProgressRecord): Finding[] {
+/** Where a release falls short of its brief. */
+function shortOfBrief(progress: ProgressRecord): GateFinding[] {
   const notes = progress.features?.length
     ? droppedLines(progress)
     : ['it lists no features, so none was checked'];
@@ -97,7 +100,7 @@ export async function runGate(
     );
   const { whole: digest, files } = await digestsOf(project);
   const asked = state === 'patch' ? {} : await askedFor(project, progress);
-  const findings: Finding[] = [];
+  const findings: GateFinding[] = [];
   const waiting = [...assignment(state, { ...progress, ...asked }).checks];
   for (let name = waiting.shift(); name; name = waiting.shift()) {
     const notes = passed.get(name) === digest ? [] : await runCheck(name, project, context);

@@ -12,7 +12,7 @@ const MAX_IDEA_BYTES = 1 << 20;
 const MAX_RECORDING_BYTES = 1 << 30;
 const RECORDING = /\.(wav|mp3|m4a|aac|ogg|oga|opus|flac|aiff?|caf|amr|webm|mp4|mov)$/i;
 
-interface IdeaOptions {
+export interface IdeaOptions {
   readonly project: string;
   readonly idea: string;
   readonly transcriber?: string | undefined;

@@ -1,10 +1,8 @@
 // The pictures that the scorecard is about.
-import { readFile } from 'node:fs/promises';
-import { basename, join, relative } from 'node:path';
+import { basename, join } from 'node:path';
 import { digest } from '../../kernel/data/hasher.js';
 import { followTape } from '../browser/follow.js';
 import { playthrough } from '../checks/playthrough/playthrough.js';
-import { listFiles } from '../project/digests.js';
 import { saveEvidence } from '../project/files.js';
 import type { Progress } from '../project/progress.js';
 import type { Project } from '../project/project.js';
@@ -14,11 +12,7 @@ const UPRIGHT_AT = [0.15, 0.6];
 
 /** Of the site that the project builds to, so that a file which is not in it does not count. */
 export async function digestBuild(project: Project): Promise<string> {
-  const folder = await project.build('test');
-  const parts: (string | Uint8Array)[] = [];
-  for (const path of await listFiles(folder, (_, name) => name.endsWith('.map')))
-    parts.push(relative(folder, path), await readFile(path));
-  return digest(parts);
+  return digest((await project.readBuild('test')).flat());
 }
 
 /** At the start, in mid-input, at events and at the win, and then upright on a phone. Paths are from the project's folder. */

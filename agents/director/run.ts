@@ -5,7 +5,7 @@ import { UsageError } from '../../kernel/data/errors.js';
 import type { Context } from '../commands/command.js';
 import { Agent } from './agent.js';
 import { type GateResult, type Passed, runGate } from './gate.js';
-import { readIdea } from './idea.js';
+import { type IdeaOptions, readIdea } from './idea.js';
 import { isPhase, type State } from './machine.js';
 import { nextTask, section } from './next.js';
 import { assignment } from './phases.js';
@@ -26,14 +26,10 @@ const STEPS = {
     'Carry out director/plan.md, and write the tapes that the test plan names. The director runs the gates when you end.',
 };
 
-interface RunOptions {
-  readonly project: string;
-  readonly idea: string;
-  readonly transcriber?: string | undefined;
+interface RunOptions extends IdeaOptions {
   readonly agent: string;
   readonly scorer?: string | undefined;
   readonly rounds: number;
-  readonly minutes: number;
   readonly fresh?: boolean | undefined;
 }
 

@@ -87,18 +87,17 @@ export function shortfalls(scores: Scores): string[] {
 
 export async function judgeScorecard(
   project: string,
-): Promise<{ isFresh: boolean; isLow: boolean; isApart?: boolean; problems: string[] }> {
+): Promise<{ isLow: boolean; isApart?: boolean; problems: string[] }> {
   const last = (await readJournal(pathIn(project), recordSchema)).findLast(({ card }) => card);
   const changed = last && (await changedSince(project, last));
   if (!last?.card || changed) {
     const cause = changed ? `the scores are stale: ${changed} changed since` : 'there are no scores';
     return {
-      isFresh: false,
       isLow: false,
       problems: [`${cause}; run sametick director pictures, then sametick director score`],
     };
   }
   const { scores, labelledBy, apart = false } = last.card;
   const problems = shortfalls(scores).map((problem) => `${problem} (model-labelled, by ${labelledBy})`);
-  return { isFresh: true, isApart: apart, isLow: problems.length > 0, problems };
+  return { isApart: apart, isLow: problems.length > 0, problems };
 }

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import { UsageError } from '../../kernel/data/errors.js';
 import { isPhase } from './machine.js';
-import { type ProgressRecord, readProgress, send } from './progress.js';
+import { readProgress, send } from './progress.js';
 import { ownerOf, type Specialist } from './specialists.js';
 import { tapesIn } from './tapes.js';
 
@@ -41,7 +41,7 @@ export async function start(
   project: string,
   request: string,
   options: { file?: string | undefined; fresh?: boolean | undefined },
-): Promise<ProgressRecord> {
+): Promise<void> {
   requireProject(project);
   const progress = await readProgress(project);
   const { state } = progress;
@@ -68,5 +68,4 @@ export async function start(
   });
   if (!started)
     throw new UsageError('another process moved the project just now; see sametick director next');
-  return started;
 }

@@ -5,7 +5,6 @@ export const mcp = defineCommand({
   name: 'mcp',
   summary:
     'serve a paused game page and these commands to a coding agent, over MCP on standard input and output',
-  positional: [],
   mcp: false,
   args: z.object({
     timeout: z

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { expectationSchema, orderSchema } from '../bots/orders/schema.js';
 import { aimSchema } from '../browser/aim.js';
 import { type Command, defineCommand } from '../commands/command.js';
-import type { Answer, Session } from './session.js';
+import type { PageAnswer, Session } from './session.js';
 
 export const REOPEN = 'Call open again; with resume: true it returns to where you were.';
 
@@ -82,20 +82,19 @@ const tool = <Schema extends z.ZodObject>(
   name: string,
   summary: string,
   args: Schema,
-  run: (args: z.output<Schema>) => Promise<Answer>,
+  run: (args: z.output<Schema>) => Promise<PageAnswer>,
 ) =>
   defineCommand({
     name,
     summary,
     args,
     run,
-    positional: [],
     format: ({ text }) => text,
     pictures: ({ picture }) => (picture ? [picture] : []),
   });
 
 const onPage =
-  <Args>(work: (session: Session, args: Args) => Promise<Answer>) =>
+  <Args>(work: (session: Session, args: Args) => Promise<PageAnswer>) =>
   async (args: Args) =>
     (await sessions()).withSession((session) => work(session, args));
 

@@ -5,7 +5,7 @@ const MAX_PICTURES = 4;
 const MAX_PICTURE_BYTES = 3 << 20;
 
 /** A tool's result, in MCP's form. */
-export type Reply = {
+export type ToolReply = {
   isError: boolean;
   content: ({ type: 'text'; text: string } | { type: 'image'; mimeType: 'image/png'; data: string })[];
 };
@@ -23,14 +23,14 @@ function bounded(text: string): string {
   );
 }
 
-export const textReply = (ok: boolean, text: string): Reply => ({
+export const textReply = (ok: boolean, text: string): ToolReply => ({
   isError: !ok,
   content: [{ type: 'text', text: bounded(text) }],
 });
 
 /** Pictures past the limits are named instead. */
-export async function reply(ok: boolean, text: string, pictures: readonly string[]): Promise<Reply> {
-  const images: Reply['content'] = [];
+export async function reply(ok: boolean, text: string, pictures: readonly string[]): Promise<ToolReply> {
+  const images: ToolReply['content'] = [];
   const left: string[] = [];
   let room = MAX_PICTURE_BYTES;
   for (const path of pictures) {

@@ -1,14 +1,14 @@
 import { fork } from 'node:child_process';
 import type { Keeper } from '../project/keeper/keeper.js';
 import type { Progress } from '../project/progress.js';
-import type { Reply } from './reply.js';
+import type { ToolReply } from './reply.js';
 
 export interface Call {
   readonly name: string;
   readonly args: Record<string, unknown>;
 }
 
-export type RunnerMessage = { readonly reply: Reply } | { readonly progress: Parameters<Progress> };
+export type RunnerMessage = { readonly reply: ToolReply } | { readonly progress: Parameters<Progress> };
 
 /** A process that runs tools, one at a time. Game code runs only there, so a game that hangs or dies cannot take the server with it. */
 export class Runner {
@@ -40,7 +40,7 @@ export class Runner {
     this.#life.abort(new Error(reason));
   }
 
-  async call(call: Call, cancel: AbortSignal, progress: Progress): Promise<Reply> {
+  async call(call: Call, cancel: AbortSignal, progress: Progress): Promise<ToolReply> {
     const { signal } = this.#life;
     const done = new AbortController();
     cancel.addEventListener('abort', () => this.end('the call was cancelled'), { signal: done.signal });

@@ -6,7 +6,7 @@ import { VERSION } from '../commands/version.js';
 import { Keeper } from '../project/keeper/keeper.js';
 import type { Progress } from '../project/progress.js';
 import { PAGE_TOOLS, REOPEN } from './page-tools.js';
-import { type Reply, textReply } from './reply.js';
+import { type ToolReply, textReply } from './reply.js';
 import { type Call, Runner } from './runner.js';
 import { TOOLS } from './tools.js';
 
@@ -34,7 +34,7 @@ export async function serveMcp(timeoutSeconds: number): Promise<void> {
   let page: Runner | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function runOnPage(call: Call, context: ServerContext): Promise<Reply> {
+  async function runOnPage(call: Call, context: ServerContext): Promise<ToolReply> {
     context.mcpReq.signal.throwIfAborted();
     const runner = page && !page.ended ? page : new Runner(keeper);
     page = runner;
@@ -52,13 +52,13 @@ export async function serveMcp(timeoutSeconds: number): Promise<void> {
       .finally(() => clearTimeout(timer));
   }
 
-  function runInTurn(call: Call, context: ServerContext): Promise<Reply> {
+  function runInTurn(call: Call, context: ServerContext): Promise<ToolReply> {
     const result = queue.then(() => runOnPage(call, context));
     queue = result.catch(() => {});
     return result;
   }
 
-  async function runAlone(call: Call, context: ServerContext): Promise<Reply> {
+  async function runAlone(call: Call, context: ServerContext): Promise<ToolReply> {
     context.mcpReq.signal.throwIfAborted();
     const runner = new Runner(keeper);
     return runner

@@ -13,7 +13,7 @@ import type { GamePage } from '../browser/game-page.js';
 import type { ActArgs, ObserveArgs, SaveArgs } from './page-tools.js';
 import { brief, MAX_TEXT_LENGTH } from './reply.js';
 
-export interface Answer {
+export interface PageAnswer {
   readonly ok: boolean;
   readonly text: string;
   readonly picture?: string;
@@ -34,7 +34,7 @@ export class Session {
   }
 
   /** These lines, and then the tick and what the game observes. */
-  async #status(...lines: string[]): Promise<Answer> {
+  async #status(...lines: string[]): Promise<PageAnswer> {
     return {
       ok: true,
       text: [...lines, `tick ${await this.page.tick()}: ${brief(await this.page.observe())}`].join('\n'),
@@ -55,7 +55,7 @@ export class Session {
     return `entities: ${counts.map(([kind, count]) => `${count} ${kind}`).join(', ') || 'none'}`;
   }
 
-  async begin(tick: number): Promise<Answer> {
+  async begin(tick: number): Promise<PageAnswer> {
     if (tick > 0) await this.#seek(tick);
     const { name, tickRate, units, input, controls, commands, states } = await this.page.describe();
     const { policies = {} } = (this.page.project.file.evaluate().playing ?? {}) as Playing;
@@ -82,13 +82,24 @@ export class Session {
     );
   }
 
-  async look(): Promise<Answer> {
+  async look(): Promise<PageAnswer> {
     const picture = join(tmpdir(), 'look.png');
     await writeAtomically(picture, await this.page.driver.screenshot());
     return { ...(await this.#status()), picture };
   }
 
-  async act({ state, input, key, point, down, drag, to, command, args, ticks }: ActArgs): Promise<Answer> {
+  async act({
+    state,
+    input,
+    key,
+    point,
+    down,
+    drag,
+    to,
+    command,
+    args,
+    ticks,
+  }: ActArgs): Promise<PageAnswer> {
     const { page } = this;
     if (
       (down !== undefined && key === undefined && !point) ||
@@ -107,7 +118,7 @@ export class Session {
     return this.#status();
   }
 
-  async observe({ kind, dump }: ObserveArgs): Promise<Answer> {
+  async observe({ kind, dump }: ObserveArgs): Promise<PageAnswer> {
     const lines = kind === undefined && dump === undefined ? [await this.#census()] : [];
     if (kind !== undefined) {
       const found = await this.page.call(
@@ -130,7 +141,7 @@ export class Session {
     return this.#status(...lines);
   }
 
-  async rewind(tick: number): Promise<Answer> {
+  async rewind(tick: number): Promise<PageAnswer> {
     const now = await this.page.tick();
     const target = tick < 0 ? now + tick : tick;
     if (target < 0 || target > now)
@@ -143,7 +154,7 @@ export class Session {
     return this.#status();
   }
 
-  async evaluate(expression: string): Promise<Answer> {
+  async evaluate(expression: string): Promise<PageAnswer> {
     const { ok, text } = await this.page.call(
       async ({ run, three }, { expression, limit }) => {
         try {
@@ -172,12 +183,12 @@ export class Session {
     return { ok, text };
   }
 
-  async order(order: Order): Promise<Answer> {
+  async order(order: Order): Promise<PageAnswer> {
     const { outcome, reason, ticks } = await carryOutOnPage(this.page, order);
     return { ...(await this.#status(`${outcome} after ${ticks} ticks: ${reason}`)), ok: outcome === 'done' };
   }
 
-  async save({ path, expect = [], overwrite }: SaveArgs): Promise<Answer> {
+  async save({ path, expect = [], overwrite }: SaveArgs): Promise<PageAnswer> {
     if (!overwrite && existsSync(path))
       throw new UsageError(`${path} exists; choose another path, or pass overwrite: true`);
     const tape = await this.page.tape();

@@ -11,7 +11,7 @@ import { GamePage } from '../browser/game-page.js';
 import { openProject } from '../project/project.js';
 import { openTape, readJsonFile } from '../project/tapes.js';
 import { type OpenArgs, REOPEN } from './page-tools.js';
-import { type Answer, Session } from './session.js';
+import { type PageAnswer, Session } from './session.js';
 
 interface Bookmark {
   readonly view: Pick<OpenArgs, 'project' | 'profile' | 'width' | 'height'>;
@@ -24,7 +24,7 @@ const BOOKMARK = join(tmpdir(), 'bookmark.json');
 
 let current: { session: Session; view: Bookmark['view']; crash: AbortSignal } | undefined;
 
-export async function closeSession(): Promise<Answer> {
+export async function closeSession(): Promise<PageAnswer> {
   const page = current?.session.page;
   current = undefined;
   // A browser that has died cannot be asked to close.
@@ -39,7 +39,7 @@ export async function openSession({
   tick,
   resume,
   ...given
-}: OpenArgs): Promise<Answer> {
+}: OpenArgs): Promise<PageAnswer> {
   const last = existsSync(BOOKMARK) ? ((await readJsonFile(BOOKMARK)) as Bookmark) : undefined;
   if (resume && !last) throw new UsageError('there is nothing to resume; call open without it');
   if ([seed, tapePath, resume || undefined].filter((start) => start !== undefined).length > 1)
@@ -73,9 +73,9 @@ export async function openSession({
 
 async function answer(
   { session, view }: NonNullable<typeof current>,
-  work: (session: Session) => Promise<Answer>,
-): Promise<Answer> {
-  const result = await work(session).catch(async (error): Promise<Answer> => {
+  work: (session: Session) => Promise<PageAnswer>,
+): Promise<PageAnswer> {
+  const result = await work(session).catch(async (error): Promise<PageAnswer> => {
     if (!(error instanceof PageGameError)) throw error;
     return {
       ok: false,
@@ -90,7 +90,7 @@ async function answer(
   };
 }
 
-export async function withSession(work: (session: Session) => Promise<Answer>): Promise<Answer> {
+export async function withSession(work: (session: Session) => Promise<PageAnswer>): Promise<PageAnswer> {
   if (!current) throw new UsageError('no page is open; call open');
   const { crash } = current;
   const done = new AbortController();

@@ -41,7 +41,7 @@ async function buildTemporarily(make: (root: string) => Promise<unknown>): Promi
 /** A minified production build of a game behind a page. */
 export function buildPage(
   game: string,
-  { page = DEFAULT_PAGE, inline = false, conventions = false } = {},
+  { page = DEFAULT_PAGE, conventions = false } = {},
 ): Promise<BuiltPage> {
   return buildTemporarily(async (root) => {
     await writeFile(join(root, 'index.html'), HTML);
@@ -56,7 +56,7 @@ export function buildPage(
       root,
       configFile: false,
       logLevel: 'silent',
-      plugins: [keepPage, sametick({ game: resolve(game), inline, conventions }), peerFallback()],
+      plugins: [keepPage, sametick({ game: resolve(game), conventions }), peerFallback()],
     });
   });
 }

@@ -13,13 +13,13 @@ import { readTape } from '../../kernel/tape/read.js';
 import { digestLog, formatTape } from '../../kernel/tape/write.js';
 import { inFile, readTapeFile } from './tapes.js';
 
-interface Source extends Recording {
+interface SourceTape extends Recording {
   readonly input: InputSchema;
   readonly torn: boolean;
 }
 
 /** A compact tape carries its own input schema, so only format 1 needs the game. */
-async function openSource(path: string, gameFile: string): Promise<Source> {
+async function openSource(path: string, gameFile: string): Promise<SourceTape> {
   const source = await readTapeFile(path);
   if (isCompactTape(source)) return inFile(path, () => readCompactTape(openCompactTape(source)));
   const { game } = await GameFile.open(gameFile);
@@ -28,7 +28,7 @@ async function openSource(path: string, gameFile: string): Promise<Source> {
   return { head, ticks, log, hashes, input: game.input, torn: false };
 }
 
-function cut(source: Source, ticks: number): Source {
+function cut(source: SourceTape, ticks: number): SourceTape {
   if (ticks > source.ticks)
     throw new UsageError(`--until ${ticks} is outside the tape, which has ${source.ticks} ticks`);
   if (ticks === source.ticks) return source;
@@ -41,7 +41,7 @@ function cut(source: Source, ticks: number): Source {
   return { ...source, head, ticks, hashes: source.hashes?.subarray(0, ticks * 2) };
 }
 
-function toFormat1(source: Source): string {
+function toFormat1(source: SourceTape): string {
   const tape = { ...listTape(source, source.input) };
   const { build, hashes, inputs = [] } = tape;
   // Text can be edited, and this digest lets `replay` say so.

@@ -1,11 +1,12 @@
 // A game as the checks find it: a Vite project with its own page, or a bare game file behind the default page.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { GameFile } from '../../bindings/node/game-file.js';
 import { UsageError } from '../../kernel/data/errors.js';
 import type { BuiltPage } from './build-page.js';
 import { readAs, readJson, shortPath } from './files.js';
+import { listFiles } from './list-files.js';
 import { openTape, type TapeFile } from './tapes.js';
 
 const limit = z.number().min(0).optional();
@@ -35,7 +36,7 @@ const settingsSchema = z.strictObject({
   playtest: z.strictObject({ script: z.string().optional(), phoneScript: z.string().optional() }).optional(),
 });
 
-export type Settings = z.output<typeof settingsSchema>;
+type ProjectSettings = z.output<typeof settingsSchema>;
 type BuildMode = 'test' | 'production';
 
 /** What a game without a tape is watched for. */
@@ -47,7 +48,7 @@ export class Project {
   constructor(
     readonly root: string,
     readonly file: GameFile,
-    readonly settings: Settings,
+    readonly settings: ProjectSettings,
     /** It has no page of its own. */
     readonly bare: boolean,
   ) {}
@@ -74,7 +75,7 @@ export class Project {
     );
   }
 
-  /** The folder of a build, made once. A test build answers the conventions. */
+  /** The folder of a build, made once. A test build has the test hooks. */
   async build(mode: BuildMode): Promise<string> {
     const { buildPage, buildProject } = await import('./build-page.js');
     const built =
@@ -84,6 +85,15 @@ export class Project {
         : buildProject(this.root, mode));
     this.#builds.set(mode, built);
     return (await built).folder;
+  }
+
+  /** Each file of a build but its source maps: its path in the site, and its contents. */
+  async readBuild(mode: BuildMode): Promise<[string, Uint8Array][]> {
+    const folder = await this.build(mode);
+    return listFiles(folder, (path) => path.endsWith('.map')).map((path) => [
+      path,
+      readFileSync(join(folder, path)),
+    ]);
   }
 
   /** Removes the builds. */

@@ -9,7 +9,7 @@ export interface Site {
   close(): Promise<void>;
 }
 
-export interface ServeOptions {
+export interface SiteOptions {
   /** Such as `/games/mine/`. */
   base?: string | undefined;
   host?: string;
@@ -22,7 +22,7 @@ export interface ServeOptions {
 /** Serves `dist` if it is given, else a build of `page` that goes when the site closes. */
 export async function servePage(
   game: string,
-  { dist, page, ...options }: ServeOptions & { dist?: string | undefined; page?: string },
+  { dist, page, ...options }: SiteOptions & { dist?: string | undefined; page?: string },
 ): Promise<Site> {
   if (dist) return serveFolder(dist, options);
   const built = await (await import('./build-page.js')).buildPage(game, page ? { page } : {});
@@ -33,7 +33,7 @@ export async function servePage(
 /** A plain static host: no isolation headers, and no fallback page. */
 export function serveFolder(
   folder: string,
-  { base = '/', handle, ...options }: ServeOptions = {},
+  { base = '/', handle, ...options }: SiteOptions = {},
 ): Promise<Site> {
   const prefix = encodeURI(`/${base}/`.replace(/\/+/g, '/'));
   const files = sirv(folder, { dev: true });
@@ -56,7 +56,7 @@ export async function listen(
     port = 0,
     path = '/',
     upgrade,
-  }: Pick<ServeOptions, 'host' | 'port' | 'upgrade'> & { path?: string },
+  }: Pick<SiteOptions, 'host' | 'port' | 'upgrade'> & { path?: string },
 ): Promise<Site> {
   const server = createServer(answer);
   if (upgrade) server.on('upgrade', upgrade);

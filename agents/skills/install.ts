@@ -20,7 +20,7 @@ export interface Installed {
   readonly outcome: 'written' | 'current' | 'removed' | 'edited' | 'foreign';
 }
 
-// Each file carries its own receipt, so no record can fall out of step with it. The name disowns a copy in another folder.
+// Each file carries its own receipt, so no record can fall out of step with it. The name in it marks a copy in another folder as not ours.
 const receipt = (name: string, body: string) =>
   `<!-- sametick skills install: ${name} ${digest([body])} -->\n`;
 const RECEIPT = /^<!-- sametick skills install: (\S+) \w+ -->\n?/m;

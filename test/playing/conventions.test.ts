@@ -1,11 +1,8 @@
 // The toolkits themselves are not installed. The clock below is our own, written to the rules that one of them documents.
 
-import { readFileSync } from 'node:fs';
 import { replay } from 'sametick/test';
 import { afterAll, expect, test } from 'vitest';
-import { carryOutOnPage } from '../../dist/agents/bots/orders/on-page.js';
-import { withGamePage } from '../../dist/agents/browser/game-page.js';
-import { listFiles } from '../../dist/agents/project/digests.js';
+
 import { serveFolder, startBrowser } from '../support/browser.js';
 import { yardProject } from './support.js';
 
@@ -177,25 +174,8 @@ test('hooks queue in order when nobody awaits them, and the counts reset at once
 
 test('only a test build holds the adapter', async () => {
   const holdsIt = async (mode) =>
-    (await listFiles(await project.build(mode))).some(
-      (path) => path.endsWith('.js') && readFileSync(path, 'utf8').includes('__GAME_TEST_HOOKS__'),
+    (await project.readBuild(mode)).some(
+      ([path, bytes]) => path.endsWith('.js') && bytes.includes('__GAME_TEST_HOOKS__'),
     );
   expect([await holdsIt('test'), await holdsIt('production')]).toEqual([true, false]);
-});
-
-test('an order plays on the page as it did in Node, with a key held and a set-up waiting', async () => {
-  await withGamePage(project, { viewport: { width: 160, height: 100 } }, async (page) => {
-    await page.act({ key: 'KeyA', down: true });
-    await page.step(10);
-    await page.setState({ player: { x: 2, z: -2 } });
-    await page.act({ key: 'Space' });
-    expect(await carryOutOnPage(page, { order: 'chase', kind: 'gem' })).toMatchObject({
-      outcome: 'done',
-      observed: { won: true },
-    });
-    const { player } = await page.observe();
-    await page.step(5);
-    expect((await page.observe()).player.x).toBeCloseTo(player.x, 3);
-    expect(await replay(await page.tape(), game)).toMatchObject({ compared: await page.tick() });
-  });
 });

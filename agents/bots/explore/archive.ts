@@ -75,7 +75,7 @@ export class Archive {
     if (this.#held > this.#capacity) this.#evict();
   }
 
-  /** The most tried of a few, from a low score if there are several. */
+  /** Frees one snapshot: the most visited of a random few, preferably of a low score. */
   #evict(): void {
     const drawn = this.#tiers[Math.floor(this.random() ** 2 * this.#tiers.length)] as Tier;
     const tier =

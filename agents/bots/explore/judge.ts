@@ -3,7 +3,7 @@ import { type Point, type Status, statusOf } from '../../../bindings/test-hooks/
 import { GameError, UsageError } from '../../../kernel/data/errors.js';
 import type { Sim } from '../../../kernel/sim.js';
 import type { Expectation } from '../../../kernel/tape/expect.js';
-import { isClear, type Level } from '../level.js';
+import { isClear, type LevelBounds } from '../level.js';
 import { type Move, makeMove, type Playing } from '../playing.js';
 
 export type FindingKind = 'win' | 'crash' | 'fall' | 'hole' | 'invariant' | 'stuck' | 'no-win';
@@ -40,7 +40,7 @@ export class Judge {
   constructor(
     readonly sim: Sim,
     readonly playing: Playing,
-    level: Level,
+    level: LevelBounds,
   ) {
     this.status = statusOf(sim.observe());
     this.watchInvariants(() => true);

@@ -2,7 +2,7 @@
 import { PNG } from 'pngjs';
 import type { Point } from '../../../bindings/test-hooks/status.js';
 import type { Sim } from '../../../kernel/sim.js';
-import { boxAround, type Level } from '../level.js';
+import { boxAround, type LevelBounds } from '../level.js';
 
 interface MapLayers {
   readonly visited: readonly { at: Point; count: number }[];
@@ -22,7 +22,7 @@ const ROUTE: Color = [90, 235, 130];
 const FAULT: Color = [255, 70, 70];
 
 /** A PNG in which x runs right and z down. The ground is that of the simulation's present state, and higher is lighter. */
-export function drawMap(sim: Sim, level: Level, { visited, route, faults }: MapLayers): Uint8Array {
+export function drawMap(sim: Sim, level: LevelBounds, { visited, route, faults }: MapLayers): Uint8Array {
   const { min, max } = boxAround([level.min, level.max, ...visited.map(({ at }) => at), ...faults]);
   const margin = level.cellSize * 2;
   const spanX = max.x - min.x + margin * 2;

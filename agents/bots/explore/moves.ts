@@ -1,14 +1,9 @@
 // What the bot tries, from the game's input schema and commands.
-import { type Point, RETRY, TEST_PREFIX } from '../../../bindings/test-hooks/status.js';
-import {
-  type ArgumentType,
-  type Command,
-  INTEGER_RANGES,
-  type Range,
-} from '../../../kernel/input/actions.js';
+import { type Point, RETRY } from '../../../bindings/test-hooks/status.js';
+import { type ArgumentType, INTEGER_RANGES, type Range } from '../../../kernel/input/actions.js';
 import type { Sim } from '../../../kernel/sim.js';
-import { entitiesIn, type Level, positionIn } from '../level.js';
-import { gameOf, type Move, type Playing } from '../playing.js';
+import { entitiesIn, type LevelBounds, positionIn } from '../level.js';
+import { gameOf, type Move, type Playing, playCommands } from '../playing.js';
 
 export type Random = () => number;
 
@@ -19,20 +14,18 @@ export const pick = <T>(list: readonly T[], random: Random): T =>
 const R2_STEPS = [0.7548776662, 0.569840291] as const;
 
 export class Moves {
-  readonly #commands: [name: string, command: Command][];
+  readonly #commands;
   readonly #stick: string | undefined;
   #floorPoints = 0;
 
   constructor(
     readonly sim: Sim,
     readonly playing: Playing,
-    readonly level: Level,
+    readonly level: LevelBounds,
     readonly random: Random,
   ) {
-    const { commands, input } = gameOf(sim);
-    this.#commands = Object.entries(commands).filter(
-      ([name]) => name !== RETRY && !name.startsWith(TEST_PREFIX),
-    );
+    const { input } = gameOf(sim);
+    this.#commands = playCommands(sim);
     this.#stick = Object.keys(input).find((name) => input[name]?.kind === 'stick');
   }
 
@@ -49,15 +42,7 @@ export class Moves {
       name,
       this.#argument(name, type, ranges?.[name]),
     ]);
-    return {
-      input,
-      commands: [
-        {
-          command,
-          args: Object.fromEntries(drawn) as never,
-        },
-      ],
-    };
+    return { input, commands: [{ command, args: Object.fromEntries(drawn) }] };
   }
 
   #argument(name: string, type: ArgumentType, range: Range | undefined): unknown {

@@ -9,7 +9,7 @@ import { Archive } from './archive.js';
 import type { Judge, Sighting } from './judge.js';
 import { type Moves, pick } from './moves.js';
 import { lengthOf, planOf, type Stretch } from './shrink.js';
-import { escapeDistance, probeStuck } from './stuck.js';
+import { probeStuck } from './stuck.js';
 
 export interface Lead {
   readonly sighting: Sighting;
@@ -25,7 +25,7 @@ const OFFERS_PER_SECOND = 6;
 const FLOOR_SHARE = 0.3;
 const PLUNGE_SPEED = 3;
 const PLUNGE_DEPTH = 200;
-/** A rare input is met sooner by changing often, and distance is covered by changing seldom. */
+/** How long a random input is held. Short holds find rare inputs, and long ones cover distance. */
 const HOLD_SECONDS = [0, 0.1, 0.25, 0.25, 0.5, 0.5, 1];
 
 const gridKey = ({ x, z }: Point, size: number) => `${Math.round(x / size)} ${Math.round(z / size)}`;
@@ -130,7 +130,7 @@ export class Search {
     }
     const spot = this.visited.size > 0 && random() < FLOOR_SHARE ? moves.floorPoint() : undefined;
     if (spot) {
-      // The states beside the start are the first to be given up, but the start itself never is.
+      // The archive evicts the states near the start first, so some walks begin at the start itself.
       const fromStart = random() < 0.2;
       if (fromStart) this.toStart();
       else archive.revisitNear(spot);
@@ -160,7 +160,7 @@ export class Search {
     let reach = 0;
     let height = from?.y ?? 0;
     let plunging = false;
-    // A fall is followed to its end, and is no place to come back to.
+    // A rollout runs on until a fall has ended, and no state is archived in mid-fall.
     for (
       let tick = 0;
       tick < ticks || (plunging && tick < ticks + ROLLOUT_SECONDS * this.#tickRate);
@@ -184,7 +184,7 @@ export class Search {
     const { score, progress, player, playing } = judge.status;
     if (score === this.best.score && progress > this.best.progress)
       this.best = { score, progress, plan: planOf(judge.sim) };
-    if (player && playing && seconds >= ROLLOUT_SECONDS && reach < escapeDistance(this.moves.level))
+    if (player && playing && seconds >= ROLLOUT_SECONDS && reach < this.moves.level.escapeDistance)
       this.#suspect(player);
   }
 
@@ -193,7 +193,7 @@ export class Search {
     const spots = [...this.leads.values()].filter(({ sighting }) => sighting.kind === 'stuck');
     if (
       this.#probed.has(key) ||
-      spots.some(({ sighting }) => distance(sighting.at as Point, at) < escapeDistance(this.moves.level) * 2)
+      spots.some(({ sighting }) => distance(sighting.at as Point, at) < this.moves.level.escapeDistance * 2)
     )
       return;
     // A spot may get another probe, since this one may be cut short by the game's clock.

@@ -1,5 +1,4 @@
 import { distance, type Point } from '../../../bindings/test-hooks/status.js';
-import type { Level } from '../level.js';
 import { gameOf, type Move } from '../playing.js';
 import { formatPoint, type Judge, type Sighting } from './judge.js';
 import type { Moves } from './moves.js';
@@ -9,13 +8,6 @@ const TRIAL_SECONDS = [...new Array<number>(24).fill(2.5), 20];
 /** A later loss is more likely the clock running out than a way out. */
 const PROMPT_LOSS_SECONDS = 5;
 
-/** A player who cannot get this far from a spot is stuck there: 2.5, or less in a small level. */
-export function escapeDistance({ min, max }: Level): number {
-  const across = Math.hypot(max.x - min.x, max.z - min.z);
-  // A level that is one mesh has no size to go by.
-  return across < 1 ? 2.5 : Math.min(2.5, Math.ceil(across * 2) / 10);
-}
-
 /** Tries hard to get away from the present state, and leaves the simulation in it. */
 export function probeStuck(judge: Judge, moves: Moves): Sighting | undefined {
   const { sim, status } = judge;
@@ -23,7 +15,7 @@ export function probeStuck(judge: Judge, moves: Moves): Sighting | undefined {
   if (!player || !status.playing || status.won || status.lost) return undefined;
   const at: Point = player;
   const { tickRate } = gameOf(sim);
-  const enough = escapeDistance(moves.level);
+  const enough = moves.level.escapeDistance;
   const snapshot = sim.save();
 
   /** Eight tries head for the points of the compass, eight change often, and eight keep one move, for a slow starter. */

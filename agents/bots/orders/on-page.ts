@@ -2,7 +2,8 @@ import type { TapeEntry } from '../../../kernel/tape/format.js';
 import { readTape } from '../../../kernel/tape/read.js';
 import type { GamePage } from '../../browser/game-page.js';
 import { startPlaying } from '../playing.js';
-import { carryOut, type Order, type OrderReport } from './orders.js';
+import { carryOut, type OrderReport } from './orders.js';
+import type { Order } from './schema.js';
 
 /** Works the order out in Node, then plays it on the page. Every input is neutral afterwards. */
 export async function carryOutOnPage(page: GamePage, order: Order): Promise<OrderReport> {

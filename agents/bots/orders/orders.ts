@@ -1,5 +1,5 @@
 // A slow caller gives one order, and a fast policy carries it out tick by tick.
-import { distance, type Point, RETRY, TEST_PREFIX } from '../../../bindings/test-hooks/status.js';
+import { distance, type Point, RETRY } from '../../../bindings/test-hooks/status.js';
 import { GameError, requireObject, show, UsageError, unknownName } from '../../../kernel/data/errors.js';
 import type { InputValues } from '../../../kernel/input/input.js';
 import type { Sim } from '../../../kernel/sim.js';
@@ -7,11 +7,9 @@ import { readExpectation, unmet } from '../../../kernel/tape/expect.js';
 import type { Entity } from '../../../kernel/world/world.js';
 import { readAs } from '../../project/files.js';
 import { positionIn } from '../level.js';
-import { type Decision, gameOf, makeMove, type Playing, statusIn } from '../playing.js';
+import { type Decision, gameOf, makeMove, type Playing, playCommands, statusIn } from '../playing.js';
 import { COMMIT_SECONDS, lookAhead } from './look-ahead.js';
 import { type Order, orderSchema } from './schema.js';
-
-export { type Order, orderSchema };
 
 export interface OrderReport {
   readonly outcome: 'done' | 'failed' | 'timeout';
@@ -51,7 +49,7 @@ function nearest(
 function touches(sim: Sim, quarry: Entity, player: Point): boolean {
   const isAt = (entity: Entity) =>
     isAlive(sim, entity) && distance(positionIn(sim, entity), player) < CONTACT;
-  const collisions = sim.timeline.engine.game.physics ? sim.read((world) => world.collisions) : [];
+  const collisions = gameOf(sim).physics ? sim.read((world) => world.collisions) : [];
   return (
     isAt(quarry) ||
     collisions.some(({ a, b, started }) => started && (a === quarry ? isAt(b) : b === quarry && isAt(a)))
@@ -59,9 +57,9 @@ function touches(sim: Sim, quarry: Entity, player: Point): boolean {
 }
 
 function mover(sim: Sim, playing: Playing, order: Moving): Decider {
-  const { tickRate } = gameOf(sim);
+  const { tickRate, input } = gameOf(sim);
   const began = sim.tick;
-  const home = statusIn(sim).player;
+  const { player: home, score: firstScore } = statusIn(sim);
   const holdsUntil =
     order.order === 'hold' && !(order.until && !order.ticks) ? began + (order.ticks ?? tickRate) : Infinity;
   if (!home) {
@@ -75,8 +73,7 @@ function mover(sim: Sim, playing: Playing, order: Moving): Decider {
     (order.kind === undefined) === (order.entity === undefined)
   )
     throw new UsageError(`${order.order} needs either a kind or an entity`);
-  const { commands, input } = gameOf(sim);
-  const moves = Object.keys(commands).filter((name) => name !== RETRY && !name.startsWith(TEST_PREFIX));
+  const moves = playCommands(sim).map(([name]) => name);
   const byCommands =
     moves.length > 0 &&
     `no input moves the player, and ${order.order} sends no command; declare a policy that sends ${moves.join(' or ')}, and order that`;
@@ -87,7 +84,6 @@ function mover(sim: Sim, playing: Playing, order: Moving): Decider {
   /** A chase with no distance of its own goes on until contact. */
   const catches = order.order === 'chase' && order.within === undefined;
   const within = order.order === 'hold' || catches ? 0 : (order.within ?? (flees ? 8 : 1));
-  const firstScore = statusIn(sim).score;
   let chosen: { input: InputValues; untilTick: number } = { input: {}, untilTick: 0 };
   let best = { gap: Infinity, tick: began };
   let quarry: Entity | undefined;

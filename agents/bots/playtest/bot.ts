@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { distance } from '../../../bindings/test-hooks/status.js';
 import type { Driver } from '../../browser/driver.js';
-import { Hands, type Held } from '../../browser/hands.js';
+import { Hands, type HeldControls } from '../../browser/hands.js';
 import { beginHook, findSpot, type Reading, read } from './probes.js';
 import type { Step } from './script.js';
 
@@ -50,7 +50,7 @@ export class Bot {
   }
 
   /** Holds a step's input for its time. The first reading is from before it. */
-  async play(step: Held & { ms: number }): Promise<Reading[]> {
+  async play(step: HeldControls & { ms: number }): Promise<Reading[]> {
     const readings = [await this.read()];
     await this.hands.hold(step);
     const endsAt = performance.now() + step.ms;
@@ -100,7 +100,7 @@ export class Bot {
   async retry(byTouch: boolean): Promise<Trial> {
     if (!(await this.read()).complete && !(await this.hook('setState', 'complete'))) return 'untested';
     if (!(await this.#becomes((now) => now.complete, CHANGE_MS))) return 'untested';
-    const press = async (input: Held) => {
+    const press = async (input: HeldControls) => {
       await this.play({ ...input, ms: SAMPLE_MS });
       await this.hands.hold({});
       if (!(await this.#becomes((now) => !now.complete, CHANGE_MS / 3))) return false;

@@ -13,21 +13,21 @@ export interface Reading {
   readonly z: number;
 }
 
-type Fields = Partial<Reading> & {
+type Diagnostics = Partial<Reading> & {
   won?: boolean;
   player?: Partial<Reading> & { position?: Partial<Reading> };
 };
-type Hooks = {
+type ToolkitHooks = {
   seed?(seed: number): unknown;
   setState?(name: string): unknown;
   hideDebugUi?(hidden: boolean): unknown;
 };
 interface Globals {
-  __GAME_DIAGNOSTICS__?: Fields;
-  __THREE_GAME_DIAGNOSTICS__?: Fields;
-  __GAME_TEST_HOOKS__?: Hooks;
-  __THREE_GAME_TEST_HOOKS__?: Hooks;
-  __game?: { observe(): Fields };
+  __GAME_DIAGNOSTICS__?: Diagnostics;
+  __THREE_GAME_DIAGNOSTICS__?: Diagnostics;
+  __GAME_TEST_HOOKS__?: ToolkitHooks;
+  __THREE_GAME_TEST_HOOKS__?: ToolkitHooks;
+  __game?: { observe(): Diagnostics };
 }
 
 export const hasTestHooks = (): boolean =>
@@ -50,7 +50,10 @@ export function read(): Reading {
 }
 
 /** Not awaited, because a hook may need frames, and frames wait for the caller. */
-export function beginHook(name: keyof Hooks, argument: unknown): { state: 'waiting' | 'done' | 'refused' } {
+export function beginHook(
+  name: keyof ToolkitHooks,
+  argument: unknown,
+): { state: 'waiting' | 'done' | 'refused' } {
   const page = globalThis as Globals;
   const hooks = page.__GAME_TEST_HOOKS__ ?? page.__THREE_GAME_TEST_HOOKS__;
   if (!hooks?.[name]) return { state: 'refused' };

@@ -6,7 +6,8 @@ import type { Sim } from '../../../kernel/sim.js';
 import { type OpenTape, readTape } from '../../../kernel/tape/read.js';
 import type { GamePage } from '../../browser/game-page.js';
 import { type Gesture, readGesture } from '../../browser/gestures.js';
-import { decisionsFor, type Order } from '../orders/orders.js';
+import { decisionsFor } from '../orders/orders.js';
+import type { Order } from '../orders/schema.js';
 import { type Playing, startPlaying } from '../playing.js';
 import { Devices } from './devices.js';
 

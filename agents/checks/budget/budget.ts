@@ -1,23 +1,17 @@
-import { readFile } from 'node:fs/promises';
-import { relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { followTape } from '../../browser/follow.js';
-import { listFiles } from '../../project/digests.js';
 import { saveEvidence } from '../../project/files.js';
-import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
 import type { TapeFile } from '../../project/tapes.js';
-import { type Result, resultOf } from '../result.js';
+import { type BrowserOptions, type Result, resultOf } from '../result.js';
 import { runStraight } from '../straight-run.js';
 import { type Device, defaultLimits, formatAmount, formatShares, MEASURES, type Measure } from './limits.js';
-import { type Drawn, type Peak, readMeter, type Share } from './meter.js';
+import { type DrawPeaks, type Peak, readMeter, type Share } from './meter.js';
 
-export interface BudgetOptions {
+export interface BudgetOptions extends BrowserOptions {
   tape?: string | undefined;
   /** Default: both. */
   profile?: Device | undefined;
-  browser?: string | undefined;
-  progress?: Progress | undefined;
 }
 
 interface BudgetLine {
@@ -46,10 +40,8 @@ const worstOf = (shares: readonly Share[]) => shares.toSorted((a, b) => b[1] - a
 
 /** Every file of a production build but its source maps, compressed as a host would send it. */
 async function measureDownload(project: Project): Promise<Measured> {
-  const folder = await project.build('production');
-  const shares: Share[] = [];
-  for (const path of await listFiles(folder, (_, name) => name.endsWith('.map')))
-    shares.push([relative(folder, path), gzipSync(await readFile(path)).length / 2 ** 20]);
+  const files = await project.readBuild('production');
+  const shares = files.map(([path, bytes]): Share => [path, gzipSync(bytes).length / 2 ** 20]);
   return {
     value: shares.reduce((sum, [, size]) => sum + size, 0),
     tick: null,
@@ -113,7 +105,7 @@ export async function checkBudget(
   const problems: string[] = [];
   let renderer = '';
   for (const device of options.profile ? [options.profile] : (['desktop', 'mobile'] as const)) {
-    const readings: Drawn[] = [];
+    const readings: DrawPeaks[] = [];
     const followed = await followTape(
       project,
       tape,

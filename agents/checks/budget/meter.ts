@@ -13,12 +13,14 @@ export interface Peak {
   readonly shares: readonly Share[];
 }
 
-export type Drawn = Record<'calls' | 'triangles' | 'geometries' | 'textures' | 'textureMB', Peak>;
+export type DrawPeaks = Record<'calls' | 'triangles' | 'geometries' | 'textures' | 'textureMB', Peak>;
 
-interface Meter {
+/** One draw call. */
+type Draw = { readonly object: Object3D | undefined; readonly triangles: number };
+
+interface DrawMeter {
   /** The frames since the last reading. */
-  readonly frames: Map<Object3D | undefined, { calls: number; triangles: number }>[];
-  readonly ticks: number[];
+  readonly frames: { readonly tick: number; readonly draws: Draw[] }[];
   readonly targets: Set<RenderTarget>;
 }
 
@@ -26,25 +28,24 @@ interface Meter {
 export function readMeter(
   { three, run }: Controller,
   _: unknown,
-  harness: Harness & { meter?: Meter },
-): Drawn | undefined {
+  harness: Harness & { meter?: DrawMeter },
+): DrawPeaks | undefined {
   const { renderer, scene } = three;
   if (!renderer || !scene) return undefined;
   if (!harness.meter) {
-    const meter: Meter = { frames: [], ticks: [], targets: new Set() };
+    const meter: DrawMeter = { frames: [], targets: new Set() };
     harness.meter = meter;
-    let frame: Meter['frames'][number] | undefined;
+    let draws: Draw[] | undefined;
     three.onDraw = (object, triangles) => {
-      if (!frame) {
-        frame = new Map();
-        meter.frames.push(frame);
-        meter.ticks.push(run.latest.tick);
+      // A frame is whatever is drawn within one task.
+      if (!draws) {
+        draws = [];
+        meter.frames.push({ tick: run.latest.tick, draws });
         queueMicrotask(() => {
-          frame = undefined;
+          draws = undefined;
         });
       }
-      const before = frame.get(object);
-      frame.set(object, { calls: (before?.calls ?? 0) + 1, triangles: (before?.triangles ?? 0) + triangles });
+      draws.push({ object, triangles });
     };
     const { setRenderTarget } = renderer;
     renderer.setRenderTarget = (given, ...rest) => {
@@ -58,7 +59,7 @@ export function readMeter(
     return undefined;
   }
 
-  const { frames, ticks, targets } = harness.meter;
+  const { frames, targets } = harness.meter;
   const nameOf = (object: Object3D | undefined): string => {
     for (let named = object; named && named !== scene; named = named.parent ?? undefined)
       if (named.name) return named.name;
@@ -69,18 +70,18 @@ export function readMeter(
     for (const [name, amount] of shares) sums.set(name, (sums.get(name) ?? 0) + amount);
     return { value: shares.reduce((sum, [, amount]) => sum + amount, 0), tick, shares: [...sums] };
   };
-  const busiest = (key: 'calls' | 'triangles') =>
+  const busiest = (amountOf: (draw: Draw) => number) =>
     frames
-      .map((frame, at) =>
+      .map(({ tick, draws }) =>
         peakOf(
-          [...frame].map(([object, drawn]) => [nameOf(object), drawn[key]]),
-          ticks[at],
+          draws.map((draw) => [nameOf(draw.object), amountOf(draw)]),
+          tick,
         ),
       )
       .reduce((a, b) => (b.value > a.value ? b : a), peakOf([]));
-  const calls = busiest('calls');
-  const triangles = busiest('triangles');
-  frames.length = ticks.length = 0;
+  const calls = busiest(() => 1);
+  const triangles = busiest((draw) => draw.triangles);
+  frames.length = 0;
 
   /** By three.js's constants for types and formats. */
   const channelBytes: Record<number, number> = { 1011: 2, 1012: 2, 1013: 4, 1014: 4, 1015: 4, 1016: 2 };

@@ -7,10 +7,9 @@ import { LaunchError, PageGameError } from '../../browser/driver.js';
 import { type GamePage, withGamePage } from '../../browser/game-page.js';
 import { MAX_FRAMES, readGesture } from '../../browser/gestures.js';
 import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js';
-import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
 import { inFile } from '../../project/tapes.js';
-import { type Result, resultOf } from '../result.js';
+import { type BrowserOptions, type Result, resultOf } from '../result.js';
 import { digestContract, isLocked, type LockOptions, requireLock } from './lock.js';
 
 export const CONTRACT_VIEWPORT = { width: 480, height: 270 };
@@ -49,12 +48,10 @@ interface KeypointResult {
   readonly tape: string | null;
 }
 
-export interface ContractOptions extends LockOptions {
+export interface ContractOptions extends BrowserOptions, LockOptions {
   /** Default: contract.json in the project. */
   file?: string | undefined;
   seed?: number | undefined;
-  browser?: string | undefined;
-  progress?: Progress | undefined;
 }
 
 export interface ContractResult extends Result {

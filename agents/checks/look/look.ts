@@ -5,13 +5,12 @@ import { writeAtomically } from '../../../bindings/node/files.js';
 import { UsageError } from '../../../kernel/data/errors.js';
 import { followTape } from '../../browser/follow.js';
 import { saveEvidence } from '../../project/files.js';
-import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
-import { type Result, resultOf } from '../result.js';
+import { type BrowserOptions, type Result, resultOf } from '../result.js';
 import { comparePictures, decodePicture, isBlank, MAX_TILE_DIFFERENCE, type Picture } from './compare.js';
 import { type Unseen, Visibility } from './visibility.js';
 
-export interface LookOptions {
+export interface LookOptions extends BrowserOptions {
   tape?: string | undefined;
   /** Default: those that have baselines, else four spread over the tape. */
   ticks?: readonly number[] | undefined;
@@ -19,8 +18,6 @@ export interface LookOptions {
   update?: boolean | undefined;
   /** Fails unless the page has a WebGPU path to compare. */
   webgpu?: boolean | undefined;
-  browser?: string | undefined;
-  progress?: Progress | undefined;
 }
 
 export interface PictureDifference {
@@ -29,7 +26,7 @@ export interface PictureDifference {
   readonly heatMap: string | null;
 }
 
-interface Capture {
+interface LookCapture {
   readonly tick: number;
   readonly outcome: 'matches' | 'differs' | 'new' | 'updated' | 'blank' | 'failed';
   /** The canvas, which is what is compared, and the whole page. */
@@ -42,7 +39,7 @@ interface Capture {
 export interface LookResult extends Result {
   readonly renderer: string;
   readonly tape: string;
-  readonly captures: readonly Capture[];
+  readonly captures: readonly LookCapture[];
   readonly unseen: readonly Unseen[];
   readonly webgpu: 'compared' | 'not used';
 }
@@ -142,7 +139,7 @@ export async function look(project: Project, folder: string, options: LookOption
   } else if (options.webgpu)
     problems.push('the page draws with no WebGPURenderer, so it has no WebGPU path to compare');
 
-  const captures: Capture[] = [];
+  const captures: LookCapture[] = [];
   for (const tick of ticks) {
     const { canvas, page } = shots.get(tick) ?? {};
     const screenshot = page ? await saveEvidence(folder, `${tick}-page.png`, page) : null;
@@ -172,7 +169,7 @@ export async function look(project: Project, folder: string, options: LookOption
       picture: await saveEvidence(folder, `${tick}-webgpu.png`, other),
       ...(await judge(tick, 'WebGPU picture', actual, decodePicture(other), MAX_PATH_DIFFERENCE)),
     };
-    let outcome: Capture['outcome'] = blank ? 'blank' : 'new';
+    let outcome: LookCapture['outcome'] = blank ? 'blank' : 'new';
     if (baseline) outcome = baseline.worst > MAX_TILE_DIFFERENCE ? 'differs' : 'matches';
     captures.push({
       tick,

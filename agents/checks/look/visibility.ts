@@ -18,23 +18,17 @@ export interface Unseen {
   readonly why: Sight;
 }
 
-/** Runs in the page. For each name, the best sight of any mesh under it, as an index into `SIGHTS`. */
+/** Runs in the page. For each name that is not yet `seen`, every sight of the meshes under it. */
 function survey(
   { three: { scene, camera, renderer } }: Controller,
   seen: readonly string[],
-): [string, number][] {
-  const HIDDEN = 0;
-  const BEHIND = 1;
-  const OUTSIDE = 2;
-  const AROUND = 3;
-  const SMALL = 4;
-  const SEEN = 5;
+): [string, Sight[]][] {
   const MIN_PIXELS = 2;
   const FRONT_SIDE = 0;
   const MAX_FACES = 5000;
   if (!scene || !camera || !renderer) return [];
   const { width, height } = renderer.domElement;
-  const sights = new Map(seen.map((name) => [name, SEEN]));
+  const sights = new Map(seen.map((name) => [name, new Set<Sight>(['seen'])]));
   // three.js cannot be imported here, so scratch objects are cloned from the camera's.
   const a = camera.position.clone();
   const b = camera.position.clone();
@@ -56,10 +50,10 @@ function survey(
     return true;
   }
 
-  function sightOf({ geometry, material }: Mesh, matrix: Matrix4): number {
+  function sightOf({ geometry, material }: Mesh, matrix: Matrix4): Sight {
     if (!geometry.boundingBox) geometry.computeBoundingBox();
     const box = geometry.boundingBox;
-    if (!camera || !box || box.isEmpty() || matrix.getMaxScaleOnAxis() === 0) return HIDDEN;
+    if (!camera || !box || box.isEmpty() || matrix.getMaxScaleOnAxis() === 0) return 'hidden';
     toView.multiplyMatrices(camera.matrixWorldInverse, matrix);
     const e = camera.projectionMatrix.elements;
     const corners = Array.from({ length: 8 }, (_, bits) => {
@@ -73,27 +67,27 @@ function survey(
       const { x, y, z } = a.applyMatrix4(camera.projectionMatrix);
       return { x, y, z, w, depth };
     });
-    if (corners.every(({ depth }) => depth < 0) && e[15] === 0) return BEHIND;
+    if (corners.every(({ depth }) => depth < 0) && e[15] === 0) return 'behind the camera';
     const isBeyond = (axis: 'x' | 'y' | 'z', side: number) =>
       corners.every((corner) => corner[axis] * corner.w * side > corner.w);
     if (isBeyond('x', 1) || isBeyond('x', -1) || isBeyond('y', 1) || isBeyond('y', -1) || isBeyond('z', 1))
-      return OUTSIDE;
+      return 'outside the view';
     eye.set(0, 0, 0).applyMatrix4(toView.invert());
     if ((material as Material).side === FRONT_SIDE && box.containsPoint(eye) && allFacesTurnAway(geometry))
-      return AROUND;
-    if (corners.some(({ w }) => w <= 0)) return SEEN;
+      return 'surrounds the camera';
+    if (corners.some(({ w }) => w <= 0)) return 'seen';
     const span = (axis: 'x' | 'y') =>
       (Math.max(...corners.map((corner) => corner[axis])) -
         Math.min(...corners.map((corner) => corner[axis]))) /
       2;
-    return Math.max(span('x') * width, span('y') * height) < MIN_PIXELS ? SMALL : SEEN;
+    return Math.max(span('x') * width, span('y') * height) < MIN_PIXELS ? 'too small' : 'seen';
   }
 
   function visit(object: Object3D, inherited: string, shown: boolean): void {
     const mesh = object as InstancedMesh;
     const name = object.name || inherited || `unnamed ${mesh.geometry?.type ?? object.type}`;
     const visible = shown && object.visible;
-    if (mesh.isMesh && sights.get(name) !== SEEN) {
+    if (mesh.isMesh) {
       const material = mesh.material as Material & { isShaderMaterial?: boolean; positionNode?: unknown };
       // A shader may put its vertices anywhere.
       const isUnknown =
@@ -101,37 +95,38 @@ function survey(
         material.positionNode ||
         'isBatchedMesh' in mesh ||
         'isInstancedBufferGeometry' in mesh.geometry;
-      let best = Math.max(sights.get(name) ?? HIDDEN, visible && isUnknown ? SEEN : HIDDEN);
+      const found = sights.get(name) ?? new Set(['hidden']);
+      sights.set(name, found);
+      if (visible && isUnknown) found.add('seen');
       const isDrawn = visible && material.visible !== false && camera?.layers.test(mesh.layers);
       const count = mesh.isInstancedMesh ? mesh.count : 1;
-      for (let instance = 0; isDrawn && instance < count && best < SEEN; instance++) {
+      for (let instance = 0; isDrawn && instance < count && !found.has('seen'); instance++) {
         if (mesh.isInstancedMesh) mesh.getMatrixAt(instance, placed);
-        best = Math.max(
-          best,
+        found.add(
           sightOf(mesh, mesh.isInstancedMesh ? placed.premultiply(mesh.matrixWorld) : mesh.matrixWorld),
         );
       }
-      sights.set(name, best);
     }
     for (const child of object.children) visit(child, name, visible);
   }
   for (const child of scene.children) visit(child, '', scene.visible);
-  return [...sights];
+  return [...sights].map(([name, found]) => [name, [...found]]);
 }
 
 /** Gathers, over any number of moments, which of a scene's objects have never been in sight. Objects of one name count as one. */
 export class Visibility {
-  readonly #best = new Map<string, number>();
+  readonly #best = new Map<string, Sight>();
 
   async add(page: GamePage): Promise<void> {
-    const seen = [...this.#best].filter(([, sight]) => SIGHTS[sight] === 'seen').map(([name]) => name);
-    for (const [name, sight] of await page.call(survey, seen))
-      this.#best.set(name, Math.max(sight, this.#best.get(name) ?? 0));
+    const seen = [...this.#best.keys()].filter((name) => this.#best.get(name) === 'seen');
+    for (const [name, sights] of await page.call(survey, seen))
+      this.#best.set(
+        name,
+        SIGHTS.findLast((sight) => sights.includes(sight) || sight === this.#best.get(name)) ?? 'hidden',
+      );
   }
 
   get unseen(): Unseen[] {
-    return [...this.#best]
-      .map(([name, sight]) => ({ name, why: SIGHTS[sight] as Sight }))
-      .filter(({ why }) => why !== 'seen');
+    return [...this.#best].flatMap(([name, why]) => (why === 'seen' ? [] : { name, why }));
   }
 }

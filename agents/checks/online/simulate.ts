@@ -8,8 +8,7 @@ import { Match, type MatchSetup } from '../../../kernel/net/server/match.js';
 import type { Tape } from '../../../kernel/tape/format.js';
 import { readTape } from '../../../kernel/tape/read.js';
 import { seededRandom } from '../mispredict.js';
-import { errorField, type Outcome } from '../outcome.js';
-import { resultOf } from '../result.js';
+import { errorField, type Outcome, resultOf } from '../result.js';
 import { compareHashes, runStraight } from '../straight-run.js';
 import { Peer, type PeerPlan } from './peer.js';
 

@@ -13,20 +13,17 @@ import { type OpenDevice, openDevice, PROFILES, type Profile } from '../../brows
 import { type Driver, LaunchError } from '../../browser/driver.js';
 import type { PageLog } from '../../browser/page-log.js';
 import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js';
-import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
-import { type Result, resultOf } from '../result.js';
+import { type BrowserOptions, type Result, resultOf } from '../result.js';
 import { type Metrics, measure, shortfalls } from './metrics.js';
 
-export interface PlaytestOptions {
+export interface PlaytestOptions extends BrowserOptions {
   profile?: Profile | undefined;
   /** A file. */
   script?: string | undefined;
   seed?: number | undefined;
   expectProgress?: boolean | undefined;
   realtime?: boolean | undefined;
-  browser?: string | undefined;
-  progress?: Progress | undefined;
 }
 
 export interface PlaytestResult extends Result, Metrics {

@@ -11,7 +11,7 @@ export interface Subject {
   readonly isHero?: boolean;
 }
 
-export type Verdict = 'absent' | 'hidden' | 'shown';
+export type Showing = 'absent' | 'hidden' | 'shown';
 
 const MIN_PIXELS = 12;
 /** In one channel, of 255. */
@@ -73,7 +73,7 @@ export async function judgePixels(
   page: GamePage,
   subjects: readonly Subject[],
   picture: Uint8Array,
-): Promise<Verdict[]> {
+): Promise<Showing[]> {
   const before = decodePicture(picture);
   const withouts: (Picture | undefined)[] = [];
   for (const subject of subjects) {

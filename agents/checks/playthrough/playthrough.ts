@@ -1,4 +1,4 @@
-// One whole game on the built page, by real key, pointer or touch events, with an eye on what is drawn.
+// One whole game on the built page, by real key, pointer or touch events, while checking what is drawn.
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { statusOf, TEST_PREFIX } from '../../../bindings/test-hooks/status.js';
@@ -13,7 +13,7 @@ import { readGesture } from '../../browser/gestures.js';
 import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js';
 import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
-import { type Result, resultOf } from '../result.js';
+import { type BrowserOptions, type Result, resultOf } from '../result.js';
 import { Watcher } from './watcher.js';
 
 const FILE = 'playthrough.json';
@@ -28,12 +28,10 @@ const fileSchema = z.strictObject({
   phoneSteps: steps.optional(),
 });
 
-export interface PlaythroughOptions {
+export interface PlaythroughOptions extends BrowserOptions {
   profile?: Profile | undefined;
   /** What must show: names of three.js objects, kinds of entity, or elements' `data-feature`. */
   shows?: readonly string[] | undefined;
-  browser?: string | undefined;
-  progress?: Progress | undefined;
   /** @internal Other runs in which to look for a name that the win did not show. */
   detours?(name: string): readonly ((page: GamePage) => Promise<unknown>)[];
 }
@@ -126,7 +124,7 @@ export async function playthrough(
   const plan = await readPlan(project, profile, progress);
   async function play(page: GamePage): Promise<PlaythroughResult> {
     const watcher = new Watcher(page, folder, shows);
-    page.onlooker = (isDue) => watcher.visit(isDue);
+    page.onStep = (isDue) => watcher.visit(isDue);
     await watcher.visit();
     const problem = await win(page, plan);
     const note = `a playthrough, ${profile}`;

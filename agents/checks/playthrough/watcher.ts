@@ -1,9 +1,9 @@
-// Looks on while a page is played: takes pictures at telling moments, and notes whether the hero and the features show.
+// Watches a page being played: takes pictures at key moments, and notes whether the hero and the features show.
 import type { Controller } from '../../../bindings/test-hooks/controller.js';
 import type { GamePage } from '../../browser/game-page.js';
 import type { Harness } from '../../browser/harness.js';
 import { saveEvidence } from '../../project/files.js';
-import { judgePixels, type Subject, type Verdict } from './pixels.js';
+import { judgePixels, type Showing, type Subject } from './pixels.js';
 
 const MAX_EVENT_PICTURES = 6;
 /** Surveys are a second apart at first. Later the gap is this share of the time played, so a long game takes few more. */
@@ -37,7 +37,7 @@ export class Watcher {
   /** Paths, by the name of the moment. */
   readonly pictures = new Map<string, string>();
   /** For each name asked about, its best verdict so far. */
-  readonly verdicts: Map<string, Verdict>;
+  readonly verdicts: Map<string, Showing>;
   /** For each name that has shown, a picture of it. */
   readonly shownIn = new Map<string, string>();
   readonly #hero = { kind: '', surveys: 0, shown: 0, present: 0, missingIn: '' };

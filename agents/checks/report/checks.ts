@@ -1,4 +1,4 @@
-export const CHECKS = [
+export const REPORTED_CHECKS = [
   'playtest-desktop',
   'playtest-phone',
   'explore',
@@ -6,4 +6,4 @@ export const CHECKS = [
   'look',
   'budget',
 ] as const;
-export type CheckName = (typeof CHECKS)[number];
+export type ReportedCheck = (typeof REPORTED_CHECKS)[number];

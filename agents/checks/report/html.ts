@@ -4,9 +4,9 @@ export class Html {
   constructor(readonly markup: string) {}
 }
 
-type Part = Html | string | number | false | null | undefined | readonly Part[];
+type Content = Html | string | number | false | null | undefined | readonly Content[];
 
-function render(part: Part): string {
+function render(part: Content): string {
   if (part instanceof Html) return part.markup;
   if (Array.isArray(part)) return part.map(render).join('');
   return part === false || part == null
@@ -14,10 +14,10 @@ function render(part: Part): string {
     : String(part).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-export const html = (strings: TemplateStringsArray, ...parts: Part[]): Html =>
+export const html = (strings: TemplateStringsArray, ...parts: Content[]): Html =>
   new Html(strings.map((text, at) => text + render(parts[at])).join(''));
 
-export const rows = (heads: readonly string[], body: readonly (readonly Part[])[]): Html =>
+export const rows = (heads: readonly string[], body: readonly (readonly Content[])[]): Html =>
   html`<table><tr>${heads.map((head) => html`<th>${head}</th>`)}</tr>${body.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</table>`;
 
 /** Bars from left to right, and a dashed line at `limit`. */

@@ -6,7 +6,6 @@ import { stripVTControlCharacters } from 'node:util';
 import { messageOf } from '../../../kernel/data/errors.js';
 import { type Digests, digestProject } from '../../project/digests.js';
 import { readJson, saveEvidence } from '../../project/files.js';
-import type { Progress } from '../../project/progress.js';
 import { evidenceFolder, locateProject, type Project, withProject } from '../../project/project.js';
 import { checkBudget } from '../budget/budget.js';
 import { checkContract } from '../contract/contract.js';
@@ -14,21 +13,19 @@ import { type CheckRecord, RECORD_FILE, recorded } from '../evidence.js';
 import { explore } from '../explore.js';
 import { look } from '../look/look.js';
 import { playtest } from '../playtest/playtest.js';
-import { type Result, resultOf } from '../result.js';
-import { CHECKS, type CheckName } from './checks.js';
+import { type BrowserOptions, type Result, resultOf } from '../result.js';
+import { REPORTED_CHECKS, type ReportedCheck } from './checks.js';
 import { Html, html, rows } from './html.js';
-import { type Files, SECTIONS } from './sections.js';
+import { type Embedder, SECTIONS } from './sections.js';
 
-interface ReportOptions {
+interface ReportOptions extends BrowserOptions {
   /** The checks to run now. The others show their last evidence. Default: all. */
-  only?: readonly CheckName[] | undefined;
+  only?: readonly ReportedCheck[] | undefined;
   out?: string | undefined;
-  browser?: string | undefined;
-  progress?: Progress | undefined;
 }
 
 interface CheckSummary {
-  readonly check: CheckName;
+  readonly check: ReportedCheck;
   readonly status: 'passed' | 'failed' | 'stale' | 'incomplete' | 'not run';
   readonly problems: readonly string[];
 }
@@ -48,8 +45,8 @@ const STYLE = `
   .pictures { display: flex; flex-wrap: wrap; gap: 12px; margin-top: 12px } figure { margin: 0 } img { max-width: 100%; max-height: 290px; display: block }
   svg { display: block } .bars { fill: #4a90d9 } .limit { stroke: #e5484d; stroke-dasharray: 4 3 }`;
 
-/** Files are looked for by name in the check's own folder, so a record works from anywhere and names nothing outside it. */
-function embedder(folder: string, problems: string[]): Files {
+/** Embedder are looked for by name in the check's own folder, so a record works from anywhere and names nothing outside it. */
+function embedder(folder: string, problems: string[]): Embedder {
   const dataUrl = (path: string, type: string) => {
     const file = join(folder, basename(path));
     if (existsSync(file)) return `data:${type};base64,${readFileSync(file).toString('base64')}`;
@@ -69,7 +66,7 @@ function embedder(folder: string, problems: string[]): Files {
 }
 
 async function present(
-  check: CheckName,
+  check: ReportedCheck,
   folder: string,
   digests: Digests,
 ): Promise<CheckSummary & { body: Html }> {
@@ -129,7 +126,7 @@ async function writeReport(
   { only, out, browser, progress }: ReportOptions,
 ): Promise<ReportResult> {
   const options = { browser, progress };
-  const runners: Record<CheckName, (folder: string) => Promise<Result>> = {
+  const runners: Record<ReportedCheck, (folder: string) => Promise<Result>> = {
     'playtest-desktop': (folder) => playtest(project, folder, options),
     'playtest-phone': (folder) => playtest(project, folder, { ...options, profile: 'phone' }),
     explore: (folder) => explore(project, folder, options),
@@ -137,13 +134,15 @@ async function writeReport(
     look: (folder) => look(project, folder, options),
     budget: (folder) => checkBudget(project, folder, options),
   };
-  const available = CHECKS.filter((name) => name !== 'contract' || existsSync(project.path('contract.json')));
+  const available = REPORTED_CHECKS.filter(
+    (name) => name !== 'contract' || existsSync(project.path('contract.json')),
+  );
   // The record of one that throws says why, and the report lists it as failed.
   for (const check of only ?? available) await recorded(project, check, out, runners[check]).catch(() => {});
 
   const digests = await digestProject(project, out);
   const sections = await Promise.all(
-    CHECKS.map((check) => present(check, project.evidence(check, out), digests)),
+    REPORTED_CHECKS.map((check) => present(check, project.evidence(check, out), digests)),
   );
   const problems = sections.flatMap(({ check, problems }) =>
     problems.map((problem) => `${check}: ${problem}`),

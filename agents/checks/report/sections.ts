@@ -9,12 +9,12 @@ import type { PlaytestResult } from '../playtest/playtest.js';
 import { type Html, html, plot, rows } from './html.js';
 
 /** Puts files into the page. Null stands for a capture that failed. */
-export interface Files {
+export interface Embedder {
   picture(path: string | null, caption: string): Html;
   tape(path: string | null): Html;
 }
 
-const playtest = (result: PlaytestResult, files: Files) => html`
+const playtest = (result: PlaytestResult, files: Embedder) => html`
   ${rows(
     [
       'frames',
@@ -44,7 +44,7 @@ const playtest = (result: PlaytestResult, files: Files) => html`
   <div class="pictures">${result.pictures.map((path, at) => files.picture(path, at === 0 ? 'after the script' : 'after the loss'))}</div>
   <p class="aside">Renderer: ${result.renderer}</p>`;
 
-const explore = (result: ExploreResult, files: Files) => html`
+const explore = (result: ExploreResult, files: Embedder) => html`
   <p>${Math.round(result.gameSeconds)} s of play in ${result.seconds.toFixed(1)} s, over ${result.states} distinct states.</p>
   ${rows(
     ['finding', 'what', 'ticks', 'tape'],
@@ -52,14 +52,14 @@ const explore = (result: ExploreResult, files: Files) => html`
   )}
   <div class="pictures">${result.map && files.picture(result.map, 'From above. Blue: visited. Green: the win. Red: faults.')}</div>`;
 
-const contract = (result: ContractResult, files: Files) => html`
+const contract = (result: ContractResult, files: Embedder) => html`
   ${rows(
     ['keypoint', 'title', 'outcome', 'tape'],
     result.keypoints.map(({ id, title, outcome, tape }) => [id, title, outcome, files.tape(tape)]),
   )}
   <p class="aside">SHA-256: ${result.sha256}</p>`;
 
-const look = (result: LookResult, files: Files) => html`
+const look = (result: LookResult, files: Embedder) => html`
   <div class="pictures">${result.captures.map(({ tick, outcome, screenshot, baseline, webgpu }) => [
     files.picture(outcome === 'failed' ? null : screenshot, `tick ${tick}: ${outcome}`),
     baseline?.heatMap && files.picture(baseline.heatMap, `tick ${tick} against the baseline`),
@@ -68,7 +68,7 @@ const look = (result: LookResult, files: Files) => html`
   ])}</div>
   <p class="aside">Along ${files.tape(result.tape)}. WebGPU: ${result.webgpu}. Renderer: ${result.renderer}</p>`;
 
-const budget = (result: BudgetResult, files: Files) => html`
+const budget = (result: BudgetResult, files: Embedder) => html`
   ${rows(
     ['device', 'measure', 'measured', 'budget', 'along the tape', 'the most'],
     result.lines.map(({ device, measure, value, limit, series, offenders }) => [

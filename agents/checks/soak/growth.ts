@@ -1,7 +1,9 @@
-/** Readings by name. Those that end in `(bytes)` are sizes, and the rest are counts. */
-export type Reading = Readonly<Record<string, number>>;
+import type { Progress } from '../../project/progress.js';
 
-interface Gauge {
+/** Readings by name. Those that end in `(bytes)` are sizes, and the rest are counts. */
+export type Gauges = Readonly<Record<string, number>>;
+
+interface GaugeTrend {
   readonly name: string;
   /** The lowest readings just after warm-up, and at the end. */
   readonly from: number;
@@ -9,22 +11,22 @@ interface Gauge {
   readonly grows: boolean;
 }
 
-export interface Phase {
+export interface SoakPhase {
   readonly name: string;
   /** How many ticks, rollbacks or cycles ran, not counting a second run to confirm growth. */
   readonly count: number;
   readonly unit: string;
-  readonly gauges: readonly Gauge[];
+  readonly gauges: readonly GaugeTrend[];
 }
 
 export interface Meter {
-  read(): Promise<Reading>;
+  read(): Promise<Gauges>;
   /** The JavaScript heaps under the same names as in `read`, from heap snapshots: exact, but slow. */
-  readHeapsExactly(): Promise<Reading>;
+  readHeapsExactly(): Promise<Gauges>;
 }
 
 /** Runs some units of work, and returns the floor of any readings that it took on the way. */
-type Work = (units: number) => Promise<Reading | undefined>;
+type Work = (units: number) => Promise<Gauges | undefined>;
 
 /** A long run reads the simulation's gauges this often. Fewer readings would fall in step with a tape's laps. */
 export const SAMPLE_TICKS = 20;
@@ -47,7 +49,7 @@ function noiseOf(name: string, value: number): number {
 }
 
 /** A game's use of memory swings with its contacts and entities, so only the floor tells of a leak. */
-export function floorOf(readings: readonly Reading[]): Reading {
+export function floorOf(readings: readonly Gauges[]): Gauges {
   const floor: Record<string, number> = {};
   for (const reading of readings)
     for (const [name, value] of Object.entries(reading)) floor[name] = Math.min(floor[name] ?? value, value);
@@ -63,17 +65,17 @@ export function floorOf(readings: readonly Reading[]): Reading {
  * `allowances` are what may grow by design over `count` units.
  */
 export async function watchPhase(
-  phase: Omit<Phase, 'gauges'> & { readonly allowances?: Reading },
+  phase: Omit<SoakPhase, 'gauges'> & { readonly allowances?: Gauges },
   work: Work,
   meter: Meter,
-  progress?: (label: string, done: number, total: number) => void,
-): Promise<Phase> {
+  progress?: Progress,
+): Promise<SoakPhase> {
   const { name, unit, allowances = {} } = phase;
   const units = Math.ceil(phase.count / READINGS);
 
-  async function runQuarters(label: string): Promise<Reading[]> {
-    const floors: Reading[] = [];
-    let readings: Reading[] = [];
+  async function runQuarters(label: string): Promise<Gauges[]> {
+    const floors: Gauges[] = [];
+    let readings: Gauges[] = [];
     for (let done = 1; done <= READINGS; done++) {
       const lowest = await work(units);
       if (lowest) readings.push(lowest);
@@ -89,7 +91,7 @@ export async function watchPhase(
     to - from > noiseOf(gauge, from) + (allowances[gauge] ?? 0) * runs;
 
   const [, early = {}, , late = {}] = await runQuarters(name);
-  let gauges = Object.keys({ ...early, ...late }).map((gauge): Gauge => {
+  let gauges = Object.keys({ ...early, ...late }).map((gauge): GaugeTrend => {
     const from = early[gauge] ?? 0;
     const to = late[gauge] ?? 0;
     return { name: gauge, from, to, grows: rises(gauge, from, to, 0.5) };
@@ -99,9 +101,9 @@ export async function watchPhase(
   if (suspects.length > 0) {
     const exact = suspects.some((gauge) => isHeap(gauge.name) && gauge.to - gauge.from < MAX_COMPILER_BYTES);
     const readExactly = async () => (exact ? meter.readHeapsExactly() : {});
-    const before: Reading = { ...late, ...(await readExactly()) };
+    const before: Gauges = { ...late, ...(await readExactly()) };
     const floors = await runQuarters(`${name}, again`);
-    const after: Reading = { ...floors.at(-1), ...(await readExactly()) };
+    const after: Gauges = { ...floors.at(-1), ...(await readExactly()) };
     gauges = gauges.map((gauge) => ({
       ...gauge,
       grows: gauge.grows && rises(gauge.name, before[gauge.name] ?? 0, after[gauge.name] ?? 0, 1),
@@ -110,6 +112,6 @@ export async function watchPhase(
   return { name, unit, count: units * READINGS, gauges };
 }
 
-export function census(kinds: readonly (readonly [string, number])[]): Reading {
+export function census(kinds: readonly (readonly [string, number])[]): Gauges {
   return Object.fromEntries(kinds.map(([kind, count]) => [`entities of kind "${kind}"`, count]));
 }

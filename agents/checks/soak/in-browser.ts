@@ -12,7 +12,15 @@ import type { Harness } from '../../browser/harness.js';
 
 import { servePage } from '../../project/server.js';
 import type { Cycle } from './cycle-page.js';
-import { census, floorOf, type Meter, type Phase, type Reading, SAMPLE_TICKS, watchPhase } from './growth.js';
+import {
+  census,
+  floorOf,
+  type Gauges,
+  type Meter,
+  SAMPLE_TICKS,
+  type SoakPhase,
+  watchPhase,
+} from './growth.js';
 import { liveBytes } from './heap-snapshot.js';
 import { LAP_TICKS } from './in-node.js';
 import type { SoakPlan } from './soak.js';
@@ -51,7 +59,7 @@ function watchRenderers(harness: SoakHarness): void {
 
 const heapName = (owner: string) => `the ${owner}'s JS heap (bytes)`;
 
-async function readHeap(owner: string, session: CDPSession): Promise<Reading> {
+async function readHeap(owner: string, session: CDPSession): Promise<Gauges> {
   await session.send('HeapProfiler.collectGarbage');
   const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
   return {
@@ -60,7 +68,7 @@ async function readHeap(owner: string, session: CDPSession): Promise<Reading> {
   };
 }
 
-async function readHeapExactly(owner: string, session: CDPSession): Promise<Reading> {
+async function readHeapExactly(owner: string, session: CDPSession): Promise<Gauges> {
   const chunks: string[] = [];
   const keep = ({ chunk }: { chunk: string }) => void chunks.push(chunk);
   session.on('HeapProfiler.addHeapSnapshotChunk', keep);
@@ -69,7 +77,7 @@ async function readHeapExactly(owner: string, session: CDPSession): Promise<Read
   return { [heapName(owner)]: liveBytes(chunks.join('')) };
 }
 
-function readStats(stats: Awaited<ReturnType<Run['stats']>> | undefined): Reading {
+function readStats(stats: Awaited<ReturnType<Run['stats']>> | undefined): Gauges {
   return {
     "Rapier's allocator (bytes)": stats?.heapBytes ?? 0,
     'Wasm memory (bytes)': stats?.wasmBytes ?? 0,
@@ -77,7 +85,7 @@ function readStats(stats: Awaited<ReturnType<Run['stats']>> | undefined): Readin
   };
 }
 
-async function readPage(driver: Driver, session: CDPSession): Promise<Reading> {
+async function readPage(driver: Driver, session: CDPSession): Promise<Gauges> {
   const { geometries, textures } = await driver.call(({ renderers = [] }: SoakHarness) => {
     const total = (key: 'geometries' | 'textures') =>
       renderers.reduce((sum, { info }) => sum + info.memory[key], 0);
@@ -97,7 +105,7 @@ async function soakRun(
   file: GameFile,
   tape: OpenTape,
   { minutes, rollbacks, restarts, progress }: SoakPlan,
-): Promise<Phase[]> {
+): Promise<SoakPhase[]> {
   const driver = await Driver.open(launched, url, {
     start: { tape: tape.tape, paused: true, controls: false },
     viewport: { width: 160, height: 100 },
@@ -107,7 +115,7 @@ async function soakRun(
   const session = await page.createCDPSession();
   let frames = 0;
   const draw = () => driver.frames([++frames * 16]);
-  const read = async (): Promise<Reading> => {
+  const read = async (): Promise<Gauges> => {
     await draw();
     const stats = await driver.call(({ run }) => run?.stats());
     const worker = page.workers().at(-1);
@@ -117,7 +125,7 @@ async function soakRun(
       ...readStats(stats),
     };
   };
-  const readHeapsExactly = async (): Promise<Reading> => {
+  const readHeapsExactly = async (): Promise<Gauges> => {
     const worker = page.workers().at(-1);
     return {
       ...(await readHeapExactly('page', session)),
@@ -160,7 +168,7 @@ async function soakRun(
   const ticks = Math.round(minutes * 60 * file.game.tickRate);
   const allowances = { [heapName('worker')]: ticks * TAPE_BYTES_PER_TICK };
   const run = async (count: number) => {
-    const samples: Reading[] = [];
+    const samples: Gauges[] = [];
     for (let left = count; left > 0; left -= TICKS_PER_DRAW) {
       const stats = await driver.call(stepAndSample, {
         ticks: Math.min(left, TICKS_PER_DRAW),
@@ -181,7 +189,11 @@ async function soakRun(
   return [long, rolled, restarted];
 }
 
-async function soakCycles(launched: Launched, url: string, { cycles, progress }: SoakPlan): Promise<Phase> {
+async function soakCycles(
+  launched: Launched,
+  url: string,
+  { cycles, progress }: SoakPlan,
+): Promise<SoakPhase> {
   const driver = await Driver.open(launched, url, {
     clock: 'real',
     prepare: watchRenderers,
@@ -201,7 +213,7 @@ async function soakCycles(launched: Launched, url: string, { cycles, progress }:
   );
 }
 
-export async function soakInBrowser(file: GameFile, tape: OpenTape, plan: SoakPlan): Promise<Phase[]> {
+export async function soakInBrowser(file: GameFile, tape: OpenTape, plan: SoakPlan): Promise<SoakPhase[]> {
   const found = await findBrowser(plan.browser);
   if (found.family !== 'chromium')
     throw new UsageError('soak reads heaps through Chrome or Chromium; name one with --browser');

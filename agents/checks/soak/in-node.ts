@@ -7,7 +7,15 @@ import type { Engine } from '../../../kernel/game/engine.js';
 import type { OpenTape } from '../../../kernel/tape/read.js';
 import { startTimeline } from '../../../kernel/timeline/start.js';
 import type { Timeline } from '../../../kernel/timeline/timeline.js';
-import { census, floorOf, type Meter, type Phase, type Reading, SAMPLE_TICKS, watchPhase } from './growth.js';
+import {
+  census,
+  floorOf,
+  type Gauges,
+  type Meter,
+  SAMPLE_TICKS,
+  type SoakPhase,
+  watchPhase,
+} from './growth.js';
 import { liveBytes } from './heap-snapshot.js';
 import type { SoakPlan } from './soak.js';
 
@@ -24,7 +32,7 @@ function garbageCollector(): () => void {
   return runInNewContext('gc');
 }
 
-async function readProcess(collect: () => void): Promise<Reading> {
+async function readProcess(collect: () => void): Promise<Gauges> {
   // Buffers are given back a task after the collection that found them.
   for (let pass = 0; pass < 2; pass++) await nextTask(collect());
   const data = getHeapSpaceStatistics().filter((space) => !space.space_name.startsWith('code'));
@@ -34,7 +42,7 @@ async function readProcess(collect: () => void): Promise<Reading> {
   };
 }
 
-function readEngine(engine: Engine): Reading {
+function readEngine(engine: Engine): Gauges {
   const { allocatedBytes, rapierBytes, columnBytes } = engine.report();
   return {
     ...(engine.game.physics && {
@@ -70,7 +78,7 @@ export async function soakInNode(
   file: GameFile,
   tape: OpenTape,
   { minutes, rollbacks, restarts, progress }: SoakPlan,
-): Promise<Phase[]> {
+): Promise<SoakPhase[]> {
   const begin = async () => startTimeline(await file.load(), tape.start);
   let timeline = await begin();
   const collect = garbageCollector();
@@ -82,7 +90,7 @@ export async function soakInNode(
     readHeapsExactly: async () => ({ [HEAP]: liveBytes(await text(getHeapSnapshot())) }),
   };
   const playAndSample = async (count: number) => {
-    const samples: Reading[] = [];
+    const samples: Gauges[] = [];
     for (let left = count; left > 0; left -= SAMPLE_TICKS) {
       play(timeline, tape, Math.min(left, SAMPLE_TICKS));
       samples.push(readEngine(timeline.engine));

@@ -2,29 +2,26 @@ import { join } from 'node:path';
 import { requireFile } from '../../../bindings/node/files.js';
 import { GameFile } from '../../../bindings/node/game-file.js';
 import { UsageError } from '../../../kernel/data/errors.js';
-import type { Progress } from '../../project/progress.js';
 import { openTape } from '../../project/tapes.js';
-import { type Result, resultOf } from '../result.js';
-import { isCensus, type Phase } from './growth.js';
+import { type BrowserOptions, type Result, resultOf } from '../result.js';
+import { isCensus, type SoakPhase } from './growth.js';
 import { soakInNode } from './in-node.js';
 
-export interface SoakPlan {
+export interface SoakPlan extends BrowserOptions {
   /** Of game time. */
   readonly minutes: number;
   readonly rollbacks: number;
   readonly restarts: number;
   readonly cycles: number;
   readonly nodeOnly?: boolean | undefined;
-  readonly browser?: string | undefined;
   readonly dist?: string | undefined;
-  readonly progress?: Progress | undefined;
 }
 
 export interface SoakResult extends Result {
-  readonly phases: readonly Phase[];
+  readonly phases: readonly SoakPhase[];
 }
 
-function describeGrowth({ name, count, unit, gauges }: Phase): string[] {
+function describeGrowth({ name, count, unit, gauges }: SoakPhase): string[] {
   const growing = gauges.filter(({ grows }) => grows);
   const piles = growing.filter((gauge) => isCensus(gauge.name));
   // Entities that pile up explain every size that grows with them.

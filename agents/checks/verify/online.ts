@@ -9,7 +9,7 @@ import type { OpenTape } from '../../../kernel/tape/read.js';
 import type { Progress } from '../../project/progress.js';
 import type { PeerPlan } from '../online/peer.js';
 import { simulateMatch } from '../online/simulate.js';
-import type { Outcome } from '../outcome.js';
+import type { Outcome } from '../result.js';
 import { timedChanges } from './schedule.js';
 
 export interface NetworkOptions {

@@ -12,21 +12,17 @@ import { findBrowser } from '../../browser/find-browser.js';
 import type { Progress } from '../../project/progress.js';
 import { servePage } from '../../project/server.js';
 import { compareEntries } from '../diff.js';
-import { errorField, type Outcome } from '../outcome.js';
-import { resultOf } from '../result.js';
+import { type BrowserOptions, errorField, type Outcome, resultOf } from '../result.js';
 import { compareHashes, runStraight, type StraightRun } from '../straight-run.js';
 import { type NetworkOptions, type OnlineResult, verifyOnline } from './online.js';
 import { frameTimes, type Rate, readRate, timedChanges } from './schedule.js';
 
-export interface VerifyOptions extends NetworkOptions {
+export interface VerifyOptions extends BrowserOptions, NetworkOptions {
   /** Default 30, 60 and 144. */
   hz?: readonly (string | number)[] | undefined;
-  /** `chromium`, `firefox`, `webkit` or a path. */
-  browser?: string | undefined;
   /** The game's own build folder. Default: a build of the default page. */
   dist?: string | undefined;
   base?: string | undefined;
-  progress?: Progress | undefined;
 }
 
 interface VerifyRun extends Omit<Outcome, 'ticks'> {
@@ -97,14 +93,12 @@ async function playAtRate(
   });
   const times = frameTimes(hz, (tape.ticks * 1000) / tickRate);
   await driver.frames(times, (done) => progress?.(`playing at ${rate}`, done, times.length));
-  const { recorded, frames, frameCount, failure } = await driver.call(async ({ run, frames, failure }) => {
-    return {
-      recorded: await run?.tape().catch(() => undefined),
-      frames,
-      frameCount: run?.frames ?? 0,
-      failure,
-    };
-  });
+  const { recorded, frames, frameCount, failure } = await driver.call(async ({ run, frames, failure }) => ({
+    recorded: await run?.tape().catch(() => undefined),
+    frames,
+    frameCount: run?.frames ?? 0,
+    failure,
+  }));
   await driver.page.close();
   if (!recorded)
     throw new UsageError(`the page lost its run: ${failure ?? driver.errors[0] ?? 'it was disposed of'}`);
@@ -179,7 +173,6 @@ async function verifyRates(
       runs: [],
       browser: null,
       clock: null,
-
       ...errorField(node.error),
     };
 

@@ -10,20 +10,18 @@ import { decodeParts, gltfIO, outsideUris, readParts } from '../../../bindings/n
 import { instanceCount, surfacesOf } from '../../../bindings/node/gltf/triangles.js';
 import { messageOf, UsageError } from '../../../kernel/data/errors.js';
 import { coarsen, compressMeshes, tidy } from './meshes.js';
-import { convertTextures, type TextureFormat } from './textures.js';
+import { convertTextures, type TextureOptions } from './textures.js';
 
 const MAX_SOURCE_BYTES = 1024 * 1024 * 1024;
-/** Marks a file as one that may be written again. An editor that saves the file puts its own name there. */
+/** Marks a copy as ours, and so safe to replace. An editor that saves the file overwrites the mark. */
 const GENERATOR = 'sametick assets';
 
-interface OptimiseOptions {
+interface OptimiseOptions extends TextureOptions {
   readonly out: string;
-  readonly textures: TextureFormat;
-  readonly textureSize: number;
   readonly lods: number;
 }
 
-export interface Measured {
+export interface FileStats {
   readonly path: string;
   /** With the buffers and pictures beside a .gltf. */
   readonly bytes: number;
@@ -32,7 +30,7 @@ export interface Measured {
   readonly textureBytes: number;
 }
 
-function measure(document: Document, path: string, bytes: number): Measured {
+function measure(document: Document, path: string, bytes: number): FileStats {
   const root = document.getRoot();
   const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
   const triangles = root
@@ -101,14 +99,12 @@ async function optimiseFile(io: NodeIO, path: string, targets: readonly string[]
   const source = measure(original, path, bytes);
   await tidy(original);
 
-  const written: { level: Measured; contents: Uint8Array }[] = [];
+  const written = [];
   for (const [level, target] of targets.entries()) {
     const document = cloneDocument(original).setLogger(new Logger(Logger.Verbosity.ERROR));
     Object.assign(document.getRoot().getAsset(), original.getRoot().getAsset(), { generator: GENERATOR });
     if (level > 0) await coarsen(document, level);
-    await convertTextures(document, options.textures, (side) =>
-      Math.max(4, Math.min(side, options.textureSize) >> level),
-    );
+    await convertTextures(document, options, level);
     await compressMeshes(document);
     const contents = await io.writeBinary(document);
     written.push({ level: measure(document, target, contents.length), contents });
@@ -133,7 +129,7 @@ export async function optimiseFiles(
     ),
   }));
   await requireSafeTargets(io, plan);
-  const files: { source: Measured; levels: Measured[] }[] = [];
+  const files = [];
   for (const { source, targets } of plan) {
     say(`optimising ${source}`);
     files.push(

@@ -14,16 +14,12 @@ const rounded = (_: string, value: unknown) =>
   typeof value === 'number' ? Math.round(value * 100) / 100 : value;
 
 /** The page's text: what the game observes, its keys, and messages. */
-export function createPanel(): {
-  describe(run: Run, more?: string): void;
-  update(run: Run): void;
-  say(text: string): void;
-} {
+export function createPanel() {
   const status = corner('top:0;left:0');
   const help = corner('bottom:0;left:0;opacity:.8');
   const message = corner('top:0;right:0;color:#ffd479');
   return {
-    describe(run, more = 'T save tape   P pause   . step   Backspace new run   drag to look') {
+    describe(run: Run, more = 'T save tape   P pause   . step   Backspace new run   drag to look') {
       document.title = run.game.name;
       const keys = Object.entries(run.input.bindings()).map(([name, binding]) => {
         const names = sourcesOf(binding).filter((source) => !/^Pad|Stick|^Arrow/.test(source));
@@ -31,7 +27,7 @@ export function createPanel(): {
       });
       help.textContent = `${keys.join('   ')}\n${more}`;
     },
-    update({ game, tick, paused, observed }) {
+    update({ game, tick, paused, observed }: Run) {
       const fields = Object.entries(typeof observed === 'object' && observed ? observed : { observed });
       const lines = fields
         .filter(([, value]) => value !== undefined)
@@ -39,7 +35,7 @@ export function createPanel(): {
         .map(([key, value]) => `${key}: ${JSON.stringify(value, rounded)?.slice(0, 80)}`);
       status.textContent = [`${game.name}, tick ${tick}${paused ? ', paused' : ''}`, ...lines].join('\n');
     },
-    say(text) {
+    say(text: string) {
       message.textContent = text;
     },
   };

@@ -14,16 +14,8 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 /** A ground that stands for "endless" must not push the camera out of sight of the game. */
 const MAX_RADIUS = 60;
 
-export interface Stage {
-  readonly scene: Scene;
-  /** Points the camera and the light at what is in the scene. */
-  fit(): void;
-  yaw(): number;
-  draw(): void;
-}
-
 /** `plain` spares a software renderer the shadows and the smoothing. */
-export function createStage(plain: boolean): Stage {
+export function createStage(plain: boolean) {
   const scene = new Scene();
   const camera = new PerspectiveCamera(45, 1, 0.1, 5000);
   const sun = new DirectionalLight(0xfff2df, 2.4);
@@ -49,6 +41,7 @@ export function createStage(plain: boolean): Stage {
 
   return {
     scene,
+    /** Points the camera and the light at what is in the scene. */
     fit() {
       const box = new Box3().setFromObject(scene);
       const { center, radius: reach } = box.isEmpty()

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { PACKAGE_ROOT } from '../../../bindings/node/files.js';
+import { listFiles } from '../list-files.js';
 
 export interface Template {
   readonly name: string;
@@ -18,7 +19,7 @@ export type Files = Map<string, string | Uint8Array>;
 
 const SCAFFOLD = join(PACKAGE_ROOT, 'scaffold');
 const MANIFEST = 'template.json';
-/** Besides the manifest, what running a template in place leaves behind. */
+/** What running a template in place leaves behind. */
 export const LEFTOVERS = new Set(['node_modules', 'dist', '.sametick']);
 
 export function listTemplates(): Template[] {
@@ -26,14 +27,6 @@ export function listTemplates(): Template[] {
     .filter((name) => existsSync(join(SCAFFOLD, name, MANIFEST)))
     .sort()
     .map((name) => ({ ...JSON.parse(readFileSync(join(SCAFFOLD, name, MANIFEST), 'utf8')), name }));
-}
-
-function pathsUnder(root: string, folder = ''): string[] {
-  return readdirSync(join(root, folder), { withFileTypes: true })
-    .filter(({ name }) => !LEFTOVERS.has(name))
-    .flatMap((entry) =>
-      entry.isDirectory() ? pathsUnder(root, posix.join(folder, entry.name)) : posix.join(folder, entry.name),
-    );
 }
 
 /** In scaffold/, a template imports shared files from the folder beside it. In a project they are its own. */
@@ -48,7 +41,7 @@ function repoint(source: string, path: string): string {
 export function readTemplate({ name }: Template): Files {
   const files: Files = new Map();
   for (const root of [join(SCAFFOLD, 'common'), join(SCAFFOLD, name)])
-    for (const path of pathsUnder(root)) {
+    for (const path of listFiles(root, (_, name) => LEFTOVERS.has(name))) {
       const bytes = readFileSync(join(root, path));
       // npm leaves a .gitignore out of a package, so it is stored as _gitignore.
       files.set(
