@@ -2,8 +2,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readContract } from '#dist/agents/checks/contract/contract.js';
-import { scratchFolder } from '../support/cli.js';
+import { sametick, scratchFolder } from '../support/cli.js';
 import { direct, skipTo, starterProject } from './project.js';
 
 const scratch = scratchFolder();
@@ -11,11 +10,10 @@ const scratch = scratchFolder();
 test('a build that an earlier release began goes on, with its contract and its lock', async () => {
   const project = await starterProject(join(scratch.path, 'game'));
   cpSync('test/fixtures/director-1', project, { recursive: true });
-  expect((await readContract(join(project, 'contract.json'))).sha256).toBe(
-    '62bf9e83c43535bc5c0bba7dd484d358257bcc6c65505a6abec5dabb1ee9f3f4',
-  );
+  const locked = '62bf9e83c43535bc5c0bba7dd484d358257bcc6c65505a6abec5dabb1ee9f3f4';
+  expect((await sametick(['contract', project, '--sha256', 'another'])).stderr).toContain(locked);
   expect(await direct(project, 'next')).toMatch(/^Phase: core-loop.*it can be won \(tapes\/win.json\)/s);
   expect(await direct(project, 'gate')).toMatch(/^\[CORE-LOOP\]: APPROVE.*contract: APPROVE.*Now: art/s);
   await skipTo(project, 'released');
-  expect(await direct(project, 'start', { request: 'a slower sweeper' })).toMatch(/^Phase: patch/);
+  expect(await direct(project, 'start', 'a slower sweeper')).toMatch(/^Phase: patch/);
 });

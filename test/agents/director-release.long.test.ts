@@ -7,8 +7,8 @@ import { direct, edit, linksProject, recordLinksWin, scores, skipTo } from './pr
 
 const project = await linksProject(join(scratchFolder().path, 'links'));
 const path = (name) => join(project, name);
-const director = (name, args) => direct(project, name, args);
-await director('start', { request: 'mini golf with drag-to-aim, a windmill, a seesaw and three holes' });
+const director = (...args) => direct(project, ...args);
+await director('start', 'mini golf with drag-to-aim, a windmill, a seesaw and three holes');
 await director('gate');
 await skipTo(project, 'release');
 
@@ -60,13 +60,13 @@ test('the whole game is released, and the release names what was dropped', async
     readFileSync(path('director/brief.md'), 'utf8').replace('- Windmill', '- Bunker: sand.\n- Windmill'),
   );
   expect(await director('gate')).toContain('the feature "bunker" has no check');
-  await director('drop', { feature: 'Bunker', reason: 'the green has no room' });
-  await expect(director('score', { model: 'a script', ...scores(3) })).rejects.toThrow('no pictures');
-  const pictures = (await director('pictures')).split('\n').slice(1);
+  await director('drop', 'Bunker', 'the green has no room');
+  await expect(director('score', ...scores(3))).rejects.toThrow('no pictures');
+  const pictures = (await director('pictures')).trim().split('\n').slice(1);
   expect(pictures.map((each) => basename(each, '.png'))).toEqual(
     expect.arrayContaining(['start', 'mid-input', 'event-putt', 'event-sunk', 'won', 'upright-1']),
   );
-  await director('score', { model: 'a script', ...scores(3) });
+  await director('score', ...scores(3));
   writeFileSync(path('src/unused.ts'), 'export const note = "in no build";');
   expect(await director('gate')).toMatch(
     /^\[RELEASE\]: CONCERNS.*\nplaythrough: APPROVE\nphone playthrough: APPROVE.*"bunker" was dropped: the green has no room\nNow: released/s,
@@ -77,9 +77,9 @@ test('the whole game is released, and the release names what was dropped', async
 // It goes on from the pictures of the test before.
 test('stale scores do not pass, and low ones send the build back to art', async () => {
   await skipTo(project, 'released');
-  await director('start', { request: 'again', fresh: true });
+  await director('start', 'again', '--fresh');
   await skipTo(project, 'polish');
-  const score = (...values) => director('score', { model: 'a script', ...scores(...values) });
+  const score = (...values) => director('score', ...scores(...values));
   const restyle = edit(path('index.html'), '<body', '<body hidden');
   await expect(score(3)).rejects.toThrow('no pictures of the game as it is now');
   expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale: index.html.* changed/s);
@@ -89,7 +89,9 @@ test('stale scores do not pass, and low ones send the build back to art', async 
   writeFileSync(picture, 'another');
   expect(await director('gate')).toMatch(/^\[POLISH\]: REJECT.*stale: .*start.png changed/s);
   writeFileSync(picture, bytes);
-  await score(3, 1, 3);
+  expect(await score(3, 3, 3, 2)).toContain('at or above the pass mark');
+  expect(await score(3, 3, 2)).toMatch(/^BELOW.*\nthe mean is 2.2, below 2.3\n$/);
+  expect(await score(3, 1, 3)).toMatch(/^BELOW.*\nhero is 1, below 2\n$/);
   expect(await director('gate')).toMatch(
     /^\[POLISH\]: REJECT.*hero is 1, below 2 \(model-labelled.*Now: art/s,
   );

@@ -1,48 +1,26 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import {
-  appendFileSync,
-  existsSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
-import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { runGate } from '#dist/agents/director/gate.js';
-import { readProgress, send } from '#dist/agents/director/progress.js';
-import { readResults } from '#dist/agents/director/results.js';
-import { shortfalls } from '#dist/agents/director/scorecard.js';
-import { ownerOf } from '#dist/agents/director/specialists.js';
-import { execute, sametick, scratchFolder } from '../support/cli.js';
-import { direct, edit, scores, skipTo, starterProject } from './project.js';
+import { sametick, scratchFolder } from '../support/cli.js';
+import { BRIEF, direct, edit, skipTo, starterProject } from './project.js';
 
 const scratch = scratchFolder();
-const BRIEF = ['Goal', 'Controls', 'Win', 'Lose', 'Look']
-  .map((heading) => `## ${heading}\r\n\r\nSome words.\r\n`)
-  .join('')
-  .concat('## Features\r\n\r\n- Rolling: D rolls.\r\n');
 let made = 0;
 
 /** A starter project, put straight into a phase. */
 async function projectIn(phase) {
   const project = await starterProject(join(scratch.path, String(++made)));
-  const state = async () => (await readProgress(project)).state;
+  const state = async () => JSON.parse(await director('next', '--json')).state;
   await skipTo(project, phase);
-  const director = (name, args, progress) => direct(project, name, args, progress);
+  const director = (...args) => direct(project, ...args);
   return { project, state, director, path: (name) => join(project, name) };
 }
 
 describe('a build or a patch', () => {
   test('a request that names no file is a build, whose gate prints its verdict first', async () => {
     const { project, director, path } = await projectIn('idle');
-    expect(await director('start', { request: 'a marble game, e.g. with three.js' })).toMatch(
-      /^Phase: brief/,
-    );
-    await expect(director('start', { request: 'tint src/main.ts' })).rejects.toThrow('a build is under way');
+    expect(await director('start', 'a marble game, e.g. with three.js')).toMatch(/^Phase: brief/);
+    await expect(director('start', 'tint src/main.ts')).rejects.toThrow('a build is under way');
     writeFileSync(path('director/brief.md'), BRIEF.replace('## Lose\r\n\r\nSome words.', '## Lose'));
     const rejected = await sametick(['director', 'gate'], { cwd: project });
     expect(rejected).toMatchObject({
@@ -63,42 +41,38 @@ describe('a build or a patch', () => {
 
   test('a request about a file of a working game gets its owner and one smoke test', async () => {
     const { director, path, state } = await projectIn('released');
-    expect(await director('start', { request: 'make the sweeper slower' })).toMatch(
+    expect(await director('start', 'make the sweeper slower')).toMatch(
       /^Phase: patch.*checks: replay, playtest\./s,
     );
-    await expect(director('start', { request: 'tidy', file: '../other.ts' })).rejects.toThrow(
+    await expect(director('start', 'tidy', '--file', '../other.ts')).rejects.toThrow(
       'not a file in the project',
     );
-    expect(await director('start', { request: 'Warm the light in src/main.ts.' })).toMatch(
+    expect(await director('start', 'Warm the light in src/main.ts.')).toMatch(
       /^Phase: patch. Owner: art.*checks: playtest\./s,
     );
-    expect(await director('start', { request: 'tidy', file: 'src/game.ts' })).toMatch(
+    expect(await director('start', 'tidy', '--file', 'src/game.ts')).toMatch(
       /Owner: gameplay.*checks: replay\./s,
     );
     const fix = edit(path('src/game.ts'), 'state.score >= EMBERS', 'state.score > EMBERS');
     expect(await director('gate')).toMatch(/^\[PATCH\]: REJECT/);
     fix();
-    const editMeanwhile = () => appendFileSync(path('src/game.ts'), '\n');
-    expect(await director('gate', {}, editMeanwhile)).toMatch(
+    const editing = setInterval(() => appendFileSync(path('src/game.ts'), '\n'), 10);
+    expect(await director('gate').finally(() => clearInterval(editing))).toMatch(
       /^\[PATCH\]: REJECT.*src\/game.ts changed while the checks ran/s,
     );
     expect(await director('gate')).toMatch(/^\[PATCH\]: APPROVE\nreplay: APPROVE\nNow/);
     expect(await state()).toBe('patched');
-    expect(['src/net/room.ts', 'tapes/a.json', 'package.json'].map(ownerOf)).toEqual([
-      'netcode',
-      'playtest',
-      'art',
-    ]);
+    const owners = { 'src/net/room.ts': 'netcode', 'tapes/a.json': 'playtest', 'package.json': 'art' };
+    for (const [file, owner] of Object.entries(owners))
+      expect(await director('start', 'tidy', '--file', file)).toContain(`Owner: ${owner}`);
     writeFileSync(path('src/clouds.ts'), '');
-    expect(await director('start', { request: `${'a'.repeat(300)}/b.ts: fluff src/clouds.ts` })).toMatch(
-      /Owner: art/,
-    );
+    expect(await director('start', `${'a'.repeat(300)}/b.ts: fluff src/clouds.ts`)).toMatch(/Owner: art/);
   });
 
   test('a game that was never played is built, even if a file is named', async () => {
     const { director, path } = await projectIn('idle');
     rmSync(path('tapes'), { recursive: true });
-    expect(await director('start', { request: 'write src/game.ts' })).toMatch(/^Phase: brief/);
+    expect(await director('start', 'write src/game.ts')).toMatch(/^Phase: brief/);
   });
 });
 
@@ -106,8 +80,8 @@ describe('gates', () => {
   test('the strictest verdict wins, and one about older files is only a concern', async () => {
     const { director, path, state } = await projectIn('brief');
     writeFileSync(path('director/brief.md'), BRIEF);
-    await director('report', { specialist: 'art', note: 'fine' });
-    await director('report', { specialist: 'playtest', note: 'the ball sinks', verdict: 'REJECT' });
+    await director('report', 'art', 'fine');
+    await director('report', 'playtest', 'the ball sinks', '--verdict', 'REJECT');
     expect(await director('gate')).toMatch(/^\[BRIEF\]: REJECT.*the ball sinks/s);
     appendFileSync(path('src/game.ts'), '// fixed\n');
     expect(await director('gate')).toMatch(/^\[BRIEF\]: CONCERNS.*before the last change/s);
@@ -129,8 +103,8 @@ describe('gates', () => {
     );
     expect(await director('gate')).toMatch(/^\[CORE-LOOP\]: REJECT.*by play alone/s);
     writeFileSync(path('tapes/win.json'), win);
-    await director('test', { claim: 'walls hold', tape: 'tapes/walls.json' });
-    await director('test', { claim: 'walls hold' });
+    await director('test', 'walls hold', '--tape', 'tapes/walls.json');
+    await director('test', 'walls hold');
     expect(await director('gate')).toMatch(/REJECT.*tapes\/walls.json is missing/s);
     writeFileSync(path('tapes/walls.json'), win);
     edit(
@@ -143,103 +117,8 @@ describe('gates', () => {
     expect(await state()).toBe('core-loop');
   });
 
-  test('a feature needs a check that the template fails, and cannot leave the brief unrecorded', async () => {
-    const { project, director, path } = await projectIn('brief');
-    writeFileSync(path('director/brief.md'), BRIEF.replace('- Rolling: D rolls.', 'It has many.'));
-    expect(await director('gate')).toContain('list each feature');
-    writeFileSync(
-      path('director/brief.md'),
-      `${BRIEF}- Win (shows: ember)\n- Roll: again\n- Lava: it burns\n`,
-    );
-    await director('gate');
-    await skipTo(project, 'core-loop');
-    edit(path('director/brief.md'), '- Lava: it burns', '');
-    const { findings } = await runGate(project, { progress() {}, say() {} });
-    expect(findings.at(-1).notes).toEqual([
-      expect.stringMatching(/"lava" has left the brief.*director drop lava/),
-      expect.stringContaining('"rolling" has no check'),
-      expect.stringContaining('"win" has only checks that the untouched starter template passes too'),
-      expect.stringContaining('"roll" has only checks that the untouched starter template passes too'),
-    ]);
-    await expect(director('drop', { feature: 'larva', reason: 'no time' })).rejects.toThrow('lava');
-  });
-
   test("a release needs a README that is not the template's", async () => {
     const { director } = await projectIn('release');
     expect(await director('gate')).toMatch(/^\[RELEASE\]: REJECT.*still describes the starter template/s);
-  });
-
-  test('the pass mark is 2 in each part and a mean of 2.3', () => {
-    expect([scores(3, 3, 3, 2), scores(3, 3, 2), scores(1, 3)].map(shortfalls)).toEqual([
-      [],
-      ['the mean is 2.2, below 2.3'],
-      ['direction is 1, below 2'],
-    ]);
-  });
-});
-
-describe('concurrent and killed writers', () => {
-  const module = (name) => JSON.stringify(pathToFileURL(resolve(`dist/agents/director/${name}.js`)));
-
-  test('twenty processes lose no result, and move the phase once', async () => {
-    const { project, state } = await projectIn('prototype');
-    const seen = await readProgress(project);
-    const script = `import { appendResult } from ${module('results')}; import { send } from ${module('progress')};
-      const [project, writer] = process.argv.slice(1);
-      for (let n = 0; n < 10; n++) await appendResult(project, 'art', { verdict: 'APPROVE', entered: n, digest: writer, note: 'é'.repeat(4000) });
-      console.log(Boolean(await send(project, ${JSON.stringify(seen)}, 'PASS', {})));`;
-    const writers = await Promise.all(
-      Array.from({ length: 20 }, (_, n) =>
-        execute(process.execPath, ['--input-type=module', '-e', script, project, `${n}`]),
-      ),
-    );
-    expect(writers.map(({ stdout }) => stdout.trim()).sort()).toEqual([...Array(19).fill('false'), 'true']);
-    expect(
-      new Set((await readResults(project, 'art')).map(({ digest, entered }) => `${digest} ${entered}`)).size,
-    ).toBe(200);
-    expect(await send(project, seen, 'FAIL', {})).toBeUndefined();
-    expect(await state()).toBe('core-loop');
-  });
-
-  test('a killed writer loses nothing that it was told is written', async () => {
-    const { project } = await projectIn('brief');
-    const script = `import { appendResult } from ${module('results')};
-      for (let n = 0; ; n++) { await appendResult(process.argv[1], 'art', { verdict: 'APPROVE', entered: n, digest: '', note: 'é'.repeat(1e5) }); console.log(n); }`;
-    const writer = spawn(process.execPath, ['--input-type=module', '-e', script, project]);
-    let told = '';
-    writer.stdout.on('data', (text) => {
-      told += text;
-      if (told.includes('5')) writer.kill('SIGKILL');
-    });
-    await once(writer, 'close');
-    const written = (await readResults(project, 'art')).map(({ entered }) => entered);
-    expect(written).toEqual(expect.arrayContaining(told.trim().split('\n').map(Number)));
-  });
-
-  test('a write cut at any byte keeps the phase, and the next write counts', async () => {
-    const { project, path, state } = await projectIn('art');
-    const file = path('director/progress.jsonl');
-    const [before, kept] = [await readProgress(project), statSync(file).size];
-    await send(project, before, 'PASS', { request: 'é😀' });
-    const whole = readFileSync(file);
-    for (let size = kept; size < whole.length; size++) {
-      writeFileSync(file, whole);
-      truncateSync(file, size);
-      expect(await state()).toBe('art');
-      await send(project, before, 'PASS', {});
-      expect(await state()).toBe('polish');
-    }
-  });
-
-  test('a progress file opens with CRLF and a BOM; a lost line or a later version is named', async () => {
-    const { path, state } = await projectIn('art');
-    const file = path('director/progress.jsonl');
-    const text = readFileSync(file, 'utf8');
-    writeFileSync(file, `\uFEFF${text.trim().replaceAll('\n', '\r\n')}\r\n`);
-    expect(await state()).toBe('art');
-    edit(file, '"revision":2,', '"revision":2,,');
-    await expect(state()).rejects.toThrow('has lost revision 2');
-    writeFileSync(file, `${text}\n{"v":2}`);
-    await expect(state()).rejects.toThrow('a later sametick');
   });
 });

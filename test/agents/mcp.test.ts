@@ -3,14 +3,16 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { PNG } from 'pngjs';
+import { replay } from 'sametick/test';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { MAX_TEXT_LENGTH } from '#dist/agents/mcp/reply.js';
+import { yardProject } from '../playing/support.js';
 import { CLI, scratchFolder, temporaryFolderEnv } from '../support/cli.js';
 import { descendants, stillAlive } from './processes.js';
 import { linksProject, starterProject } from './project.js';
 
 const scratch = scratchFolder();
 const project = join(scratch.path, 'game');
+const yard = await yardProject();
 const SMALL = { width: 240, height: 160 };
 const PATIENT = { timeout: 60_000, interval: 200 };
 
@@ -131,7 +133,7 @@ describe('on the starter template', () => {
     );
     for (const expression of ['"x".repeat(1e7)', 'three.scene']) {
       const { text } = await call('evaluate', { expression });
-      expect(text.length).toBeLessThanOrEqual(MAX_TEXT_LENGTH);
+      expect(text.length).toBeLessThanOrEqual(6000);
       expect(text).toContain('characters left out');
     }
     for (const [name, args, message] of [
@@ -161,6 +163,20 @@ describe('on the starter template', () => {
       ok: true,
       text: expect.stringMatching(new RegExp(`${last.tick} +${last.tick} .* ok`)),
     });
+  });
+
+  test('an order plays on the page as it did in Node, with a key held and a set-up waiting', async () => {
+    const { call } = server;
+    await call('open', { project: yard.path, ...SMALL });
+    await call('act', { key: 'KeyA', down: true, ticks: 10 });
+    await call('act', { state: { player: { x: 2, z: -2 } }, key: 'Space', ticks: 0 });
+    const { observed } = await call('order', { order: { order: 'chase', kind: 'gem' } });
+    expect(observed.won).toBe(true);
+    const later = await call('step', { ticks: 5 });
+    expect(later.observed.player.x).toBeCloseTo(observed.player.x, 2);
+    const tape = join(yard.path, 'ordered.json');
+    await call('save', { path: tape });
+    expect(await replay(tape, join(yard.path, 'src/game.ts'))).toMatchObject({ compared: later.tick });
   });
 
   test('a command reports progress, and returns its picture', async () => {

@@ -11,12 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { giveOrders } from '#dist/agents/checks/orders.js';
-import { DIRECTOR } from '#dist/agents/director/commands.js';
 import { readProgress, send } from '#dist/agents/director/progress.js';
-import { scoresSchema } from '#dist/agents/director/score-parts.js';
-import { createProject } from '#dist/agents/project/new/create.js';
-import { CLI, isWindows } from '../support/cli.js';
+import { CLI, isWindows, sametick } from '../support/cli.js';
 
 /** Stands in for `npm install`, with links to this checkout and its packages. */
 export function linkPackages(folder) {
@@ -37,7 +33,7 @@ export function linkPackages(folder) {
 export async function starterProject(folder) {
   // Contracts are locked beside the project, and not in the real home folder.
   process.env.SAMETICK_LOCKS = join(folder, '../locks');
-  await createProject(folder, 'starter', resolve('.'));
+  await sametick(['new', folder, '--sametick', resolve('.')]);
   linkPackages(folder);
   // The one budget that is a time would make these tests depend on the machine's load.
   const settings = join(folder, 'sametick.json');
@@ -73,7 +69,9 @@ export async function linksProject(folder) {
 
 /** The win, and its copy with what the feature "three holes" expects. */
 export async function recordLinksWin(folder) {
-  const { tape } = await giveOrders(folder, { orders: '{"order":"policy","name":"putt"}', seed: 1 });
+  const { tape } = (
+    await sametick(['order', folder, '--orders', '{"order":"policy","name":"putt"}', '--json'])
+  ).json;
   const win = JSON.parse(readFileSync(tape, 'utf8'));
   const expect = [{ tick: win.ticks, path: 'score', op: '==', value: 3 }];
   mkdirSync(join(folder, 'tapes'), { recursive: true });
@@ -81,10 +79,11 @@ export async function recordLinksWin(folder) {
   writeFileSync(join(folder, 'tapes/three-holes.json'), JSON.stringify({ ...win, expect }));
 }
 
-/** Runs a command of the director in this process, and returns what it prints. */
-export async function direct(project, name, args = {}, progress = () => {}) {
-  const command = DIRECTOR.find((command) => command.name === `director ${name}`);
-  return command.format(await command.run(command.args.parse({ ...args, project }), { progress, say() {} }));
+/** Runs a command of the director, and returns what it prints. It rejects if the call is refused. */
+export async function direct(project, ...args) {
+  const { status, stdout, stderr } = await sametick(['director', ...args, '--project', project]);
+  if (status === 2) throw new Error(stderr);
+  return stdout;
 }
 
 /** Passes over the gates before a phase. */
@@ -93,8 +92,16 @@ export async function skipTo(project, phase) {
     await send(project, now, now.state === 'idle' ? 'BUILD' : 'PASS', {});
 }
 
-/** The last value stands for the rest. */
-export const scores = (...values) =>
-  Object.fromEntries(
-    Object.keys(scoresSchema.shape).map((part, index) => [part, values[index] ?? values.at(-1)]),
-  );
+const PARTS = 'direction hero obstacles rewards world materials lighting effects hud performance'.split(' ');
+
+/** The flags of `director score`. The last value stands for the rest. */
+export const scores = (...values) => [
+  '--model',
+  'a script',
+  ...PARTS.map((part, index) => `--${part}=${values[index] ?? values.at(-1)}`),
+];
+
+export const BRIEF = ['Goal', 'Controls', 'Win', 'Lose', 'Look']
+  .map((heading) => `## ${heading}\r\n\r\nSome words.\r\n`)
+  .join('')
+  .concat('## Features\r\n\r\n- Rolling: D rolls.\r\n');

@@ -10,20 +10,20 @@ import {
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { OWNED } from '#dist/agents/director/specialists.js';
-import { installSkills } from '#dist/agents/skills/install.js';
-import { readSkill, shippedSkills } from '#dist/agents/skills/shipped.js';
 import { digest } from '#dist/kernel/data/hasher.js';
 import { isWindows, sametick, scratchFolder } from '../support/cli.js';
 
 const scratch = scratchFolder();
 const NAMES = ['art', 'director', 'gameplay', 'netcode', 'playtest'].map((name) => `sametick-${name}`);
 const read = (path) => readFileSync(path, 'utf8');
+const shipped = (name) => read(`agents/skills/${name}/SKILL.md`).replaceAll('\r\n', '\n');
 
 function site(name) {
   const project = join(scratch.path, name);
   const pathOf = (skill) => join(project, '.claude/skills', skill, 'SKILL.md');
-  const install = async (options = {}) => {
-    const files = await installSkills({ agent: ['claude'], project, ...options });
+  const install = async (...flags) => {
+    const args = ['skills', 'install', '--agent', 'claude', '--project', project, '--json', ...flags];
+    const { files } = (await sametick(args)).json;
     return (skill) => files.find(({ path }) => path === pathOf(skill))?.outcome;
   };
   const write = (skill, text) => scratch.write(join(name, '.claude/skills', skill, 'SKILL.md'), text);
@@ -32,10 +32,10 @@ function site(name) {
   return { pathOf, install, write, writeAsOlderVersion };
 }
 
-test('each skill is short, well formed, and states its folders and whom it escalates to', async () => {
-  expect(await shippedSkills()).toEqual(NAMES);
+test('each skill is short, well formed, and states its folders and whom it escalates to', () => {
+  expect(readdirSync('agents/skills').filter((name) => !name.endsWith('.ts'))).toEqual(NAMES);
   for (const name of NAMES) {
-    const text = await readSkill(name);
+    const text = shipped(name);
     expect(text).toMatch(new RegExp(`^---\nname: ${name}\ndescription: (?!.*: ).{20,1024}\n---\n`));
     expect(text).toMatch(/^Escalates to: \S/m);
     expect(text.length).toBeLessThan(2500);
@@ -57,7 +57,7 @@ test('installs for both agents in the project, or for one in the home folder', a
   await sametick(['skills', 'install'], options);
   for (const folder of ['.claude', '.agents'])
     expect(readdirSync(join(cwd, folder, 'skills'))).toEqual(NAMES);
-  expect(read(join(cwd, '.claude/skills/sametick-art/SKILL.md'))).toContain(await readSkill('sametick-art'));
+  expect(read(join(cwd, '.claude/skills/sametick-art/SKILL.md'))).toContain(shipped('sametick-art'));
 });
 
 test('updates its own files, and keeps an edited one unless forced', async () => {
@@ -71,7 +71,7 @@ test('updates its own files, and keeps an edited one unless forced', async () =>
   );
   expect(NAMES.map(await install())).toEqual(['written', 'current', 'edited', 'current', 'current']);
   expect(read(pathOf('sametick-gameplay'))).toContain('my rule');
-  expect((await install({ force: true }))('sametick-gameplay')).toBe('written');
+  expect((await install('--force'))('sametick-gameplay')).toBe('written');
   expect(read(pathOf('sametick-gameplay'))).not.toContain('my rule');
 });
 
@@ -92,12 +92,14 @@ test.skipIf(isWindows)('never overwrites or removes a file that it did not write
   mkdirSync(join(pathOf('sametick-netcode'), '..'));
   symlinkSync(theirs.at(-1), pathOf('sametick-netcode'));
   const before = theirs.map(read);
-  await install({ force: true });
+  await install('--force');
   expect(existsSync(pathOf('sametick-gone'))).toBe(true);
-  expect(
-    ['sametick-gone', 'sametick-retired', 'sametick-annotated'].map(await install({ prune: true })),
-  ).toEqual(['removed', 'removed', 'edited']);
-  const forced = await install({ force: true, prune: true });
+  expect(['sametick-gone', 'sametick-retired', 'sametick-annotated'].map(await install('--prune'))).toEqual([
+    'removed',
+    'removed',
+    'edited',
+  ]);
+  const forced = await install('--force', '--prune');
   expect(['sametick-art', 'sametick-netcode', 'sametick-annotated'].map(forced)).toEqual([
     'foreign',
     'foreign',

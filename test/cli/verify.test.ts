@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { verify } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { hasVsync } from '../../dist/agents/browser/browser.js';
-import { findBrowser } from '../../dist/agents/browser/find-browser.js';
 import { processes } from '../agents/processes.js';
+import { expectedClock } from '../support/browser.js';
 import { sametick, scratchFolder, temporaryFolderEnv } from '../support/cli.js';
 import { buildSite } from '../support/pages.js';
 
@@ -30,7 +29,7 @@ test('the golden hashes hold in Chromium at even and uneven rates, and nothing i
       env: temporaryFolderEnv(temporary),
     },
   );
-  const clock = hasVsync(await findBrowser()) ? 'real' : 'injected';
+  const clock = await expectedClock();
   expect([status, json.clock, json.notes, json.compared]).toEqual([0, clock, [], 420]);
   expect(json.runs.slice(0, 2)).toMatchObject([
     { hz: 30, frames: 211, hash: json.hash },

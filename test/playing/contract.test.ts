@@ -2,8 +2,6 @@ import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import { contract, replay } from 'sametick/test';
 import { expect, test } from 'vitest';
-
-import { digestContract, requireLock } from '../../dist/agents/checks/contract/lock.js';
 import { sametick } from '../support/cli.js';
 import { yardProject } from './support.js';
 
@@ -54,8 +52,9 @@ test('each outcome is told apart, and keypoints do not leak into each other', as
 
 test('an edited contract is refused, and one that was only saved differently is not', async () => {
   const locked = { v: 1, keypoints: [walk] };
-  const file = write('contract.json', locked);
-  expect(await requireLock(file, digestContract(locked), {})).toBe('made');
+  write('contract.json', locked);
+  const { lock, sha256 } = await play();
+  expect(lock).toBe('made');
   write(
     'contract.json',
     `\uFEFF${JSON.stringify({ keypoints: [walk], v: 1 }, null, 2).replaceAll('\n', '\r\n')}`,
@@ -68,15 +67,15 @@ test('an edited contract is refused, and one that was only saved differently is 
     status: 2,
     stderr: expect.stringContaining('was edited after it was locked'),
   });
-  await expect(
-    requireLock(file, digestContract(edited), { relock: true, sha256: digestContract(locked) }),
-  ).rejects.toThrow('--sha256');
-  expect(await requireLock(file, digestContract(edited), { relock: true })).toBe('made');
+  await expect(play({ relock: true, sha256 })).rejects.toThrow('--sha256');
+  expect(await play({ relock: true })).toMatchObject({ lock: 'made' });
 });
 
-test('the digest is the SHA-256 of the key-sorted JSON', () => {
-  expect(digestContract({ b: [1, { 9: 0, 10: 0 }], a: 'x' })).toBe(
-    createHash('sha256').update('{"a":"x","b":[1,{"10":0,"9":0}]}').digest('hex'),
+test('the digest is the SHA-256 of the key-sorted JSON', async () => {
+  const sorted = '{"keypoints":[{"expect":[{"op":"==","path":"x","value":{"10":0,"9":0}}],"id":"a"}],"v":1}';
+  const file = write('digest.json', JSON.parse(sorted));
+  await expect(play({ file, sha256: 'another' })).rejects.toThrow(
+    createHash('sha256').update(sorted).digest('hex'),
   );
 });
 

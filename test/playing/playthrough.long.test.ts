@@ -2,9 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { playthrough } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { giveOrders } from '#dist/agents/checks/orders.js';
 import { edit, linksProject } from '../agents/project.js';
-import { scratchFolder } from '../support/cli.js';
+import { sametick, scratchFolder } from '../support/cli.js';
 import { yardProject } from './support.js';
 
 const links = await linksProject(join(scratchFolder().path, 'links'));
@@ -48,7 +47,6 @@ test('a playthrough cannot send a command, and goto says that it needs one', asy
     JSON.stringify({ v: 1, steps: [{ action: 'putt', x: 0, z: -1 }] }),
   );
   await expect(playthrough(links)).rejects.toThrow('step 1: this must be a key, a point, a drag or a wait');
-  await expect(giveOrders(links, { orders: '{"order":"goto","to":[0,-1]}', seed: 1 })).rejects.toThrow(
-    'declare a policy that sends putt',
-  );
+  const { stderr } = await sametick(['order', links, '--orders', '{"order":"goto","to":[0,-1]}']);
+  expect(stderr).toContain('declare a policy that sends putt');
 });
