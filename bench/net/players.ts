@@ -14,7 +14,7 @@ const { game, build } = await (await GameFile.open(path)).load();
 const random = seededRandom(1);
 
 const players = Array.from({ length: 4 * Number(count) }, (_, index) => {
-  const link = webSocketLink(new WebSocket(socketUrl(url, 'match', `room-${index >> 2}`)) as never);
+  const link = webSocketLink(new WebSocket(socketUrl(url, 'match', `room-${index >> 2}`)));
   const uplink = new Uplink(link, game);
   const counter = {
     confirmed: 0,

@@ -28,7 +28,7 @@ export const steps: Suite = async function* ({ quick }) {
           const total = client.timeline?.counts.steps ?? 0;
           if (tick > WARM_UP_TICKS) {
             counts.push(total - before);
-            delayTicks += client.delayTicks;
+            delayTicks += client.pacing.delayTicks;
           }
           before = total;
           playScript(client, inputs, tick);

@@ -23,7 +23,7 @@ export class Follower extends Pacer {
     const seconds = Math.max(0, timeUs - (this.#lastUs ?? timeUs)) / 1e6;
     this.#lastUs = timeUs;
     const carried = this.shown + seconds * this.tickRate;
-    // A question that waited for a busy worker got a later moment, so the least offset is the truest.
+    // A busy worker answers late, with a later moment, so the least offset is the most accurate.
     const wanted = (timeUs * this.tickRate) / 1e6 + Math.min(...this.#offsets);
     const behind = Math.max(simulated - 2, Math.min(wanted, simulated + 1)) - carried;
     const pull = behind > FAR_SECONDS * this.tickRate + 1 ? 1 : Math.min(1, seconds / SETTLE_SECONDS);

@@ -19,7 +19,8 @@ export interface Channel {
 /** A way to reach a match. `connect` is called again after each drop. */
 export interface Transport {
   readonly reliable: boolean;
-  connect(): Link | Promise<Link>;
+  /** After a drop, `match` is the id of the match that this client was in. */
+  connect(match?: string): Link | Promise<Link>;
 }
 
 function channelLink(channel: Channel, reliable: boolean): Link {
@@ -81,16 +82,8 @@ export function portLink(port: MessagePort, reliable: boolean): Link {
 
 /** Passes each link's packets, and its close, on to the other. */
 export function pipeLinks(a: Link, b: Link): void {
-  for (const [from, to] of [
-    [a, b],
-    [b, a],
-  ] as const) {
-    from.onPacket = (packet) => to.send(packet);
-    from.onClose = () => to.close();
-  }
-}
-
-/** Lends a link that exists only on the page to the worker at the port's other end. */
-export function relay(link: Link, port: MessagePort): void {
-  pipeLinks(link, portLink(port, link.reliable));
+  a.onPacket = (packet) => b.send(packet);
+  b.onPacket = (packet) => a.send(packet);
+  a.onClose = () => b.close();
+  b.onClose = () => a.close();
 }

@@ -3,9 +3,10 @@
 import { UsageError } from '../../kernel/data/errors.js';
 import { describe } from '../../kernel/game/game.js';
 import type { InputChange } from '../../kernel/input/input-queue.js';
-import { Client, type Confirmed, type Phase } from '../../kernel/net/client/client.js';
+import { Client, type Confirmed } from '../../kernel/net/client/client.js';
 import { FrameFeed } from '../../kernel/net/client/feed.js';
 import type { Link } from '../../kernel/net/protocol/link.js';
+import type { Identity } from '../../kernel/net/protocol/wire.js';
 import { type DesyncReport, reportDesync } from '../../kernel/net/server/desync.js';
 import { Match, type MatchSetup } from '../../kernel/net/server/match.js';
 import type { Tape } from '../../kernel/tape/format.js';
@@ -32,12 +33,8 @@ export type Route =
   /** The match runs here, and the page passes its guests' links on. */
   | { readonly host: MatchSetup };
 
-interface JoinOptions {
+interface JoinSetup extends Identity {
   readonly route: Route;
-  readonly key: string;
-  readonly spectate: boolean;
-  readonly player: object | undefined;
-  readonly token: string | undefined;
   readonly columns: readonly ColumnName[];
   readonly buffers: readonly string[];
 }
@@ -52,13 +49,12 @@ const HIDDEN_AFTER_MS = 250;
 /** An input shows within this time, on top of the input delay. */
 const URGENT_MS = 40;
 const STATUS_EVERY_MS = 500;
-const MAX_REPORTS = 3;
 const clock = () => performance.now();
 
 export class OnlineHost extends BaseHost {
   #client!: Client;
   #feed!: FrameFeed;
-  #match: Match | undefined;
+  #match?: Match;
   /** Since the last update. */
   #busyMs = 0;
   #steps = 0;
@@ -68,7 +64,9 @@ export class OnlineHost extends BaseHost {
   #askedMs = -Infinity;
   #urgentUntilMs = 0;
   #endReported = false;
-  #told: { phase?: Phase; player?: number | null; atMs: number } = { atMs: 0 };
+  /** The status that the page has, and when it was sent. */
+  #told?: OnlineStatus;
+  #toldMs = 0;
 
   constructor(
     load: Load,
@@ -79,23 +77,18 @@ export class OnlineHost extends BaseHost {
 
   /** Resolves once the match's state is here, with this page's player in it. */
   async join(
-    options: JoinOptions,
+    { route, columns, buffers, ...identity }: JoinSetup,
     port: MessagePort,
     onProgress?: (fraction: number) => void,
   ): Promise<Opened & { status: OnlineStatus }> {
-    const { route, key, spectate, player, token, columns } = options;
     const loaded = await this.load(onProgress);
     if ('host' in route) await this.#host(route.host, port);
-    this.#feed = new FrameFeed(columns, options.buffers);
-    const connect = (match?: string) => this.#connect(route, port, match);
+    this.#feed = new FrameFeed(columns, buffers);
     const client = new Client(loaded, {
-      load: () => this.load(),
-      connect,
+      ...identity,
+      load: this.load,
+      connect: (match) => this.#connect(route, port, match),
       clock,
-      key,
-      spectate,
-      player,
-      token,
       feed: this.#feed,
     });
     this.#client = client;
@@ -104,19 +97,16 @@ export class OnlineHost extends BaseHost {
         this.#match?.update();
         this.#run();
         this.#tell(port);
-        const { hasArrived, ended } = client;
-        if (ended || hasArrived) arrived();
-        if (ended && (this.#match?.finished ?? true)) clearInterval(timer);
+        if (client.ended || client.hasArrived) arrived();
+        if (client.ended && (this.#match?.finished ?? true)) clearInterval(timer);
       }, UPDATE_EVERY_MS);
     });
-    return { ...this.#take(), game: describe(loaded.game), status: statusOf(this.#client) };
+    return { ...this.#take(), game: describe(loaded.game), status: statusOf(client) };
   }
 
   async #host(setup: MatchSetup, port: MessagePort): Promise<void> {
     const match = await Match.open(await this.load(), clock, setup);
-    let reports = 0;
     match.onDesync = async (desync) => {
-      if (++reports > MAX_REPORTS) return;
       const pause = () => new Promise((resume) => setTimeout(resume));
       port.postMessage({
         report: await reportDesync(await this.load(), match.tape(), desync, pause),
@@ -135,23 +125,20 @@ export class OnlineHost extends BaseHost {
   }
 
   #tell(port: MessagePort): void {
-    const { phase, player } = this.#client;
-    if (
-      phase === this.#told.phase &&
-      player === this.#told.player &&
-      clock() - this.#told.atMs < STATUS_EVERY_MS
-    )
-      return;
-    this.#told = { phase, player, atMs: clock() };
-    port.postMessage({ status: statusOf(this.#client) } satisfies Notice);
+    const status = statusOf(this.#client);
+    const isNews = status.phase !== this.#told?.phase || status.player !== this.#told.player;
+    if (!isNews && clock() - this.#toldMs < STATUS_EVERY_MS) return;
+    this.#told = status;
+    this.#toldMs = clock();
+    port.postMessage({ status } satisfies Notice);
   }
 
   /** Whichever local player they name, changes are this page's own, and belong to its next tick. */
   feed(changes: readonly InputChange[]): void {
-    const { queue, ended, delayTicks, loaded } = this.#client;
+    const { queue, ended, pacing, loaded } = this.#client;
     if (ended) return;
     queue.push(changes.map((change) => ({ ...change, player: 0, tick: 0 })));
-    this.#urgentUntilMs = clock() + URGENT_MS + (delayTicks * 1000) / loaded.game.tickRate;
+    this.#urgentUntilMs = clock() + URGENT_MS + (pacing.delayTicks * 1000) / loaded.game.tickRate;
     this.#run();
   }
 
@@ -172,29 +159,27 @@ export class OnlineHost extends BaseHost {
 
   /** Called in each frame. The page has no say in how far the match has got: it learns which moment to draw. */
   advance(_target: number, _changes: unknown, spares: readonly ArrayBuffer[]): Update {
-    const { present, loaded } = this.#client;
+    const { pacing, loaded } = this.#client;
     this.#askedMs = clock();
     // A tick waits for the timer and then for its own steps, so the page stays that far behind.
     const aheadMs = this.#askedMs - this.#updatedMs - UPDATE_EVERY_MS - this.#lagMs;
-    return { ...this.#take(spares), present: present + (aheadMs * loaded.game.tickRate) / 1000 };
+    return { ...this.#take(spares), present: pacing.present + (aheadMs * loaded.game.tickRate) / 1000 };
   }
 
   #take(spares?: readonly ArrayBuffer[]): Update {
     const stepMs = this.#steps > 0 ? this.#busyMs / this.#steps : undefined;
     this.#busyMs = this.#steps = 0;
-    const frames = this.#feed.take(spares);
-    const failure = this.#failure();
     return {
-      ...frames,
+      ...this.#feed.take(spares),
       scriptedUntil: 0,
       stepMs,
       urgent: clock() < this.#urgentUntilMs,
-      ...(failure && { failure }),
+      failure: this.#failure(),
     };
   }
 
   #failure(): Failure | undefined {
-    const { ended, hasPast, hasArrived } = this.#client;
+    const { ended, timeline, hasArrived } = this.#client;
     // A match that the game has ended is no error. The status has its result.
     if (ended?.cause === 'finished' && hasArrived) return undefined;
     if (!ended || this.#endReported) return undefined;
@@ -203,7 +188,7 @@ export class OnlineHost extends BaseHost {
     return toFailure(
       ended.reason,
       ended.error,
-      hasPast && ended.cause === 'failed' ? this.tape() : undefined,
+      timeline?.firstTick === 0 && ended.cause === 'failed' ? this.tape() : undefined,
     );
   }
 
@@ -216,7 +201,7 @@ export class OnlineHost extends BaseHost {
   /** The confirmed ticks, from the start of the match. */
   tape(): Tape {
     if (this.#match) return this.#match.tape();
-    if (!this.#client.hasPast)
+    if (this.timeline.firstTick > 0)
       throw new UsageError(
         "this page has not seen the match from its start; the match's host has the whole tape",
       );

@@ -1,7 +1,6 @@
 import { transfer } from 'comlink';
 import { messageOf, requireKnownKeys, show, UsageError } from '../../kernel/data/errors.js';
 import type { Confirmed } from '../../kernel/net/client/client.js';
-import type { Link } from '../../kernel/net/protocol/link.js';
 import { isTestCommand } from '../../kernel/net/protocol/wire.js';
 import type { DesyncReport } from '../../kernel/net/server/desync.js';
 import { AnyOriginWorker as Worker } from '../page/any-origin-worker.js';
@@ -14,7 +13,7 @@ import { Run } from '../page/run.js';
 import type { RunSource } from '../page/start.js';
 import { randomName, socketUrl } from './addresses.js';
 import { Follower } from './follower.js';
-import { relay, type Transport } from './links.js';
+import { pipeLinks, portLink, type Transport } from './links.js';
 import type { Notice, OnlineHost, Route } from './online-host.js';
 import { takeSeatKey } from './seat-key.js';
 import type { OnlineStatus } from './status.js';
@@ -61,7 +60,7 @@ export class Online implements RunSource {
   status: OnlineStatus;
   readonly #options: OnlineOptions;
   readonly #subscribers = new Set<(status: OnlineStatus) => void>();
-  #joined: { readonly host: Connection<OnlineHost>; readonly run: Run } | undefined;
+  #joined?: { readonly host: Connection<OnlineHost>; readonly run: Run };
 
   /** @internal */
   constructor(options: OnlineOptions) {
@@ -107,25 +106,24 @@ export class Online implements RunSource {
     for (const subscriber of this.#subscribers) safely(subscriber, status);
   }
 
+  /** How the worker reaches the match, and the page's own transport if it has to lend one. */
   async #route(
     port: MessagePort,
     signal: AbortSignal,
-  ): Promise<{ route: Route; connect?(): Link | Promise<Link> }> {
+  ): Promise<{ route: Route; transport?: Pick<Transport, 'connect'> }> {
     const { room = '', server = location.href, via, iceServers = [], transport } = this.#options;
-    if (transport) return { route: { reliable: transport.reliable }, connect: () => transport.connect() };
+    if (transport) return { route: { reliable: transport.reliable }, transport };
     if (via !== 'webrtc') return { route: { socketUrl: socketUrl(server, 'match', room) } };
     const url = socketUrl(server, 'signal', room);
     const signalling = await Signalling.open(url, iceServers, signal);
     if (signalling.role.role !== 'host') {
       signalling.socket.close();
-      return {
-        route: { reliable: false },
-        connect: async () => (await Signalling.open(`${url}?guest`, iceServers, signal)).call(),
-      };
+      const connect = async () => (await Signalling.open(`${url}?guest`, iceServers, signal)).call();
+      return { route: { reliable: false }, transport: { connect } };
     }
     signalling.host((link) => {
       const { port1, port2 } = new MessageChannel();
-      relay(link, port1);
+      pipeLinks(link, portLink(port1, link.reliable));
       port.postMessage(null, [port2]);
     });
     return { route: { host: signalling.role.setup } };
@@ -145,21 +143,21 @@ export class Online implements RunSource {
     const { signal } = connection;
     const {
       room = '',
-      spectate = false,
+      spectate,
       player,
       token,
       key = spectate ? randomName(16) : takeSeatKey(room, signal),
       onDesync = ({ summary }) => console.error(summary),
     } = this.#options;
     const { port1, port2 } = new MessageChannel();
-    const { route, connect } = await this.#route(port1, signal).catch((error) => {
+    const { route, transport } = await this.#route(port1, signal).catch((error) => {
       this.#setStatus({ ...this.status, phase: 'ended', cause: 'refused', reason: messageOf(error) });
       throw error;
     });
     const dial = async (port: MessagePort) => {
-      const link = await connect?.();
+      const link = await transport?.connect();
       if (!link || signal.aborted) return link?.close();
-      relay(link, port);
+      pipeLinks(link, portLink(port, link.reliable));
       signal.addEventListener('abort', () => link.close());
     };
     port1.onmessage = ({ data, ports: [port] }: MessageEvent<Notice>) => {

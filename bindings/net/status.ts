@@ -11,7 +11,7 @@ export interface OnlineStatus extends Partial<Ending> {
   readonly roundTripMs: number;
   /** The input delay in use. */
   readonly delayTicks: number;
-  /** How far this client is past the server's last word. */
+  /** How many ticks it has run past the last confirmed one. */
   readonly predictedTicks: number;
   readonly rollbacks: number;
   readonly desyncs: number;
@@ -20,18 +20,15 @@ export interface OnlineStatus extends Partial<Ending> {
 
 export function statusOf(client: Client): OnlineStatus {
   const { phase, player, ended, predictedTicks } = client;
-  const { rollbacks, desyncs, reconnections } = client.counts;
   return {
     phase,
     player,
     spectating: client.setup.spectate ?? false,
     predictedTicks,
-    rollbacks,
-    desyncs,
-    reconnections,
+    ...client.counts,
     ...(ended && { cause: ended.cause, reason: ended.reason }),
     ...(ended?.result && { result: ended.result }),
     roundTripMs: Math.round(client.roundTripMs),
-    delayTicks: Math.round(client.delayTicks),
+    delayTicks: Math.round(client.pacing.delayTicks),
   };
 }

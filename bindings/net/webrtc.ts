@@ -4,7 +4,10 @@ import type { Link } from '../../kernel/net/protocol/link.js';
 import type { MatchSetup } from '../../kernel/net/server/match.js';
 import { dataChannelLink } from './links.js';
 
+/** Every message on a signalling socket but the first. */
 interface Negotiation {
+  /** The number that the server gave the guest. */
+  readonly guest?: number;
   readonly description?: RTCSessionDescriptionInit;
   readonly candidate?: RTCIceCandidateInit;
 }
@@ -15,11 +18,6 @@ export type Role =
   | { readonly role: 'guest' }
   | { readonly role: 'refused'; readonly reason: string };
 
-/** Every later one. `guest` is the number that the server gave the guest. */
-interface Signal extends Negotiation {
-  readonly guest?: number;
-}
-
 /** A peer connection that has not opened by then is given up. */
 const OPEN_TIMEOUT_MS = 15_000;
 const MAX_OPENING = 32;
@@ -27,7 +25,7 @@ const MAX_OPENING = 32;
 interface Peer {
   readonly link: Link;
   /** Settles when the connection is open, or never will be. */
-  readonly opened: Promise<boolean>;
+  readonly opened: Promise<void>;
   offer(): void;
   receive(negotiation: Negotiation): void;
 }
@@ -45,19 +43,19 @@ function createPeer(
     maxRetransmits: 0,
   });
   const link = dataChannelLink(channel);
-  let settle: (open: boolean) => void;
+  let settle: () => void;
   const close = () => {
     signal.removeEventListener('abort', close);
-    settle(false);
+    settle();
     connection.close();
     link.onClose?.();
   };
   const timeout = setTimeout(close, OPEN_TIMEOUT_MS);
-  const opened = new Promise<boolean>((resolve) => {
+  const opened = new Promise<void>((resolve) => {
     settle = resolve;
   }).finally(() => clearTimeout(timeout));
   signal.addEventListener('abort', close);
-  channel.addEventListener('open', () => settle(true));
+  channel.addEventListener('open', () => settle());
   channel.addEventListener('close', close);
   connection.onicecandidate = ({ candidate }) => candidate && send({ candidate: candidate.toJSON() });
   connection.onconnectionstatechange = () => connection.connectionState === 'failed' && close();
@@ -105,7 +103,7 @@ export class Signalling {
     });
   }
 
-  #send(signal: Signal): void {
+  #send(signal: Negotiation): void {
     if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(signal));
   }
 
@@ -113,7 +111,7 @@ export class Signalling {
   host(onGuest: (link: Link) => void): void {
     const opening = new Map<number, Peer>();
     this.socket.onmessage = ({ data }) => {
-      const { guest = 0, ...negotiation }: Signal = JSON.parse(data);
+      const { guest = 0, ...negotiation }: Negotiation = JSON.parse(data);
       if (!opening.has(guest) && negotiation.description && opening.size < MAX_OPENING) {
         const peer = createPeer(this.iceServers, this.signal, (reply) => this.#send({ ...reply, guest }));
         opening.set(guest, peer);

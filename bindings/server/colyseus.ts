@@ -19,15 +19,14 @@ export async function sametickRoom(options: RoomOptions): Promise<new () => Room
   return class SametickRoom extends Room {
     /** A dropped player may come back to an empty room. */
     override autoDispose = false;
-    #hosted: HostedMatch | undefined;
+    #hosted?: HostedMatch;
     readonly #links = new Map<Client, Link>();
 
     override async onCreate(given: Tree = {}): Promise<void> {
-      const hosted = await HostedMatch.open(host, { room: this.roomId, options: given }).catch((error) => {
+      const match = await host.createMatch({ room: this.roomId, options: given }).catch((error) => {
         throw new Error(endingOf(error).reason);
       });
-      const { match } = hosted;
-      this.#hosted = hosted;
+      this.#hosted = new HostedMatch(this.roomId, match, host);
       this.maxClients = match.settings.maxPlayers + match.settings.maxSpectators;
       this.onMessageBytes<Uint8Array>(COLYSEUS_MESSAGE, (client, bytes) =>
         this.#links.get(client)?.onPacket?.(bytes),
@@ -35,11 +34,12 @@ export async function sametickRoom(options: RoomOptions): Promise<new () => Room
       // A seat that is held for a dropped player is no place for a newcomer. `joinById` still finds a private room.
       let hidden = false;
       const listing = setInterval(() => {
-        if (hidden === match.lobby.isFull) return;
-        hidden = match.lobby.isFull;
+        const isFull = !match.seats.some(({ isFree }) => isFree);
+        if (hidden === isFull) return;
+        hidden = isFull;
         this.setPrivate(hidden).catch(() => {});
       }, LISTING_EVERY_MS);
-      void hosted.finished
+      void this.#hosted.finished
         .then(() => {
           clearInterval(listing);
           return this.disconnect();

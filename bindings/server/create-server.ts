@@ -22,10 +22,10 @@ function readOrigin(origin: string): string {
 /** Hosts a game's matches. It listens on nothing by itself: `attach` it to an HTTP server. */
 export async function createServer(options: ServerOptions): Promise<Rooms> {
   const { maxRooms = 64, perAddress = 64, origins = [], ...hosting } = options;
-  const admittance = {
+  const limits = {
     maxRooms: requireInteger('maxRooms', maxRooms, 1, Number.MAX_SAFE_INTEGER),
     perAddress: requireInteger('perAddress', perAddress, 1, Number.MAX_SAFE_INTEGER),
     origins: origins.map(readOrigin),
   };
-  return new Rooms(await Host.open(hosting), admittance);
+  return new Rooms(await Host.open(hosting), limits);
 }

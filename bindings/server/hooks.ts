@@ -79,19 +79,15 @@ export function endingOf(error: unknown): Ending {
   return { cause: 'failed', reason: 'the server could not let this page in. Try again later' };
 }
 
-/** Errors name the hook. `read` checks its answer. */
-export async function callHook<T>(
-  name: keyof Hooks,
-  call: () => unknown,
-  read: (answer: unknown) => T,
-): Promise<T> {
+/** Runs a hook, and the check of its answer, within the hook's time. Errors name the hook. */
+export async function callHook<T>(name: keyof Hooks, call: () => T): Promise<Awaited<T>> {
   const seconds = TIMEOUT_SECONDS[name];
   let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise((_, reject) => {
+  const timeout = new Promise<never>((_, reject) => {
     timer = setTimeout(() => reject(new Error(`it gave no answer in ${seconds} seconds`)), seconds * 1000);
   });
   try {
-    return read(await Promise.race([call(), timeout]));
+    return await Promise.race([call(), timeout]);
   } catch (error) {
     throw error instanceof TurnedAway ? error : new Error(`${name} failed: ${messageOf(error)}`);
   } finally {
@@ -106,21 +102,15 @@ export function readAnswer(answer: unknown = {}): Tree {
   return fields;
 }
 
-export function askOnJoin(
-  onJoin: NonNullable<Hooks['onJoin']>,
-  request: JoinRequest,
+export function readAdmission(
+  answer: unknown,
+  { player: claimed }: JoinRequest,
   game: GameDescription,
-): Promise<Admission> {
-  return callHook(
-    'onJoin',
-    () => onJoin(request),
-    (answer) => {
-      const fields = readAnswer(answer);
-      requireKnownKeys('key in its answer', fields, ['player', 'id', 'refuse']);
-      const { player = request.player, id } = fields;
-      if (id !== undefined && typeof id !== 'string')
-        throw new UsageError(`id must be a string, got ${show(id)}`);
-      return { data: readPlayerData(game, player), id };
-    },
-  );
+): Admission {
+  const fields = readAnswer(answer);
+  requireKnownKeys('key in its answer', fields, ['player', 'id', 'refuse']);
+  const { player = claimed, id } = fields;
+  if (id !== undefined && typeof id !== 'string')
+    throw new UsageError(`id must be a string, got ${show(id)}`);
+  return { data: readPlayerData(game, player), id };
 }

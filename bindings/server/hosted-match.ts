@@ -5,7 +5,7 @@ import type { Ending } from '../../kernel/net/protocol/wire.js';
 import type { Desync } from '../../kernel/net/server/desync.js';
 import type { Match } from '../../kernel/net/server/match.js';
 import { randomName } from '../net/addresses.js';
-import { askOnJoin, type CreateRequest, callHook, endingOf } from './hooks.js';
+import { callHook } from './hooks.js';
 import type { Host } from './host.js';
 import { runJob } from './jobs/run-job.js';
 import { TapeFile } from './tape-file.js';
@@ -13,8 +13,6 @@ import { TapeFile } from './tape-file.js';
 const UPDATE_EVERY_MS = 4;
 /** A process that is killed loses this much of its tape, and whatever the disk had not taken. */
 const APPEND_EVERY_MS = 500;
-/** Each report replays the match, and any client can ask for one. */
-const MAX_REPORTS = 3;
 
 export class HostedMatch {
   /** Settles when the match is over and its last connection has closed. */
@@ -26,7 +24,7 @@ export class HostedMatch {
   readonly #reports: Promise<void>[] = [];
   readonly #stopping = new AbortController();
 
-  private constructor(
+  constructor(
     readonly room: string,
     readonly match: Match,
     readonly host: Host,
@@ -35,30 +33,10 @@ export class HostedMatch {
     this.#path = join(host.out, `${time}-${room.replace(/[^\w-]/g, '_')}-${randomName(2)}`);
     this.#tape = new TapeFile(`${this.#path}.tape`, match, (problem) => this.#log(problem));
     match.lobby.id = randomName(8);
-    match.onDesync = (desync) => {
-      if (this.#reports.length < MAX_REPORTS) this.#reports.push(this.#report(desync));
-    };
-    const { onJoin } = host.hooks;
-    if (onJoin)
-      match.lobby.admit = ({ token, data, spectate }) =>
-        askOnJoin(onJoin, { room, token, player: data, spectate }, match.game).catch((error) => {
-          this.#log(`turned a client away: ${messageOf(error)}`);
-          return endingOf(error);
-        });
+    match.onDesync = (desync) => this.#reports.push(this.#report(desync));
+    match.lobby.admit = (hello) => host.admit(room, hello);
     this.finished = this.#run();
-    this.done = this.finished
-      .then(() => this.#close())
-      .catch((error) => this.#log(messageOf(error)))
-      .then(async () => void (await Promise.all(this.#reports)));
-  }
-
-  static async open(host: Host, request: CreateRequest): Promise<HostedMatch> {
-    try {
-      return new HostedMatch(request.room, await host.createMatch(request), host);
-    } catch (error) {
-      host.log(request.room, `did not open: ${messageOf(error)}`);
-      throw error;
-    }
+    this.done = this.#finish();
   }
 
   /** Ends the match for a server that is stopping, which cannot wait long for a report. */
@@ -101,6 +79,12 @@ export class HostedMatch {
     }
   }
 
+  async #finish(): Promise<void> {
+    await this.finished;
+    await this.#close().catch((error) => this.#log(messageOf(error)));
+    await Promise.all(this.#reports);
+  }
+
   async #close(): Promise<void> {
     const { match, room, host } = this;
     const { cause, reason, result } = match.ended as Ending;
@@ -111,24 +95,13 @@ export class HostedMatch {
     if (outcome === 'saved') this.#log(`saved ${path}`);
     if (outcome === 'lost') host.lostTapes.push(path);
     const { onEnd } = host.hooks;
-    if (onEnd) {
-      const tape = outcome === 'empty' ? null : await this.#tape.read();
-      const tapeFile = outcome === 'saved' ? path : null;
-      const end = {
-        room,
-        cause,
-        reason,
-        result,
-        ticks: match.tick,
-        players: match.lobby.admissions,
-        tape,
-        tapeFile,
-      };
-      await callHook(
-        'onEnd',
-        () => onEnd(end),
-        () => {},
-      );
-    }
+    if (!onEnd) return;
+    const joined = match.seats.map(({ joined }) => joined);
+    const players = joined.slice(0, joined.findLastIndex(Boolean) + 1);
+    const tape = outcome === 'empty' ? null : await this.#tape.read();
+    const tapeFile = outcome === 'saved' ? path : null;
+    await callHook('onEnd', () =>
+      onEnd({ room, cause, reason, result, ticks: match.tick, players, tape, tapeFile }),
+    );
   }
 }

@@ -10,6 +10,7 @@ import type { Link } from '../../kernel/net/protocol/link.js';
 import { type Faults, Loopback } from '../../kernel/net/protocol/loopback.js';
 import { type Ending, isTestCommand } from '../../kernel/net/protocol/wire.js';
 import type { GameEvent } from '../../kernel/timeline/events.js';
+import type { LoadedGame } from '../../kernel/timeline/start.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Part, Parts } from '../../kernel/world/world.js';
 import { randomName, returnUrl, socketUrl } from '../net/addresses.js';
@@ -51,14 +52,11 @@ const KEYS = [
 ];
 const UPDATE_EVERY_MS = 4;
 
-/** A transport that can name the match that it comes back to. */
-interface Route extends Transport {
-  connect(match?: string): Link | Promise<Link>;
-}
-
 export class NodeClient<P extends Parts = Parts, Observed = unknown> {
   /** Resolves when this client's part in the match is over, for whatever cause. */
   readonly ended: Promise<Ending>;
+  /** @internal */
+  onArrival?(): void;
   readonly #client: Client;
   /** Every connection passes through it, to be given its faults. */
   readonly #network = new Loopback(Math.random);
@@ -69,26 +67,21 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
   /** @internal */
   constructor(
     file: GameFile,
-    loaded: Client['loaded'],
-    transport: Route,
-    options: JoinOptions,
-    onArrival: () => void,
+    loaded: LoadedGame,
+    transport: Transport,
+    { key = randomName(16), faults = {}, ...setup }: JoinOptions,
   ) {
-    const { key = randomName(16), player, token, spectate, predict, faults = {} } = options;
     this.#client = new Client(loaded, {
+      ...setup,
+      key,
       load: () => file.load(),
       connect: (match) => this.#connect(transport, faults, match),
       clock: () => performance.now(),
-      key,
-      player,
-      token,
-      spectate,
-      predict,
     });
-    this.ended = this.#run(onArrival);
+    this.ended = this.#run();
   }
 
-  #connect(transport: Route, faults: Faults, match: string | undefined): Link {
+  #connect(transport: Transport, faults: Faults, match: string | undefined): Link {
     const [near, far] = this.#network.pair(
       Object.create(faults, { reliable: { value: transport.reliable } }),
     );
@@ -112,7 +105,7 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
     return near;
   }
 
-  #run(onArrival: () => void): Promise<Ending> {
+  #run(): Promise<Ending> {
     const client = this.#client;
     const network = this.#network;
     const originMs = performance.now();
@@ -123,7 +116,7 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
         client.update();
         network.advance(0);
         const { timeline, ended } = client;
-        if (client.hasArrived) onArrival();
+        if (client.hasArrived) this.onArrival?.();
         for (const event of timeline?.events.take() ?? [])
           for (const listener of this.#eventListeners) listener(event);
         if (timeline && !ended && timeline.tick !== lastTick) {
@@ -172,6 +165,7 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
   /** The fields given hold until they are set again. A delta counts once. */
   setInput(values: Partial<InputOf<Part<P, 'input'>>>): void {
     const { queue, ended } = this.#client;
+    // A bad value throws here, and not in the next tick.
     queue.codec.pack(values);
     if (!ended) queue.push([{ tick: 0, player: 0, set: structuredClone(values) as InputValues }]);
   }
@@ -216,14 +210,14 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
   }
 }
 
-function transportOf({ transport, server, room }: JoinOptions): Route {
+function transportOf({ transport, server, room }: JoinOptions): Transport {
   if (transport) return transport;
   if (server === undefined || room === undefined || !URL.canParse(server))
     throw new UsageError(
       "joinMatch needs a server, such as 'http://127.0.0.1:3000', and a room; or a transport",
     );
   const url = socketUrl(server, 'match', room);
-  return { reliable: true, connect: (match) => webSocketLink(new WebSocket(returnUrl(url, match)) as never) };
+  return { reliable: true, connect: (match) => webSocketLink(new WebSocket(returnUrl(url, match))) };
 }
 
 /** Resolves once this client's player is in the game. If it is turned away, the error's `cause` is the `Ending`. */
@@ -234,15 +228,9 @@ export async function joinMatch<G extends AnyGame = Game>(
   const transport = transportOf(options);
   const file = new GameFile(await gameBundles.get(options.game));
   readPlayerData(file.game, options.player ?? {});
-  const loaded = await file.load();
+  const client = new NodeClient<PartsOf<G>, ObservedOf<G>>(file, await file.load(), transport, options);
   return new Promise((resolve, reject) => {
-    const client: NodeClient<PartsOf<G>, ObservedOf<G>> = new NodeClient(
-      file,
-      loaded,
-      transport,
-      options,
-      () => resolve(client),
-    );
+    client.onArrival = () => resolve(client);
     void client.ended.then((ending) => reject(new UsageError(ending.reason, { cause: ending })));
   });
 }

@@ -14,7 +14,7 @@ import type { Host } from './host.js';
 import { HostedMatch } from './hosted-match.js';
 import { SignalRoom, tell } from './signals.js';
 
-export interface Admittance {
+interface ConnectionLimits {
   readonly maxRooms: number;
   /** Connections from one address. It may have opened a quarter as many rooms. */
   readonly perAddress: number;
@@ -27,22 +27,15 @@ const HEARTBEAT_MS = 20_000;
 /** Past the grace time, which is longer than a client goes on trying. */
 const RESULT_MS = 60_000;
 
-/** How many of something each address holds. */
-class Tally {
-  readonly #counts = new Map<string, number>();
-
-  of(address: string): number {
-    return this.#counts.get(address) ?? 0;
-  }
-
-  /** Returns the function that gives it back. */
-  take(address: string): () => void {
-    this.#counts.set(address, this.of(address) + 1);
-    return () =>
-      void (this.of(address) > 1
-        ? this.#counts.set(address, this.of(address) - 1)
-        : this.#counts.delete(address));
-  }
+/** Adds one to an address's count. Returns the function that takes it off again. */
+function count(counts: Map<string, number>, address: string): () => void {
+  const add = (amount: number) => {
+    const sum = (counts.get(address) ?? 0) + amount;
+    if (sum > 0) counts.set(address, sum);
+    else counts.delete(address);
+  };
+  add(1);
+  return () => add(-1);
 }
 
 export class Rooms {
@@ -53,18 +46,19 @@ export class Rooms {
   /** By the match's id. */
   readonly #results = new Map<string | undefined, Ending>();
   readonly #signalRooms = new Map<string, SignalRoom>();
-  readonly #connections = new Tally();
-  readonly #opened = new Tally();
+  /** By address: how many connections it holds, and how many of the rooms it has opened. */
+  readonly #connections = new Map<string, number>();
+  readonly #opened = new Map<string, number>();
   readonly #unanswered = new WeakSet<WebSocket>();
   readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
   readonly #host: Host;
-  readonly #admittance: Admittance;
+  readonly #limits: ConnectionLimits;
   #closing = false;
 
   /** @internal */
-  constructor(host: Host, admittance: Admittance) {
+  constructor(host: Host, limits: ConnectionLimits) {
     this.#host = host;
-    this.#admittance = admittance;
+    this.#limits = limits;
   }
 
   /** Takes the server's WebSockets under `/sametick/`. Requests, and other paths' listeners, are left alone. */
@@ -85,9 +79,9 @@ export class Rooms {
     }
   }
 
-  /** Browsers always send an origin. A name that reaches a loopback server may be a stranger's, pointed here. */
+  /** Browsers always send an origin. Against DNS rebinding, a loopback server trusts no host name but localhost. */
   #allows({ headers: { origin, host }, socket }: IncomingMessage): boolean {
-    if (origin === undefined || this.#admittance.origins.includes(origin)) return true;
+    if (origin === undefined || this.#limits.origins.includes(origin)) return true;
     if (!URL.canParse(origin) || new URL(origin).host !== host) return false;
     const name = new URL(origin).hostname.replace(/^\[|\]$/g, '');
     return (
@@ -99,7 +93,7 @@ export class Rooms {
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     const [, kind, room = '', query] = SOCKET_PATH.exec(request.url ?? '') ?? [];
     const address = request.socket.remoteAddress ?? '';
-    const crowded = this.#connections.of(address) >= this.#admittance.perAddress;
+    const crowded = (this.#connections.get(address) ?? 0) >= this.#limits.perAddress;
     const status = !kind
       ? '404 Not Found'
       : !this.#allows(request)
@@ -112,18 +106,18 @@ export class Rooms {
       stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => stream.destroy());
       return;
     }
-    stream.once('close', this.#connections.take(address));
+    stream.once('close', count(this.#connections, address));
     const accept = (use: (socket: WebSocket) => void) =>
       this.#sockets.handleUpgrade(request, stream, head, (socket) => {
         socket.on('error', () => socket.terminate()).on('pong', () => this.#unanswered.delete(socket));
-        // Each ping is answered, and no client of ours sends one.
+        // `ws` answers every ping, outside the rate limits, and no client of ours sends one.
         socket.on('ping', () => socket.terminate());
         use(socket);
       });
     if (kind === 'signal') accept((socket) => this.#signal(socket, room, address, query === 'guest'));
     else
       this.#match(room, address, query?.slice('after='.length)).then(
-        ({ match }) => accept((socket) => match.accept(webSocketLink(socket as never))),
+        ({ match }) => accept((socket) => match.accept(webSocketLink(socket))),
         (error) =>
           accept((socket) => {
             socket.send(endPacket(endingOf(error)));
@@ -133,11 +127,11 @@ export class Rooms {
   }
 
   #whyNoRoom(address: string): string | undefined {
-    const { maxRooms, perAddress } = this.#admittance;
+    const { maxRooms, perAddress } = this.#limits;
     if (this.#closing) return 'the server is stopping';
     if (this.#matches.size + this.#signalRooms.size >= maxRooms)
       return `the server is full: it holds ${maxRooms} rooms. Try again later`;
-    return this.#opened.of(address) >= perAddress / 4
+    return (this.#opened.get(address) ?? 0) >= perAddress / 4
       ? 'too many rooms are open from this address. Try again later'
       : undefined;
   }
@@ -156,8 +150,10 @@ export class Rooms {
     if (existing) return existing;
     const reason = this.#whyNoRoom(address);
     if (reason) return Promise.reject(new TurnedAway({ cause: 'closed', reason }));
-    const release = this.#opened.take(address);
-    const opening = HostedMatch.open(this.#host, { room, options: {} });
+    const release = count(this.#opened, address);
+    const opening = this.#host
+      .createMatch({ room, options: {} })
+      .then((match) => new HostedMatch(room, match, this.#host));
     this.#matches.set(room, opening);
     this.#unsaved.add(opening);
     // The name is free for a new match while the last one's `onEnd` still runs.
@@ -186,7 +182,7 @@ export class Rooms {
       socket.close();
     } else {
       this.#signalRooms.set(room, new SignalRoom(socket));
-      socket.on('close', this.#opened.take(address)).on('close', () => this.#signalRooms.delete(room));
+      socket.on('close', count(this.#opened, address)).on('close', () => this.#signalRooms.delete(room));
       tell(socket, { role: 'host', setup: this.#host.setup() });
     }
   }

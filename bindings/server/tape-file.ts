@@ -9,7 +9,7 @@ export class TapeFile {
   readonly #recorder: TapeRecorder;
   /** Blocks that the disk has not taken. After a failure they wait for the next attempt. */
   readonly #waiting: Uint8Array[] = [];
-  #handle: FileHandle | undefined;
+  #handle?: FileHandle;
   #writtenBytes = 0;
   #writes = Promise.resolve();
   #failing = false;

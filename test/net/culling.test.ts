@@ -64,9 +64,9 @@ async function play({ setup, tick = () => {}, predict = {} }) {
       server.advanceTo(server.tick + 1);
       replica.confirm([input], [], server.engine.hash[0] & 255);
     }
-    replica.advance(present);
+    const divergedAt = replica.advance(present);
     draw();
-    expect(replica.divergedAt).toBeUndefined();
+    expect(divergedAt).toBeUndefined();
   }
 
   draw();

@@ -102,8 +102,8 @@ describe('prediction', () => {
       [player(), player()],
       ([client]) =>
         client && [
-          client.inputTick - Math.floor(client.present),
-          client.timeline?.tick - Math.floor(client.present),
+          client.inputTick - Math.floor(client.pacing.present),
+          client.timeline?.tick - Math.floor(client.pacing.present),
         ],
       { settings: { delayTicks } },
     );
@@ -151,10 +151,10 @@ describe('prediction', () => {
 
   test('a line too slow for the limit gets input delay, and then seldom stalls', async () => {
     const slow = player({ faults: { roundTripMs: 300, jitterMs: 20, loss: 0.05 } });
-    const { seen, peers } = await watch([slow, player()], ([client]) => client?.counts.stalledTicks, {
+    const { seen, peers } = await watch([slow, player()], ([client]) => client?.pacing.stalledTicks, {
       settings: { predictTicks: 6 },
     });
-    expect(peers[0].client.delayTicks).toBeGreaterThan(12);
+    expect(peers[0].client.pacing.delayTicks).toBeGreaterThan(12);
     expect(seen[479] - seen[179]).toBeLessThan(30);
   });
 
@@ -400,7 +400,7 @@ describe('coming and going', () => {
     const hold = (client, tick) => tick === 50 && set(client, { fire: true });
     const { ok, seen } = await watch(
       [player(), player({ freeze: [100, 300], play: hold, seat: 1 })],
-      ([client], { timeline, tick }) => [client?.counts.stalledTicks, timeline.log.input(tick, 1)[2]],
+      ([client], { timeline, tick }) => [client?.pacing.stalledTicks, timeline.log.input(tick, 1)[2]],
     );
     expect([ok, seen[479][0] - seen[60][0], seen[90][1], seen[200][1], seen[400][1]]).toEqual([
       true,

@@ -2,20 +2,16 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
-import { webSocketLink } from 'sametick/net';
 import { joinMatch } from 'sametick/server';
 import { replay } from 'sametick/test';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { socketUrl } from '#dist/bindings/net/addresses.js';
-import { GameFile } from '#dist/bindings/node/game-file.js';
 import { isWindows, sametick, scratchFolder } from '../support/cli.ts';
 import { processes } from './processes.ts';
-import { DUEL, LEAKY, liveClient, observed, TAG, until } from './support.ts';
+import { DUEL, LEAKY, TAG, until } from './support.ts';
 
 const scratch = scratchFolder();
 const { serve } = processes();
-const tag = await GameFile.open(TAG);
 const [dist, out] = [dirname(scratch.write('dist/index.html', 'the page')), join(scratch.path, 'matches')];
 const server = await serve(TAG, [
   '--dist',
@@ -28,9 +24,8 @@ const server = await serve(TAG, [
   '60',
 ]);
 const socket = (room, options = {}, { url } = server, kind = 'match') =>
-  new WebSocket(socketUrl(url, kind, room), options);
-const enter = (room, at = server) => liveClient(tag, () => webSocketLink(socket(room, {}, at)));
-const send = (client, command) => client.queue.push([{ tick: 0, action: { command, args: {}, player: 0 } }]);
+  new WebSocket(`${url}sametick/${kind}/${room}`, options);
+const enter = (room, { url } = server) => joinMatch({ game: TAG, server: url, room });
 const saved = (pattern) => until(() => new RegExp(`saved (\\S+${pattern})`).exec(server.output)?.[1]);
 const answer = (ws) =>
   once(ws, 'open').then(
@@ -39,9 +34,10 @@ const answer = (ws) =>
   );
 
 async function goesOn(client) {
-  const tick = await until(() => client.timeline?.finalTick);
-  await until(() => client.timeline.finalTick > tick + 10);
-  expect(client.ended).toBeUndefined();
+  const confirmed = () => client.confirmed().hashes.length;
+  const before = confirmed();
+  await until(() => confirmed() > before + 10);
+  expect(client.status.cause).toBeUndefined();
 }
 
 const bystander = await enter('calm');
@@ -82,10 +78,8 @@ test.each([
 
 test('a game that throws ends that room and no other, and its tape shows the throw', async () => {
   const client = await enter('doomed');
-  send(client, 'crash');
-  expect((await until(() => client.ended)).reason).toMatch(
-    /the game failed on the server: tick \d+: the rules broke/,
-  );
+  client.send('crash');
+  expect((await client.ended).reason).toMatch(/the game failed on the server: tick \d+: the rules broke/);
   await goesOn(bystander);
   const { status, json } = await sametick([
     'replay',
@@ -100,7 +94,7 @@ test('a game that throws ends that room and no other, and its tape shows the thr
 test('a desync leaves a report with the tape and both states, and the client is recovered', async () => {
   const client = await enter('cheat');
   await goesOn(client);
-  client.timeline.engine.read((world) => world.state).planted = 77;
+  client.read((world) => world.state).planted = 77;
   const report = JSON.parse(readFileSync(await saved('cheat-\\w+.desync-1.json'), 'utf8'));
   expect(report).toMatchObject({
     player: 0,
@@ -109,17 +103,16 @@ test('a desync leaves a report with the tape and both states, and the client is 
     tape: expect.stringMatching(/^\w+-cheat-\w+\.tape$/),
   });
   expect(server.output).toMatch(/room cheat: player 0 diverged at tick \d+: state.planted: 0 against 77/);
-  await until(() => observed(client).planted === 0);
+  await until(() => client.observe().planted === 0);
   await goesOn(client);
-  client.dispose();
+  await client.leave();
 });
 
 test('rooms and connections are limited', async () => {
   const small = await serve(TAG, ['--dist', dist, '--out', out, '--max-rooms', '1', '--per-address', '5']);
   const first = await enter('one', small);
   await goesOn(first);
-  const second = await enter('two', small);
-  expect((await until(() => second.ended)).reason).toMatch(/the server is full/);
+  await expect(enter('two', small)).rejects.toThrow('the server is full');
   expect(JSON.parse((await once(socket('three', {}, small, 'signal'), 'message'))[0])).toMatchObject({
     role: 'refused',
   });
@@ -132,16 +125,16 @@ test('rooms and connections are limited', async () => {
 
 // On Windows, one process cannot send another a signal: it can only kill it.
 test.skipIf(isWindows)('stopping the server tells the players, and leaves tapes that replay', async () => {
-  send(bystander, 'plant');
-  await until(() => observed(bystander).planted === 1);
+  bystander.send('plant');
+  await until(() => bystander.observe().planted === 1);
   expect(await server.stop('SIGINT')).toBe(0);
-  expect((await until(() => bystander.ended)).reason).toBe('the server is stopping');
+  expect((await bystander.ended).reason).toBe('the server is stopping');
   const tape = join(
     out,
     readdirSync(out).find((name) => name.includes('calm')),
   );
   const { status, json } = await sametick(['replay', tape, '--game', TAG, '--json']);
-  expect([status, json.compared >= bystander.timeline.finalTick]).toEqual([0, true]);
+  expect([status, json.compared >= bystander.confirmed().hashes.length]).toEqual([0, true]);
 });
 
 test.skipIf(isWindows)(

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hashToHex } from '#dist/kernel/data/hasher.js';
-import { Client } from '#dist/kernel/net/client/client.js';
 import { openCompactTape, readCompactTape } from '#dist/kernel/tape/compact/read.js';
 import { readHashes } from '#dist/kernel/tape/read.js';
 
@@ -29,23 +28,6 @@ export async function until(holds, what = String(holds)) {
   }
   throw new Error(`gave up waiting for ${what}`);
 }
-
-let keys = 0;
-
-/** A client on the real clock. */
-export async function liveClient(file, connect, more = {}) {
-  const client = new Client(await file.load(), {
-    load: () => file.load(),
-    connect,
-    clock: () => performance.now(),
-    key: `test key ${++keys}`,
-    ...more,
-  });
-  const timer = setInterval(() => (client.ended ? clearInterval(timer) : client.update()), 8).unref();
-  return client;
-}
-
-export const observed = (client) => client.timeline?.engine.observe();
 
 /** How many ticks a client confirmed that the tape has too, or -1 if any of them differs. */
 export function equalTicks({ firstTick, hashes }, tape) {

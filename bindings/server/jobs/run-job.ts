@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { UsageError } from '../../../kernel/data/errors.js';
 import type { GameBundle } from '../../node/bundle.js';
-import type { Answers, Job, Order, Reply } from './thread.js';
+import type { Answers, Job, Order } from './thread.js';
 
 interface Limits {
   /** Counted from the job's start, not from when it began to wait. */
@@ -31,30 +31,26 @@ function runOnThread(order: Order, { seconds, megabytes, signal }: Limits): Prom
     workerData: order,
     // The main thread's flags, such as `--eval` or a loader, are not for this file.
     execArgv: [],
-    resourceLimits: megabytes === undefined ? {} : { maxOldGenerationSizeMb: megabytes },
+    resourceLimits: { maxOldGenerationSizeMb: megabytes },
   });
   let timer: NodeJS.Timeout | undefined;
-  const settled = new AbortController();
   return new Promise((resolve, reject) => {
     if (seconds !== undefined)
       timer = setTimeout(
         () => reject(new LimitError(`it took more than ${seconds} seconds`)),
         seconds * 1000,
       );
-    signal?.addEventListener('abort', () => reject(new Error('the server is stopping')), {
-      signal: settled.signal,
-    });
-    thread.on('message', (reply: Reply) =>
-      'answer' in reply ? resolve(reply.answer) : reject(new UsageError(reply.misuse)),
-    );
+    signal?.addEventListener('abort', () => reject(new Error('the server is stopping')));
+    thread.on('message', resolve);
     thread.on('error', (error: NodeJS.ErrnoException) => {
-      const outOfMemory = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      reject(outOfMemory ? new LimitError(`it took more than ${megabytes} MB of memory`) : error);
+      if (error.code === 'ERR_WORKER_OUT_OF_MEMORY')
+        reject(new LimitError(`it took more than ${megabytes} MB of memory`));
+      // An error loses its class on the way from the thread.
+      else reject(error.name === 'UsageError' ? new UsageError(error.message) : error);
     });
     thread.on('exit', () => reject(new Error('the thread stopped with no answer')));
   }).finally(() => {
     clearTimeout(timer);
-    settled.abort();
     return thread.terminate();
   });
 }
@@ -70,8 +66,10 @@ export async function runJob<Own extends Job>(
   if (queue.freeThreads > 0) queue.freeThreads--;
   else await new Promise<void>((turn) => queue.waiting.push(turn));
   try {
-    const order = { job, bundle: { ...bundle, map: bundle.map.toString() } };
-    return (await runOnThread(order, limits)) as Answers[Own['kind']];
+    return (await runOnThread(
+      { job, bundle: { ...bundle, map: bundle.map.toString() } },
+      limits,
+    )) as Answers[Own['kind']];
   } finally {
     const next = queue.waiting.shift();
     if (next) next();

@@ -2,7 +2,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
-import { UsageError } from '../../../kernel/data/errors.js';
 import { type Desync, reportDesync } from '../../../kernel/net/server/desync.js';
 import type { GameBundle } from '../../node/bundle.js';
 import { writeAtomically } from '../../node/files.js';
@@ -30,23 +29,12 @@ export interface Order {
   readonly job: Job;
 }
 
-export type Reply = { readonly answer: Answers[Job['kind']] } | { readonly misuse: string };
-
 async function saveReport(file: GameFile, { desync, tapeFile, path }: DesyncJob): Promise<string> {
   const report = await reportDesync(await file.load(), await readFile(tapeFile), desync);
   await writeAtomically(path, JSON.stringify({ ...report, tape: basename(tapeFile) }));
   return report.summary;
 }
 
-async function answer({ bundle, job }: Order): Promise<Reply> {
-  try {
-    // Only the text of the source map is ever read.
-    const file = new GameFile(bundle as unknown as GameBundle);
-    return { answer: await (job.kind === 'desync' ? saveReport(file, job) : judge(file, job)) };
-  } catch (error) {
-    if (error instanceof UsageError) return { misuse: error.message };
-    throw error;
-  }
-}
-
-parentPort?.postMessage(await answer(workerData));
+const { bundle, job } = workerData;
+const file = new GameFile(bundle);
+parentPort?.postMessage(await (job.kind === 'desync' ? saveReport(file, job) : judge(file, job)));

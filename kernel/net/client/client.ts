@@ -1,36 +1,29 @@
 // A player or spectator: it connects, loads the server's checkpoint, runs ahead of the server, and comes back after a drop.
 import { strToU8 } from 'fflate';
-import { type GameError, messageOf, requireInteger } from '../../data/errors.js';
+import { type GameError, messageOf } from '../../data/errors.js';
 import { requirePlayer } from '../../input/actions.js';
 import { InputQueue } from '../../input/input-queue.js';
 import { resumeTimeline } from '../../tape/checkpoint.js';
 import type { LoadedGame } from '../../timeline/start.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import type { Link } from '../protocol/link.js';
+import { readSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
 import type { FrameFeed } from './feed.js';
+import { Pacing } from './pacing.js';
 import { Replica } from './replica.js';
 import { Retries } from './retries.js';
 import { Uplink } from './uplink.js';
 
-interface ClientSetup {
+interface ClientSetup extends wire.Identity {
   /** A fresh load of the game, so that a recovery leaves behind whatever made it diverge. */
   load(): Promise<LoadedGame>;
   /** Called again after each drop, with the id of the match that it was in. */
   connect(match: string | undefined): Link;
   /** Milliseconds. */
   clock(): number;
-  /** A secret of 8 to 128 characters. Whoever brings it gets this player's seat back. */
-  readonly key: string;
-  readonly spectate?: boolean | undefined;
-  /** The player number to ask for. */
-  readonly seat?: number | undefined;
-  /** The data that this player joins with. */
-  readonly player?: object | undefined;
-  /** For the server's `onJoin`. */
-  readonly token?: string | undefined;
   /** `false` follows the confirmed ticks only. */
-  readonly predict?: boolean | undefined;
+  readonly predict?: boolean;
   /** Where frames go, if there is a page to draw them. */
   readonly feed?: FrameFeed;
 }
@@ -48,34 +41,25 @@ export interface Confirmed {
 const MAX_BEHIND_SECONDS = 1;
 /** So that a client that is far behind still sends and receives while it catches up. */
 const MAX_SECONDS_PER_UPDATE = 0.5;
-/** Per tick: the input delay grows while at the prediction limit, and shrinks otherwise. */
-const DELAY_RISE = 0.25;
-const DELAY_FALL = 0.01;
 
 export class Client {
   /** Put this player's changes here, as player 0. Tick 0 means as soon as possible. */
   readonly queue: InputQueue;
-  readonly counts = { desyncs: 0, reconnections: 0, rollbacks: 0, stalledTicks: 0 };
+  readonly counts = { desyncs: 0, reconnections: 0, rollbacks: 0 };
+  readonly pacing = new Pacing();
   /** Null for a spectator, and before the server has answered. */
   player: number | null = null;
-  /** Why it is over. `error` is there if the fault was on this side. */
-  ended: (wire.Ending & { readonly error?: unknown }) | undefined;
+  ended?: wire.LocalEnding;
   /** Pending while a checkpoint loads. */
-  loading: Promise<void> | undefined;
-  /** The input delay in use: the match's setting, or more if the round trip exceeds the prediction limit. */
-  delayTicks = 0;
+  loading?: Promise<void>;
   /** The last error that the game threw on guessed inputs. */
-  predictionFailure: GameError | undefined;
-  /** The moment, in ticks, that the simulation keeps up with: the match's clock less the input delay. */
-  present = 0;
+  predictionFailure?: GameError;
   /** The next tick to be given an input. */
   inputTick = 0;
-  #prediction: wire.Prediction = { delayTicks: 0, predictTicks: 0 };
-  #match: string | undefined;
+  #match?: string;
   #uplink: Uplink;
   /** It outlives its connection, so that there is something to show during a reconnection. */
-  #replica: Replica | undefined;
-  #reported: Replica | undefined;
+  #replica?: Replica;
   readonly #retries = new Retries();
   #updatedMs: number;
   #flushedMs = -Infinity;
@@ -95,10 +79,10 @@ export class Client {
 
   /** The hashes that this client has confirmed by itself, since it last loaded a checkpoint. */
   confirmed(): Confirmed {
-    const { timeline, firstTick = 0 } = this.#replica ?? {};
-    const hashes = timeline
-      ? Array.from({ length: timeline.finalTick - firstTick }, (_, at) => timeline.hashOf(firstTick + at))
-      : [];
+    const { timeline } = this;
+    if (!timeline) return { firstTick: 0, hashes: [] };
+    const { firstTick, finalTick } = timeline;
+    const hashes = Array.from({ length: finalTick - firstTick }, (_, at) => timeline.hashOf(firstTick + at));
     return { firstTick, hashes };
   }
 
@@ -106,11 +90,6 @@ export class Client {
   get hasArrived(): boolean {
     const { timeline, player } = this;
     return timeline !== undefined && (player === null || timeline.engine.roster.present.includes(player));
-  }
-
-  /** Whether its log goes back to the start of the match. */
-  get hasPast(): boolean {
-    return this.#replica?.firstTick === 0;
   }
 
   /** How many ticks have run past the last confirmed one. */
@@ -128,14 +107,14 @@ export class Client {
     if (closed || !replica) return this.#replica ? 'reconnecting' : 'connecting';
     if (clock.position === undefined && replica.confirmed === 0) return 'waiting';
     // Packets may still arrive, but seconds late, or faster than this host can run them.
-    const due = Math.max(replica.confirmed, (clock.position ?? 0) - this.#prediction.delayTicks);
+    const due = Math.max(replica.confirmed, (clock.position ?? 0) - this.pacing.leastDelayTicks);
     const isBehind = due - replica.timeline.tick > MAX_BEHIND_SECONDS * this.loaded.game.tickRate;
     return stalled || isBehind ? 'stalled' : 'playing';
   }
 
   #dial(): Uplink {
     const { game, build } = this.loaded;
-    const { key, player, token, spectate = false, seat = this.player ?? undefined } = this.setup;
+    const { key, player, token, spectate, seat = this.player ?? undefined } = this.setup;
     const link = this.setup.connect(this.#match);
     const uplink = new Uplink(link, game);
     uplink.send({
@@ -156,13 +135,8 @@ export class Client {
         uplink.stream.receive(packet);
         this.#read();
       });
-    link.onClose = () => this.#hangUp();
+    link.onClose = () => uplink.close();
     return uplink;
-  }
-
-  #hangUp(): void {
-    this.#uplink.close();
-    this.#uplink.silentMs = 0;
   }
 
   #guard(work: () => void): void {
@@ -181,22 +155,22 @@ export class Client {
       if (arrival.type === 'end') this.#endedByServer(arrival);
       else if (arrival.type === 'checkpoint') this.loading = this.#resume(uplink, arrival.bytes);
       else {
-        const ticks = (name: keyof wire.Prediction) =>
-          requireInteger(name, arrival[name], 0, this.loaded.game.tickRate);
+        const { delayTicks, predictTicks, graceSeconds } = readSettings(
+          this.loaded.game.tickRate,
+          arrival.settings,
+        );
         this.player = arrival.player === null ? null : requirePlayer(arrival.player);
         this.#match = arrival.match;
-        this.#retries.graceMs = 1000 * requireInteger('graceSeconds', arrival.graceSeconds, 1, 3600);
-        this.#prediction = {
-          delayTicks: ticks('delayTicks'),
-          predictTicks: this.player === null || this.setup.predict === false ? 0 : ticks('predictTicks'),
-        };
+        this.#retries.graceMs = 1000 * graceSeconds;
+        this.pacing.leastDelayTicks = delayTicks;
+        this.pacing.predictTicks = this.player === null || this.setup.predict === false ? 0 : predictTicks;
       }
     }
   }
 
   #endedByServer({ cause = 'closed', reason, result }: wire.Ending): void {
     if (cause === 'finished') this.#uplink.replica?.finish();
-    this.#end({ cause, reason: String(reason), ...(result && { result }) });
+    this.#end({ cause, reason: String(reason), result });
   }
 
   async #resume(uplink: Uplink, checkpoint: Uint8Array): Promise<void> {
@@ -236,7 +210,7 @@ export class Client {
       this.#retries.advance(passedMs, clock.roundTripMs);
       this.#updatedMs = nowMs;
       if (uplink.closed) return this.#retry();
-      if (uplink.silentMs > this.#retries.patienceMs(uplink.stream.link.reliable)) return this.#hangUp();
+      if (uplink.silentMs > this.#retries.patienceMs(uplink.stream.link.reliable)) return uplink.close();
       const elapsed = clock.advance(nowMs);
       const before = this.inputTick;
       if (replica && clock.position !== undefined) this.#sendInputs(replica, clock.position);
@@ -263,12 +237,9 @@ export class Client {
   #sendInputs(replica: Replica, position: number): void {
     const { codec, tickRate } = this.loaded.game;
     const end = Math.min(Math.floor(position), replica.confirmed + wire.windowTicks(tickRate));
-    for (
-      this.inputTick = Math.max(this.inputTick, replica.confirmed);
-      this.inputTick < end;
-      this.inputTick++
-    ) {
-      const tick = this.inputTick;
+    this.inputTick = Math.max(this.inputTick, replica.confirmed);
+    while (this.inputTick < end) {
+      const tick = this.inputTick++;
       const { inputs, actions } = this.queue.take(tick);
       if (this.player === null) continue;
       const input = inputs[0]?.[1] ?? codec.neutral;
@@ -278,27 +249,6 @@ export class Client {
         if ('command' in action)
           this.#uplink.send({ type: 'command', tick, command: action.command, args: action.args });
     }
-  }
-
-  /** The tick to run to. A connection too slow for the prediction limit gets more input delay, which is smoother than stalling. */
-  #target(replica: Replica, elapsed: number): number {
-    const { clock, silentMs } = this.#uplink;
-    const { tickRate } = this.loaded.game;
-    const { delayTicks, predictTicks } = this.#prediction;
-    this.present = replica.confirmed;
-    if (clock.position === undefined) return replica.confirmed;
-    const limit = replica.confirmed + predictTicks;
-    const least = Math.max(
-      delayTicks,
-      Math.min(tickRate, (clock.roundTripMs * tickRate) / 1000) - predictTicks,
-    );
-    const atLimit = clock.position - this.delayTicks >= limit;
-    const step = Math.min(elapsed, 2);
-    if (atLimit) this.counts.stalledTicks += elapsed;
-    this.delayTicks += !atLimit ? -DELAY_FALL * step : silentMs < 100 ? DELAY_RISE * step : 0;
-    this.delayTicks = Math.max(least, Math.min(this.delayTicks, least + tickRate / 4));
-    this.present = Math.min(clock.position - this.delayTicks, limit);
-    return Math.min(Math.floor(this.present) + 1, limit);
   }
 
   /** With no input delay, the tick under way runs before its input is complete. */
@@ -313,20 +263,24 @@ export class Client {
     const { timeline } = replica;
     const { restores } = timeline.counts;
     const most = timeline.tick + Math.ceil(MAX_SECONDS_PER_UPDATE * this.loaded.game.tickRate);
-    const target = Math.min(this.#target(replica, elapsed), most);
+    const target = Math.min(this.pacing.advance(this.#uplink, replica.confirmed, elapsed), most);
     this.#guessOwn(replica, target);
-    replica.advance(target);
+    const divergedAt = replica.advance(target);
     this.counts.rollbacks += timeline.counts.restores - restores;
     this.predictionFailure ??= replica.predictor.failure;
-    if (replica.divergedAt === undefined || this.#reported === replica) return;
-    this.#reported = replica;
+    if (divergedAt !== undefined) this.#reportDesync(timeline, divergedAt);
+  }
+
+  /** Sends the last final state. The next advance comes back to the present. */
+  #reportDesync(timeline: Timeline, tick: number): void {
     this.counts.desyncs++;
-    const state = replica.atFinalTick(({ engine }) => engine.dump());
+    timeline.advanceTo(timeline.finalTick);
+    const state = timeline.engine.dump();
     const bytes = strToU8(JSON.stringify(state));
     // A game that keeps diverging would otherwise spend this connection's allowance on dumps.
     if (bytes.length <= wire.MAX_DUMP_BYTES && (this.counts.desyncs === 1 || bytes.length < 32_768))
       wire.writeSized(this.#uplink.stream.out, wire.BLOB, bytes);
-    this.#uplink.send({ type: 'desync', tick: replica.divergedAt, stateTick: state.tick });
+    this.#uplink.send({ type: 'desync', tick, stateTick: state.tick });
   }
 
   /** Gives the seat up at once. The timeline stays readable until `dispose`. */
@@ -338,13 +292,14 @@ export class Client {
     this.#end({ cause: 'failed', reason: messageOf(error), error });
   }
 
-  #end(ending: NonNullable<Client['ended']>): void {
+  #end(ending: wire.LocalEnding): void {
     if (this.ended) return;
     this.ended = ending;
-    if (this.#uplink.closed) return;
-    this.#uplink.send({ type: 'bye' });
-    this.#uplink.stream.flush();
-    this.#uplink.close();
+    const uplink = this.#uplink;
+    if (uplink.closed) return;
+    uplink.send({ type: 'bye' });
+    uplink.stream.flush();
+    uplink.close();
   }
 
   dispose(): void {

@@ -21,7 +21,7 @@ function remember(samples: number[], sample: number): number[] {
 export class SyncedClock {
   /** Ticks before this moment are due to be sent. Undefined until the server has answered. */
   position: number | undefined;
-  /** The median of late. */
+  /** The median of the recent samples. */
   roundTripMs = 0;
   readonly #roundTripsMs: number[] = [];
   /** For each recent ping: the server's tick on its arrival, less the local time of its sending, in ticks. */
@@ -35,7 +35,7 @@ export class SyncedClock {
     return (ms * this.tickRate) / 1000;
   }
 
-  /** Each sample stands by itself, whatever the clock has done since, so there is no loop to oscillate. */
+  /** A sample does not depend on this clock's own corrections, so they cannot feed back and oscillate. */
   sample(sentMs: number, serverTicks: number, nowMs: number): void {
     const trips = remember(this.#roundTripsMs, nowMs - sentMs);
     this.roundTripMs = trips[(trips.length - 1) >> 1] as number;

@@ -11,12 +11,16 @@ const MAX_WAITING_SECONDS = 0.5;
 /** Of the events that a hidden page misses, it gets this many of the newest. */
 const MAX_MISSED_EVENTS = 1024;
 
-export class FrameFeed implements Feed {
-  #source:
-    | { readonly timeline: Timeline; readonly publisher: Publisher; readonly smoother: Smoother }
-    | undefined;
+interface Source {
+  readonly timeline: Timeline;
+  readonly publisher: Publisher;
+  readonly smoother: Smoother;
   /** With culling, far entities are not drawn where the engine has them. */
-  #far: FarPoses | undefined;
+  readonly far: FarPoses | undefined;
+}
+
+export class FrameFeed implements Feed {
+  #source?: Source;
   #ready: Frames = { frames: [], poses: [] };
   /** The tick of the last frame. A tick that runs again sends only its poses. */
   #published = 0;
@@ -27,7 +31,7 @@ export class FrameFeed implements Feed {
   #firstId = 0;
   #lastId = 0;
   /** Set while frames are being skipped. */
-  #cut: Cut | undefined;
+  #cut?: Cut;
 
   constructor(
     readonly columns: readonly ColumnName[],
@@ -41,8 +45,8 @@ export class FrameFeed implements Feed {
       timeline,
       publisher: new Publisher(engine, this.columns, this.buffers),
       smoother: new Smoother(engine),
+      far: timeline.culler && new FarPoses(timeline.culler),
     };
-    this.#far = timeline.culler && new FarPoses(timeline.culler);
     this.#firstId = this.#lastId;
     this.#cut = 'start';
   }
@@ -53,7 +57,8 @@ export class FrameFeed implements Feed {
   }
 
   #asDrawn<T>(read: () => T): T {
-    return this.#far ? this.#far.lend(read, this.#cut !== undefined) : read();
+    const far = this.#source?.far;
+    return far ? far.lend(read, this.#cut !== undefined) : read();
   }
 
   rewound(): void {

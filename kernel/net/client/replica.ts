@@ -10,14 +10,12 @@ import type { FrameFeed } from './feed.js';
 
 export class Replica {
   readonly predictor: Predictor;
-  /** The tick of its checkpoint. It knows nothing of earlier ones. */
-  readonly firstTick: number;
   /** How many ticks the server has confirmed. */
   confirmed: number;
   /** Each player's input in the last of them. */
   confirmedInputs: Inputs;
-  /** The first tick whose hash is not the server's. */
-  divergedAt: number | undefined;
+  /** Once a hash is not the server's, no more are compared. */
+  #diverged = false;
   /** This player's inputs for ticks that are not confirmed. */
   readonly #own = new Map<number, PackedInput>();
   /** Confirmed ticks that are not in the log yet. */
@@ -34,7 +32,7 @@ export class Replica {
     if (player !== null && timeline.engine.game.rules.predict)
       timeline.culler = new Culler(timeline.engine, player);
     this.predictor = new Predictor(timeline, feed);
-    this.confirmed = this.#checked = this.firstTick = timeline.tick;
+    this.confirmed = this.#checked = timeline.tick;
     this.confirmedInputs = timeline.engine.roster.inputs;
     for (const [seat, input] of this.confirmedInputs.entries())
       if (input) timeline.set(timeline.tick, seat, input);
@@ -70,18 +68,21 @@ export class Replica {
     this.predictor.confirm(tick);
   }
 
-  /** Runs up to `target`. It stops on finding a hash that is not the server's. */
-  advance(target: number): void {
+  /** Runs up to `target`. On first finding a hash that is not the server's, it stops and returns that hash's tick. */
+  advance(target: number): number | undefined {
     const { timeline, predictor } = this;
     const { tick } = timeline;
     // This player's own change is not eased in: it must show at once.
     predictor.advance(tick);
     // The server's corrections wait for the next tick, so that no tick holds two deep rollbacks.
-    if (target <= tick && this.confirmed < tick) return;
+    if (target <= tick && this.confirmed < tick) return undefined;
     this.#writeArrived();
     if (predictor.resimulate()) this.feed?.corrected();
     predictor.rewind();
-    while (this.#agrees() && timeline.tick < target && predictor.step());
+    while (this.#diverged || this.#agrees())
+      if (timeline.tick >= target || !predictor.step()) return undefined;
+    this.#diverged = true;
+    return this.#checked;
   }
 
   /** The match is over: stops at its last tick, and takes back whatever was predicted past that. */
@@ -97,22 +98,12 @@ export class Replica {
   /** Only final ticks are compared, so a rollback that is still to come is never taken for a desync. */
   #agrees(): boolean {
     const { timeline } = this;
-    if (this.divergedAt !== undefined) return true;
-    for (; this.#checked < timeline.finalTick; this.#checked++) {
-      if (((timeline.hashes.get(this.#checked * 2) as number) & 255) === this.#hashes.shift()) continue;
-      this.divergedAt = this.#checked;
-      return false;
-    }
+    for (; this.#checked < timeline.finalTick; this.#checked++)
+      if (((timeline.hashes.get(this.#checked * 2) as number) & 255) !== this.#hashes.shift()) return false;
     return true;
   }
 
-  /** Reads the last final state. The next advance comes back to the present. */
-  atFinalTick<T>(read: (timeline: Timeline) => T): T {
-    this.timeline.advanceTo(this.timeline.finalTick);
-    return read(this.timeline);
-  }
-
-  /** The inputs that an earlier timeline was still predicting with. */
+  /** Takes over the inputs that an earlier timeline was still predicting with. */
   inherit(earlier: Replica): void {
     for (const [tick, input] of earlier.#own) if (tick >= this.confirmed) this.setOwn(tick, input);
   }

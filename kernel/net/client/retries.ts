@@ -32,6 +32,7 @@ export class Retries {
     this.#unanswered = false;
   }
 
+  /** An attempt has got as far as the match's state. */
   connected(): void {
     this.#attempts = 0;
   }
@@ -47,7 +48,7 @@ export class Retries {
     return Math.min(SILENCE_MS, this.#unanswered ? quickMs : Math.max(quickMs, this.graceMs / 2));
   }
 
-  /** Whether to connect again now. An attempt that timed out has been its own wait. */
+  /** Whether to connect again now. The wait counts from the last attempt's start. */
   isDue(): boolean {
     const longestMs = this.#isSeatHeld ? Math.max(WAIT_STEP_MS, this.graceMs / 40) : Infinity;
     if (this.#sinceAttemptMs < Math.min(this.#attempts * WAIT_STEP_MS, longestMs, LONGEST_WAIT_MS))

@@ -1,6 +1,6 @@
 /** One end of a connection that carries packets. Whoever takes the link sets its two handlers. */
 export interface Link {
-  /** Whether every packet arrives, once and in order. If not, the match repeats and repairs by itself. */
+  /** Whether every packet arrives, once and in order. If not, the match resends what is lost. */
   readonly reliable: boolean;
   /** Never throws. The bytes are the link's to keep. */
   send(packet: Uint8Array): void;

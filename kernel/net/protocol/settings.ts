@@ -1,8 +1,7 @@
 import { requireInteger, requireKnownKeys } from '../../data/errors.js';
 import { MAX_PLAYERS } from '../../data/limits.js';
-import type { Prediction } from './wire.js';
 
-export interface MatchSettings extends Prediction {
+export interface MatchSettings {
   /** How many players the match waits for before its first tick. Default 1. */
   readonly players: number;
   /** Up to 32. Default 8, or `players` if that is more. */
@@ -13,6 +12,10 @@ export interface MatchSettings extends Prediction {
   readonly graceSeconds: number;
   /** A match's tape grows with its length, so it has an end. Default 240. */
   readonly maxMinutes: number;
+  /** How long a player's own input waits before it shows. */
+  readonly delayTicks: number;
+  /** How far a client may run past the last confirmed tick. 0 is lockstep. */
+  readonly predictTicks: number;
 }
 
 export type MatchOptions = { readonly [Name in keyof MatchSettings]?: MatchSettings[Name] | undefined };

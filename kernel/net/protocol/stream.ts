@@ -33,7 +33,6 @@ type Range = readonly [from: number, to: number];
 export class Stream {
   /** Write whole records here, then `flush`. */
   readonly out = new ByteQueue();
-  readonly counts = { sentBytes: 0, receivedBytes: 0 };
   readonly #inbox = new ByteQueue();
   readonly #packet = new ByteQueue();
   #acked = 0;
@@ -51,7 +50,6 @@ export class Stream {
   constructor(readonly link: Link) {}
 
   receive(packet: Uint8Array): void {
-    this.counts.receivedBytes += packet.length;
     if (packet.length > MAX_PACKET_BYTES)
       throw new ProtocolError(`a packet holds at most ${MAX_PACKET_BYTES} bytes`);
     if (this.link.reliable) {
@@ -126,7 +124,7 @@ export class Stream {
     const { out } = this;
     if (this.link.reliable) {
       for (let at = 0; at < out.length; at += MAX_PACKET_BYTES)
-        this.#send(out.view(at, Math.min(out.length, at + MAX_PACKET_BYTES)).slice());
+        this.link.send(out.view().slice(at, at + MAX_PACKET_BYTES));
       out.drop(out.length);
       return;
     }
@@ -181,11 +179,6 @@ export class Stream {
       for (const [start, end] of holes) packet.uint(start - this.#received).uint(end - start);
       this.#flushesSinceAck = 0;
     }
-    this.#send(packet.append(this.out.view(from - this.#acked, to - this.#acked)).take());
-  }
-
-  #send(packet: Uint8Array): void {
-    this.counts.sentBytes += packet.length;
-    this.link.send(packet);
+    this.link.send(packet.append(this.out.view(from - this.#acked, to - this.#acked)).take());
   }
 }

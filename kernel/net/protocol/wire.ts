@@ -3,9 +3,10 @@ import { strFromU8, strToU8 } from 'fflate';
 import type { Build } from '../../data/build-info.js';
 import { ByteQueue, type ByteReader } from '../../data/bytes.js';
 import { isPlainObject, type Tree } from '../../data/data.js';
-import type { InputCodec, InputKind, PackedInput } from '../../input/input.js';
+import type { InputCodec, PackedInput } from '../../input/input.js';
 import type { TickEntry } from '../../input/log.js';
 import { ProtocolError } from './link.js';
+import type { MatchSettings } from './settings.js';
 
 /** Raised whenever a record changes. `MESSAGE`, `hello` and `end` never do, so that any version can say why it refuses another. */
 export const PROTOCOL = 2;
@@ -27,14 +28,6 @@ export const MAX_MESSAGE_BYTES = 64 * 1024;
 export const MAX_TOKEN_LENGTH = 8192;
 export const MAX_DUMP_BYTES = 2 * 1024 * 1024;
 export const MAX_CHECKPOINT_BYTES = 64 * 1024 * 1024;
-
-/** How a client runs ahead of the server. */
-export interface Prediction {
-  /** How long a player's own input waits before it shows. */
-  readonly delayTicks: number;
-  /** How far a client may run past the last confirmed tick. 0 is lockstep. */
-  readonly predictTicks: number;
-}
 
 export type EndCause =
   /** The game called `world.end`. */
@@ -62,31 +55,33 @@ export interface Ending {
   readonly result?: Readonly<Tree> | undefined;
 }
 
+/** An ending, with what was thrown if the fault was on this side. */
+export interface LocalEnding extends Ending {
+  readonly error?: unknown;
+}
+
+/** What a client says of itself when it connects. */
+export interface Identity {
+  /** A secret of 8 to 128 characters. Whoever brings it gets this player's seat back. */
+  readonly key: string;
+  readonly spectate?: boolean;
+  /** The player number to ask for. */
+  readonly seat?: number;
+  /** The data that this player joins with. */
+  readonly player?: object;
+  /** For the server's `onJoin`. */
+  readonly token?: string;
+}
+
 export type ClientMessage =
-  | {
-      type: 'hello';
-      protocol: number;
-      game: string;
-      build: Build;
-      key: string;
-      spectate: boolean;
-      seat?: number | undefined;
-      player?: object | undefined;
-      token?: string | undefined;
-    }
-  | { type: 'ready' }
+  | ({ type: 'hello'; protocol: number; game: string; build: Build } & Identity)
+  | { type: 'ready' | 'bye' }
   | { type: 'command'; tick: number; command: string; args: Readonly<Tree> }
-  | { type: 'desync'; tick: number; stateTick: number }
-  | { type: 'bye' };
+  | { type: 'desync'; tick: number; stateTick: number };
 
 export type ServerMessage =
-  | ({
-      type: 'welcome';
-      match?: string | undefined;
-      player: number | null;
-      graceSeconds: number;
-    } & Prediction)
-  /** They belong to the next confirmed tick. */
+  | { type: 'welcome'; match: string | undefined; player: number | null; settings: MatchSettings }
+  /** It belongs to the next confirmed tick. */
   | { type: 'action'; action: Tree }
   | ({ type: 'end' } & Ending);
 
@@ -126,19 +121,13 @@ export function parseObject(bytes: Uint8Array): Tree {
 
 export type Inputs = TickEntry['inputs'];
 
-/** Inputs as differences: a bit for each value, in groups of eight, and for each changed one that is no button, its change. */
+/** Writes an input as its difference from the last: a byte of changed bits for each eight values, then each change. A button needs only its bit. */
 export class InputWire {
-  readonly #kinds: InputKind[];
-  readonly #hasDelta: boolean;
-
-  constructor(readonly codec: InputCodec) {
-    this.#kinds = codec.layout.map(({ kind }) => kind);
-    this.#hasDelta = this.#kinds.includes('delta');
-  }
+  constructor(readonly codec: InputCodec) {}
 
   /** What follows `input` if the player does nothing. */
   rest(input: PackedInput): PackedInput {
-    return this.#hasDelta ? input.map((value, index) => (this.#kinds[index] === 'delta' ? 0 : value)) : input;
+    return input.map((value, at) => (this.codec.layout[at]?.kind === 'delta' ? 0 : value));
   }
 
   /** The bits of the group that begins at `first`. */
@@ -153,7 +142,8 @@ export class InputWire {
   write(out: ByteQueue, input: PackedInput, before: PackedInput, headless = false): void {
     for (const [at, value] of input.entries()) {
       if (at % 8 === 0 && !(headless && at === 0)) out.byte(this.changes(input, before, at));
-      if (value !== before[at] && this.#kinds[at] !== 'button') out.int(value - (before[at] as number));
+      if (value !== before[at] && this.codec.layout[at]?.kind !== 'button')
+        out.int(value - (before[at] as number));
     }
   }
 

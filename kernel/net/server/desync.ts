@@ -4,20 +4,14 @@ import type { Tape, TapeSource } from '../../tape/format.js';
 import { timelineFromTape } from '../../tape/play.js';
 import { readTape } from '../../tape/read.js';
 import type { LoadedGame } from '../../timeline/start.js';
-import type { ClaimedDesync } from './member.js';
+import type { Desync } from './member.js';
 
-export interface Desync extends ClaimedDesync {
-  /** Null for a spectator. */
-  readonly player: number | null;
-}
+export type { Desync };
 
-export interface DesyncReport<Source = Tape> {
+export interface DesyncReport<Source = Tape> extends Pick<Desync, 'player' | 'tick'> {
   readonly desync: 1;
   /** One line that names the first field that differs. */
   readonly summary: string;
-  readonly player: number | null;
-  /** The first tick whose hash differed. */
-  readonly tick: number;
   /** `a` is the server's value and `b` the client's. */
   readonly differences: readonly Difference[];
   readonly server: Dump;

@@ -24,18 +24,16 @@ export interface Admission {
   readonly id?: string | undefined;
 }
 
-/** How the build that a client's hello names differs from the server's. */
-function buildDifference({ protocol, game, build }: Tree, own: LoadedGame): string | undefined {
+/** How the build that a client's hello names differs from the server's. Empty if it does not. */
+function buildDifference({ protocol, game, build }: Tree, own: LoadedGame): string {
   if (protocol !== PROTOCOL) return `the protocol was ${show(protocol)} and is ${PROTOCOL}`;
   if (game !== own.game.name) return `the game was ${show(game)} and is ${show(own.game.name)}`;
   const theirs: Partial<Build> = requireObject('build', build);
   if (Object.keys(own.build).some((key) => !(key in theirs)))
     throw new ProtocolError('hello lacks part of its build');
-  return (
-    compareBuilds(theirs, own.build)
-      .map(({ detail }) => detail)
-      .join('; ') || undefined
-  );
+  return compareBuilds(theirs, own.build)
+    .map(({ detail }) => detail)
+    .join('; ');
 }
 
 /** Returns an ending if the client cannot play here, and throws if it breaks the protocol. */

@@ -7,79 +7,69 @@ import type { LoadedGame } from '../../timeline/start.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
 import type { MatchSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
-import type { Desync } from './desync.js';
 import { type Admission, type Hello, readHello } from './hello.js';
-import { type ClaimedDesync, type ConfirmedTick, type MatchTime, Member } from './member.js';
-import type { Seats } from './seats.js';
+import { type ConfirmedTick, type Desync, type MatchState, Member } from './member.js';
+import { chooseSeat, type Holder, heldAdmission, type Seat } from './seats.js';
 
-/** A player who has been silent this long lets go of their controls. */
-const QUIET_MS = 750;
-const HELLO_TIMEOUT_MS = 10_000;
-const LOADING_TIMEOUT_MS = 60_000;
+interface LobbyMatch extends MatchState {
+  readonly loaded: LoadedGame;
+  readonly settings: MatchSettings;
+  readonly seats: readonly Seat[];
+  readonly ended?: wire.Ending;
+  onDesync?(desync: Desync): void;
+}
+
+/** How long a member may stay silent in a stage. In the others, it has the grace time. */
+const PATIENCE_MS: Record<string, number> = { new: 10_000, checking: 10_000, loading: 60_000 };
 /** Checkpoints are costly, so those who need one within this time share it. */
 const CHECKPOINT_EVERY_MS = 250;
 /** So that a game that keeps diverging is not recovered in a tight loop. */
 const RECOVERY_EVERY_MS = 2000;
-/** Besides one for each seat. */
+/** Each report replays the match, and any client can ask for one. */
+const MAX_REPORTS = 3;
+/** Connections that have not said hello yet, besides one for each seat. */
 const MAX_UNGREETED = 16;
 /** An unreliable link stays open this long, for the reason for its end to get through. */
 const LINGER_MS = 1500;
 
 export class Lobby {
   /** Tells this match from the next one in its room. Only those who were let in learn it. */
-  id: string | undefined;
-  onDesync: ((desync: Desync) => void) | undefined;
+  id?: string;
   /** Asked about each newcomer, and never rejects. Without it, everyone is who they say. */
-  admit: ((hello: Hello) => Promise<Admission | wire.Ending>) | undefined;
+  admit?(hello: Hello): Promise<Admission | wire.Ending>;
   /** When the first players had all loaded. */
-  startMs: number | undefined;
+  startMs?: number;
   readonly #members = new Set<Member>();
-  readonly #inputWire: wire.InputWire;
-  readonly #recoveredMs = new WeakMap<Member, number>();
   #checkpointMs = -Infinity;
-  #ending: wire.Ending | undefined;
+  #desyncs = 0;
 
-  constructor(
-    readonly loaded: LoadedGame,
-    readonly settings: MatchSettings,
-    readonly seats: Seats,
-    readonly time: MatchTime,
-  ) {
-    this.#inputWire = new wire.InputWire(loaded.game.codec);
-  }
+  constructor(readonly match: LobbyMatch) {}
 
   get isEmpty(): boolean {
     return this.#members.size === 0;
   }
 
-  /** Whether every seat is in use, or held for a player who has dropped. */
-  get isFull(): boolean {
-    return this.seats.isFull;
-  }
-
-  /** By player number, whoever had that seat last. */
-  get admissions(): (Admission | undefined)[] {
-    const all = this.seats.list.map(({ joined }) => joined);
-    return all.slice(0, all.findLastIndex(Boolean) + 1);
+  get #spectators(): Member[] {
+    return [...this.#members].filter(({ player, isAdmitted }) => player === null && isAdmitted);
   }
 
   accept(link: Link): void {
-    const member = new Member(link, this.loaded.game, this.#inputWire, this.time.nowMs);
+    const { ended, settings } = this.match;
+    const member = new Member(link, this.match);
     link.onPacket = (packet) => this.#receive(member, packet);
     link.onClose = () => this.#close(member);
     const waiting = [...this.#members].filter(({ stage }) => stage === 'new');
     this.#members.add(member);
-    if (this.#ending) this.#dismiss(member, this.#ending);
+    if (ended) this.#dismiss(member, ended);
     // The oldest goes, so that idle connections cannot keep players out.
-    else if (waiting[0] && waiting.length >= MAX_UNGREETED + this.settings.maxPlayers)
-      this.#close(waiting[0]);
+    else if (waiting[0] && waiting.length >= MAX_UNGREETED + settings.maxPlayers) this.#close(waiting[0]);
   }
 
   #receive(member: Member, packet: Uint8Array): void {
     if (member.stage === 'gone') return;
     try {
-      member.receive(packet, this.time.nowMs);
-      for (let request = member.next(this.time); request; request = member.next(this.time)) {
+      member.receive(packet);
+      for (let request = member.next(); request; request = member.next()) {
         if (request.type === 'hello') this.#greet(member, request.hello);
         else if (request.type === 'desync') this.#recover(member, request.desync);
         else if (request.type === 'ready') this.#ready(member);
@@ -94,83 +84,79 @@ export class Lobby {
   }
 
   #greet(member: Member, message: Tree): void {
-    const hello = readHello(message, this.loaded);
+    const hello = readHello(message, this.match.loaded);
     if ('cause' in hello) {
       this.#dismiss(member, hello);
       return;
     }
     const answer = (verdict: Admission | wire.Ending) => {
-      if (!member.open) return;
-      const refusal = 'cause' in verdict ? verdict : this.#seat(member, hello, verdict);
-      if (refusal) this.#dismiss(member, refusal);
-      else member.welcome(this.id, this.settings, this.time.nowMs);
+      if ('cause' in verdict) this.#dismiss(member, verdict);
+      else if (member.open) this.#welcome(member, { hello, admission: verdict });
     };
-    member.stage = 'checking';
-    member.heardMs = this.time.nowMs;
+    member.enter('checking');
     // A token may have expired since it was checked, which must not cost a seat that is still held.
-    const known = this.seats.admissionOf(hello);
+    const known = heldAdmission(this.match.seats, hello);
     if (this.admit && !known) void this.admit(hello).then(answer);
     else answer(known ?? { data: hello.data });
   }
 
-  /** Returns the refusal if there is no place. */
-  #seat(member: Member, hello: Hello, admission: Admission): wire.Ending | undefined {
-    const { maxPlayers, maxSpectators } = this.settings;
-    const full = (places: string): wire.Ending => ({
-      cause: 'full',
-      reason: `this room is full: it takes ${places}`,
-    });
-    if (hello.spectate) {
-      const watching = [...this.#members].filter(
-        ({ player, stage, follows }) => player === null && (follows || stage === 'admitted'),
-      );
-      return watching.length < maxSpectators ? undefined : full(`${maxSpectators} spectators`);
+  /** Lets a member in, if there is a place. Its checkpoint is due at once. */
+  #welcome(member: Member, holder: Holder): void {
+    const { seats, settings, nowMs } = this.match;
+    const { spectate } = holder.hello;
+    const seat = spectate ? undefined : chooseSeat(seats, holder);
+    if (spectate ? this.#spectators.length >= settings.maxSpectators : !seat) {
+      const places = spectate
+        ? `${settings.maxSpectators} spectators`
+        : `${settings.maxPlayers} players. Join another, or spectate`;
+      this.#dismiss(member, { cause: 'full', reason: `this room is full: it takes ${places}` });
+      return;
     }
-    const player = this.seats.choose({ hello, admission });
-    if (player === undefined) return full(`${maxPlayers} players. Join another, or spectate`);
-    const earlier = this.seats.take(player, { hello, admission }, member);
-    if (earlier)
-      this.#dismiss(earlier, { cause: 'replaced', reason: 'this player has connected again from elsewhere' });
-    member.player = player;
-    return undefined;
+    if (seat) {
+      const earlier = seat.member;
+      seat.holder = holder;
+      seat.member = member;
+      seat.reserved = true;
+      member.player = seat.player;
+      if (earlier)
+        this.#dismiss(earlier, {
+          cause: 'replaced',
+          reason: 'this player has connected again from elsewhere',
+        });
+    }
+    member.enter('admitted');
+    member.checkpointDueMs = nowMs;
+    member.send({ type: 'welcome', match: this.id, player: member.player, settings });
   }
 
   #ready(member: Member): void {
-    const seats = this.seats;
+    const { seats, settings, nowMs } = this.match;
+    const isReady = (seat: Seat) => seat.member?.stage === 'ready';
     member.stage = 'ready';
-    if (this.startMs === undefined) {
-      const first = seats.list.slice(0, this.settings.players);
-      if (!first.every((seat) => seat.member?.stage === 'ready')) return;
-      this.startMs = this.time.nowMs;
-    }
-    for (const [player, seat] of seats.list.entries())
-      if (seat.member?.stage === 'ready') seats.setPresent(player, true);
+    if (seats.slice(0, settings.players).every(isReady)) this.startMs ??= nowMs;
+    if (this.startMs !== undefined) for (const seat of seats.filter(isReady)) seat.join();
   }
 
-  #recover(member: Member, claimed: ClaimedDesync): void {
+  #recover(member: Member, desync: Desync): void {
     if (member.checkpointDueMs < Infinity) throw new ProtocolError('a recovery is already under way');
-    member.checkpointDueMs = Math.max(
-      this.time.nowMs,
-      (this.#recoveredMs.get(member) ?? -Infinity) + RECOVERY_EVERY_MS,
-    );
-    this.#recoveredMs.set(member, member.checkpointDueMs);
-    this.onDesync?.({ ...claimed, player: member.player });
+    member.recoveredMs = Math.max(this.match.nowMs, member.recoveredMs + RECOVERY_EVERY_MS);
+    member.checkpointDueMs = member.recoveredMs;
+    if (++this.#desyncs <= MAX_REPORTS) this.match.onDesync?.(desync);
   }
 
   /** Tells a member why its connection ends. */
   #dismiss(member: Member, { cause, reason, result }: wire.Ending): void {
     if (!member.open) return;
-    member.stage = 'ending';
-    member.heardMs = this.time.nowMs;
+    member.enter('ending');
     this.#vacate(member, true);
-    wire.writeMessage(member.stream.out, { type: 'end', cause, reason: reason.slice(0, 2000), result });
+    member.send({ type: 'end', cause, reason: reason.slice(0, 2000), result });
     this.#flush(member);
   }
 
   #flush(member: Member): void {
     const { stream, stage, heardMs } = member;
     stream.flush();
-    if (stage === 'ending' && (stream.link.reliable || this.time.nowMs - heardMs > LINGER_MS))
+    if (stage === 'ending' && (stream.link.reliable || this.match.nowMs - heardMs > LINGER_MS))
       this.#close(member);
   }
 
@@ -183,28 +169,23 @@ export class Lobby {
 
   /** Unless it is `forGood`, the seat is kept for the grace time. */
   #vacate(member: Member, forGood: boolean): void {
-    const seat = this.seats.of(member);
+    const seat = this.match.seats.find((each) => each.member === member);
     if (!seat) return;
     seat.member = undefined;
-    // Before the start, a seat waits for whoever comes.
-    const awaited = this.startMs === undefined;
-    if (forGood || awaited) seat.reserved = false;
-    if (awaited) return;
-    if (forGood) this.seats.setPresent(member.player as number, false);
-    else seat.leavesMs = Math.min(seat.leavesMs, member.heardMs + this.settings.graceSeconds * 1000);
-  }
-
-  isHeard(member: Member | undefined): boolean {
-    return member?.stage === 'ready' && this.time.nowMs - member.heardMs < QUIET_MS;
+    // Before the start, nobody has joined yet, so the seat goes to whoever comes next.
+    if (this.startMs === undefined) seat.reserved = false;
+    else if (forGood) {
+      seat.reserved = false;
+      seat.leave();
+    } else seat.leavesMs = Math.min(seat.leavesMs, member.heardMs + this.match.settings.graceSeconds * 1000);
   }
 
   /** The entries that bring the game up to date on drops, returns and spectators. */
   presenceChanges(known: Roster): Action[] {
-    const away = this.seats.list.flatMap(({ present, member }, player) =>
-      present && !this.isHeard(member) ? [player] : [],
-    );
-    let spectators = 0;
-    for (const { player, stage } of this.#members) if (player === null && stage === 'ready') spectators++;
+    const away = this.match.seats
+      .filter(({ present, member }) => present && !member?.isHeard)
+      .map(({ player }) => player);
+    const spectators = this.#spectators.filter(({ stage }) => stage === 'ready').length;
     return [
       ...(String(away) === String(known.away) ? [] : [{ away }]),
       ...(spectators === known.spectators ? [] : [{ spectators }]),
@@ -221,18 +202,12 @@ export class Lobby {
 
   /** Timeouts, leaves and checkpoints. */
   attend(makeCheckpoint: () => Uint8Array): void {
-    const { nowMs } = this.time;
-    const { graceSeconds } = this.settings;
+    const { nowMs, settings, seats } = this.match;
     const mayCheckpoint = nowMs - this.#checkpointMs >= CHECKPOINT_EVERY_MS;
     let checkpoint: Uint8Array | undefined;
     for (const member of this.#members) {
       const { stage, stream } = member;
-      const patienceMs =
-        stage === 'new' || stage === 'checking'
-          ? HELLO_TIMEOUT_MS
-          : stage === 'loading'
-            ? LOADING_TIMEOUT_MS
-            : graceSeconds * 1000;
+      const patienceMs = PATIENCE_MS[stage] ?? settings.graceSeconds * 1000;
       if (nowMs - member.heardMs > patienceMs || stream.out.length > 2 * wire.MAX_CHECKPOINT_BYTES)
         this.#close(member);
       else if (stage !== 'ending' && mayCheckpoint && member.checkpointDueMs <= nowMs) {
@@ -244,13 +219,11 @@ export class Lobby {
       }
     }
     // A player who is back and still loading has made it in time.
-    for (const [player, { leavesMs, member }] of this.seats.list.entries())
-      if (leavesMs <= nowMs && !member) this.seats.setPresent(player, false);
+    for (const seat of seats) if (seat.leavesMs <= nowMs && !seat.member) seat.leave();
   }
 
-  /** Tells everyone, and whoever still comes, why the match is over. */
+  /** Tells everyone why the match is over. */
   end(ending: wire.Ending): void {
-    this.#ending = ending;
     for (const member of this.#members) this.#dismiss(member, ending);
   }
 

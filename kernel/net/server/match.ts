@@ -13,9 +13,9 @@ import type { Timeline } from '../../timeline/timeline.js';
 import type { Link } from '../protocol/link.js';
 import { type MatchOptions, type MatchSettings, readSettings } from '../protocol/settings.js';
 import type * as wire from '../protocol/wire.js';
-import type { Desync } from './desync.js';
 import { Lobby } from './lobby.js';
-import { Seats } from './seats.js';
+import type { Desync } from './member.js';
+import { Seat } from './seats.js';
 
 export interface MatchSetup extends Omit<StartOptions, 'players'> {
   readonly settings?: MatchOptions;
@@ -25,10 +25,13 @@ export class Match {
   readonly game: Game;
   /** The match's own time. A stall of the host is left out of it, so it times nobody out. */
   nowMs = 0;
-  /** Why it is over. `error` is there if the game threw. */
-  ended: (wire.Ending & { readonly error?: unknown }) | undefined;
-  readonly lobby: Lobby;
-  readonly #seats: Seats;
+  ended?: wire.LocalEnding;
+  /** Called for the first few desyncs. */
+  onDesync?(desync: Desync): void;
+  readonly lobby: Lobby = new Lobby(this);
+  readonly seats: readonly Seat[];
+  /** For the next tick: joins, leaves and the host's own. */
+  readonly #actions: Action[] = [];
   readonly #clock: () => number;
   #clockMs: number;
   #flushedMs = 0;
@@ -41,8 +44,11 @@ export class Match {
     clock: () => number,
   ) {
     this.game = loaded.game;
-    this.#seats = new Seats(settings.maxPlayers, timeline.engine.roster.present.length);
-    this.lobby = new Lobby(loaded, settings, this.#seats, this);
+    const { present } = timeline.engine.roster;
+    this.seats = Array.from(
+      { length: settings.maxPlayers },
+      (_, player) => new Seat(player, player < present.length, this.#actions),
+    );
     this.#clock = clock;
     this.#clockMs = clock();
   }
@@ -83,17 +89,13 @@ export class Match {
     return recordTape(this.timeline, this.loaded.build);
   }
 
-  set onDesync(listener: (desync: Desync) => void) {
-    this.lobby.onDesync = listener;
-  }
-
   accept(link: Link): void {
     this.lobby.accept(link);
   }
 
   /** Puts an action of the host's own into the next tick. */
   act(action: Action): void {
-    this.#seats.actions.push(action);
+    this.#actions.push(action);
   }
 
   update(): void {
@@ -116,11 +118,11 @@ export class Match {
   #confirm(): void {
     const { timeline, tick, game } = this;
     const before = timeline.log.at(tick).inputs;
-    const actions = [...this.#seats.actions.splice(0), ...this.lobby.presenceChanges(timeline.engine.roster)];
+    const actions = [...this.#actions.splice(0), ...this.lobby.presenceChanges(timeline.engine.roster)];
     let changed = 0;
-    for (const [player, { member }] of this.#seats.list.entries()) {
+    for (const { player, member } of this.seats) {
       const taken = member?.take(tick);
-      const input = (this.lobby.isHeard(member) && taken?.inputs[0]?.[1]) || game.codec.neutral;
+      const input = (member?.isHeard && taken?.inputs[0]?.[1]) || game.codec.neutral;
       if (taken) actions.push(...taken.actions);
       if (sameInput(input, before[player] ?? game.codec.neutral)) continue;
       changed |= 1 << player;
@@ -130,15 +132,14 @@ export class Match {
     timeline.advanceTo(tick + 1);
     timeline.events.take();
 
-    const confirmed = {
+    this.lobby.sendTick({
       tick,
       actions,
       changed,
       before,
       inputs: timeline.log.at(tick).inputs,
       hashByte: timeline.engine.hash[0] & 255,
-    };
-    this.lobby.sendTick(confirmed);
+    });
     const { ending } = timeline.engine;
     if (ending) this.#end({ cause: 'finished', reason: 'the game has ended', result: ending.result });
   }
@@ -157,7 +158,7 @@ export class Match {
     this.#end({ cause: 'closed', reason });
   }
 
-  #end(ending: NonNullable<Match['ended']>): void {
+  #end(ending: wire.LocalEnding): void {
     this.ended ??= ending;
     this.lobby.end(this.ended);
   }

@@ -6,14 +6,15 @@ import { requireInteger, show } from '../../data/errors.js';
 import type { Game } from '../../game/game.js';
 import { type Action, readAction } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
-import { InputQueue, type StampedChange } from '../../input/input-queue.js';
+import { type InputChange, InputQueue, type StampedChange } from '../../input/input-queue.js';
 import { Allowance } from '../protocol/allowance.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
-import type { MatchSettings } from '../protocol/settings.js';
 import { Stream } from '../protocol/stream.js';
 import * as wire from '../protocol/wire.js';
 
-export interface ClaimedDesync {
+export interface Desync {
+  /** Null for a spectator. */
+  readonly player: number | null;
   /** The first tick whose hash differed. */
   readonly tick: number;
   /** How many ticks had run when the client dumped its state. */
@@ -32,7 +33,9 @@ export interface ConfirmedTick {
   readonly hashByte: number;
 }
 
-export interface MatchTime {
+/** What a connection may read of its match. */
+export interface MatchState {
+  readonly game: Game;
   readonly tick: number;
   readonly nowMs: number;
   /** How far into the open tick the clock is, or undefined before the start. */
@@ -40,19 +43,27 @@ export interface MatchTime {
 }
 
 /** What a client asks of the match. */
-export type Request =
+type Request =
   | { readonly type: 'hello'; readonly hello: Tree }
   | { readonly type: 'ready' | 'bye' }
-  | { readonly type: 'desync'; readonly desync: ClaimedDesync };
+  | { readonly type: 'desync'; readonly desync: Desync };
+
+/** `checking` waits for the host's answer, `admitted` for a checkpoint, `loading` has been sent one, and `ready` has said that it runs. */
+type Stage = 'new' | 'checking' | 'admitted' | 'loading' | 'ready' | 'ending' | 'gone';
+
+/** A player who has been silent this long lets go of their controls. */
+const QUIET_MS = 750;
 
 export class Member {
   readonly stream: Stream;
-  /** `checking` waits for the host's answer, `admitted` for a checkpoint, `loading` has been sent one, and `ready` has said that it runs. */
-  stage: 'new' | 'checking' | 'admitted' | 'loading' | 'ready' | 'ending' | 'gone' = 'new';
+  stage: Stage = 'new';
   player: number | null = null;
   heardMs: number;
   /** When it is next due a checkpoint. */
   checkpointDueMs = Infinity;
+  /** When it was last due one because of a desync. */
+  recoveredMs = -Infinity;
+  readonly #inputWire: wire.InputWire;
   /** Late inputs move to the next open tick, and a tap among them is kept. */
   readonly #queue: InputQueue;
   /** Queued once a tick, because each push sorts. */
@@ -68,15 +79,14 @@ export class Member {
 
   constructor(
     link: Link,
-    readonly game: Game,
-    readonly inputWire: wire.InputWire,
-    nowMs: number,
+    readonly match: MatchState,
   ) {
-    const { codec, tickRate } = game;
+    const { codec, tickRate } = match.game;
+    this.#inputWire = new wire.InputWire(codec);
     this.stream = new Stream(link);
     this.#queue = new InputQueue(codec);
     this.#input = codec.neutral;
-    this.heardMs = nowMs;
+    this.heardMs = match.nowMs;
     const perSecond = 4 * tickRate + 400;
     this.#records = new Allowance('packets and records', perSecond, 10 * perSecond);
   }
@@ -86,96 +96,95 @@ export class Member {
     return this.stage === 'loading' || this.stage === 'ready';
   }
 
+  get isAdmitted(): boolean {
+    return this.follows || this.stage === 'admitted';
+  }
+
   get open(): boolean {
     return this.stage !== 'ending' && this.stage !== 'gone';
   }
 
-  /** Lets it in. Its checkpoint is due at once. */
-  welcome(match: string | undefined, settings: MatchSettings, nowMs: number): void {
-    const { delayTicks, predictTicks, graceSeconds } = settings;
-    const { player } = this;
-    this.stage = 'admitted';
-    this.checkpointDueMs = this.heardMs = nowMs;
-    wire.writeMessage(this.stream.out, {
-      type: 'welcome',
-      match,
-      player,
-      delayTicks,
-      predictTicks,
-      graceSeconds,
-    });
+  /** Whether it plays, and has been heard lately. */
+  get isHeard(): boolean {
+    return this.stage === 'ready' && this.match.nowMs - this.heardMs < QUIET_MS;
+  }
+
+  /** Moves on to a stage, whose time limit counts from now. */
+  enter(stage: Stage): void {
+    this.stage = stage;
+    this.heardMs = this.match.nowMs;
+  }
+
+  send(message: wire.ServerMessage): void {
+    wire.writeMessage(this.stream.out, message);
   }
 
   /** This and `next` throw if the client breaks the protocol or a limit. */
-  receive(packet: Uint8Array, nowMs: number): void {
+  receive(packet: Uint8Array): void {
+    const { nowMs } = this.match;
     this.#records.spend(nowMs);
     this.#bytes.spend(nowMs, packet.length);
     this.stream.receive(packet);
-    if (this.open && this.stage !== 'new' && this.stage !== 'checking') this.heardMs = nowMs;
+    if (this.isAdmitted) this.heardMs = nowMs;
   }
 
   /** Takes in inputs, commands and pings, up to the next request. */
-  next(time: MatchTime): Request | undefined {
+  next(): Request | undefined {
     if (!this.open) return undefined;
     return this.stream.read((reader) => {
-      const request = this.#readRecord(reader, time);
-      this.#records.spend(time.nowMs);
+      const request = this.#readRecord(reader);
+      this.#records.spend(this.match.nowMs);
       return request;
     });
   }
 
-  #readRecord(reader: ByteReader, time: MatchTime): Request | undefined {
+  #readRecord(reader: ByteReader): Request | undefined {
+    const { game, phase, tick } = this.match;
     const kind = reader.uint();
-    if (kind === wire.MESSAGE) return this.#readMessage(wire.readSized(reader, wire.MAX_MESSAGE_BYTES), time);
+    if (kind === wire.MESSAGE) return this.#readMessage(wire.readSized(reader, wire.MAX_MESSAGE_BYTES));
     if (this.stage === 'new') throw new ProtocolError('a connection must begin with hello');
     if (kind === wire.BLOB) this.#dump = wire.readSized(reader, wire.MAX_DUMP_BYTES).slice();
     else if (kind === wire.PING)
-      this.stream.out.uint(wire.PING).byte(time.phase === undefined ? 0 : 1 + Math.floor(time.phase * 254));
+      this.stream.out.uint(wire.PING).byte(phase === undefined ? 0 : 1 + Math.floor(phase * 254));
     else {
-      const before = this.inputWire.rest(this.#input);
+      const before = this.#inputWire.rest(this.#input);
       const head = kind - wire.FIRST_STEP;
       const skipped = head % 2 === 1 ? reader.uint() : 0;
-      this.#input = this.inputWire.read(reader, before, Math.floor(head / 2));
+      this.#input = this.#inputWire.read(reader, before, Math.floor(head / 2));
       this.#inputTick += skipped + 1;
-      this.#arrived.push({
-        ...this.#stamp(this.#inputTick, time),
-        set: this.game.codec.unpack(this.#input, before),
-      });
-      if (this.#inputTick >= time.tick) this.#offered.set(this.#inputTick, this.#input);
+      this.#arrive(this.#inputTick, { player: 0, set: game.codec.unpack(this.#input, before) });
+      if (this.#inputTick >= tick) this.#offered.set(this.#inputTick, this.#input);
     }
     return undefined;
   }
 
-  /** No record names a player, so a client can speak for no other. */
-  #stamp(tick: unknown, time: MatchTime): { tick: number; player: number } {
-    const { player } = this;
-    if (player === null || this.stage !== 'ready')
+  #arrive(tick: unknown, change: InputChange): void {
+    if (this.player === null || this.stage !== 'ready')
       throw new ProtocolError('only a seated player may send inputs and commands');
-    return {
-      player,
-      tick: requireInteger("an input's tick", tick, 0, time.tick + wire.windowTicks(this.game.tickRate)),
-    };
+    const lastTick = this.match.tick + wire.windowTicks(this.match.game.tickRate);
+    this.#arrived.push({ ...change, tick: requireInteger("an input's tick", tick, 0, lastTick) });
   }
 
-  #readMessage(bytes: Uint8Array, time: MatchTime): Request | undefined {
+  #readMessage(bytes: Uint8Array): Request | undefined {
     const message = wire.parseObject(bytes);
     const { type, command, args } = message;
     if (type === 'hello' && this.stage === 'new') return { type, hello: message };
     if (type === 'bye' || (type === 'ready' && this.stage === 'loading')) return { type };
     if (type === 'command') {
-      this.#commandBytes.spend(time.nowMs, Math.max(256, bytes.length));
-      const { tick, player } = this.#stamp(message.tick, time);
+      this.#commandBytes.spend(this.match.nowMs, Math.max(256, bytes.length));
       if (wire.isTestCommand(command))
         throw new ProtocolError(`${show(command)} sets a test up, which a player may not do`);
-      this.#arrived.push({ tick, action: readAction(this.game, { command, args, player }) });
+      // No record names a player, so a client can speak for no other.
+      const action = readAction(this.match.game, { command, args, player: this.player ?? 0 });
+      this.#arrive(message.tick, { action });
       return undefined;
     }
     if (type === 'desync' && this.stage === 'ready') {
-      const stateTick = requireInteger('stateTick', message.stateTick, 1, time.tick);
+      const stateTick = requireInteger('stateTick', message.stateTick, 1, this.match.tick);
       const tick = requireInteger('tick', message.tick, 0, stateTick - 1);
       const state = this.#dump ? wire.parseObject(this.#dump) : null;
       this.#dump = undefined;
-      return { type, desync: { tick, stateTick, state } };
+      return { type, desync: { player: this.player, tick, stateTick, state } };
     }
     throw new ProtocolError(`the message ${show(type)} is unknown or out of turn`);
   }
@@ -187,18 +196,17 @@ export class Member {
   }
 
   sendTick({ tick, actions, inputs, before, changed, hashByte }: ConfirmedTick): void {
-    const { inputWire } = this;
-    const { neutral } = inputWire.codec;
+    const { neutral } = this.match.game.codec;
     const { out } = this.stream;
     const own = this.player ?? 0;
     const offered = this.#offered.get(tick);
     const taken = offered !== undefined && sameInput(offered, inputs[own] ?? neutral);
     const listed = (taken ? changed & ~(1 << own) : changed) >>> 0;
     this.#offered.delete(tick);
-    for (const action of actions) wire.writeMessage(out, { type: 'action', action });
+    for (const action of actions) this.send({ type: 'action', action });
     out.uint(wire.FIRST_STEP + 2 * listed + +taken);
     for (const player of setBits(listed))
-      inputWire.write(out, inputs[player] ?? neutral, before[player] ?? neutral);
+      this.#inputWire.write(out, inputs[player] ?? neutral, before[player] ?? neutral);
     out.byte(hashByte);
   }
 }

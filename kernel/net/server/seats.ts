@@ -3,23 +3,9 @@ import type { Action } from '../../input/actions.js';
 import type { Admission, Hello } from './hello.js';
 import type { Member } from './member.js';
 
-interface Holder {
+export interface Holder {
   readonly hello: Hello;
   readonly admission: Admission;
-}
-
-interface Seat {
-  /** Whoever had it last. */
-  holder: Holder | undefined;
-  /** Whether they may come back to it. */
-  reserved: boolean;
-  /** Whoever joined the game in it last. */
-  joined: Admission | undefined;
-  member: Member | undefined;
-  /** Whether the game has this player. */
-  present: boolean;
-  /** When a player without a connection leaves the game. */
-  leavesMs: number;
 }
 
 /** An account is one person on any device. Without accounts, the key says who is who. */
@@ -27,65 +13,64 @@ function isSamePerson(a: Holder, b: Holder): boolean {
   return a.admission.id === b.admission.id && (a.admission.id !== undefined || a.hello.key === b.hello.key);
 }
 
-const isFree = (seat: Seat) => !seat.member && (!seat.present || !seat.reserved);
+export class Seat {
+  /** Whoever had it last. */
+  holder?: Holder;
+  /** Whether they may come back to it. */
+  reserved = false;
+  /** Whoever joined the game in it last. */
+  joined?: Admission;
+  member?: Member;
+  /** When a player without a connection leaves the game. */
+  leavesMs = Infinity;
 
-export class Seats {
-  readonly list: Seat[];
-  /** For the next tick. */
-  readonly actions: Action[] = [];
+  constructor(
+    readonly player: number,
+    /** Whether the game has this player. */
+    public present: boolean,
+    /** Joins and leaves go here, for the next tick. */
+    readonly actions: Action[],
+  ) {}
 
-  constructor(count: number, present: number) {
-    this.list = Array.from({ length: count }, (_, player) => ({
-      holder: undefined,
-      reserved: false,
-      joined: undefined,
-      member: undefined,
-      present: player < present,
-      leavesMs: Infinity,
-    }));
+  get isFree(): boolean {
+    return !this.member && (!this.present || !this.reserved);
   }
 
-  get isFull(): boolean {
-    return !this.list.some(isFree);
+  join(): void {
+    const admission = this.holder?.admission;
+    const data = admission?.data ?? {};
+    this.leavesMs = Infinity;
+    this.joined ??= admission;
+    if (this.present) return;
+    this.present = true;
+    this.joined = admission;
+    this.actions.push({ join: this.player, ...(Object.keys(data).length > 0 && { data }) });
   }
 
-  /** The admission of a player who is still in the game, and comes back with the same key and token. */
-  admissionOf({ key, token, spectate }: Hello): Admission | undefined {
-    const isTheirs = ({ holder, reserved, present }: Seat) =>
-      reserved && present && holder?.hello.key === key && holder.hello.token === token;
-    return spectate ? undefined : this.list.find(isTheirs)?.holder?.admission;
+  leave(): void {
+    if (this.present) this.actions.push({ leave: this.player });
+    this.present = false;
+    this.leavesMs = Infinity;
   }
+}
 
-  /** Their own seat, else the wished one, else one that nobody may come back to, else any that is free. */
-  choose(comer: Holder): number | undefined {
-    return [
-      this.list.findIndex(({ reserved, holder }) => reserved && holder && isSamePerson(holder, comer)),
-      this.list.findIndex((seat, player) => player === comer.hello.seat && isFree(seat)),
-      this.list.findIndex((seat) => isFree(seat) && !seat.reserved),
-      this.list.findIndex(isFree),
-    ].find((player) => player >= 0);
-  }
+/** The admission of a player who is still in the game, and comes back with the same key and token. */
+export function heldAdmission(
+  seats: readonly Seat[],
+  { key, token, spectate }: Hello,
+): Admission | undefined {
+  const isTheirs = ({ holder, reserved, present }: Seat) =>
+    reserved && present && holder?.hello.key === key && holder.hello.token === token;
+  return spectate ? undefined : seats.find(isTheirs)?.holder?.admission;
+}
 
-  /** Returns the connection that had the seat. */
-  take(player: number, holder: Holder, member: Member): Member | undefined {
-    const seat = this.list[player] as Seat;
-    const earlier = seat.member;
-    Object.assign(seat, { holder, member, reserved: true });
-    return earlier;
-  }
-
-  of(member: Member): Seat | undefined {
-    const seat = this.list[member.player ?? -1];
-    return seat?.member === member ? seat : undefined;
-  }
-
-  setPresent(player: number, present: boolean): void {
-    const seat = this.list[player] as Seat;
-    const data = seat.holder?.admission.data ?? {};
-    if (present && !(seat.present && seat.joined)) seat.joined = seat.holder?.admission;
-    if (present && !seat.present)
-      this.actions.push({ join: player, ...(Object.keys(data).length > 0 && { data }) });
-    if (seat.present && !present) this.actions.push({ leave: player });
-    Object.assign(seat, { present, leavesMs: Infinity });
-  }
+/** Their own seat, else the one that they ask for, else one that nobody may come back to, else any that is free. */
+export function chooseSeat(seats: readonly Seat[], arrival: Holder): Seat | undefined {
+  const free = seats.filter(({ isFree }) => isFree);
+  return (
+    seats.find(({ reserved, holder }) => reserved && holder && isSamePerson(holder, arrival)) ??
+    free.find(({ player }) => player === arrival.hello.seat) ??
+    free.find(({ reserved }) => !reserved) ??
+    free[0]
+  );
 }
