@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
-import { normalizePath, type Plugin, type ResolvedConfig, searchForWorkspaceRoot } from 'vite';
+import { normalizePath, type Plugin, type ResolvedConfig } from 'vite';
 import { requireKnownKeys, UsageError } from '../../kernel/data/errors.js';
 import { findInexactPower } from '../node/exact-syntax.js';
 import { PACKAGE_ROOT } from '../node/files.js';
 import { READER } from '../node/vite-config/settings.js';
+import { defaultConfig, mapOptions } from './default-config.js';
 import { DevServer } from './dev-server.js';
 import { isVitest, settingsFor, warnOfEnv } from './game-settings.js';
 import {
@@ -28,19 +29,6 @@ export interface PluginOptions {
   /** Where the overlay saves tapes, from Vite's root. Default `tapes`. */
   tapes?: string;
 }
-
-/** What the page and the worker import from packages. Vite would otherwise find them late, and load the page again. */
-const PAGE_DEPENDENCIES = [
-  '@jridgewell/trace-mapping',
-  'comlink',
-  'dequal',
-  'fflate',
-  'three',
-  'three/addons/geometries/ConvexGeometry.js',
-  'three/addons/utils/BufferGeometryUtils.js',
-  'three/addons/utils/SkeletonUtils.js',
-  'xstate',
-];
 
 /** Links a game file to `start()`: bundled with exact maths, with its assets and its own flavour of Rapier. */
 export function sametick(options: PluginOptions): Plugin {
@@ -108,14 +96,8 @@ export function sametick(options: PluginOptions): Plugin {
   return {
     ...link(),
     config: (given, { command }) => ({
-      // Relative addresses work from any subpath.
-      ...(command === 'build' && { base: given.base ?? './' }),
-      build: { sourcemap: given.build?.sourcemap ?? true },
-      // A linked copy of this package may have its own, and hooks work with only one.
-      resolve: { dedupe: ['react'] },
-      worker: { format: 'es', plugins: () => [link()] },
-      optimizeDeps: { exclude: ['sametick'], include: PAGE_DEPENDENCIES.map((name) => `sametick > ${name}`) },
-      server: { fs: { allow: [searchForWorkspaceRoot(resolve(given.root ?? '.')), PACKAGE_ROOT] } },
+      ...defaultConfig(given, command),
+      worker: { format: 'es', plugins: () => [link()], rolldownOptions: mapOptions(given) },
     }),
     async configResolved(resolved) {
       if (resolved.plugins.some(({ name }) => name === READER)) return;

@@ -26,6 +26,7 @@ async function build(name, args = [], env = {}) {
   return {
     parts: new Set(sources.map((source) => /dist\/bindings\/([\w-]+)\//.exec(source)?.[1])),
     code: read('.js').join('\n'),
+    maps: read('.map').join('\n'),
   };
 }
 
@@ -36,7 +37,10 @@ test('a production build holds no tool, runs from a subpath of a plain server, a
     /defineGame }(.*)charts:/s,
     "defineGame, json }$1assets: { level: json('./level.json') }, charts:",
   );
-  const { parts, code } = await build('plain');
+  const { parts, code, maps } = await build('plain');
+  expect(maps).toContain('src/game.ts');
+  for (const secret of ['export const STRIDE', 'window.progress = []', project.path])
+    expect(maps.includes(secret), secret).toBe(false);
   expect([...parts].filter(Boolean).sort()).toEqual(['page', 'source-maps', 'three', 'worker']);
   expect(code).not.toMatch(/sametick-devtools|@sametick\/|vite:beforeFullReload|__GAME_TEST_HOOKS__/);
 
@@ -61,6 +65,12 @@ test('a production build holds no tool, runs from a subpath of a plain server, a
   } finally {
     await site.close();
   }
+});
+
+test('a project that asks for source maps gets its source in them', async () => {
+  const { maps } = await build('mapped', ['--sourcemap']);
+  for (const text of ['export const STRIDE', 'window.progress = []'])
+    expect(maps.includes(text), text).toBe(true);
 });
 
 test.each([
