@@ -112,6 +112,15 @@ test.each([
     .toContain(message);
 });
 
+test('the loading screen speaks up if the script does not arrive', async () => {
+  const page = await launched.newPage();
+  onTestFinished(() => page.close());
+  await page.setRequestInterception(true);
+  page.on('request', (request) => (request.url().endsWith('.js') ? request.abort() : request.continue()));
+  await page.goto(await serve(await built('starter')));
+  await page.waitForSelector('#loading ::-p-text(check the connection and reload)', { visible: true });
+});
+
 /** Runs in the page. Names each part of the HUD that is cut off, or that covers another. */
 function layoutFaults() {
   for (const animation of document.getAnimations()) animation.cancel();

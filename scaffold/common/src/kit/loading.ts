@@ -24,5 +24,6 @@ function showFailure(error: unknown): void {
   add(loading, 'p', '', `The game could not start: ${reason}`).role = 'alert';
 }
 
+screen()?.querySelector('.late')?.remove();
 addEventListener('error', (event) => showFailure(event.error ?? event.message));
 addEventListener('unhandledrejection', (event) => showFailure(event.reason));
