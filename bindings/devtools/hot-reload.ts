@@ -3,6 +3,7 @@ import { dequal } from 'dequal';
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import type { Tree } from '../../kernel/data/data.js';
 import type { GameDescription } from '../../kernel/game/game.js';
+import { type InputValues, isSelector } from '../../kernel/input/input.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { StartOptions as Start } from '../../kernel/timeline/start.js';
 import type { Parts } from '../../kernel/world/world.js';
@@ -15,6 +16,9 @@ import type { Tuning } from './tuning.js';
 /** An edit may have left the worker in an endless loop, and the edit that fixes it must still reload the page. */
 const PATIENCE_MS = 4000;
 
+const ASKED_KEYS = ['seed', 'players', 'params'] as const;
+type Asked = Pick<Start, (typeof ASKED_KEYS)[number]>;
+
 interface KeptRun {
   readonly tape: Tape;
   readonly defaults: Readonly<Tree>;
@@ -23,6 +27,8 @@ interface KeptRun {
   readonly speed: number;
   /** See `ownStart`. */
   readonly own?: Start;
+  /** What `start` was given when this run began. */
+  readonly asked?: Asked;
 }
 
 interface Stored {
@@ -30,9 +36,24 @@ interface Stored {
   readonly note?: string;
 }
 
+/** An integer or a choice stays as it was picked. The new page's controls would set it back to neutral. */
+function pickAgain(run: Run, { inputs = [] }: Tape): void {
+  const picks = new Map<number, InputValues>();
+  for (const entry of inputs) {
+    if (!('set' in entry)) continue;
+    const { player = 0, set } = entry;
+    for (const [name, value] of Object.entries(set))
+      if (isSelector(run.game.input[name])) picks.set(player, { ...picks.get(player), [name]: value });
+  }
+  for (const [player, values] of picks) run.input.set(values, player);
+}
+
 export class HotReload {
   /** How the page's own run began, while a dropped tape has taken its place. */
   #own: Start | undefined;
+  /** What `start` is given now, and what it was given when the run began. */
+  #asked: Asked = {};
+  #askedFirst: Asked | undefined;
   readonly #key: string;
   readonly #note: string | undefined;
   #leaving = false;
@@ -56,14 +77,36 @@ export class HotReload {
     this.#waiting = kept;
     this.#note = note;
     this.#own = kept?.own;
+    this.#askedFirst = kept?.asked;
   }
 
   configure(options: StartOptions<Parts>): StartOptions<Parts> {
+    const { seed, players, params } = options;
+    // As it will be once it has been stored.
+    this.#asked = JSON.parse(JSON.stringify({ seed, players, params }));
+    if (!this.#waiting) this.#askedFirst = this.#asked;
     this.#given = this.#waiting;
     if (!this.#waiting || !this.game) return options;
     const { from: _, ...rest } = options;
     this.#fitted = fitTape(this.#waiting.tape, this.#waiting.defaults, this.game);
     return { ...rest, tape: this.#fitted.tape, paused: true };
+  }
+
+  /**
+   * The options of `start` that have changed since the run began. The run keeps the old ones: the change may be no
+   * edit, as with a random seed, and the inputs were played for them.
+   */
+  get #changedKeys() {
+    return ASKED_KEYS.filter((key) => !dequal(this.#asked[key], this.#askedFirst?.[key]));
+  }
+
+  /** Starts again with an empty tape, as the page's own run began but for what `start` is given now. */
+  async newRun(run: Run): Promise<void> {
+    const changes = Object.fromEntries(this.#changedKeys.map((key) => [key, this.#asked[key]]));
+    const start = { saved: undefined, ...(await this.ownStart(run)), ...changes };
+    await run.restart({ ...start, params: { ...run.game.params, ...start.params } } as never);
+    this.#askedFirst = this.#asked;
+    this.forget();
   }
 
   /** How the page's own run began, even while a dropped tape has taken its place. Default params are left out, because an edit may change them. */
@@ -84,6 +127,7 @@ export class HotReload {
     const [error, replayed] = await Promise.all([seeking, run.script()]);
     this.#replayed = replayed;
     Object.assign(run, { speed, stopAt: Infinity });
+    pickAgain(run, replayed);
     let note = `Replayed ${tick} ticks under the new code.`;
     if (error) {
       onError(error);
@@ -97,6 +141,8 @@ export class HotReload {
       note += ` The new default of ${fitted.newDefaults.join(', ')} holds from the start.`;
     if (fitted.leftOut.length > 0)
       note += ` The game no longer takes ${fitted.leftOut.join(', ')}: left out until an edit brings it back.`;
+    if (this.#changedKeys.length > 0)
+      note += ` The run keeps its ${this.#changedKeys.join(' and ')}: press New run for what start is given now.`;
     return { note, failed: Boolean(error) };
   }
 
@@ -157,6 +203,14 @@ export class HotReload {
     const present = { tick: Math.min(pausedAt ?? run.latest.tick, script.ticks), paused: run.paused };
     const { tick, paused } = this.#stopped && this.#stopped.at === pausedAt ? this.#stopped : present;
     const tape = fitted && replayed ? restoreUnfit(script, replayed, fitted.unfit) : script;
-    return { tape, tick, paused, speed: run.speed, defaults: run.game.params, own: this.#own };
+    return {
+      tape,
+      tick,
+      paused,
+      speed: run.speed,
+      defaults: run.game.params,
+      own: this.#own,
+      asked: this.#askedFirst,
+    };
   }
 }

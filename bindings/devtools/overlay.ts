@@ -140,9 +140,7 @@ export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Say 
   );
   const restart = button('restart', 'New run', 'Start again with an empty tape', () =>
     attempt(async () => {
-      const own = await host.reload.ownStart(run);
-      await run.restart({ saved: undefined, ...own, params: { ...run.game.params, ...own.params } } as never);
-      host.reload.forget();
+      await host.reload.newRun(run);
       run.resume();
       say('');
     }),

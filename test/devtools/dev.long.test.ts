@@ -51,6 +51,8 @@ const now = () =>
     paused: run.paused,
     ...run.latest.observed,
   }));
+const lines = () =>
+  page.evaluate(() => scene.getObjectByName('sametick colliders')?.geometry.drawRange.count ?? 0);
 const enter = (name, value, type) =>
   page.$eval(
     `sametick-devtools >>> [name="${name}"]`,
@@ -120,6 +122,49 @@ describe('an edit', () => {
     await page.evaluate(() => run.step(5));
     project.write('src/game.ts', GAME);
     await poll(now).toMatchObject({ tick: 65, walked: 30, coins: 7, paces: 65 });
+  });
+
+  test('to what start is given is named, and New run takes it', async () => {
+    await played();
+    project.edit('src/main.js', 'paused: true', 'seed: 5, params: { pace: 3 }, paused: true');
+    await poll(() => ui('.note')).toMatch(/Replayed 60.*keeps its seed and params: press New run/);
+    expect(await now()).toMatchObject({ tick: 60, paces: 60 });
+    await click('open');
+    await click('restart');
+    await poll(() => page.evaluate(() => run.script())).toMatchObject({ seed: 5, params: { pace: 3 } });
+  });
+
+  test('runs load again, keeps what was picked, and shows a collider that changes shape', async () => {
+    const armed = GAME.replace('button,', 'button, choice, integer,')
+      .replace('go: button()', "$&, gear: integer(0, 3), stance: choice(['stand', 'crouch'])")
+      .replace('charts:', 'load: async ({ seed }) => ({ bonus: seed * 10 }), charts:')
+      .replace(
+        '// tick',
+        'if (world.tick === 64) world.body(2).collider(0).setShape(new world.rapier.Cuboid(1, 2, 3));',
+      )
+      .replace('...world.state', '$&, ...world.input(0), ...world.resources');
+    await played();
+    project.write('src/game.ts', armed);
+    await poll(now).toMatchObject({ tick: 60, bonus: 10, gear: 0 });
+    await page.keyboard.press('Digit3');
+    await page.evaluate(() => {
+      run.input.set({ stance: 'crouch' });
+      return run.step(2);
+    });
+    project.edit('src/game.ts', 'seed * 10', 'seed * 20');
+    await poll(() => ui('.note')).toBe('Replayed 62 ticks under the new code.');
+    await click('open');
+    await click('colliders');
+    await poll(lines).toBeGreaterThan(48);
+    await page.evaluate(() => run.step(5));
+    expect(await now()).toMatchObject({ tick: 67, bonus: 20, gear: 2, stance: 'crouch' });
+    await poll(() => ui('#details')).toMatch(/gear:? 2.*stance:? crouch/s);
+    // Two boxes of twelve edges.
+    await poll(lines).toBe(48);
+
+    project.edit('src/game.ts', 'integer(0, 3)', 'integer(0, 1)');
+    await poll(() => ui('.note')).toMatch(/no longer takes input "gear"/);
+    expect(await now()).toMatchObject({ tick: 67, gear: 0, stance: 'crouch' });
   });
 
   test('that breaks the build is shown while the old game plays on, and a new file can fix it', async () => {
@@ -192,9 +237,6 @@ describe('an edit', () => {
 });
 
 describe('the overlay', () => {
-  const lines = () =>
-    page.evaluate(() => scene.getObjectByName('sametick colliders')?.geometry.drawRange.count ?? 0);
-
   test('scrubs, steps, inspects, draws colliders and graphs, and hides', async () => {
     await played();
     await page.keyboard.press('Backquote');
