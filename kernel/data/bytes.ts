@@ -6,6 +6,18 @@ export function bytesOf(view: ArrayBufferView): Uint8Array {
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
+export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += part.length;
+  }
+  return bytes;
+}
+
+export const wordBytes = (word: number): Uint8Array => bytesOf(Int32Array.of(word));
+
 /** Bytes that are added at the end and dropped from the front. */
 export class ByteQueue {
   #bytes = new Uint8Array(256);
@@ -33,12 +45,6 @@ export class ByteQueue {
   byte(value: number): this {
     this.#reserve(1);
     this.#bytes[this.length++] = value;
-    return this;
-  }
-
-  /** Four bytes, lowest first. */
-  word(value: number): this {
-    for (let shift = 0; shift < 32; shift += 8) this.byte((value >>> shift) & 255);
     return this;
   }
 

@@ -1,6 +1,6 @@
 // Plain data as bytes, exactly. JSON alone would lose -0, infinities, undefined, holes, typed arrays, null
 // prototypes, and which objects are frozen or the same. Saves are stored in it (docs/saves.md), so a tag never changes.
-import { bytesOf } from './bytes.js';
+import { bytesOf, concatBytes, wordBytes } from './bytes.js';
 import { isSparse, isTypedArray, mapValues, type Tree, TYPED_ARRAYS } from './data.js';
 import { isObject, show } from './errors.js';
 
@@ -14,7 +14,7 @@ export function listObjects(value: unknown, list: object[] = []): object[] {
 
 /** `constants` are objects that the decoder has too. They are written as their place in that list. */
 export function encodeData(root: unknown, constants: readonly object[] = []): Uint8Array {
-  const blobs: [offset: number, bytes: Uint8Array][] = [];
+  const blobs: Uint8Array[] = [];
   let blobBytes = 0;
   const numbered = new Map(constants.map((object, number) => [object, number]));
   let nextNumber = constants.length;
@@ -26,10 +26,9 @@ export function encodeData(root: unknown, constants: readonly object[] = []): Ui
     if (!isObject(value)) return value;
     if (numbered.has(value)) return ['same', numbered.get(value)];
     if (isTypedArray(value)) {
-      const start = blobBytes;
-      blobs.push([start, bytesOf(value)]);
+      blobs.push(bytesOf(value));
       blobBytes += value.byteLength;
-      return [value.constructor.name, start, blobBytes];
+      return [value.constructor.name, blobBytes - value.byteLength, blobBytes];
     }
     const packed = packContainer(value);
     if (!Object.isFrozen(value)) return packed;
@@ -44,11 +43,7 @@ export function encodeData(root: unknown, constants: readonly object[] = []): Ui
     return Object.getPrototypeOf(value) === null ? ['bare', mapValues(value, pack)] : mapValues(value, pack);
   };
   const text = new TextEncoder().encode(JSON.stringify(pack(root)));
-  const bytes = new Uint8Array(4 + text.length + blobBytes);
-  new DataView(bytes.buffer).setUint32(0, text.length, true);
-  bytes.set(text, 4);
-  for (const [offset, blob] of blobs) bytes.set(blob, 4 + text.length + offset);
-  return bytes;
+  return concatBytes([wordBytes(text.length), text, ...blobs]);
 }
 
 export function decodeData(bytes: Uint8Array, constants: readonly object[] = []): unknown {

@@ -3,12 +3,13 @@ import { fromHex } from './hex.js';
 
 export { digest as coreDigest } from '#generated/core.js';
 
-export const UNARY_FUNCTIONS = [
+export const MATH_FUNCTIONS = [
   'acos',
   'acosh',
   'asin',
   'asinh',
   'atan',
+  'atan2',
   'atanh',
   'cbrt',
   'cos',
@@ -19,6 +20,7 @@ export const UNARY_FUNCTIONS = [
   'log10',
   'log1p',
   'log2',
+  'pow',
   'sin',
   'sinh',
   'tan',
@@ -42,8 +44,7 @@ type Region =
 
 /** The exports of assembly/index.ts. */
 export interface Core
-  extends Record<(typeof UNARY_FUNCTIONS)[number], (x: number) => number>,
-    Record<'atan2' | 'hypot' | 'pow', (a: number, b: number) => number>,
+  extends Record<(typeof MATH_FUNCTIONS)[number] | 'hypot', (x: number, y?: number) => number>,
     Record<Region, { readonly value: number }> {
   memory: { readonly buffer: ArrayBuffer };
   layout(capacity: number, columnBytes: number): void;

@@ -27,6 +27,10 @@ export function isTypedArray(value: unknown): value is TypedArray {
   return ArrayBuffer.isView(value) && value.constructor.name in TYPED_ARRAYS;
 }
 
+export function isFloatArray(value: unknown): boolean {
+  return value instanceof Float32Array || value instanceof Float64Array;
+}
+
 export function isPlainObject(value: unknown): value is Tree {
   if (!isObject(value)) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
@@ -60,7 +64,7 @@ export function freezeData<T>(value: T): T {
 const tooDeep = () => new Refusal(`is nested more than ${MAX_DEPTH} deep, or contains itself`);
 
 function refuseNaN(array: TypedArray): void {
-  if (!(array instanceof Float32Array || array instanceof Float64Array)) return;
+  if (!isFloatArray(array)) return;
   for (let index = 0; index < array.length; index++)
     if (Number.isNaN(array[index])) throw under(index, notData(Number.NaN));
 }

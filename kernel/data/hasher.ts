@@ -1,3 +1,4 @@
+import { bytesOf } from './bytes.js';
 import { type Core, sharedCore } from './core.js';
 import { SCRATCH_BYTES } from './layout.js';
 
@@ -86,9 +87,9 @@ export class Hasher {
     this.flush();
     this.#flushedBytes += view.byteLength;
     for (let at = 0; at < view.byteLength; at += SCRATCH_BYTES) {
-      const length = Math.min(SCRATCH_BYTES, view.byteLength - at);
-      this.#bytes.set(new Uint8Array(view.buffer, view.byteOffset + at, length));
-      this.#core.hashBytes(this.#scratch, length);
+      const part = bytesOf(view).subarray(at, at + SCRATCH_BYTES);
+      this.#bytes.set(part);
+      this.#core.hashBytes(this.#scratch, part.length);
     }
   }
 

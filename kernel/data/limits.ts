@@ -1,3 +1,5 @@
+import { SLOT_BITS } from './layout.js';
+
 export const MAX_PLAYERS = 32;
 /** 46 hours at 60 Hz. */
 export const MAX_TICKS = 10_000_000;
@@ -12,7 +14,7 @@ export const MAX_DEPTH = 100;
 export const MAX_TEXT_LENGTH = 4096;
 export const MAX_LIST_LENGTH = 4096;
 export const DEFAULT_ENTITIES = 65_535;
-/** An entity's low 18 bits are its slot, and the rest its generation. */
-export const SLOT_MASK = 0x3ffff;
+/** An entity's low bits are its slot, and the rest its generation. */
+export const SLOT_MASK = (1 << SLOT_BITS) - 1;
 /** How often charts may react to each other within one tick. */
 export const MAX_CHART_STEPS = 10_000;

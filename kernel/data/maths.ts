@@ -1,13 +1,11 @@
-import { sharedCore, UNARY_FUNCTIONS } from './core.js';
+import { MATH_FUNCTIONS, sharedCore } from './core.js';
 
 /** The `Math` functions that engines round differently, from the core. */
 export function exactFunctions(): Partial<Math> {
   const core = sharedCore();
   const hypot = (...values: number[]) => values.reduce((length, value) => core.hypot(length, value), 0);
   return {
-    ...Object.fromEntries(UNARY_FUNCTIONS.map((name) => [name, core[name]])),
-    atan2: core.atan2,
-    pow: core.pow,
+    ...Object.fromEntries(MATH_FUNCTIONS.map((name) => [name, core[name]])),
     hypot,
   };
 }

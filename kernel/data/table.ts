@@ -68,8 +68,8 @@ export class Table<T> {
 
 /** Visits each index whose value differs, at the cost of the pages that do. */
 export function compareSnapshots<T>(
-  before: TableSnapshot<T>,
-  after: TableSnapshot<T>,
+  before: TableSnapshot<T> = [],
+  after: TableSnapshot<T> = [],
   visit: (index: number, was: T | undefined, is: T | undefined) => void,
 ): void {
   if (before === after) return;
@@ -83,7 +83,10 @@ export function compareSnapshots<T>(
 }
 
 /** Each index whose value differs, with its new value. */
-export function listChanges<T>(before: TableSnapshot<T>, after: TableSnapshot<T>): [number, T | undefined][] {
+export function listChanges<T>(
+  before: TableSnapshot<T> | undefined,
+  after: TableSnapshot<T>,
+): [number, T | undefined][] {
   const changes: [number, T | undefined][] = [];
   compareSnapshots(before, after, (index, _, is) => changes.push([index, is]));
   return changes;

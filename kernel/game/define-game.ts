@@ -19,7 +19,7 @@ import type { Game, LoadContext, Rules } from './game.js';
 import { Loader } from './loader.js';
 import { checkPredict } from './predict.js';
 
-const DATA_KEYS = [
+const OTHER_KEYS = [
   'name',
   'tickRate',
   'physics',
@@ -35,6 +35,9 @@ const DATA_KEYS = [
   'chart',
   'assets',
   'predict',
+  'load',
+  'save',
+  'onCommand',
 ];
 const FUNCTION_KEYS = ['state', 'setup', 'join', 'leave', 'tick', 'filterContact', 'observe'];
 
@@ -55,11 +58,8 @@ function checkSave(save: Tree): number {
 
 function build(definition: Tree): Game {
   requireKnownKeys('key in defineGame', requireObject('a game', definition), [
-    ...DATA_KEYS,
+    ...OTHER_KEYS,
     ...FUNCTION_KEYS,
-    'load',
-    'save',
-    'onCommand',
   ]);
   const rules = definition as unknown as Game['rules'];
   const { name, tickRate = 60, physics = true, maxEntities = DEFAULT_ENTITIES, onCommand = {} } = rules;

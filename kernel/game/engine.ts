@@ -12,7 +12,6 @@ import { applyAction, finished, join } from './apply.js';
 import { type Dump, dump } from './dump.js';
 import type { AnyParts, Game } from './game.js';
 import { surroundingsOf } from './predict.js';
-import { sandboxed } from './sandbox.js';
 import { type EngineSnapshot, Snapshots } from './snapshots.js';
 import { countPlayers, type SavedData, type Start } from './start.js';
 import type { World } from './world.js';
@@ -27,7 +26,6 @@ import {
 export class Engine {
   readonly #live: WorldState;
   readonly #snapshots: Snapshots;
-  #failure: GameError | undefined;
 
   constructor(
     readonly game: Game,
@@ -48,7 +46,7 @@ export class Engine {
 
   /** Set by a failed tick, and cleared by a restore. */
   get failure(): GameError | undefined {
-    return this.#failure;
+    return this.#live.failure;
   }
 
   get roster(): Roster {
@@ -85,22 +83,6 @@ export class Engine {
     return this.#live.events.splice(0);
   }
 
-  /** Explains a trap in Rapier. Other calls are guarded, so one that gets here came from a shape or a descriptor. */
-  #explained(error: unknown): unknown {
-    return this.#live.physics?.fail(error, 'a call on a shape or a descriptor') ?? error;
-  }
-
-  #write(work: () => void): void {
-    try {
-      this.#live.write(work);
-    } catch (error) {
-      const tick = this.#live.settingUp ? null : this.tick;
-      const place = tick === null ? 'setup' : `tick ${tick}`;
-      this.#failure = new GameError(tick, this.#explained(error), place, this.game.source);
-      throw this.#failure;
-    }
-  }
-
   async load(): Promise<void> {
     const live = this.#live;
     const { rules, loader, source } = this.game;
@@ -111,9 +93,8 @@ export class Engine {
     // A stream of its own, so that what load draws does not move the world's.
     core.seedRandom(-1 - seed);
     try {
-      live.resources = await loader.run(
-        () => core.nextRandom(),
-        (random) => rules.load?.({ seed, params, assets: assets as never, random }),
+      live.resources = await loader.run(core.nextRandom, (random) =>
+        rules.load?.({ seed, params, assets: assets as never, random }),
       );
     } catch (error) {
       throw new GameError(null, error, 'load', source);
@@ -124,8 +105,7 @@ export class Engine {
     const live = this.#live;
     const { rules } = this.game;
     live.store.core.seedRandom(this.start.seed);
-    live.settingUp = true;
-    this.#write(() => {
+    live.write(() => {
       if (rules.state) {
         const state = rules.state();
         hashData(live.store.hasher.begin(), 'state', state, true);
@@ -138,21 +118,21 @@ export class Engine {
       for (let player = 0; player < countPlayers(this.start); player++)
         join(live, player, typeof players === 'number' ? undefined : players[player]);
       if (save) finished('save.read', rules.save?.read(live.world, save.data, save.version));
-      this.#settle(0);
+      live.settle(0);
     });
     live.settingUp = false;
     this.#snapshots.noteSetup();
   }
 
   step({ inputs, actions }: TickEntry): void {
-    const { players, charts, world } = this.#live;
+    const live = this.#live;
     this.requireWhole();
-    this.#write(() => {
-      players.beginTick(inputs);
-      for (const action of actions) applyAction(this.#live, action);
-      finished('tick', this.game.rules.tick(world));
-      charts.advance();
-      this.#settle(this.tick + 1);
+    live.write(() => {
+      live.players.beginTick(inputs);
+      for (const action of actions) applyAction(live, action);
+      finished('tick', this.game.rules.tick(live.world));
+      live.charts.advance();
+      live.settle(this.tick + 1);
     });
   }
 
@@ -160,42 +140,19 @@ export class Engine {
   cull(player: number): Entity[] {
     const { physics, world } = this.#live;
     const { predict } = this.game.rules;
-    let far: Entity[] = [];
-    if (physics && predict)
-      this.#write(() => {
-        far = physics.culling.freeze(surroundingsOf(predict, world, player));
-      });
-    return far;
+    if (!physics || !predict) return [];
+    return this.#live.write(() => physics.culling.freeze(surroundingsOf(predict, world, player)));
   }
 
   requireWhole(): void {
-    if (this.#failure)
+    if (this.failure)
       throw new UsageError(
-        `the simulation stopped in mid-tick (${this.#failure.message}); restore a snapshot or start again`,
+        `the simulation stopped in mid-tick (${this.failure.message}); restore a snapshot or start again`,
       );
   }
 
-  /** Steps the physics and hashes the result, which is the state at the start of `tick`. */
-  #settle(tick: number): void {
-    const live = this.#live;
-    const { core, ids } = live.store;
-    live.physics?.step();
-    const broken = core.settleMotion();
-    if (broken !== 0) throw live.entities.notFinite(ids[broken] as number);
-    if (!live.physics?.culling.active) live.rehash(tick);
-    live.tick = tick;
-  }
-
-  /** Runs game code that may only read. */
   read<T>(reader: (world: World<AnyParts>) => T, doing = 'observing'): T {
-    const { world, physics } = this.#live;
-    try {
-      return sandboxed(this.#live, () => reader(world));
-    } catch (error) {
-      throw new GameError(this.tick, this.#explained(error), `tick ${this.tick}, ${doing}`, this.game.source);
-    } finally {
-      if (!this.#failure) physics?.instance.sweep();
-    }
+    return this.#live.read(reader, doing);
   }
 
   observe(): unknown {
@@ -221,7 +178,7 @@ export class Engine {
   /** What `observe` would return with these actions applied and no tick run. */
   preview(actions: readonly Action[]): unknown {
     return this.#leavingNoTrace(() => {
-      this.#write(() => {
+      this.#live.write(() => {
         for (const action of actions) applyAction(this.#live, action);
       });
       return this.observe();
@@ -256,7 +213,6 @@ export class Engine {
 
   restore(snapshot: EngineSnapshot): void {
     this.#snapshots.restore(snapshot);
-    this.#failure = undefined;
   }
 
   release(snapshot: EngineSnapshot): void {

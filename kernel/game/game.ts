@@ -23,7 +23,7 @@ export interface LoadContext<P extends Parts = Parts> {
   random(): number;
 }
 
-export interface SaveRules<P extends Parts, Saved> {
+interface SaveRules<P extends Parts, Saved> {
   /** A whole number from 1. Raise it whenever the shape of the data changes. */
   version: number;
   /** The data to keep: plain data and typed arrays. It must change nothing. */

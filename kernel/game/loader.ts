@@ -1,6 +1,8 @@
 import { show } from '../data/errors.js';
 import { withExactMath } from './sandbox.js';
 
+type RunLoad = (random: () => number) => unknown;
+
 /**
  * Runs a game's `load`. The sandbox cannot span an `await`, so a bundled game's `Math.random` draws from here.
  * Simulations that share the game's modules take turns, and so each draws its own numbers.
@@ -12,13 +14,13 @@ export class Loader {
   readonly random = (): number => (this.#draw ?? Math.random)();
 
   /** Resolves to the resources. */
-  run(draw: () => number, load: (random: () => number) => unknown): Promise<object> {
+  run(draw: () => number, load: RunLoad): Promise<object> {
     const turn = this.#lastTurn.then(() => this.#takeTurn(draw, load));
     this.#lastTurn = turn.catch(() => {});
     return turn;
   }
 
-  async #takeTurn(draw: () => number, load: (random: () => number) => unknown): Promise<object> {
+  async #takeTurn(draw: () => number, load: RunLoad): Promise<object> {
     const random = () => {
       if (this.#draw === draw) return draw();
       throw new Error(

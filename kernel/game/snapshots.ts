@@ -4,7 +4,7 @@ import { BufferPool } from '../data/buffer-pool.js';
 import { decodeData, encodeData, listObjects } from '../data/codec.js';
 import { cloneData } from '../data/data.js';
 import { UsageError } from '../data/errors.js';
-import { compareSnapshots, listChanges, type TableSnapshot } from '../data/table.js';
+import { listChanges, type TableSnapshot } from '../data/table.js';
 import type { Roster } from '../input/players.js';
 import type { PhysicsSnapshot, PortablePhysics } from '../physics/snapshots/snapshots.js';
 import type { BufferPatches, BuffersSnapshot } from '../world/buffers/buffers.js';
@@ -64,8 +64,7 @@ export class Snapshots {
   }
 
   sizeOf(snapshot: EngineSnapshot, earlier: EngineSnapshot | undefined): number {
-    let charts = 0;
-    compareSnapshots(earlier?.charts ?? [], snapshot.charts, () => charts++);
+    const charts = listChanges(earlier?.charts, snapshot.charts).length;
     const bufferBytes = this.#live.buffers?.unsharedBytes(earlier?.buffers, snapshot.buffers) ?? 0;
     return snapshot.bytes.length + snapshot.stateBytes + charts * CHART_BYTES + bufferBytes;
   }
@@ -106,6 +105,7 @@ export class Snapshots {
     live.buffers?.restore(snapshot.buffers);
     if (snapshot.physics) live.physics?.snapshots.restore(snapshot.bytes, snapshot.physics);
     live.events = [];
+    live.failure = undefined;
   }
 
   #restorePlain(parts: PlainParts): void {

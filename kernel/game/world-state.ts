@@ -2,7 +2,7 @@
 
 import { Charts } from '../charts/charts.js';
 import { hashData, type Tree } from '../data/data.js';
-import { UsageError, unknownName } from '../data/errors.js';
+import { GameError, UsageError, unknownName } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import { Players } from '../input/players.js';
 import type { Physics, PhysicsHost } from '../physics/physics.js';
@@ -63,7 +63,9 @@ export class WorldState implements PhysicsHost {
   ending: GameEnding | undefined;
   /** Emitted since they were last taken. */
   events: EmittedEvent[] = [];
-  settingUp = false;
+  settingUp = true;
+  /** Set by a failed tick, and cleared by a restore. */
+  failure: GameError | undefined;
 
   constructor(
     readonly game: Game,
@@ -92,7 +94,7 @@ export class WorldState implements PhysicsHost {
   }
 
   readonly random = (): number => {
-    if (writing !== this) this.requireWritable('drawing a random number');
+    this.requireWritable('drawing a random number');
     return this.store.core.nextRandom();
   };
 
@@ -106,7 +108,7 @@ export class WorldState implements PhysicsHost {
   }
 
   buffer(name: string): LiveBuffer {
-    const buffer = this.buffers?.byName.get(name);
+    const buffer = this.buffers?.all.find((each) => each.name === name);
     if (!buffer) throw new UsageError(unknownName('buffer', name, Object.keys(this.game.buffers)));
     return buffer;
   }
@@ -125,7 +127,16 @@ export class WorldState implements PhysicsHost {
     return this.game.rules.filterContact?.(this.world, a, b) ?? true;
   }
 
-  rehash(tick: number): void {
+  /** Steps the physics and hashes the result, which is the state at the start of `tick`. */
+  settle(tick: number): void {
+    this.physics?.step();
+    const broken = this.store.core.settleMotion();
+    if (broken !== 0) throw this.entities.notFinite(this.store.ids[broken] as number);
+    if (!this.physics?.culling.active) this.#rehash(tick);
+    this.tick = tick;
+  }
+
+  #rehash(tick: number): void {
     const { core, hasher, header } = this.store;
     this.buffers?.rehash();
     hasher.begin();
@@ -144,13 +155,35 @@ export class WorldState implements PhysicsHost {
   }
 
   /** Runs game code that may change the world. */
-  write(work: () => void): void {
+  write<T>(work: () => T): T {
     const outer = writing;
     writing = this;
     try {
-      sandboxed(this, work);
+      return sandboxed(this, work);
+    } catch (error) {
+      this.failure = this.settingUp
+        ? this.#blame(error, null, 'setup')
+        : this.#blame(error, this.tick, `tick ${this.tick}`);
+      throw this.failure;
     } finally {
       writing = outer;
     }
+  }
+
+  /** Runs game code that may only read. */
+  read<T>(reader: (world: World<AnyParts>) => T, doing: string): T {
+    try {
+      return sandboxed(this, () => reader(this.world));
+    } catch (error) {
+      throw this.#blame(error, this.tick, `tick ${this.tick}, ${doing}`);
+    } finally {
+      if (!this.failure) this.physics?.instance.sweep();
+    }
+  }
+
+  #blame(error: unknown, tick: number | null, place: string): GameError {
+    // Other calls into Rapier are guarded, so a trap that gets this far came from a shape or a descriptor.
+    const cause = this.physics?.fail(error, 'a call on a shape or a descriptor') ?? error;
+    return new GameError(tick, cause, place, this.game.source);
   }
 }

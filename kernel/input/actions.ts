@@ -113,7 +113,7 @@ function readArgument(name: string, type: ArgumentType, value: unknown): unknown
     return Object.freeze(Array.from(value, (item) => readArgument(name, 'entity', item)));
   }
   if (type !== 'f32' && type !== 'f64')
-    return requireInteger(name, value, INTEGER_RANGES[type][0], INTEGER_RANGES[type][1]);
+    return requireInteger(name, value, ...(INTEGER_RANGES[type] as Range));
   const stored = typeof value === 'number' && type === 'f32' ? Math.fround(value) : value;
   if (!Number.isFinite(stored)) throw refuse('a finite number');
   return (stored as number) + 0;

@@ -75,21 +75,13 @@ export function choice<const Option extends string>(options: readonly Option[]):
   return { kind: 'choice', options: [...options] };
 }
 
-/** Steps per unit, and the largest packed magnitude. */
-export const INPUT_RANGES: Record<PlainKind, { steps: number; most: number }> = {
-  button: { steps: 1, most: 1 },
-  axis: { steps: 1000, most: 1000 },
-  stick: { steps: 1000, most: 1000 },
-  angle: { steps: 10_000, most: 31_416 },
-  delta: { steps: 1000, most: 1_000_000_000 },
-};
-
-const EXPECTED: Record<PlainKind, string> = {
-  button: 'true or false',
-  axis: 'a number from -1 to 1',
-  stick: '[x, y], each from -1 to 1',
-  angle: 'a number of radians',
-  delta: 'a number from -1000000 to 1000000',
+/** Steps per unit, the largest packed magnitude, and what an error asks for. */
+export const INPUT_RANGES = {
+  button: { steps: 1, most: 1, expected: 'true or false' },
+  axis: { steps: 1000, most: 1000, expected: 'a number from -1 to 1' },
+  stick: { steps: 1000, most: 1000, expected: '[x, y], each from -1 to 1' },
+  angle: { steps: 10_000, most: 31_416, expected: 'a number of radians' },
+  delta: { steps: 1000, most: 1_000_000_000, expected: 'a number from -1000000 to 1000000' },
 };
 
 /** The least and the most that a packed value may be. */
@@ -115,8 +107,8 @@ export function valueAt(field: Selector, index: number): string | number {
 /** -1 for a value that the field cannot have. */
 export function indexOfValue(field: Selector, value: unknown): number {
   if (field.kind === 'choice') return field.options.indexOf(value as string);
-  const fits = Number.isInteger(value) && (value as number) >= field.min && (value as number) <= field.max;
-  return fits ? (value as number) - field.min : -1;
+  const index = Number.isInteger(value) ? Number(value) - field.min : -1;
+  return index >= 0 && index < countValues(field) ? index : -1;
 }
 
 /** As a tape's `build` records it. */
@@ -152,7 +144,7 @@ function boundsOf(field: InputField): PackedBounds {
 
 function refusal(field: PackedField, value: unknown): UsageError {
   const expected = !isSelector(field)
-    ? EXPECTED[field.kind]
+    ? INPUT_RANGES[field.kind].expected
     : field.kind === 'choice'
       ? `one of ${field.options.map(show).join(', ')}`
       : `a whole number from ${field.min} to ${field.max}`;

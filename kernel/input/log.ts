@@ -13,7 +13,8 @@ export interface TickEntry {
 /** A page of old ticks, at about a twentieth of the memory of their entries. */
 interface PackedPage {
   readonly inputs: Uint8Array;
-  readonly actions: readonly (readonly [index: number, actions: readonly Action[]])[];
+  /** By tick, with holes for those that have none. */
+  readonly actions: (readonly Action[])[];
 }
 
 export interface LogSnapshot {
@@ -61,8 +62,7 @@ export class Log {
 
   #unpack(page: PackedPage): TickEntry[] {
     const run = readInputRun(new ByteReader(page.inputs), PAGE_SIZE, this.neutral);
-    const actions = new Map(page.actions);
-    const entries = run.map((inputs, index) => ({ inputs, actions: actions.get(index) ?? NO_ACTIONS }));
+    const entries = run.map((inputs, index) => ({ inputs, actions: page.actions[index] ?? NO_ACTIONS }));
     const [oldest, newest] = this.#unpacked.keys();
     if (oldest && newest) this.#unpacked.delete(oldest);
     this.#unpacked.set(page, entries);
@@ -72,11 +72,11 @@ export class Log {
   #packNextPage(): void {
     const first = this.#packedTicks;
     const run: Inputs[] = [];
-    const actions: PackedPage['actions'][number][] = [];
+    const actions: PackedPage['actions'] = [];
     for (let index = 0; index < PAGE_SIZE; index++) {
       const entry = this.#stored(first + index);
       run.push(entry.inputs);
-      if (entry.actions.length > 0) actions.push([index, entry.actions]);
+      if (entry.actions.length > 0) actions[index] = entry.actions;
     }
     const out = new ByteQueue();
     writeInputRun(out, run, this.neutral);

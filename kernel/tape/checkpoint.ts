@@ -1,6 +1,8 @@
 // A run as bytes, for the same build. Loading runs setup again, which rebuilds the level, and lays the rest over it.
+
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import { compareBuilds } from '../data/build-info.js';
+import { concatBytes } from '../data/bytes.js';
 import { decodeData, encodeData } from '../data/codec.js';
 import { UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
@@ -42,10 +44,7 @@ export function writeCheckpoint(
       ? { tape: recordTape(timeline, build, actions.length > 0 ? tick + 1 : tick), engine }
       : { tape: recordTape(timeline, build, 0), engine, pending: actions };
   const body = deflateSync(encodeData(contents), { level: 1 });
-  const bytes = new Uint8Array(HEAD_BYTES + body.length);
-  bytes.set(strToU8(MAGIC + digest([body])));
-  bytes.set(body, HEAD_BYTES);
-  return bytes;
+  return concatBytes([strToU8(MAGIC + digest([body])), body]);
 }
 
 function open(bytes: Uint8Array, { game, build }: LoadedGame): Contents {

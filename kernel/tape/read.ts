@@ -1,5 +1,5 @@
 import { fromBase64 } from '../data/base64.js';
-import { ByteQueue } from '../data/bytes.js';
+import { concatBytes } from '../data/bytes.js';
 import type { Tree } from '../data/data.js';
 import {
   isObject,
@@ -40,7 +40,7 @@ export interface OpenTape {
   readonly hashes: Int32Array | undefined;
 }
 
-export interface ReadOptions {
+interface ReadOptions {
   readonly maxTicks?: number;
   /** Ignores what was recorded, so that even damaged hashes can be recorded again. */
   readonly withoutHashes?: boolean;
@@ -151,10 +151,9 @@ export function readHashes(lines: unknown, ticks: number): Int32Array {
     )
   )
     throw damaged('are not lines of base64');
-  const bytes = new ByteQueue();
-  for (const line of lines)
-    if (bytes.append(fromBase64(line)).length % 8 !== 0) throw damaged('are cut short');
-  const words = new Int32Array(bytes.take().buffer);
+  const parts = lines.map(fromBase64);
+  if (parts.some((part) => part.length % 8 !== 0)) throw damaged('are cut short');
+  const words = new Int32Array(concatBytes(parts).buffer);
   if (words.length / 2 < ticks - 1) throw damaged(`cover ${words.length / 2} of ${ticks} ticks`);
   return words.subarray(0, ticks * 2);
 }

@@ -63,9 +63,7 @@ export interface Capture extends Pick<Frame, 'tick' | 'buffer' | 'slots' | 'even
 const MAX_SPARES = 32;
 
 function sameValue(a: StateValue | undefined, b: StateValue | undefined): boolean {
-  return (
-    a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(a) === JSON.stringify(b))
-  );
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
 }
 
 export class Publisher {
@@ -73,11 +71,7 @@ export class Publisher {
   readonly #buffers: readonly BufferHistory[];
   #spares: ArrayBuffer[] = [];
   #owners: TableSnapshot<EntityAppearance> = [];
-  #published: Pick<Capture, 'appearances' | 'charts' | 'buffers'> = {
-    appearances: [],
-    charts: [],
-    buffers: [],
-  };
+  #published: Capture | undefined;
 
   constructor(
     readonly engine: Engine,
@@ -145,14 +139,14 @@ export class Publisher {
   }
 
   publish(capture: Capture, cut?: Cut): Frame {
-    const appearances = listChanges(this.#published.appearances, capture.appearances);
+    const appearances = listChanges(this.#published?.appearances, capture.appearances);
     const charts: [number, StateValue | undefined][] = [];
-    compareSnapshots(this.#published.charts, capture.charts, (slot, was, is) => {
+    compareSnapshots(this.#published?.charts, capture.charts, (slot, was, is) => {
       if (was?.entity !== is?.entity || !sameValue(was?.snapshot.value, is?.snapshot.value))
         charts.push([slot, is?.snapshot.value]);
     });
     const buffers = this.#buffers.map(({ patch }, index) =>
-      patch(this.#published.buffers[index], capture.buffers[index]),
+      patch(this.#published?.buffers[index], capture.buffers[index]),
     );
     this.#published = capture;
     return { ...capture, appearances, charts, buffers, ...(cut && { cut }) };

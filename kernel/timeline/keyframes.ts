@@ -10,7 +10,7 @@ export type History =
   /** Prediction: back to the confirmed tick, with a snapshot at least every `everyTicks`. */
   | { readonly keep: 'unconfirmed'; readonly everyTicks?: number };
 
-type Keep = (snapshot: EngineSnapshot, index: number) => boolean;
+type Keep = (snapshot: EngineSnapshot) => boolean;
 
 const DEFAULT_BUDGET_BYTES = 192 * 1024 * 1024;
 
@@ -63,9 +63,10 @@ export class Keyframes {
     if (last && !due) return;
     this.#snapshots.push(engine.save());
     if (history.keep === 'unconfirmed') return;
+    const first = this.#snapshots[0]?.tick;
     while (this.#snapshots.length > 1 && this.#bytes() > this.#budgetBytes) {
       this.#everyTicks *= 2;
-      this.#retain((snapshot, index) => index === 0 || snapshot.tick % this.#everyTicks === 0);
+      this.#retain(({ tick }) => tick === first || tick % this.#everyTicks === 0);
     }
   }
 
@@ -109,9 +110,7 @@ export class Keyframes {
   }
 
   #filter(snapshots: EngineSnapshot[], keep: Keep): EngineSnapshot[] {
-    return snapshots.filter((snapshot, index) => {
-      if (!keep(snapshot, index)) this.engine.release(snapshot);
-      return keep(snapshot, index);
-    });
+    for (const snapshot of snapshots) if (!keep(snapshot)) this.engine.release(snapshot);
+    return snapshots.filter(keep);
   }
 }

@@ -2,6 +2,7 @@
 
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import { fromBase64, toBase64 } from '../data/base64.js';
+import { concatBytes, wordBytes } from '../data/bytes.js';
 import { decodeData, encodeData } from '../data/codec.js';
 import { crc32 } from '../data/crc32.js';
 import { copyData, isPlainObject, type Tree } from '../data/data.js';
@@ -65,15 +66,8 @@ function writeSave(save: Save): Uint8Array {
     throw new UsageError(
       `a save holds at most ${MAX_SAVE_BYTES >>> 20} MB; leave out what setup can make again`,
     );
-  const body = deflateSync(contents, { level: 1 });
-  const bytes = new Uint8Array(BODY_AT + body.length);
-  const view = new DataView(bytes.buffer);
-  bytes.set(strToU8(SIGNATURE));
-  bytes[FORMAT_AT] = FORMAT;
-  bytes.set(body, BODY_AT);
-  view.setUint32(LENGTH_AT, contents.length, true);
-  view.setInt32(CHECKSUM_AT, crc32(bytes.subarray(LENGTH_AT)), true);
-  return bytes;
+  const checked = concatBytes([wordBytes(contents.length), deflateSync(contents, { level: 1 })]);
+  return concatBytes([strToU8(SIGNATURE), Uint8Array.of(FORMAT), wordBytes(crc32(checked)), checked]);
 }
 
 const damaged = (problem: string) =>

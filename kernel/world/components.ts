@@ -1,4 +1,4 @@
-import { mapValues, type Tree } from '../data/data.js';
+import { isFloatArray, mapValues, type Tree } from '../data/data.js';
 import { requireObject, show, UsageError, unknownName } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
 import type { NumberType } from '../input/actions.js';
@@ -48,15 +48,13 @@ function isMember({ members }: Component, slot: number): boolean {
 /** A Rapier handle packs an index and a generation into a double's bits. As a number, it is always below this. */
 const MAX_HANDLE = 1e-300;
 
-const isFloat = (column: Column) => column instanceof Float32Array || column instanceof Float64Array;
-
 function checkField(component: Component, field: string, value: unknown): Column {
   const column = component.columns[field];
   if (!column)
     throw new Error(unknownName(`field of ${component.name}`, field, Object.keys(component.columns)));
   if (typeof value !== 'number' || Number.isNaN(value))
     throw new Error(`${component.name}.${field} must be a number, got ${show(value)}`);
-  if (value > 0 && value < MAX_HANDLE && !isFloat(column))
+  if (value > 0 && value < MAX_HANDLE && !isFloatArray(column))
     throw new Error(
       `${component.name}.${field} holds whole numbers, and ${value} is a Rapier handle, which would become 0; make the field 'f64'`,
     );
@@ -175,7 +173,14 @@ export class Components {
     for (const { name, members, fields } of this.#all.values()) {
       core.hashColumn(members.byteOffset, 0, 0, false);
       for (const [field, column] of fields) {
-        if (core.hashColumn(members.byteOffset, column.byteOffset, column.BYTES_PER_ELEMENT, isFloat(column)))
+        if (
+          core.hashColumn(
+            members.byteOffset,
+            column.byteOffset,
+            column.BYTES_PER_ELEMENT,
+            isFloatArray(column),
+          )
+        )
           continue;
         const owner = this.#entities.name(
           Math.abs(this.#store.ids[column.findIndex(Number.isNaN)] as number),

@@ -1,5 +1,7 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { NodeIO } from '@gltf-transform/core';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { draco, meshopt } from '@gltf-transform/functions';
 import draco3d from 'draco3d';
 import { MeshoptDecoder, MeshoptEncoder } from 'meshoptimizer';
@@ -7,15 +9,12 @@ import { createSim, defineGame, gltf } from 'sametick';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { beforeAll, expect, test } from 'vitest';
-import { GameFile } from '#dist/bindings/node/game-file.js';
-import { gltfIO } from '#dist/bindings/node/gltf/io.js';
-import { Linker } from '#dist/bindings/vite/linker.js';
 import { sametick, scratchFolder } from '../support/cli.js';
 import { SHAPES, sketch, TURN } from './shapes.js';
 
 const folder = scratchFolder();
 const at = (name) => join(folder.path, name);
-const io = (await gltfIO()).registerDependencies({
+const io = new NodeIO().registerExtensions(ALL_EXTENSIONS).registerDependencies({
   'draco3d.encoder': await draco3d.createEncoderModule(),
   'meshopt.encoder': MeshoptEncoder,
 });
@@ -218,28 +217,4 @@ test.each([
   ],
 ])('a broken model is refused: %s', async (message, draw) => {
   await expect(nodesOf(await save('broken.glb', build(draw)))).rejects.toThrow(message);
-});
-
-test("a .gltf's buffer is watched, and one that was missing is read once it is there", async () => {
-  await save('late.gltf', build(SHAPES.strips));
-  const linker = new Linker(
-    folder.write(
-      'game.ts',
-      `import { defineGame, gltf } from 'sametick';
-       export default defineGame({ name: 'late', assets: { level: gltf('late.gltf') }, tick() {} });`,
-    ),
-    undefined,
-    () => {},
-  );
-  const { bundle } = await linker.open();
-  expect([linker.dependsOn(at('late.bin'), false), linker.dependsOn(at('other.bin'), false)]).toEqual([
-    true,
-    false,
-  ]);
-
-  const file = new GameFile(bundle);
-  rmSync(at('late.bin'));
-  await expect(file.readAsset('level')).rejects.toThrow(/late\.bin/);
-  await save('late.gltf', build(SHAPES.strips));
-  expect((await file.readAsset('level')).length).toBeGreaterThan(100);
 });

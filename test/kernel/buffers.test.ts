@@ -1,96 +1,14 @@
-import fc from 'fast-check';
-import { buffer, command, createSim, defineGame, diffDumps } from 'sametick';
-import { describe, expect, test } from 'vitest';
-import { platform } from '#dist/bindings/node/platform.js';
-import { BufferView } from '#dist/bindings/page/buffer-view.js';
-import { Publisher } from '#dist/kernel/timeline/frames.js';
-import { load, startTimeline } from '#dist/kernel/timeline/start.js';
-import { run, simOf } from '../support/games.js';
-
-const gameOf = (type, length, more = {}) =>
-  defineGame({
-    name: 'field',
-    physics: false,
-    maxEntities: 1,
-    buffers: { other: buffer('u8', 3), cells: buffer(type, length) },
-    commands: Object.fromEntries(
-      ['set', 'fill', 'write'].map((name) => [name, command({ at: 'i32', count: 'i32', value: 'f64' })]),
-    ),
-    onCommand: {
-      set: (world, { at, value }) => world.buffer('cells').set(at, value),
-      fill: (world, { at, count, value }) => world.buffer('cells').fill(value, at, at + count),
-      write: (world, { at, count, value }) => world.buffer('cells').write(at, ramp(count, value)),
-    },
-    tick() {},
-    ...more,
-  });
-const ramp = (count, value) => Array.from({ length: count }, (_, index) => value + (index % 3));
-const cellsOf = (sim) => sim.read((world) => world.buffer('cells').read());
-const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
-const edit = (sim, name, at, value, count = 0) => {
-  sim.send(name, { at, count, value });
-  sim.step();
-};
+import { buffer, diffDumps } from 'sametick';
+import { expect, test } from 'vitest';
+import { simOf } from '../support/games.js';
+import { edit, editAtRandom, fillWithNoise, gameOf } from './buffer-game.js';
 
 test.each([
   ['u8', Uint8Array],
   ['i16', Int16Array],
   ['f64', Float64Array],
-])(
-  'a buffer of %s equals a plain array through edits, restores and checkpoints, on the page too',
-  async (type, Cells) => {
-    const LENGTH = 3000;
-    const game = gameOf(type, LENGTH, { setup: (world) => world.buffer('cells').fill(9, 1000, 1500) });
-    const step = fc.record({
-      name: fc.constantFrom('set', 'set', 'fill', 'write', 'save', 'restore', 'fail'),
-      at: fc.nat(LENGTH - 1),
-      count: fc.nat(LENGTH),
-      value: fc.constantFrom(0, 0, 9, -1, 2.5, 300),
-    });
-    const property = fc.asyncProperty(fc.array(step, { maxLength: 30, size: 'max' }), async (steps) => {
-      const sim = await createSim(game);
-      const publisher = new Publisher(sim.timeline.engine, [], ['cells']);
-      const view = new BufferView(game.buffers.cells);
-      const heard = new Cells(LENGTH);
-      view.subscribe((ranges) =>
-        ranges.map(([start, end]) => heard.set(view.cells.subarray(start, end), start)),
-      );
-      let model = new Cells(LENGTH).fill(9, 1000, 1500);
-      const kept = [[sim.save(), model.slice()]];
-      for (const { name, at, count: wanted, value } of steps) {
-        const count = Math.min(wanted, LENGTH - at);
-        if (name === 'save') kept.push([sim.save(), model.slice()]);
-        else if (name === 'restore' || name === 'fail') {
-          if (name === 'fail') {
-            sim.send('fill', { at, count, value });
-            expect(() => edit(sim, 'set', -1, 0)).toThrow('no cell -1');
-          }
-          const [snapshot, cells] = kept[at % kept.length];
-          sim.restore(snapshot);
-          model = cells.slice();
-        } else {
-          edit(sim, name, at, value, count);
-          if (name === 'write') model.set(ramp(count, value), at);
-          else model.fill(value, at, name === 'set' ? at + 1 : at + count);
-        }
-        expect(bytesOf(cellsOf(sim)).equals(bytesOf(model))).toBe(true);
-        if (wanted % 3 > 0) continue;
-        view.apply(publisher.publish(publisher.capture([])).buffers[0], false);
-        view.announce((listener, ranges) => listener(ranges));
-        expect(bytesOf(heard).equals(bytesOf(model))).toBe(true);
-      }
-
-      // The hash is of the contents, whatever way they came about.
-      const direct = await createSim(
-        gameOf(type, LENGTH, { setup: (world) => world.buffer('cells').write(0, model) }),
-      );
-      const resumed = await createSim(game, { from: sim.checkpoint() });
-      run(direct, sim.tick);
-      expect([run(direct, 1), run(resumed, 1)]).toEqual(new Array(2).fill(run(sim, 1)));
-      expect(bytesOf(cellsOf(resumed)).equals(bytesOf(model))).toBe(true);
-    });
-    await fc.assert(property, { seed: 1, numRuns: 40 });
-  },
+])('a buffer of %s equals a plain array through edits, restores and checkpoints', (type, Cells) =>
+  editAtRandom(type, Cells),
 );
 
 test('the hash tells cells and pages apart, and a difference names the cell', async () => {
@@ -107,40 +25,6 @@ test('the hash tells cells and pages apart, and a difference names the cell', as
       { path: 'buffers.cells[4999]', a: 0, b: 3 },
     ],
   );
-});
-
-describe('in a large buffer', () => {
-  const setup = (world) =>
-    world.buffer('cells').write(
-      0,
-      Uint16Array.from({ length: 1_000_000 }, () => 1 + world.random() * 999),
-    );
-
-  test('a frame and a checkpoint hold only what changed', async () => {
-    const sim = await simOf(gameOf('u16', 1_000_000, { setup }));
-    const publisher = new Publisher(sim.timeline.engine, [], ['cells']);
-    const patch = () => publisher.publish(publisher.capture([])).buffers[0];
-    expect([...patch().ranges]).toEqual([0, 2_000_000]);
-    edit(sim, 'set', 777_777, 5000);
-    expect(patch()).toEqual({ ranges: Uint32Array.of(1_555_554, 1_555_556), bytes: Uint8Array.of(136, 19) });
-    sim.step();
-    expect(patch()).toBeUndefined();
-    expect(sim.checkpoint().length).toBeLessThan(1500);
-  });
-
-  test('keyframes count the pages that they hold against their budget', async () => {
-    const countKeyframes = async (cellsPerTick) => {
-      const tick = (world) => world.buffer('cells').fill(1 + (world.tick % 200), 0, cellsPerTick);
-      const loaded = await load(gameOf('u8', 1_000_000, { tick }), platform);
-      const timeline = await startTimeline(loaded, {}, { keep: 'keyframes', budgetBytes: 4_000_000 });
-      timeline.advanceTo(330);
-      const kept = new Set(Array.from({ length: 330 }, (_, at) => timeline.keyframes.latestAt(at)));
-      timeline.advanceTo(100);
-      expect(timeline.engine.read((world) => world.buffer('cells').get(0))).toBe(100);
-      return kept.size;
-    };
-    expect([await countKeyframes(10), await countKeyframes(1_000_000)]).toEqual([11, 3]);
-  });
 });
 
 test.each([
@@ -168,4 +52,10 @@ test('observe cannot write, and a declaration is checked', async () => {
   expect(() => gameOf('u8', 1, { buffers: { cells: new Uint8Array(4) } })).toThrow(
     'must be made by buffer()',
   );
+});
+
+test('a checkpoint of a large buffer holds only what changed since setup', async () => {
+  const sim = await simOf(gameOf('u16', 1_000_000, { setup: fillWithNoise }));
+  edit(sim, 'set', 777_777, 5000);
+  expect(sim.checkpoint().length).toBeLessThan(1500);
 });

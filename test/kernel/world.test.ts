@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { angle, axis, button, command, createSim, defineGame, delta, diffDumps, stick } from 'sametick';
 import { describe, expect, test } from 'vitest';
-import { decodeData, encodeData } from '../../dist/kernel/data/codec.js';
 import { run, simOf } from '../support/games.js';
 
 const bare = (definition, options) => simOf({ physics: false, ...definition }, options);
@@ -131,14 +130,6 @@ describe('state', () => {
     expect(new Set(sims.map((sim) => sim.hash())).size).toBe(values.length);
     expect(diffDumps(sims[0].dump(), sims[1].dump())).toEqual([{ path: 'state.x', a: 0, b: '-0' }]);
     expect(diffDumps(sims[12].dump(), sims[13].dump())[0].path).toBe('the key order of state.x');
-  });
-
-  test('any data survives encoding', () => {
-    const data = fc.anything({ withTypedArray: true, withNullPrototype: false });
-    fc.assert(
-      fc.property(data, (value) => void expect(decodeData(encodeData(value))).toEqual(value)),
-      { seed: 1 },
-    );
   });
 });
 

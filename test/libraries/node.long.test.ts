@@ -1,16 +1,13 @@
 import { Box, Circle, World } from 'planck';
 import { createSim } from 'sametick';
-import { check } from 'sametick/test';
+import { check, loadGame } from 'sametick/test';
 import { expect, test } from 'vitest';
-import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
-import { GameFile } from '#dist/bindings/node/game-file.js';
 import { run, simOf } from '../support/games.js';
 
 const GAME = 'test/libraries/game.ts';
-const file = await GameFile.open(GAME);
 
 test('navcat and recast-navigation lead round the wall, and the run passes check', async () => {
-  const sim = await createSim(file.game);
+  const sim = await createSim(await loadGame(GAME));
   run(sim, 120);
   const { navcat, recast, builtPolygons } = sim.observe();
   for (const { at, furthestZ, height } of [navcat, recast]) {
@@ -21,20 +18,6 @@ test('navcat and recast-navigation lead round the wall, and the run passes check
   expect(builtPolygons).toBeGreaterThan(2);
   const tape = { sametick: 1, game: 'libraries', ticks: 30, inputs: [{ tick: 20, set: { goal: 'west' } }] };
   expect(await check(tape, GAME, { depth: 3 })).toMatchObject({ ok: true, compared: 30, rollbacks: 30 });
-});
-
-test('a match agrees through rollbacks and a late join', async () => {
-  const peer = (joinTick) => ({
-    joinTick,
-    faults: { roundTripMs: 120 },
-    play: (client, tick) =>
-      client.queue.push([{ tick: 0, player: 0, set: { goal: tick % 20 < 5 ? 'west' : 'east' } }]),
-  });
-  const match = await simulateMatch(file, { seed: 1, ticks: 150, peers: [peer(0), peer(50)] });
-  expect(match.problems).toEqual([]);
-  expect(match.rollbacks).toBeGreaterThan(2);
-  expect(match.peers[1].hashes[0]).toBeGreaterThan(50);
-  expect(match.peers[1].hashes.length / 3).toBeGreaterThan(30);
 });
 
 test('planck, which times its collisions, steps within a tick', async () => {

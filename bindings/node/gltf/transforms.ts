@@ -1,12 +1,9 @@
 // Not three.js's maths: a game's colliders must not depend on which release of it is installed.
 import type { mat4, Node, vec3, vec4 } from '@gltf-transform/core';
 
-/** Column-major, 4 x 4. */
-export type Matrix = mat4;
+export const identity = (): mat4 => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
-export const identity = (): Matrix => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
-
-export function transformPoint(m: Matrix, [x, y, z]: vec3, w = 1): vec3 {
+export function transformPoint(m: mat4, [x, y, z]: vec3, w = 1): vec3 {
   return [
     m[0] * x + m[4] * y + m[8] * z + m[12] * w,
     m[1] * x + m[5] * y + m[9] * z + m[13] * w,
@@ -15,7 +12,7 @@ export function transformPoint(m: Matrix, [x, y, z]: vec3, w = 1): vec3 {
 }
 
 /** Of two affine matrices. */
-export function multiply(a: Matrix, b: Matrix): Matrix {
+export function multiply(a: mat4, b: mat4): mat4 {
   return [
     ...transformPoint(a, [b[0], b[1], b[2]], 0),
     0,
@@ -28,7 +25,7 @@ export function multiply(a: Matrix, b: Matrix): Matrix {
   ];
 }
 
-export function isMirrored(m: Matrix): boolean {
+export function isMirrored(m: mat4): boolean {
   const determinant =
     m[0] * (m[5] * m[10] - m[6] * m[9]) -
     m[4] * (m[1] * m[10] - m[2] * m[9]) +

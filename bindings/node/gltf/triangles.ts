@@ -2,6 +2,7 @@
 import {
   type Accessor,
   MathUtils,
+  type mat4,
   type Node,
   Primitive,
   type Skin,
@@ -10,7 +11,7 @@ import {
 } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
 import type { GltfNode } from '../../../kernel/world/assets.js';
-import { identity, isMirrored, type Matrix, multiply, transformPoint } from './transforms.js';
+import { identity, isMirrored, multiply, transformPoint } from './transforms.js';
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
 
@@ -36,7 +37,7 @@ export function instanceCount(node: Node): number {
   return instancingOf(node)?.listAttributes()[0]?.getCount() ?? 1;
 }
 
-function instanceMatrix(instancing: InstancedMesh, index: number): Matrix {
+function instanceMatrix(instancing: InstancedMesh, index: number): mat4 {
   const read = <Value extends number[]>(name: string, absent: Value) =>
     instancing.getAttribute(name)?.getElement(index, absent) ?? absent;
   return MathUtils.compose(

@@ -1,6 +1,6 @@
 // The envelope of a compact tape: a signature, then blocks that each carry their own checksums. See docs/tapes.md.
 import { strFromU8, strToU8 } from 'fflate';
-import type { ByteQueue } from '../../data/bytes.js';
+import { type ByteQueue, wordBytes } from '../../data/bytes.js';
 import { crc32 } from '../../data/crc32.js';
 import { UsageError } from '../../data/errors.js';
 
@@ -35,12 +35,8 @@ export function writeSignature(out: ByteQueue): void {
 }
 
 export function writeBlock(out: ByteQueue, kind: number, body: Uint8Array): void {
-  const start = out.length;
-  out.byte(kind).word(body.length);
-  out
-    .word(crc32(out.view(start)))
-    .append(body)
-    .word(crc32(body));
+  const header = Uint8Array.of(kind, ...wordBytes(body.length));
+  for (const part of [header, body]) out.append(part).append(wordBytes(crc32(part)));
 }
 
 /** The whole blocks. A last one that a crash cut short, or left as zeros, is left out. */

@@ -1,7 +1,8 @@
 import { bytesOf } from '../../data/bytes.js';
+import type { Tree } from '../../data/data.js';
 import type { Hasher } from '../../data/hasher.js';
 import { formatRuns } from '../../data/runs.js';
-import { compareSnapshots } from '../../data/table.js';
+import { compareSnapshots, listChanges } from '../../data/table.js';
 import { ARRAYS, type Column } from '../arrays.js';
 import { type BufferSchema, countPages, PAGE_BYTES } from '../buffer-schema.js';
 import type { Store } from '../store.js';
@@ -31,13 +32,12 @@ export interface LiveBuffer extends BufferHistory {
 
 /** A simulation's buffers, in the core's memory. */
 export class Buffers {
-  readonly byName: ReadonlyMap<string, LiveBuffer>;
-  readonly #all: readonly LiveBuffer[];
+  readonly all: readonly LiveBuffer[];
   /** The devtools dump again and again, and most pages stay as they were. */
   readonly #rowOf = new WeakMap<SavedPage, string>();
 
   constructor(schema: BufferSchema, store: Store, guard: WriteGuard) {
-    this.#all = Object.entries(schema).map(([name, field]) => {
+    this.all = Object.entries(schema).map(([name, field]) => {
       const pages = new Pages(store, countPages(field));
       const array = new ARRAYS[field.type](store.core.memory.buffer, pages.address, field.length);
       return {
@@ -45,65 +45,62 @@ export class Buffers {
         array,
         pages,
         cells: new Cells(name, array, pages, guard),
-        patch: (before = [], after = []) => makePatch(before, after, array.BYTES_PER_ELEMENT),
+        patch: (before, after) => makePatch(before, after, array.BYTES_PER_ELEMENT),
       };
     });
-    this.byName = new Map(this.#all.map((buffer) => [buffer.name, buffer]));
   }
 
   /** Call it before the tick's hash begins, as it uses the same hasher. */
   rehash(): void {
-    for (const { pages } of this.#all) pages.rehash();
+    for (const { pages } of this.all) pages.rehash();
   }
 
   hash(hasher: Hasher): void {
-    for (const { pages } of this.#all) hasher.pair(pages.low, pages.high);
+    for (const { pages } of this.all) hasher.pair(pages.low, pages.high);
   }
 
   save(): BuffersSnapshot {
-    return this.#all.map(({ pages }) => pages.save());
+    return this.all.map(({ pages }) => pages.save());
   }
 
   restore(snapshot: BuffersSnapshot = []): void {
-    for (const [index, { pages }] of this.#all.entries()) pages.restore(snapshot[index] ?? []);
+    for (const [index, { pages }] of this.all.entries()) pages.restore(snapshot[index] ?? []);
   }
 
   /** The memory that a snapshot holds and does not share with an earlier one. */
   unsharedBytes(before: BuffersSnapshot = [], after: BuffersSnapshot = []): number {
-    let pages = 0;
-    for (const [index, snapshot] of after.entries())
-      compareSnapshots(before[index] ?? [], snapshot, (_page, _was, is) => {
-        if (is) pages++;
-      });
-    return pages * SAVED_PAGE_BYTES;
+    const changes = after.flatMap((snapshot, index) => listChanges(before[index], snapshot));
+    return changes.filter(([, page]) => page).length * SAVED_PAGE_BYTES;
   }
 
   /** What has changed since `base`. */
   export(base: BuffersSnapshot = []): BufferPatches {
-    return this.#all.map(({ pages, patch }, index) => patch(base[index], pages.save()));
+    return this.all.map(({ pages, patch }, index) => patch(base[index], pages.save()));
   }
 
   import(base: BuffersSnapshot = [], patches: BufferPatches = []): void {
     this.restore(base);
-    for (const [index, { pages, array }] of this.#all.entries()) {
+    for (const [index, { pages, array }] of this.all.entries()) {
       const patch = patches[index];
       if (patch) applyPatch(bytesOf(array), patch, (start, end) => pages.markBytes(start, end));
     }
   }
 
   /** By name and by the index of its first cell, each page that is not all zeros. */
-  dump(): Record<string, Record<number, string>> {
-    const described = this.#all.map(({ name, pages, array }) => {
-      const pageCells = PAGE_BYTES / array.BYTES_PER_ELEMENT;
-      const rows: Record<number, string> = {};
-      compareSnapshots([], pages.save(), (page, _, saved) => {
-        if (!saved) return;
-        const first = page * pageCells;
-        rows[first] = this.#rowOf.get(saved) ?? formatRuns(array.subarray(first, first + pageCells));
-        this.#rowOf.set(saved, rows[first]);
-      });
-      return [name, rows];
+  dump(): Tree {
+    return Object.fromEntries(this.all.map((buffer) => [buffer.name, this.#rows(buffer)]));
+  }
+
+  #rows({ pages, array }: LiveBuffer): Tree {
+    const pageCells = PAGE_BYTES / array.BYTES_PER_ELEMENT;
+    const rows: Tree = {};
+    compareSnapshots([], pages.save(), (page, _, saved) => {
+      if (!saved) return;
+      const first = page * pageCells;
+      const row = this.#rowOf.get(saved) ?? formatRuns(array.subarray(first, first + pageCells));
+      this.#rowOf.set(saved, row);
+      rows[first] = row;
     });
-    return Object.fromEntries(described);
+    return rows;
   }
 }

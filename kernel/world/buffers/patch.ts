@@ -1,4 +1,5 @@
 // The difference between two snapshots of a buffer, for the page and for checkpoints.
+import { concatBytes } from '../../data/bytes.js';
 import { compareSnapshots } from '../../data/table.js';
 import { PAGE_BYTES } from '../buffer-schema.js';
 import { PAGE_WORDS, type PagesSnapshot } from './pages.js';
@@ -10,7 +11,7 @@ export interface BufferPatch {
   readonly bytes: Uint8Array;
 }
 
-let zeros: Int32Array | undefined;
+const ZEROS = new Int32Array(PAGE_WORDS);
 
 /** From the first byte that differs to just past the last. */
 function differingBytes(a: Int32Array, b: Int32Array): [start: number, end: number] | undefined {
@@ -27,34 +28,24 @@ function differingBytes(a: Int32Array, b: Int32Array): [start: number, end: numb
 
 /** Undefined if they are equal. Ranges hold whole cells. */
 export function makePatch(
-  before: PagesSnapshot,
-  after: PagesSnapshot,
+  before: PagesSnapshot | undefined,
+  after: PagesSnapshot | undefined,
   cellBytes: number,
 ): BufferPatch | undefined {
   const ranges: number[] = [];
   const parts: Uint8Array[] = [];
-  let length = 0;
   compareSnapshots(before, after, (page, was, is) => {
-    zeros ??= new Int32Array(PAGE_WORDS);
-    const words = is?.words ?? zeros;
-    const differing = differingBytes(was?.words ?? zeros, words);
+    const words = is?.words ?? ZEROS;
+    const differing = differingBytes(was?.words ?? ZEROS, words);
     if (!differing) return;
     const start = differing[0] & -cellBytes;
     const end = (differing[1] + cellBytes - 1) & -cellBytes;
     parts.push(new Uint8Array(words.buffer, start, end - start));
-    length += end - start;
     if (ranges.at(-1) === page * PAGE_BYTES + start) ranges.pop();
     else ranges.push(page * PAGE_BYTES + start);
     ranges.push(page * PAGE_BYTES + end);
   });
-  if (length === 0) return undefined;
-  const bytes = new Uint8Array(length);
-  let at = 0;
-  for (const part of parts) {
-    bytes.set(part, at);
-    at += part.length;
-  }
-  return { ranges: new Uint32Array(ranges), bytes };
+  return parts.length > 0 ? { ranges: new Uint32Array(ranges), bytes: concatBytes(parts) } : undefined;
 }
 
 /** `changed` is told each range, in bytes. */
