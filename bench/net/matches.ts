@@ -1,5 +1,6 @@
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import type { GameFile } from '#dist/bindings/node/game-file.js';
+import { simulateWithNotes } from './notes.js';
 import { randomMatch } from './random-match.js';
 
 const TICKS = 480;
@@ -15,7 +16,8 @@ export async function playMatches(
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     const file = gameFor(seed);
     const [command] = Object.keys(file.game.commands);
-    const result = await simulateMatch(file, randomMatch(file.game, seed, TICKS, command));
+    const simulate = 'note' in file.game.commands ? simulateWithNotes : simulateMatch;
+    const result = await simulate(file, randomMatch(file.game, seed, TICKS, command));
     if (!result.ok)
       console.log(
         `${file.game.name}, seed ${seed} fails (npm run bench:net -- --seed ${seed}): ${result.problems.join('; ')}`,

@@ -1,17 +1,12 @@
 import { show, UsageError } from '../../kernel/data/errors.js';
 
 /** `/sametick/match/ROOM` carries a match, and `/sametick/signal/ROOM` the offers and answers of WebRTC. */
-export const SOCKET_PATH = /^\/sametick\/(match|signal)\/([\w-]{1,64})(?:\?(guest|after=\w{1,32}))?$/;
+export const SOCKET_PATH = /^\/sametick\/(match|signal)\/([\w-]{1,64})(\?guest)?$/;
 
 export function socketUrl(server: string | URL, kind: 'match' | 'signal', room: string): string {
   if (!/^[\w-]{1,64}$/.test(room))
     throw new UsageError(`a room's name is 1 to 64 letters, digits, "-" or "_", got ${show(room)}`);
   return new URL(`/sametick/${kind}/${room}`, server).href.replace(/^http/, 'ws');
-}
-
-/** A client that comes back names its match, which may have finished meanwhile. */
-export function returnUrl(socketUrl: string, match: string | undefined): string {
-  return match === undefined ? socketUrl : `${socketUrl}?after=${match}`;
 }
 
 /** Hex that cannot be guessed. Unlike `randomUUID`, this works on a plain http page. */

@@ -19,8 +19,7 @@ export interface Channel {
 /** A way to reach a match. `connect` is called again after each drop. */
 export interface Transport {
   readonly reliable: boolean;
-  /** After a drop, `match` is the id of the match that this client was in. */
-  connect(match?: string): Link | Promise<Link>;
+  connect(): Link | Promise<Link>;
 }
 
 function channelLink(channel: Channel, reliable: boolean): Link {

@@ -21,7 +21,7 @@ import {
   toFailure,
   type Update,
 } from '../worker/base-host.js';
-import { returnUrl } from './addresses.js';
+import { randomName } from './addresses.js';
 import { portLink, webSocketLink } from './links.js';
 import { type OnlineStatus, statusOf } from './status.js';
 
@@ -49,6 +49,8 @@ const HIDDEN_AFTER_MS = 250;
 /** An input shows within this time, on top of the input delay. */
 const URGENT_MS = 40;
 const STATUS_EVERY_MS = 500;
+/** A change in these is sent at once. */
+const URGENT_STATUS = ['phase', 'player', 'lostCommands'] as const;
 const clock = () => performance.now();
 
 export class OnlineHost extends BaseHost {
@@ -87,7 +89,7 @@ export class OnlineHost extends BaseHost {
     const client = new Client(loaded, {
       ...identity,
       load: this.load,
-      connect: (match) => this.#connect(route, port, match),
+      connect: () => this.#connect(route, port),
       clock,
       feed: this.#feed,
     });
@@ -106,6 +108,7 @@ export class OnlineHost extends BaseHost {
 
   async #host(setup: MatchSetup, port: MessagePort): Promise<void> {
     const match = await Match.open(await this.load(), clock, setup);
+    match.lobby.id = randomName(8);
     match.onDesync = async (desync) => {
       const pause = () => new Promise((resume) => setTimeout(resume));
       port.postMessage({
@@ -116,8 +119,8 @@ export class OnlineHost extends BaseHost {
     this.#match = match;
   }
 
-  #connect(route: Route, port: MessagePort, match: string | undefined): Link {
-    if ('socketUrl' in route) return webSocketLink(new WebSocket(returnUrl(route.socketUrl, match)));
+  #connect(route: Route, port: MessagePort): Link {
+    if ('socketUrl' in route) return webSocketLink(new WebSocket(route.socketUrl));
     const { port1, port2 } = new MessageChannel();
     if ('host' in route) this.#match?.accept(portLink(port2, true));
     else port.postMessage({ dial: true } satisfies Notice, [port2]);
@@ -126,7 +129,7 @@ export class OnlineHost extends BaseHost {
 
   #tell(port: MessagePort): void {
     const status = statusOf(this.#client);
-    const isNews = status.phase !== this.#told?.phase || status.player !== this.#told.player;
+    const isNews = URGENT_STATUS.some((key) => status[key] !== this.#told?.[key]);
     if (!isNews && clock() - this.#toldMs < STATUS_EVERY_MS) return;
     this.#told = status;
     this.#toldMs = clock();

@@ -75,6 +75,7 @@ export class Online implements RunSource {
       rollbacks: 0,
       desyncs: 0,
       reconnections: 0,
+      lostCommands: [],
     };
   }
 

@@ -1,5 +1,5 @@
 import type { Client, Phase } from '../../kernel/net/client/client.js';
-import type { Ending } from '../../kernel/net/protocol/wire.js';
+import type { Ending, SentCommand } from '../../kernel/net/protocol/wire.js';
 
 /** `cause`, `reason` and `result` are there once it has ended. */
 export interface OnlineStatus extends Partial<Ending> {
@@ -16,6 +16,8 @@ export interface OnlineStatus extends Partial<Ending> {
   readonly rollbacks: number;
   readonly desyncs: number;
   readonly reconnections: number;
+  /** The commands that the server had not confirmed when the seat was lost or the match ended, oldest first. */
+  readonly lostCommands: readonly SentCommand[];
 }
 
 export function statusOf(client: Client): OnlineStatus {
@@ -26,6 +28,7 @@ export function statusOf(client: Client): OnlineStatus {
     spectating: client.setup.spectate ?? false,
     predictedTicks,
     ...client.counts,
+    lostCommands: client.commands.lost,
     ...(ended && { cause: ended.cause, reason: ended.reason }),
     ...(ended?.result && { result: ended.result }),
     roundTripMs: Math.round(client.roundTripMs),

@@ -55,7 +55,7 @@ export interface MatchEnd extends Ending {
 type Answer<T> = T | Refusal | void | Promise<T | Refusal | void>;
 
 export interface Hooks {
-  /** Runs when the first client asks for a room. */
+  /** Runs when a room's first client has passed `onJoin`. On Colyseus, it runs when the matchmaker creates the room. */
   onCreate?: ((request: CreateRequest) => Answer<RoomSetup>) | undefined;
   /** Runs for each player and spectator, but not for a player who comes back to a seat that is still held. */
   onJoin?: ((request: JoinRequest) => Answer<Vouched>) | undefined;

@@ -6,6 +6,7 @@ import { messageOf, show, UsageError } from '../../kernel/data/errors.js';
 import type { Ending } from '../../kernel/net/protocol/wire.js';
 import type { Admission, Hello } from '../../kernel/net/server/hello.js';
 import { Match, type MatchSetup } from '../../kernel/net/server/match.js';
+import type { LoadedGame } from '../../kernel/timeline/start.js';
 import { GameFile } from '../node/game-file.js';
 import {
   type CreateRequest,
@@ -43,6 +44,8 @@ export class Host {
 
   private constructor(
     readonly file: GameFile,
+    /** A load that runs nothing, for checking hellos. */
+    readonly loaded: LoadedGame,
     readonly out: string,
     readonly hooks: Hooks,
     private readonly defaults: RoomSetup,
@@ -58,7 +61,8 @@ export class Host {
     for (const [name, hook] of Object.entries(hooks))
       if (hook !== undefined && typeof hook !== 'function')
         throw new UsageError(`${name} must be a function, got ${show(hook)}`);
-    const host = new Host(await GameFile.open(game), out, hooks, defaults, log);
+    const file = await GameFile.open(game);
+    const host = new Host(file, await file.load(), out, hooks, defaults, log);
     (await host.#openMatch({})).dispose();
     await requireWritable(out);
     return host;

@@ -6,6 +6,7 @@ import type { World } from '../../kernel/game/world.js';
 import { type ArgsOf, readAction, readPlayerData, type ValuesOf } from '../../kernel/input/actions.js';
 import type { InputOf, InputValues } from '../../kernel/input/input.js';
 import { Client, type Confirmed } from '../../kernel/net/client/client.js';
+import { EventStream } from '../../kernel/net/client/event-stream.js';
 import type { Link } from '../../kernel/net/protocol/link.js';
 import { type Faults, Loopback } from '../../kernel/net/protocol/loopback.js';
 import { type Ending, isTestCommand } from '../../kernel/net/protocol/wire.js';
@@ -13,7 +14,7 @@ import type { GameEvent } from '../../kernel/timeline/events.js';
 import type { LoadedGame } from '../../kernel/timeline/start.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
 import type { Part, Parts } from '../../kernel/world/world.js';
-import { randomName, returnUrl, socketUrl } from '../net/addresses.js';
+import { randomName, socketUrl } from '../net/addresses.js';
 import { pipeLinks, type Transport, webSocketLink } from '../net/links.js';
 import { type OnlineStatus, statusOf } from '../net/status.js';
 import { GameFile } from '../node/game-file.js';
@@ -62,6 +63,7 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
   readonly #network = new Loopback(Math.random);
   readonly #tickListeners = new Set<(tick: number) => void>();
   readonly #eventListeners = new Set<(event: GameEvent) => void>();
+  readonly #events = new EventStream();
   #cut = () => {};
 
   /** @internal */
@@ -75,13 +77,13 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
       ...setup,
       key,
       load: () => file.load(),
-      connect: (match) => this.#connect(transport, faults, match),
+      connect: () => this.#connect(transport, faults),
       clock: () => performance.now(),
     });
     this.ended = this.#run();
   }
 
-  #connect(transport: Transport, faults: Faults, match: string | undefined): Link {
+  #connect(transport: Transport, faults: Faults): Link {
     const [near, far] = this.#network.pair(
       Object.create(faults, { reliable: { value: transport.reliable } }),
     );
@@ -92,7 +94,7 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
       wanted = false;
     };
     const dial = async () => {
-      const link = await transport.connect(match);
+      const link = await transport.connect();
       if (!wanted) return link.close();
       pipeLinks(link, far);
       for (const packet of early) link.send(packet);
@@ -117,7 +119,7 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
         network.advance(0);
         const { timeline, ended } = client;
         if (client.hasArrived) this.onArrival?.();
-        for (const event of timeline?.events.take() ?? [])
+        for (const event of this.#events.take(timeline))
           for (const listener of this.#eventListeners) listener(event);
         if (timeline && !ended && timeline.tick !== lastTick) {
           lastTick = timeline.tick;
@@ -217,7 +219,7 @@ function transportOf({ transport, server, room }: JoinOptions): Transport {
       "joinMatch needs a server, such as 'http://127.0.0.1:3000', and a room; or a transport",
     );
   const url = socketUrl(server, 'match', room);
-  return { reliable: true, connect: (match) => webSocketLink(new WebSocket(returnUrl(url, match))) };
+  return { reliable: true, connect: () => webSocketLink(new WebSocket(url)) };
 }
 
 /** Resolves once this client's player is in the game. If it is turned away, the error's `cause` is the `Ending`. */

@@ -5,10 +5,11 @@ import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { UsageError } from '../../kernel/data/errors.js';
 import { MAX_PACKET_BYTES } from '../../kernel/net/protocol/stream.js';
-import { type Ending, endPacket } from '../../kernel/net/protocol/wire.js';
+import { type Ending, returnWindowMs } from '../../kernel/net/protocol/wire.js';
 import type { Match } from '../../kernel/net/server/match.js';
 import { SOCKET_PATH } from '../net/addresses.js';
 import { webSocketLink } from '../net/links.js';
+import { Caller } from './caller.js';
 import { endingOf, TurnedAway } from './hooks.js';
 import type { Host } from './host.js';
 import { HostedMatch } from './hosted-match.js';
@@ -24,8 +25,6 @@ interface ConnectionLimits {
 
 /** Finds sockets whose other end has vanished, and keeps proxies from closing idle ones. */
 const HEARTBEAT_MS = 20_000;
-/** Past the grace time, which is longer than a client goes on trying. */
-const RESULT_MS = 60_000;
 
 /** Adds one to an address's count. Returns the function that takes it off again. */
 function count(counts: Map<string, number>, address: string): () => void {
@@ -43,8 +42,8 @@ export class Rooms {
   readonly #matches = new Map<string, Promise<HostedMatch>>();
   /** Those too that have ended, until their files are written. */
   readonly #unsaved = new Set<Promise<HostedMatch>>();
-  /** By the match's id. */
-  readonly #results = new Map<string | undefined, Ending>();
+  /** How recent matches ended, by their ids. */
+  readonly #endings = new Map<string | undefined, Ending>();
   readonly #signalRooms = new Map<string, SignalRoom>();
   /** By address: how many connections it holds, and how many of the rooms it has opened. */
   readonly #connections = new Map<string, number>();
@@ -114,16 +113,25 @@ export class Rooms {
         socket.on('ping', () => socket.terminate());
         use(socket);
       });
-    if (kind === 'signal') accept((socket) => this.#signal(socket, room, address, query === 'guest'));
+    if (kind === 'signal') accept((socket) => this.#signal(socket, room, address, query !== undefined));
     else
-      this.#match(room, address, query?.slice('after='.length)).then(
-        ({ match }) => accept((socket) => match.accept(webSocketLink(socket))),
-        (error) =>
-          accept((socket) => {
-            socket.send(endPacket(endingOf(error)));
-            socket.close();
-          }),
-      );
+      accept((socket) => {
+        const caller = new Caller(webSocketLink(socket), this.#host.loaded);
+        this.#enter(caller, room, address).catch((error) => caller.turnAway(endingOf(error)));
+      });
+  }
+
+  /** Only a client that `onJoin` has let in opens a room. In one that is open, the lobby asks, as it knows who holds a seat. */
+  async #enter(caller: Caller, room: string, address: string): Promise<void> {
+    const hello = await caller.hello;
+    if (!hello) return;
+    const ending = this.#endings.get(hello.resume?.match);
+    if (ending) return caller.turnAway(ending);
+    const verdict = this.#matches.has(room) ? undefined : await this.#host.admit(room, hello);
+    if (verdict && 'cause' in verdict) return caller.turnAway(verdict);
+    if (caller.gone) return;
+    const { match } = await (this.#matches.get(room) ?? this.#open(room, address));
+    if (!caller.gone) match.lobby.accept(caller.link, hello, verdict);
   }
 
   #whyNoRoom(address: string): string | undefined {
@@ -136,20 +144,17 @@ export class Rooms {
       : undefined;
   }
 
-  /** A player who was away when the game ended is told its result, and not put in the room's next match. */
-  #remember({ lobby: { id = '' }, ended, settings }: Match): void {
-    if (ended?.cause !== 'finished') return;
-    this.#results.set(id, ended);
-    setTimeout(() => this.#results.delete(id), settings.graceSeconds * 1000 + RESULT_MS).unref();
+  /** A player who was away at the end is told of it, and not put in the room's next match. */
+  #remember({ lobby: { id = '' }, ended, abandoned, settings }: Match): void {
+    if (!ended || abandoned) return;
+    const { cause, reason, result } = ended;
+    this.#endings.set(id, { cause, reason, result });
+    setTimeout(() => this.#endings.delete(id), returnWindowMs(settings)).unref();
   }
 
-  #match(room: string, address: string, after: string | undefined): Promise<HostedMatch> {
-    const result = this.#results.get(after);
-    if (result) return Promise.reject(new TurnedAway(result));
-    const existing = this.#matches.get(room);
-    if (existing) return existing;
+  #open(room: string, address: string): Promise<HostedMatch> {
     const reason = this.#whyNoRoom(address);
-    if (reason) return Promise.reject(new TurnedAway({ cause: 'closed', reason }));
+    if (reason) throw new TurnedAway({ cause: 'closed', reason });
     const release = count(this.#opened, address);
     const opening = this.#host
       .createMatch({ room, options: {} })

@@ -1,3 +1,4 @@
+import { isDigest } from './abridge.js';
 import { isObject, show } from './errors.js';
 import { childPath } from './refusal.js';
 import { parseRuns } from './runs.js';
@@ -35,7 +36,7 @@ export function diffDumps(first: object, second: object, limit = 20): Difference
   const found: Difference[] = [];
   const compare = (a: unknown, b: unknown, path: (string | number)[]): void => {
     if (found.length >= limit) return;
-    if (path[0] === 'buffers' && path.length === 3 && a !== b) {
+    if (path[0] === 'buffers' && path.length === 3 && a !== b && !isDigest(b)) {
       found.push(...diffRow(label(path.slice(0, 2)), Number(path[2]), a, b).slice(0, limit - found.length));
       return;
     }

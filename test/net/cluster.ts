@@ -43,8 +43,21 @@ export async function startCluster(launch, folder, count) {
   return servers;
 }
 
-export async function enter({ url }, token, options = {}) {
+export async function enter({ url }, token, options = {}, faults = {}) {
   const colyseus = new Client(url);
-  const transport = colyseusTransport(colyseus, () => colyseus.joinOrCreate('duel', options));
-  return Object.assign(await joinMatch({ game: DUEL, transport, token }), { roomId: transport.roomId });
+  const real = colyseusTransport(colyseus, () => colyseus.joinOrCreate('duel', options));
+  let link;
+  const transport = {
+    reliable: true,
+    connect: async () => {
+      link = await real.connect();
+      return link;
+    },
+  };
+  const client = await joinMatch({ game: DUEL, transport, token, faults });
+  function abandonConnection() {
+    link.close = () => {};
+    client.drop();
+  }
+  return Object.assign(client, { roomId: real.roomId, abandonConnection });
 }

@@ -1,10 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client } from '@colyseus/sdk';
+import { colyseusTransport } from 'sametick/net';
+import { joinMatch } from 'sametick/server';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../support/cli.ts';
 import { enter, lacksRedis, startCluster } from './cluster.ts';
 import { processes } from './processes.ts';
-import { equalTicks, until } from './support.ts';
+import { DUEL, equalTicks, until } from './support.ts';
 
 const scratch = scratchFolder();
 const { launch } = processes();
@@ -14,21 +17,30 @@ test.skipIf(lacksRedis)(
   async () => {
     const [a, b] = await startCluster(launch, scratch.path, 2);
     await expect(enter(a, 'Ada', { banned: true })).rejects.toThrow('no such mode');
-    const players = [await enter(a, 'Ada'), await enter(b, 'Ace'), await enter(b, 'Cy')];
+    const faults = {};
+    const players = [await enter(a, 'Ada', {}, faults), await enter(b, 'Ace'), await enter(b, 'Cy')];
     await expect(enter(a, undefined)).rejects.toThrow('sign in');
     players.push(await until(() => enter(a, 'Di')));
     const [first, , second] = players.map(({ roomId }) => roomId);
     expect(players.map(({ roomId }) => roomId)).toEqual([first, first, second, second]);
 
-    players[0].drop();
+    // The server is not told that the old connection is dead, and the room is full.
+    players[0].abandonConnection();
     await until(() => players[0].status.reconnections === 1);
     for (const client of players) client.onTick((tick) => client.setInput({ yaw: Math.sin(tick) }));
     await until(() =>
       players.every((client) => client.confirmed().hashes.length > 60 && client.status.rollbacks > 0),
     );
+    // The first player is away at the end.
+    faults.partitioned = true;
+    players[0].drop();
     players[1].onTick((tick) => players[1].setInput({ fire: tick % 6 < 3 }));
-    expect(await players[0].ended).toMatchObject({ cause: 'finished', result: { winner: 1, name: 'Ace' } });
     await until(() => a.running.output.includes(`onEnd ${first} finished Ace`));
+    faults.partitioned = false;
+    for (const client of players.slice(0, 2))
+      expect(await client.ended).toMatchObject({ cause: 'finished', result: { winner: 1, name: 'Ace' } });
+    const transport = colyseusTransport(new Client(a.url), () => new Client(a.url).joinById(first));
+    await expect(joinMatch({ game: DUEL, transport, token: 'Eve' })).rejects.toThrow('this match is over');
     await b.running.stop();
     expect(b.running.output).toContain(`onEnd ${second} closed`);
 

@@ -26,6 +26,7 @@ export default defineGame({
     world.body(world.state.puck).setAngvel({ x: 0, y: push * 6, z: 0 }, true);
     world.get(world.state.puck, 'age').ticks++;
     if (warp) world.teleport(world.state.puck, { position: [50, 0, 0] });
+    if (world.tick === 200) world.emit('won', {});
     if (push === 0 && world.tick % 5 === 4) world.emit('idle', { tick: world.tick });
   },
 });`,
@@ -54,7 +55,7 @@ async function page(player = null) {
     }
   };
   const show = (tick) => {
-    replica.advance(tick);
+    if (tick !== undefined) replica.advance(tick);
     const { frames, poses } = feed.take();
     mirror.receive({ frames, poses });
     mirror.show(Infinity);
@@ -68,7 +69,7 @@ async function page(player = null) {
     };
   };
   show(0);
-  return { confirm, show, listeners, replica };
+  return { confirm, show, listeners, replica, feed };
 }
 
 test('a correction is eased in, and ends exactly at the true pose', async () => {
@@ -116,8 +117,10 @@ test('a cancelled event is undone, and one that stands is not', async () => {
   expect([...standing]).toEqual([4]);
 });
 
-test('a hidden page is left a bounded backlog, and comes back to the present', async () => {
-  const { confirm, show } = await page();
+test('a hidden page is left a bounded backlog, with its rare events, and comes back to the present', async () => {
+  const { confirm, show, listeners } = await page();
+  const won = [];
+  listeners.add({ type: 'won', handler: (_, { tick }) => won.push(tick), confirmedOnly: true });
   confirm(12_000, [0, 0]);
   confirm(10, [1000, 0]);
   const { frames, x, age } = show(12_010);
@@ -127,5 +130,20 @@ test('a hidden page is left a bounded backlog, and comes back to the present', a
     true,
     12_010,
   ]);
-  expect(x).toBeCloseTo(1);
+  expect([x, won]).toEqual([expect.closeTo(1), [200]]);
+});
+
+test('after a reconnection, a page hears once of each event that it skipped or had only predicted', async () => {
+  const { show, listeners, replica, feed } = await page();
+  const [shown, confirmed] = [[], []];
+  listeners.add({ type: 'idle', handler: ({ tick }) => shown.push(tick), confirmedOnly: false });
+  listeners.add({ type: 'idle', handler: ({ tick }) => confirmed.push(tick), confirmedOnly: true });
+  show(7);
+  replica.dispose([4, 9, 14].map((tick) => ({ type: 'idle', tick, data: { tick } })));
+  feed.open(await startTimeline(await file.load(), {}));
+  show();
+  expect([shown, confirmed]).toEqual([
+    [4, 9, 14],
+    [4, 9, 14],
+  ]);
 });

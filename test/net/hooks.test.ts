@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { scratchFolder } from '../support/cli.ts';
 import { services } from './service.ts';
-import { DUEL, equalTicks, until } from './support.ts';
+import { DUEL, equalTicks, TAG, until } from './support.ts';
 
 const scratch = scratchFolder();
 const start = services(scratch.path);
@@ -123,6 +123,53 @@ test("a player who is away when the game ends is told the result, and not put in
   faults.partitioned = false;
   expect(await bo.ended).toMatchObject({ cause: 'finished', result: { name: 'Ada' } });
   expect(next.observe().players).toEqual([0]);
+});
+
+test('so is one who is away when the service ends the match, with the commands that never arrived', async () => {
+  const faults = {};
+  const bo = await service.join('called-off', { token: 'token-b', faults });
+  faults.partitioned = true;
+  bo.drop();
+  bo.send('taunt', { text: 'hello?' });
+  await service.rooms.end('called-off', 'rain');
+  faults.partitioned = false;
+  expect(await bo.ended).toMatchObject({ cause: 'closed', reason: 'rain' });
+  expect(bo.status.lostCommands).toEqual([{ command: 'taunt', args: { text: 'hello?' } }]);
+});
+
+test('a client that comes back hears of the events that it missed, each once', async () => {
+  const faults = {};
+  const join = (token, more) => service.join('events', { token, ...more });
+  const [ada, bo] = [await join('token-a'), await join('token-b', { faults })];
+  const heard = [];
+  bo.onEvent(({ status, id, data }) => status === 'confirmed' && heard.push({ id, score: data.score }));
+  async function score(total) {
+    for (const fire of [true, false]) ada.setInput({ fire });
+    await until(() => ada.observe().scores[0] === total && ada.status.predictedTicks < 10);
+  }
+  await score(1);
+  await until(() => heard.length === 1);
+  faults.partitioned = true;
+  bo.drop();
+  await score(2);
+  const { tick } = ada;
+  await until(() => ada.tick > tick + 20);
+  faults.partitioned = false;
+  await until(() => bo.status.reconnections === 1);
+  await score(3);
+  await until(() => heard.at(-1).score === 3);
+  expect([heard.map(({ score }) => score), new Set(heard.map(({ id }) => id)).size]).toEqual([[1, 2, 3], 3]);
+});
+
+test('a client that is refused opens no room', async () => {
+  const created = [];
+  const small = await start({ maxRooms: 1, onJoin, onCreate: ({ room }) => void created.push(room) });
+  await expect(small.join('one', { token: 'nobody' })).rejects.toThrow('sign in first');
+  await expect(small.join('two', { game: TAG, token: 'token-a' })).rejects.toThrow('build is not');
+  await once(new WebSocket(`${small.url}/sametick/match/three`), 'open');
+  await small.join('four', { token: 'token-a' });
+  await small.rooms.close();
+  expect([created, small.ends.map(({ room }) => room)]).toEqual([['four'], ['four']]);
 });
 
 test('a browser cannot host a match round the hooks', async () => {

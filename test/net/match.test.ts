@@ -1,12 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
+import { simulateWithNotes } from '../../bench/net/notes.ts';
 import { randomMatch, randomPlayer } from '../../bench/net/random-match.js';
 import { scratchFolder } from '../support/cli.ts';
 import { actionsOf, BUMP, LEAKY, TAG, tagWith } from './support.ts';
 
 const scratch = scratchFolder();
-const [tag, bump] = await Promise.all([GameFile.open(TAG), GameFile.open(BUMP)]);
+const [tag, bump, large] = await Promise.all(
+  [TAG, BUMP, 'test/net/games/large.ts'].map((path) => GameFile.open(path)),
+);
 let seeds = 0;
 const player = (more = {}) => ({
   faults: { roundTripMs: 100 },
@@ -34,12 +37,12 @@ async function watch(peers, look, more = {}) {
 
 describe('seeded faults', () => {
   test.each([
-    ['tag', tag, 36, 'plant'],
-    ['bump, with physics', bump, 4, undefined],
-  ])('every peer confirms what a straight replay gives: %s', async (_, file, count, command) => {
+    ['tag, where each command arrives once', tag, 36, 'plant', simulateWithNotes],
+    ['bump, with physics', bump, 4, undefined, simulateMatch],
+  ])('every peer confirms what a straight replay gives: %s', async (_, file, count, command, simulate) => {
     let [rollbacks, cancelled] = [0, 0];
     for (let seed = 1; seed <= count; seed++) {
-      const result = await simulateMatch(file, randomMatch(file.game, seed, 480, command));
+      const result = await simulate(file, randomMatch(file.game, seed, 480, command));
       expect(result.problems, `seed ${seed}`).toEqual([]);
       expect(result.compared, `seed ${seed}`).toBeGreaterThan(480);
       rollbacks += result.rollbacks;
@@ -273,7 +276,8 @@ describe('coming and going', () => {
     );
     const [[who, tick], ...others] = actionsOf(tape, 'leave');
     expect([ok, who, others, seen[479]]).toEqual([true, 2, [], [tick, tick, tick]]);
-    expect(Math.abs(tick - 220)).toBeLessThan(10);
+    // Two seconds of grace, and three more because the connection went silent.
+    expect(Math.abs(tick - 400)).toBeLessThan(10);
   });
 
   test('a join and a goodbye are log entries', async () => {
@@ -330,8 +334,9 @@ describe('coming and going', () => {
 
   test.each([
     [7, 'silent', true],
-    [8.5, 'silent', true],
-    [7, 'silent', false],
+    [9, 'silent', true],
+    [9.9, 'silent', true],
+    [9.9, 'silent', false],
     [7, 'refused', true],
     [9.5, 'refused', true],
   ])('a cut of %d s keeps the seat (%s, reliable: %s)', async (seconds, kind, reliable) => {
@@ -350,11 +355,11 @@ describe('coming and going', () => {
       };
     };
     const cut = player({
-      faults: { roundTripMs: 50, reliable },
+      faults: { roundTripMs: 150, reliable },
       seat: 1,
       ...(reliable ? { tap } : { partitions: [[60, end]] }),
     });
-    const { problems, tape } = await play([player({ play: undefined }), cut], { ticks: 780 });
+    const { problems, tape } = await play([player({ play: undefined }), cut], { ticks: 900 });
     expect([problems, actionsOf(tape, 'leave'), actionsOf(tape, 'away').map(([who]) => who)]).toEqual([
       [],
       [],
@@ -387,7 +392,7 @@ describe('coming and going', () => {
   });
 
   test('after a long drop, the player leaves and joins again in the same seat', async () => {
-    const peers = [player(), player({ partitions: [[60, 300]], seat: 1 }), player({ joinTick: 200 })];
+    const peers = [player(), player({ partitions: [[60, 400]], seat: 1 }), player({ joinTick: 350 })];
     const { ok, tape } = await play(peers, { ticks: 900, settings: { graceSeconds: 1 } });
     expect([ok, ...['leave', 'join'].map((kind) => actionsOf(tape, kind).map(([who]) => who))]).toEqual([
       true,
@@ -438,7 +443,94 @@ describe('coming and going', () => {
   });
 });
 
+describe('commands', () => {
+  const withNotes = (peer, { settings, ticks = 600, share = 1 } = {}) =>
+    simulateWithNotes(
+      tag,
+      {
+        seed: 1,
+        ticks,
+        peers: [player(), player({ seat: 1, ...peer })],
+        setup: { settings: { players: 2, ...settings } },
+      },
+      share,
+    );
+
+  test.each([true, false])(
+    'each arrives once and in order through drops (reliable: %s)',
+    async (reliable) => {
+      const faults = { roundTripMs: 200, loss: 0.05, reliable };
+      const { problems, notes, peers } = await withNotes({
+        faults,
+        drops: [100, 107, 120, 200, 330],
+        partitions: [[180, 260]],
+      });
+      expect([problems, notes[1].lost, peers[1].client.counts.reconnections >= 3]).toEqual([[], [], true]);
+      expect(notes[1].applied).toEqual(notes[1].sent);
+    },
+  );
+
+  test('more than a burst piles up in a long outage, and breaks no limit', async () => {
+    const plan = { drops: [61], partitions: [[60, 1500]], faults: { roundTripMs: 50 } };
+    const { problems, notes } = await withNotes(plan, {
+      ticks: 3300,
+      share: 0.75,
+      settings: { graceSeconds: 60 },
+    });
+    expect(notes[1].applied.length).toBeGreaterThan(2000);
+    expect([problems, notes[1].lost]).toEqual([[], []]);
+  });
+
+  test('those for a seat that was lost are listed, and no others', async () => {
+    // The server applies a few whose confirmation the cut swallows.
+    const { problems, notes, tape } = await withNotes(
+      { partitions: [[100, 420]] },
+      { ticks: 900, settings: { graceSeconds: 1 } },
+    );
+    const { sent, applied, lost } = notes[1];
+    expect([problems, actionsOf(tape, 'leave').length, lost.length > 300]).toEqual([[], 1, true]);
+    expect([...applied, ...lost].sort((a, b) => a - b)).toEqual(sent);
+    expect(applied.at(-1)).toBe(sent.at(-1));
+  });
+
+  test('those sent just before leaving are applied before the leave', async () => {
+    const { notes, tape } = await withNotes({ faults: { roundTripMs: 100, reliable: true }, leaveTick: 100 });
+    expect([notes[1].applied, notes[1].lost]).toEqual([notes[1].sent, []]);
+    const own = tape.inputs.filter((entry) => entry.leave === 1 || (entry.command && entry.player === 1));
+    expect(own.at(-1)).toHaveProperty('leave');
+  });
+
+  test('a page that sends far more than the server takes is told so', async () => {
+    const action = { command: 'plant', args: {}, player: 0 };
+    const flood = (client) => client.hasArrived && client.queue.push(Array(50).fill({ tick: 0, action }));
+    const { problems } = await play([player(), player({ play: flood })], { ticks: 200 });
+    expect(problems).toEqual([expect.stringContaining('over 4096 commands are waiting')]);
+  });
+});
+
 describe('desyncs', () => {
+  test.each([
+    ['buffer', 'cells', /buffers\.cells.*1499\d\d\d\S* differs/],
+    ['list', 'heights', /state\.heights differs/],
+    ['world, in a small part', 'score', /state\.score: 0 against 1/],
+  ])('a client with a large %s recovers, and the report says where it differs', async (_, fault, summary) => {
+    const peer = player({
+      faults: { roundTripMs: 50, reliable: true },
+      play: (client, tick) =>
+        tick === 20 &&
+        Object.assign(
+          client.timeline.engine.read((world) => world.state),
+          { fault },
+        ),
+    });
+    const { report, peers, ticks } = await play([peer], { file: large, ticks: 60, settings: { players: 1 } });
+    expect(report.summary).toMatch(summary);
+    expect([peers[0].client.counts, ticks - peers[0].hashes.at(-3) < 10]).toMatchObject([
+      { desyncs: 1, reconnections: 0 },
+      true,
+    ]);
+  });
+
   test('a peer that cheats is found, reported by field, and recovered; the others never notice', async () => {
     const cheat = (client, tick) =>
       tick === 200 &&

@@ -9,9 +9,18 @@ import { InputCodec } from '#dist/kernel/input/input.js';
 import { Stream } from '#dist/kernel/net/protocol/stream.js';
 import * as wire from '#dist/kernel/net/protocol/wire.js';
 import { Match } from '#dist/kernel/net/server/match.js';
-import { TAG } from './support.ts';
+import { scratchFolder } from '../support/cli.ts';
+import { tagWith } from './support.ts';
 
-const tag = await GameFile.open(TAG);
+const tag = await GameFile.open(
+  scratchFolder().write(
+    'ranged.ts',
+    tagWith("import { choice, integer } from 'sametick';", '')
+      .replace('turn: delta()', "turn: delta(), weapon: integer(0, 3), stance: choice(['stand', 'crouch'])")
+      .replace('commands: {', "commands: { aim: command({ power: 'f32' }, { power: [0, 1] }),")
+      .replace('onCommand: {', 'onCommand: { aim() {},'),
+  ),
+);
 const seeded = (numRuns) => ({ seed: 1, numRuns });
 
 test('any run of inputs survives the wire', () => {
@@ -144,6 +153,21 @@ describe('a client that breaks the rules loses its connection, and nobody else d
       (link) => link.write((out) => out.uint(wire.FIRST_STEP + 2).int(1001)),
       /out of range/,
     ],
+    [
+      'an integer out of range',
+      (link) => link.write((out) => out.uint(wire.FIRST_STEP + 2 * 16).int(4)),
+      /input is out of range/,
+    ],
+    [
+      'a choice that does not exist',
+      (link) => link.write((out) => out.uint(wire.FIRST_STEP + 2 * 32).int(-1)),
+      /input is out of range/,
+    ],
+    [
+      'an argument outside its range',
+      (link) => link.say(command('aim', { args: { power: 1.5 } })),
+      /aim.power must be from 0 to 1, got 1.5/,
+    ],
     ['an unknown command', (link) => link.say(command('fly')), /unknown command/],
     ['a test command', (link) => link.say(command('test:win')), /sets a test up/],
     [
@@ -180,6 +204,25 @@ describe('a client that breaks the rules loses its connection, and nobody else d
       [0],
     ]);
     match.dispose();
+  });
+
+  test('values at the ends of their ranges are taken', async () => {
+    const { match, pass, connect } = await room();
+    const link = connect('the other key');
+    link.write((out) =>
+      out
+        .uint(wire.FIRST_STEP + 2 * (16 + 32))
+        .int(3)
+        .int(1),
+    );
+    link.say(command('aim', { args: { power: 1 } }));
+    pass(100);
+    expect(match.tape().inputs.filter((entry) => entry.player === 1)).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ set: { weapon: 3, stance: 'crouch' } }),
+        expect.objectContaining({ command: 'aim', args: { power: 1 } }),
+      ]),
+    );
   });
 
   test("a spectator cannot play, and a command is always its sender's", async () => {

@@ -1,6 +1,8 @@
 // A player or spectator: it connects, loads the server's checkpoint, runs ahead of the server, and comes back after a drop.
 import { strToU8 } from 'fflate';
+import { abridge } from '../../data/abridge.js';
 import { type GameError, messageOf } from '../../data/errors.js';
+import { MAX_TICKS } from '../../data/limits.js';
 import { requirePlayer } from '../../input/actions.js';
 import { InputQueue } from '../../input/input-queue.js';
 import { resumeTimeline } from '../../tape/checkpoint.js';
@@ -9,17 +11,18 @@ import type { Timeline } from '../../timeline/timeline.js';
 import type { Link } from '../protocol/link.js';
 import { readSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
+import { Commands } from './commands.js';
 import type { FrameFeed } from './feed.js';
 import { Pacing } from './pacing.js';
 import { Replica } from './replica.js';
 import { Retries } from './retries.js';
-import { Uplink } from './uplink.js';
+import { type Checkpoint, Uplink } from './uplink.js';
 
 interface ClientSetup extends wire.Identity {
   /** A fresh load of the game, so that a recovery leaves behind whatever made it diverge. */
   load(): Promise<LoadedGame>;
-  /** Called again after each drop, with the id of the match that it was in. */
-  connect(match: string | undefined): Link;
+  /** Called again after each drop. */
+  connect(): Link;
   /** Milliseconds. */
   clock(): number;
   /** `false` follows the confirmed ticks only. */
@@ -41,11 +44,14 @@ export interface Confirmed {
 const MAX_BEHIND_SECONDS = 1;
 /** So that a client that is far behind still sends and receives while it catches up. */
 const MAX_SECONDS_PER_UPDATE = 0.5;
+/** A game that keeps diverging would otherwise spend this connection's allowance on dumps. */
+const LATER_DUMP_BYTES = 256 * 1024;
 
 export class Client {
   /** Put this player's changes here, as player 0. Tick 0 means as soon as possible. */
   readonly queue: InputQueue;
   readonly counts = { desyncs: 0, reconnections: 0, rollbacks: 0 };
+  readonly commands = new Commands();
   readonly pacing = new Pacing();
   /** Null for a spectator, and before the server has answered. */
   player: number | null = null;
@@ -115,7 +121,9 @@ export class Client {
   #dial(): Uplink {
     const { game, build } = this.loaded;
     const { key, player, token, spectate, seat = this.player ?? undefined } = this.setup;
-    const link = this.setup.connect(this.#match);
+    const { session } = this.commands;
+    const tick = this.timeline?.finalTick ?? MAX_TICKS;
+    const link = this.setup.connect();
     const uplink = new Uplink(link, game);
     uplink.send({
       type: 'hello',
@@ -127,6 +135,7 @@ export class Client {
       seat,
       player,
       token,
+      resume: session === undefined ? undefined : { match: this.#match, session, tick },
     });
     link.onPacket = (packet) =>
       this.#guard(() => {
@@ -153,19 +162,30 @@ export class Client {
       const arrival = uplink.next(this.setup.clock());
       if (!arrival) return;
       if (arrival.type === 'end') this.#endedByServer(arrival);
-      else if (arrival.type === 'checkpoint') this.loading = this.#resume(uplink, arrival.bytes);
-      else {
-        const { delayTicks, predictTicks, graceSeconds } = readSettings(
-          this.loaded.game.tickRate,
-          arrival.settings,
-        );
-        this.player = arrival.player === null ? null : requirePlayer(arrival.player);
-        this.#match = arrival.match;
-        this.#retries.graceMs = 1000 * graceSeconds;
-        this.pacing.leastDelayTicks = delayTicks;
-        this.pacing.predictTicks = this.player === null || this.setup.predict === false ? 0 : predictTicks;
-      }
+      else if (arrival.type === 'checkpoint') this.loading = this.#resume(uplink, arrival);
+      else if (arrival.type === 'applied') this.commands.acknowledge(arrival.count);
+      else this.#welcomed(arrival);
     }
+  }
+
+  #welcomed(welcome: wire.Welcome): void {
+    const { delayTicks, predictTicks, graceSeconds } = readSettings(
+      this.loaded.game.tickRate,
+      welcome.settings,
+    );
+    if (!welcome.resumed && this.timeline) this.#takeCommands();
+    this.commands.resume(welcome);
+    this.player = welcome.player === null ? null : requirePlayer(welcome.player);
+    this.#match = welcome.match;
+    this.#retries.graceMs = 1000 * graceSeconds;
+    this.pacing.leastDelayTicks = delayTicks;
+    this.pacing.predictTicks = this.player === null || this.setup.predict === false ? 0 : predictTicks;
+  }
+
+  /** Takes the commands that are due out of the queue, for a seat that is lost or given up. */
+  #takeCommands(): void {
+    const { actions } = this.queue.take(this.inputTick);
+    if (this.player !== null) this.commands.add(actions);
   }
 
   #endedByServer({ cause = 'closed', reason, result }: wire.Ending): void {
@@ -173,9 +193,9 @@ export class Client {
     this.#end({ cause, reason: String(reason), result });
   }
 
-  async #resume(uplink: Uplink, checkpoint: Uint8Array): Promise<void> {
+  async #resume(uplink: Uplink, { bytes, missed }: Checkpoint): Promise<void> {
     try {
-      const timeline = await resumeTimeline(await this.setup.load(), checkpoint, {
+      const timeline = await resumeTimeline(await this.setup.load(), bytes, {
         keep: 'unconfirmed',
         everyTicks: 1,
       });
@@ -188,7 +208,7 @@ export class Client {
         this.inputTick = 0;
         this.#retries.connected();
       }
-      this.#replica?.dispose();
+      this.#replica?.dispose(missed);
       this.#replica = uplink.replica = replica;
       this.setup.feed?.open(timeline);
     } catch (error) {
@@ -245,9 +265,9 @@ export class Client {
       const input = inputs[0]?.[1] ?? codec.neutral;
       replica.setOwn(tick, input);
       this.#uplink.sendInput(tick, input);
-      for (const action of actions)
-        if ('command' in action)
-          this.#uplink.send({ type: 'command', tick, command: action.command, args: action.args });
+      this.commands.add(actions);
+      this.commands.requireRoom();
+      this.commands.send(this.#uplink, tick, this.#updatedMs);
     }
   }
 
@@ -273,14 +293,13 @@ export class Client {
 
   /** Sends the last final state. The next advance comes back to the present. */
   #reportDesync(timeline: Timeline, tick: number): void {
-    this.counts.desyncs++;
+    const count = ++this.counts.desyncs;
     timeline.advanceTo(timeline.finalTick);
-    const state = timeline.engine.dump();
-    const bytes = strToU8(JSON.stringify(state));
-    // A game that keeps diverging would otherwise spend this connection's allowance on dumps.
-    if (bytes.length <= wire.MAX_DUMP_BYTES && (this.counts.desyncs === 1 || bytes.length < 32_768))
-      wire.writeSized(this.#uplink.stream.out, wire.BLOB, bytes);
-    this.#uplink.send({ type: 'desync', tick, stateTick: state.tick });
+    if (count <= wire.MAX_DESYNC_REPORTS) {
+      const state = abridge(timeline.engine.dump(), count === 1 ? wire.MAX_DUMP_BYTES : LATER_DUMP_BYTES);
+      wire.writeSized(this.#uplink.stream.out, wire.BLOB, strToU8(JSON.stringify(state)));
+    }
+    this.#uplink.send({ type: 'desync', tick, stateTick: timeline.tick });
   }
 
   /** Gives the seat up at once. The timeline stays readable until `dispose`. */
@@ -295,11 +314,15 @@ export class Client {
   #end(ending: wire.LocalEnding): void {
     if (this.ended) return;
     this.ended = ending;
+    this.#takeCommands();
     const uplink = this.#uplink;
-    if (uplink.closed) return;
-    uplink.send({ type: 'bye' });
-    uplink.stream.flush();
-    uplink.close();
+    if (!uplink.closed) {
+      if (ending.cause === 'left' && uplink.replica) this.commands.sendLast(uplink, this.setup.clock());
+      uplink.send({ type: 'bye' });
+      uplink.stream.flush();
+      uplink.close();
+    }
+    this.commands.giveUp();
   }
 
   dispose(): void {

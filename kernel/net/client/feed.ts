@@ -1,15 +1,14 @@
 // Turns a client's ticks and corrections into frames for a page, which may be hidden and not take them for hours.
-import type { GameEvent } from '../../timeline/events.js';
 import { type ColumnName, type Cut, type Frames, type PoseFrame, Publisher } from '../../timeline/frames.js';
 import type { Feed } from '../../timeline/predictor.js';
 import type { Timeline } from '../../timeline/timeline.js';
+import { EventBacklog } from '../protocol/event-backlog.js';
+import { EventStream } from './event-stream.js';
 import { FarPoses } from './far-poses.js';
 import { Smoother } from './smoother.js';
 
 /** With this much waiting, the page is not drawing. It gets one frame for all the rest. */
 const MAX_WAITING_SECONDS = 0.5;
-/** Of the events that a hidden page misses, it gets this many of the newest. */
-const MAX_MISSED_EVENTS = 1024;
 
 interface Source {
   readonly timeline: Timeline;
@@ -24,12 +23,10 @@ export class FrameFeed implements Feed {
   #ready: Frames = { frames: [], poses: [] };
   /** The tick of the last frame. A tick that runs again sends only its poses. */
   #published = 0;
-  #events: GameEvent[] = [];
+  readonly #backlog = new EventBacklog();
   /** Predictions that the page has been told of. It must hear how each one ends. */
   readonly #told = new Set<number>();
-  /** Event ids start again with each timeline. */
-  #firstId = 0;
-  #lastId = 0;
+  readonly #events = new EventStream();
   /** Set while frames are being skipped. */
   #cut?: Cut;
 
@@ -47,7 +44,6 @@ export class FrameFeed implements Feed {
       smoother: new Smoother(engine),
       far: timeline.culler && new FarPoses(timeline.culler),
     };
-    this.#firstId = this.#lastId;
     this.#cut = 'start';
   }
 
@@ -81,15 +77,8 @@ export class FrameFeed implements Feed {
   }
 
   #collect(timeline: Timeline): void {
-    for (const event of timeline.events.take()) {
-      const id = event.id + this.#firstId;
-      this.#lastId = Math.max(this.#lastId, id);
-      this.#events.push({ ...event, id });
-    }
-    if (this.#cut && this.#events.length > 2 * MAX_MISSED_EVENTS + this.#told.size)
-      this.#events = this.#events.filter(
-        ({ id }, index, all) => this.#told.has(id) || index >= all.length - MAX_MISSED_EVENTS,
-      );
+    for (const event of this.#events.take(timeline)) this.#backlog.events.push(event);
+    if (this.#cut) this.#backlog.thin(0, this.#told);
   }
 
   #publishPoses(cut?: PoseFrame['cut']): void {
@@ -101,8 +90,8 @@ export class FrameFeed implements Feed {
   #publish(): void {
     if (!this.#source) return;
     const { publisher } = this.#source;
-    const frame = publisher.publish(publisher.capture(this.#events), this.#cut);
-    this.#events = [];
+    const frame = publisher.publish(publisher.capture(this.#backlog.events), this.#cut);
+    this.#backlog.events = [];
     for (const { id, status } of frame.events)
       status === 'predicted' ? this.#told.add(id) : this.#told.delete(id);
     this.#ready.frames.push(frame);

@@ -3,6 +3,7 @@
 import type { Action } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
 import { Culler } from '../../timeline/culler.js';
+import type { GameEvent } from '../../timeline/events.js';
 import { Predictor } from '../../timeline/predictor.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import type { Inputs } from '../protocol/wire.js';
@@ -108,9 +109,12 @@ export class Replica {
     for (const [tick, input] of earlier.#own) if (tick >= this.confirmed) this.setOwn(tick, input);
   }
 
-  dispose(): void {
+  /** `missed` is what really happened after its last final tick. Any other event that it predicted is cancelled. */
+  dispose(missed: readonly GameEvent[] = []): void {
     const { timeline } = this;
     timeline.events.rollBack(0);
+    for (const event of missed)
+      if (event.tick >= timeline.finalTick) timeline.events.record(event.tick, [event], false);
     timeline.events.settle(Infinity);
     this.feed?.close();
     timeline.engine.dispose();

@@ -1,5 +1,5 @@
 // When a client gives a connection up, and when it tries another. While its seat is held, it tries often.
-import type { Ending } from '../protocol/wire.js';
+import { AFTER_GRACE_MS, type Ending, RECONNECT_MS } from '../protocol/wire.js';
 
 /** Long enough for a server to open a room, or to run a hook. */
 const SILENCE_MS = 6000;
@@ -7,8 +7,6 @@ const SILENCE_MS = 6000;
 const QUICK_ATTEMPT_MS = 1000;
 const WAIT_STEP_MS = 250;
 const LONGEST_WAIT_MS = 4000;
-/** After the grace time, a player can still join again with the same number. */
-const AFTER_GRACE_MS = 20_000;
 const FIRST_ATTEMPTS = 4;
 
 export class Retries {
@@ -38,7 +36,7 @@ export class Retries {
   }
 
   get #isSeatHeld(): boolean {
-    return this.#outageMs < this.graceMs;
+    return this.#outageMs < this.graceMs + RECONNECT_MS;
   }
 
   /** How long a connection may be silent. A reliable one may be stuck in its own back-off after a cut. */

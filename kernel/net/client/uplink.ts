@@ -1,10 +1,12 @@
 // One connection, as a client sees it: records in and out, and the clock that its pings keep.
 
 import { type ByteReader, setBits } from '../../data/bytes.js';
+import { decodeData } from '../../data/codec.js';
 import { MAX_PLAYERS } from '../../data/limits.js';
 import type { Game } from '../../game/game.js';
 import { type Action, readAction } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
+import type { GameEvent } from '../../timeline/events.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
 import { Stream } from '../protocol/stream.js';
 import * as wire from '../protocol/wire.js';
@@ -15,7 +17,14 @@ const PING_EVERY_MS = 100;
 const MAX_UNANSWERED_PINGS = 8;
 const STALLED_AFTER_MS = 400;
 
-type Arrival = Exclude<wire.ServerMessage, { type: 'action' }> | { type: 'checkpoint'; bytes: Uint8Array };
+export interface Checkpoint {
+  readonly type: 'checkpoint';
+  readonly bytes: Uint8Array;
+  /** The events of the ticks that it skips. */
+  readonly missed: readonly GameEvent[];
+}
+
+type Arrival = Exclude<wire.ServerMessage, { type: 'action' }> | Checkpoint;
 
 export class Uplink {
   readonly stream: Stream;
@@ -83,8 +92,11 @@ export class Uplink {
   #readRecord(reader: ByteReader, nowMs: number): Arrival | undefined {
     const { replica } = this;
     const kind = reader.uint();
-    if (kind === wire.BLOB)
-      return { type: 'checkpoint', bytes: wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES).slice() };
+    if (kind === wire.BLOB) {
+      const bytes = wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES);
+      const missed = decodeData(wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES).slice()) as GameEvent[];
+      return { type: 'checkpoint', bytes: bytes.slice(), missed };
+    }
     if (kind === wire.MESSAGE) {
       const message = wire.parseObject(
         wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES),

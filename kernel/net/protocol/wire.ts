@@ -15,7 +15,7 @@ export const PROTOCOL = 2;
 export const MESSAGE = 0;
 /** From a client, nothing more. From the server, in answer: how far into its open tick it is, in 256ths. */
 export const PING = 1;
-/** A length, then bytes: a checkpoint from the server, or a state dump from a client. */
+/** A length, then bytes. From a client, a state dump. From the server, a checkpoint, and in the same way the events that it skips. */
 export const BLOB = 2;
 /**
  * From the server, a confirmed tick: plus 1 if the receiver's input is the one that it sent for this tick, plus `2 << player`
@@ -28,6 +28,23 @@ export const MAX_MESSAGE_BYTES = 64 * 1024;
 export const MAX_TOKEN_LENGTH = 8192;
 export const MAX_DUMP_BYTES = 2 * 1024 * 1024;
 export const MAX_CHECKPOINT_BYTES = 64 * 1024 * 1024;
+
+export const COMMAND_BYTES_PER_SECOND = 16 * 1024;
+export const COMMAND_BURST_BYTES = 256 * 1024;
+/** A short command counts as 256 bytes, so 64 fit in a second. */
+export const commandCost = ({ length }: Uint8Array): number =>
+  Math.max(256, Math.min(length, MAX_MESSAGE_BYTES));
+
+/** After a silent cut, a client needs time to find that the network is back, and to connect. Its seat waits that much longer. */
+export const RECONNECT_MS = 3000;
+/** A client goes on trying this long past the grace time, and then joins again as a new player. */
+export const AFTER_GRACE_MS = 20_000;
+/** For how long after a drop a client may still come back. */
+export const returnWindowMs = ({ graceSeconds }: MatchSettings): number =>
+  graceSeconds * 1000 + AFTER_GRACE_MS + 10_000;
+
+/** Each report replays the match, and any client can ask for one. */
+export const MAX_DESYNC_REPORTS = 3;
 
 export type EndCause =
   /** The game called `world.end`. */
@@ -73,14 +90,41 @@ export interface Identity {
   readonly token?: string;
 }
 
+/** Where a client that comes back after a drop had got to. */
+export interface Resume {
+  readonly match: string | undefined;
+  readonly session: number;
+  /** It has had the events of all earlier ticks. With no state yet, it needs none, and gives `MAX_TICKS`. */
+  readonly tick: number;
+}
+
+export interface SentCommand {
+  readonly command: string;
+  readonly args: Readonly<Tree>;
+}
+
+export interface Welcome {
+  readonly type: 'welcome';
+  readonly match: string | undefined;
+  readonly player: number | null;
+  readonly settings: MatchSettings;
+  readonly session: number;
+  /** Whether that is the session that the hello named. */
+  readonly resumed: boolean;
+  /** How many commands were applied in the session that the hello named. */
+  readonly applied: number;
+}
+
 export type ClientMessage =
-  | ({ type: 'hello'; protocol: number; game: string; build: Build } & Identity)
+  | ({ type: 'hello'; protocol: number; game: string; build: Build; resume?: Resume } & Identity)
   | { type: 'ready' | 'bye' }
-  | { type: 'command'; tick: number; command: string; args: Readonly<Tree> }
+  | ({ type: 'command'; tick: number } & SentCommand)
   | { type: 'desync'; tick: number; stateTick: number };
 
 export type ServerMessage =
-  | { type: 'welcome'; match: string | undefined; player: number | null; settings: MatchSettings }
+  | Welcome
+  /** How many of the session's commands have been applied. */
+  | { type: 'applied'; count: number }
   /** It belongs to the next confirmed tick. */
   | { type: 'action'; action: Tree }
   | ({ type: 'end' } & Ending);
@@ -104,10 +148,20 @@ export function writeMessage(out: ByteQueue, message: ClientMessage | ServerMess
   writeSized(out, MESSAGE, strToU8(JSON.stringify(message)));
 }
 
+export function readFirstMessage(reader: ByteReader): Tree {
+  const message = reader.uint() === MESSAGE ? parseObject(readSized(reader, MAX_MESSAGE_BYTES)) : {};
+  if (message.type !== 'hello') throw new ProtocolError('a connection must begin with hello');
+  return message;
+}
+
+export function droppedFor(fault: string): Ending {
+  return { cause: 'failed', reason: `the server dropped this connection: ${fault}` };
+}
+
 /** For a reliable link that never gets as far as a match. */
-export function endPacket(ending: Ending): Uint8Array {
+export function endPacket({ cause, reason, result }: Ending): Uint8Array {
   const out = new ByteQueue();
-  writeMessage(out, { type: 'end', ...ending });
+  writeMessage(out, { type: 'end', cause, reason: reason.slice(0, 2000), result });
   return out.take();
 }
 

@@ -1,3 +1,4 @@
+import { abridgeLike, isDigest } from '../../data/abridge.js';
 import { type Difference, describeDifference, diffDumps } from '../../data/diff.js';
 import type { Dump } from '../../game/dump.js';
 import type { Tape, TapeSource } from '../../tape/format.js';
@@ -15,13 +16,19 @@ export interface DesyncReport<Source = Tape> extends Pick<Desync, 'player' | 'ti
   /** `a` is the server's value and `b` the client's. */
   readonly differences: readonly Difference[];
   readonly server: Dump;
-  /** Null if it was too large to send. */
+  /** A large one has digests in place of its largest parts. Null if the client sent none. */
   readonly client: object | null;
   /** In a server's file, the name of the match's tape, which lies beside it. */
   readonly tape: Source;
 }
 
 const TICKS_PER_PAUSE = 16;
+
+function describe(difference: Difference): string {
+  if (isDigest(difference.b))
+    return `${difference.path} differs; the state was too large to send in more detail`;
+  return `${describeDifference(difference)} (the server's against the client's)`;
+}
 
 /**
  * The server keeps no past states, so its side is replayed from the tape, in a fresh load of the game.
@@ -42,12 +49,12 @@ export async function reportDesync<Source extends TapeSource>(
       await pause?.();
     }
     const server = timeline.engine.dump();
-    const differences = state ? diffDumps(server, state) : [];
+    const differences = state ? diffDumps(abridgeLike(server, state) as object, state) : [];
     const found = differences[0]
-      ? `${describeDifference(differences[0])} (the server's against the client's)`
+      ? describe(differences[0])
       : state
         ? 'the states were equal again by the time of the dump'
-        : "the client's state was too large to send";
+        : 'the client sent no state';
     const replays = timeline.engine.hash[0] === opened.hashes?.[(stateTick - 1) * 2];
     const who = player === null ? 'a spectator' : `player ${player}`;
     const summary = `${who} diverged at tick ${tick}: ${found}${replays ? '' : "; the server's own tape does not replay either"}`;

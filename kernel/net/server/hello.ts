@@ -1,11 +1,13 @@
 // A connection's first message: which build it runs, and who it says it is.
 import { type Build, compareBuilds } from '../../data/build-info.js';
 import type { Tree } from '../../data/data.js';
-import { messageOf, requireObject, show } from '../../data/errors.js';
+import { messageOf, requireInteger, requireObject, show } from '../../data/errors.js';
 import { readPlayerData } from '../../input/actions.js';
 import type { LoadedGame } from '../../timeline/start.js';
 import { ProtocolError } from '../protocol/link.js';
-import { type Ending, MAX_TOKEN_LENGTH, PROTOCOL } from '../protocol/wire.js';
+import { type Ending, MAX_TOKEN_LENGTH, PROTOCOL, type Resume } from '../protocol/wire.js';
+
+export const HELLO_TIMEOUT_MS = 10_000;
 
 export interface Hello {
   readonly key: string;
@@ -13,6 +15,7 @@ export interface Hello {
   readonly spectate: boolean;
   /** The player number that it asks for. */
   readonly seat: unknown;
+  readonly resume: Resume | undefined;
   /** It fits the game's `player`, but nobody has vouched for it. */
   readonly data: Readonly<Tree>;
 }
@@ -36,6 +39,16 @@ function buildDifference({ protocol, game, build }: Tree, own: LoadedGame): stri
     .join('; ');
 }
 
+function readResume(resume: unknown): Resume {
+  const { match, session, tick } = requireObject('resume', resume);
+  const count = (name: string, value: unknown) => requireInteger(name, value, 0, Number.MAX_SAFE_INTEGER);
+  return {
+    match: typeof match === 'string' ? match : undefined,
+    session: count('session', session),
+    tick: count('tick', tick),
+  };
+}
+
 /** Returns an ending if the client cannot play here, and throws if it breaks the protocol. */
 export function readHello(message: Tree, loaded: LoadedGame): Hello | Ending {
   const differs = buildDifference(message, loaded);
@@ -49,8 +62,16 @@ export function readHello(message: Tree, loaded: LoadedGame): Hello | Ending {
     throw new ProtocolError('a key has 8 to 128 characters');
   if (token !== undefined && (typeof token !== 'string' || token.length > MAX_TOKEN_LENGTH))
     return { cause: 'refused', reason: `a token is a string of at most ${MAX_TOKEN_LENGTH} characters` };
+  const resume = message.resume === undefined ? undefined : readResume(message.resume);
   try {
-    return { key, token, seat, spectate: spectate === true, data: readPlayerData(loaded.game, player) };
+    return {
+      key,
+      token,
+      seat,
+      resume,
+      spectate: spectate === true,
+      data: readPlayerData(loaded.game, player),
+    };
   } catch (error) {
     return { cause: 'refused', reason: messageOf(error) };
   }

@@ -1,32 +1,36 @@
 // A match's connections: who is let in, which seat they get, and when they are sent away.
-import type { Tree } from '../../data/data.js';
+import { encodeData } from '../../data/codec.js';
 import { messageOf } from '../../data/errors.js';
 import type { Action } from '../../input/actions.js';
 import type { Roster } from '../../input/players.js';
 import type { LoadedGame } from '../../timeline/start.js';
+import type { EventBacklog } from '../protocol/event-backlog.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
 import type { MatchSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
-import { type Admission, type Hello, readHello } from './hello.js';
-import { type ConfirmedTick, type Desync, type MatchState, Member } from './member.js';
+import { type Admission, HELLO_TIMEOUT_MS, type Hello, readHello } from './hello.js';
+import { type ConfirmedTick, type Desync, type MatchState, Member, type Session } from './member.js';
 import { chooseSeat, type Holder, heldAdmission, type Seat } from './seats.js';
 
 interface LobbyMatch extends MatchState {
   readonly loaded: LoadedGame;
   readonly settings: MatchSettings;
   readonly seats: readonly Seat[];
+  readonly backlog: EventBacklog;
   readonly ended?: wire.Ending;
   onDesync?(desync: Desync): void;
 }
 
 /** How long a member may stay silent in a stage. In the others, it has the grace time. */
-const PATIENCE_MS: Record<string, number> = { new: 10_000, checking: 10_000, loading: 60_000 };
+const PATIENCE_MS: Record<string, number> = {
+  new: HELLO_TIMEOUT_MS,
+  checking: HELLO_TIMEOUT_MS,
+  loading: 60_000,
+};
 /** Checkpoints are costly, so those who need one within this time share it. */
 const CHECKPOINT_EVERY_MS = 250;
 /** So that a game that keeps diverging is not recovered in a tight loop. */
 const RECOVERY_EVERY_MS = 2000;
-/** Each report replays the match, and any client can ask for one. */
-const MAX_REPORTS = 3;
 /** Connections that have not said hello yet, besides one for each seat. */
 const MAX_UNGREETED = 16;
 /** An unreliable link stays open this long, for the reason for its end to get through. */
@@ -40,6 +44,8 @@ export class Lobby {
   /** When the first players had all loaded. */
   startMs?: number;
   readonly #members = new Set<Member>();
+  /** By id. Those that are over are kept too, to tell a client which of its commands were lost. */
+  readonly #sessions: Session[] = [];
   #checkpointMs = -Infinity;
   #desyncs = 0;
 
@@ -53,7 +59,8 @@ export class Lobby {
     return [...this.#members].filter(({ player, isAdmitted }) => player === null && isAdmitted);
   }
 
-  accept(link: Link): void {
+  /** The host may have read the connection's hello already, and have asked `admit` too. */
+  accept(link: Link, hello?: Hello, admission?: Admission): void {
     const { ended, settings } = this.match;
     const member = new Member(link, this.match);
     link.onPacket = (packet) => this.#receive(member, packet);
@@ -61,6 +68,7 @@ export class Lobby {
     const waiting = [...this.#members].filter(({ stage }) => stage === 'new');
     this.#members.add(member);
     if (ended) this.#dismiss(member, ended);
+    else if (hello) this.#greet(member, hello, admission);
     // The oldest goes, so that idle connections cannot keep players out.
     else if (waiting[0] && waiting.length >= MAX_UNGREETED + settings.maxPlayers) this.#close(waiting[0]);
   }
@@ -70,21 +78,17 @@ export class Lobby {
     try {
       member.receive(packet);
       for (let request = member.next(); request; request = member.next()) {
-        if (request.type === 'hello') this.#greet(member, request.hello);
+        if (request.type === 'hello') this.#greet(member, readHello(request.hello, this.match.loaded));
         else if (request.type === 'desync') this.#recover(member, request.desync);
         else if (request.type === 'ready') this.#ready(member);
-        else this.#close(member, true);
+        else this.#partWith(member);
       }
     } catch (error) {
-      this.#dismiss(member, {
-        cause: 'failed',
-        reason: `the server dropped this connection: ${messageOf(error)}`,
-      });
+      this.#dismiss(member, wire.droppedFor(messageOf(error)));
     }
   }
 
-  #greet(member: Member, message: Tree): void {
-    const hello = readHello(message, this.match.loaded);
+  #greet(member: Member, hello: Hello | wire.Ending, admission?: Admission): void {
     if ('cause' in hello) {
       this.#dismiss(member, hello);
       return;
@@ -95,7 +99,7 @@ export class Lobby {
     };
     member.enter('checking');
     // A token may have expired since it was checked, which must not cost a seat that is still held.
-    const known = heldAdmission(this.match.seats, hello);
+    const known = admission ?? heldAdmission(this.match.seats, hello);
     if (this.admit && !known) void this.admit(hello).then(answer);
     else answer(known ?? { data: hello.data });
   }
@@ -112,8 +116,14 @@ export class Lobby {
       this.#dismiss(member, { cause: 'full', reason: `this room is full: it takes ${places}` });
       return;
     }
+    const resume = holder.hello.resume?.match === this.id ? holder.hello.resume : undefined;
+    const named = resume && this.#sessions[resume.session];
+    const session = named && named === seat?.session ? named : { id: this.#sessions.length, applied: 0 };
+    this.#sessions[session.id] = member.session = session;
+    member.eventsFrom = resume?.tick ?? Infinity;
     if (seat) {
       const earlier = seat.member;
+      seat.session = session;
       seat.holder = holder;
       seat.member = member;
       seat.reserved = true;
@@ -126,7 +136,15 @@ export class Lobby {
     }
     member.enter('admitted');
     member.checkpointDueMs = nowMs;
-    member.send({ type: 'welcome', match: this.id, player: member.player, settings });
+    member.send({
+      type: 'welcome',
+      match: this.id,
+      player: member.player,
+      settings,
+      session: session.id,
+      resumed: session === named,
+      applied: named?.applied ?? 0,
+    });
   }
 
   #ready(member: Member): void {
@@ -141,7 +159,18 @@ export class Lobby {
     if (member.checkpointDueMs < Infinity) throw new ProtocolError('a recovery is already under way');
     member.recoveredMs = Math.max(this.match.nowMs, member.recoveredMs + RECOVERY_EVERY_MS);
     member.checkpointDueMs = member.recoveredMs;
-    if (++this.#desyncs <= MAX_REPORTS) this.match.onDesync?.(desync);
+    member.eventsFrom = desync.stateTick;
+    if (++this.#desyncs <= wire.MAX_DESYNC_REPORTS) this.match.onDesync?.(desync);
+  }
+
+  /** Commands that came before the goodbye still count, ahead of the leave. */
+  #partWith(member: Member): void {
+    if (this.startMs !== undefined) this.#seatOf(member)?.actions.push(...member.take(Infinity).actions);
+    this.#close(member, true);
+  }
+
+  #seatOf(member: Member): Seat | undefined {
+    return this.match.seats.find((seat) => seat.member === member);
   }
 
   /** Tells a member why its connection ends. */
@@ -162,14 +191,14 @@ export class Lobby {
 
   #close(member: Member, forGood = false): void {
     if (!this.#members.delete(member)) return;
-    member.stage = 'gone';
     this.#vacate(member, forGood);
+    member.stage = 'gone';
     member.stream.link.close();
   }
 
   /** Unless it is `forGood`, the seat is kept for the grace time. */
   #vacate(member: Member, forGood: boolean): void {
-    const seat = this.match.seats.find((each) => each.member === member);
+    const seat = this.#seatOf(member);
     if (!seat) return;
     seat.member = undefined;
     // Before the start, nobody has joined yet, so the seat goes to whoever comes next.
@@ -177,7 +206,10 @@ export class Lobby {
     else if (forGood) {
       seat.reserved = false;
       seat.leave();
-    } else seat.leavesMs = Math.min(seat.leavesMs, member.heardMs + this.match.settings.graceSeconds * 1000);
+    } else {
+      const heldMs = this.match.settings.graceSeconds * 1000 + (member.isHeard ? 0 : wire.RECONNECT_MS);
+      seat.leavesMs = Math.min(seat.leavesMs, member.heardMs + heldMs);
+    }
   }
 
   /** The entries that bring the game up to date on drops, returns and spectators. */
@@ -202,7 +234,7 @@ export class Lobby {
 
   /** Timeouts, leaves and checkpoints. */
   attend(makeCheckpoint: () => Uint8Array): void {
-    const { nowMs, settings, seats } = this.match;
+    const { nowMs, settings, seats, backlog } = this.match;
     const mayCheckpoint = nowMs - this.#checkpointMs >= CHECKPOINT_EVERY_MS;
     let checkpoint: Uint8Array | undefined;
     for (const member of this.#members) {
@@ -212,7 +244,9 @@ export class Lobby {
         this.#close(member);
       else if (stage !== 'ending' && mayCheckpoint && member.checkpointDueMs <= nowMs) {
         checkpoint ??= makeCheckpoint();
+        const missed = encodeData(backlog.events.filter(({ tick }) => tick >= member.eventsFrom));
         wire.writeSized(stream.out, wire.BLOB, checkpoint);
+        stream.out.uint(missed.length).append(missed);
         this.#checkpointMs = nowMs;
         member.checkpointDueMs = Infinity;
         if (stage === 'admitted') member.stage = 'loading';

@@ -10,9 +10,10 @@ import { recordTape } from '../../tape/write.js';
 import { MAX_CATCH_UP_SECONDS } from '../../timeline/pacer.js';
 import { type LoadedGame, type StartOptions, startTimeline } from '../../timeline/start.js';
 import type { Timeline } from '../../timeline/timeline.js';
+import { EventBacklog } from '../protocol/event-backlog.js';
 import type { Link } from '../protocol/link.js';
 import { type MatchOptions, type MatchSettings, readSettings } from '../protocol/settings.js';
-import type * as wire from '../protocol/wire.js';
+import * as wire from '../protocol/wire.js';
 import { Lobby } from './lobby.js';
 import type { Desync } from './member.js';
 import { Seat } from './seats.js';
@@ -26,10 +27,14 @@ export class Match {
   /** The match's own time. A stall of the host is left out of it, so it times nobody out. */
   nowMs = 0;
   ended?: wire.LocalEnding;
+  /** Whether it ended only because nobody was left. */
+  abandoned = false;
   /** Called for the first few desyncs. */
   onDesync?(desync: Desync): void;
   readonly lobby: Lobby = new Lobby(this);
   readonly seats: readonly Seat[];
+  /** Recent events, for a client that a checkpoint takes past them. */
+  readonly backlog = new EventBacklog();
   /** For the next tick: joins, leaves and the host's own. */
   readonly #actions: Action[] = [];
   readonly #clock: () => number;
@@ -130,7 +135,8 @@ export class Match {
     }
     if (actions.length > 0) timeline.setActions(tick, actions);
     timeline.advanceTo(tick + 1);
-    timeline.events.take();
+    for (const event of timeline.events.take()) this.backlog.events.push(event);
+    this.backlog.thin(tick - (wire.returnWindowMs(this.settings) * game.tickRate) / 1000);
 
     this.lobby.sendTick({
       tick,
@@ -149,7 +155,9 @@ export class Match {
     const { graceSeconds, maxMinutes } = this.settings;
     lobby.attend(() => writeCheckpoint(this.timeline, this.loaded, { past: false, pending: false }));
     if (!lobby.isEmpty) this.#occupiedMs = nowMs;
-    if (nowMs - this.#occupiedMs > graceSeconds * 1000) this.end('everyone has left');
+    const holdsSeat = this.seats.some(({ leavesMs }) => leavesMs < Infinity);
+    this.abandoned = !holdsSeat && nowMs - this.#occupiedMs > graceSeconds * 1000;
+    if (this.abandoned) this.end('everyone has left');
     else if (nowMs > maxMinutes * 60_000) this.end(`the match reached its limit of ${maxMinutes} minutes`);
   }
 

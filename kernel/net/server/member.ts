@@ -19,7 +19,7 @@ export interface Desync {
   readonly tick: number;
   /** How many ticks had run when the client dumped its state. */
   readonly stateTick: number;
-  /** Null if it was too large to send. */
+  /** Abridged, if it is large. Null if the client sent none. */
   readonly state: Tree | null;
 }
 
@@ -42,6 +42,13 @@ export interface MatchState {
   readonly phase: number | undefined;
 }
 
+/** One client's stay in a seat, over any number of connections. */
+export interface Session {
+  readonly id: number;
+  /** How many of its commands are in the log. */
+  applied: number;
+}
+
 /** What a client asks of the match. */
 type Request =
   | { readonly type: 'hello'; readonly hello: Tree }
@@ -58,6 +65,9 @@ export class Member {
   readonly stream: Stream;
   stage: Stage = 'new';
   player: number | null = null;
+  session?: Session;
+  /** With its next checkpoint, it is sent the events from this tick on. */
+  eventsFrom = Infinity;
   heardMs: number;
   /** When it is next due a checkpoint. */
   checkpointDueMs = Infinity;
@@ -70,7 +80,11 @@ export class Member {
   readonly #arrived: StampedChange[] = [];
   readonly #records: Allowance;
   readonly #bytes = new Allowance('bytes', 64 * 1024, 2 * wire.MAX_DUMP_BYTES);
-  readonly #commandBytes = new Allowance('bytes of commands', 16 * 1024, 256 * 1024);
+  readonly #commandBytes = new Allowance(
+    'bytes of commands',
+    wire.COMMAND_BYTES_PER_SECOND,
+    wire.COMMAND_BURST_BYTES,
+  );
   /** What it has sent for ticks that are still open. */
   readonly #offered = new Map<number, PackedInput>();
   #input: PackedInput;
@@ -140,9 +154,9 @@ export class Member {
 
   #readRecord(reader: ByteReader): Request | undefined {
     const { game, phase, tick } = this.match;
+    if (this.stage === 'new') return { type: 'hello', hello: wire.readFirstMessage(reader) };
     const kind = reader.uint();
     if (kind === wire.MESSAGE) return this.#readMessage(wire.readSized(reader, wire.MAX_MESSAGE_BYTES));
-    if (this.stage === 'new') throw new ProtocolError('a connection must begin with hello');
     if (kind === wire.BLOB) this.#dump = wire.readSized(reader, wire.MAX_DUMP_BYTES).slice();
     else if (kind === wire.PING)
       this.stream.out.uint(wire.PING).byte(phase === undefined ? 0 : 1 + Math.floor(phase * 254));
@@ -168,10 +182,9 @@ export class Member {
   #readMessage(bytes: Uint8Array): Request | undefined {
     const message = wire.parseObject(bytes);
     const { type, command, args } = message;
-    if (type === 'hello' && this.stage === 'new') return { type, hello: message };
     if (type === 'bye' || (type === 'ready' && this.stage === 'loading')) return { type };
     if (type === 'command') {
-      this.#commandBytes.spend(this.match.nowMs, Math.max(256, bytes.length));
+      this.#commandBytes.spend(this.match.nowMs, wire.commandCost(bytes));
       if (wire.isTestCommand(command))
         throw new ProtocolError(`${show(command)} sets a test up, which a player may not do`);
       // No record names a player, so a client can speak for no other.
@@ -192,7 +205,12 @@ export class Member {
   /** Its part of the tick that is being confirmed. */
   take(tick: number): ReturnType<InputQueue['take']> {
     this.#queue.push(this.#arrived.splice(0));
-    return this.#queue.take(tick);
+    const taken = this.#queue.take(tick);
+    if (this.session && taken.actions.length > 0) {
+      this.session.applied += taken.actions.length;
+      this.send({ type: 'applied', count: this.session.applied });
+    }
+    return taken;
   }
 
   sendTick({ tick, actions, inputs, before, changed, hashByte }: ConfirmedTick): void {

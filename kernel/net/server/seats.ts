@@ -1,7 +1,7 @@
 // Who has which player number, and the joins and leaves that follow from that.
 import type { Action } from '../../input/actions.js';
 import type { Admission, Hello } from './hello.js';
-import type { Member } from './member.js';
+import type { Member, Session } from './member.js';
 
 export interface Holder {
   readonly hello: Hello;
@@ -21,6 +21,8 @@ export class Seat {
   /** Whoever joined the game in it last. */
   joined?: Admission;
   member?: Member;
+  /** The stay that a returning player may go on with. It ends when they leave the game. */
+  session?: Session;
   /** When a player without a connection leaves the game. */
   leavesMs = Infinity;
 
@@ -50,6 +52,7 @@ export class Seat {
   leave(): void {
     if (this.present) this.actions.push({ leave: this.player });
     this.present = false;
+    this.session = undefined;
     this.leavesMs = Infinity;
   }
 }

@@ -32,6 +32,7 @@ export default defineGame({
       if (!world.pressed(player, 'fire')) continue;
       const score = (scores[player] ?? 0) + 1 + world.player(player).power;
       scores[player] = score;
+      world.emit('scored', { player, score });
       if (score >= world.params.goal) world.end({ winner: player, name: world.player(player).name });
     }
   },

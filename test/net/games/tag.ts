@@ -14,7 +14,7 @@ export default defineGame({
   physics: false,
   maxEntities: 127,
   input: { move: stick(), fire: button(), turn: delta() },
-  commands: { plant: command(), crash: command(), 'test:win': command() },
+  commands: { plant: command(), note: command({ number: 'u32' }), crash: command(), 'test:win': command() },
   state: () => ({ runners: {} as Record<number, Runner>, planted: 0 }),
   components: { pellet: { expires: 'i32' } },
   join(world, player) {
@@ -25,6 +25,7 @@ export default defineGame({
   },
   onCommand: {
     plant: (world) => void world.state.planted++,
+    note() {},
     crash() {
       throw new Error('the rules broke');
     },
