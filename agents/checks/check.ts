@@ -8,6 +8,7 @@ import { type Divergence, runAmongNeighbours, runFromCheckpoints } from './distu
 import { mispredictOneTick, seededRandom } from './mispredict.js';
 import { findResourceChange } from './resources.js';
 import { errorField, type Outcome, resultOf } from './result.js';
+import { findOutsideObject, StateAudit } from './state-audit.js';
 import { dumpAfter, hasDiverged, runStraight } from './straight-run.js';
 
 export interface CheckOptions {
@@ -32,10 +33,15 @@ const DISTURBED_RUNS = [
   [runAmongNeighbours, 'follows another simulation of the same load'],
 ] as const;
 
-function advise([first]: readonly Difference[]): string {
+async function advise(file: GameFile, tape: OpenTape, tick: number, first?: Difference): Promise<string> {
   if (first?.path === 'random')
     return 'Something draws a random number only on first use. three.js does so for every new object: make scratch objects at import, not in a cache';
-  return 'Something that the game remembers is outside the world, such as a module-level variable, a cache, a kept object or a resource that changes. Move it into world.state';
+  const general =
+    'Something that the game remembers is outside the world, such as a module-level variable, a cache, a kept object or a resource that changes. Move it into world.state';
+  const outside = await findOutsideObject(file, tape, tick + 1);
+  return outside
+    ? `${outside}, and a restore puts a copy in its place: keep its name or index, or a copy of your own. Or else: ${general}`
+    : general;
 }
 
 /**
@@ -49,10 +55,13 @@ export async function checkTape(
   deepFrom = Infinity,
 ): Promise<CheckResult> {
   const digests = new Map<number, string>();
+  const audit = new StateAudit();
   const straight = await runStraight(file, tape, {
     progress,
     label: 'running straight',
-    visit({ tick, engine }) {
+    visit(timeline) {
+      audit.visit(timeline);
+      const { tick, engine } = timeline;
       const { heapBytes } = engine;
       if (
         heapBytes > 0 &&
@@ -87,7 +96,7 @@ export async function checkTape(
   async function explain({ tick, found }: Divergence, how: string): Promise<CheckResult> {
     if (found instanceof GameError)
       return result(
-        [found.message, `This ${how}, and is not in the straight run. ${advise([])}.`],
+        [found.message, `This ${how}, and is not in the straight run. ${await advise(file, tape, tick)}.`],
         errorField(found),
       );
     const differences = diffDumps(await dumpAfter(file, tape, tick, 'deep'), found, 5);
@@ -98,19 +107,23 @@ export async function checkTape(
     return result(
       [
         ...lines.map((line) => `tick ${tick}: ${line}`),
-        `The first value is the straight run's, the second ${how}. ${advise(differences)}.`,
+        `The first value is the straight run's, the second ${how}. ${await advise(file, tape, tick, differences[0])}.`,
       ],
       { firstMismatch: tick, differences },
     );
   }
   try {
     if (straight.error) return result([straight.error.message], errorField(straight.error));
+    if (audit.found)
+      return result([`tick ${audit.found.tick}: ${audit.found.problem}`], {
+        firstMismatch: audit.found.tick,
+      });
     const change = await findResourceChange(file, tape);
     if (change)
       return result(
         [
           `tick ${change.tick}: ${change.path} changed`,
-          'No snapshot holds what load returned, so a rollback would keep this change. Keep what changes in world.state or a buffer, and make scratch objects at import.',
+          'No snapshot holds assets or what load returned, so a rollback would keep this change. Keep what changes in world.state or a buffer, and make scratch objects at import.',
         ],
         { firstMismatch: change.tick },
       );

@@ -1,4 +1,4 @@
-// Finds the tick on which a game changes what its `load` returned.
+// Finds the tick on which a game changes what its `load` returned, or an asset's typed array.
 import type { GameFile } from '../../bindings/node/game-file.js';
 import { childPath } from '../../kernel/data/refusal.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
@@ -42,9 +42,9 @@ function entriesOf(object: object): KeyValue[] {
   ]);
 }
 
-/** Every object that can be reached from `resources`, the nearest first. */
-function watch(resources: object): Watched[] {
-  const paths = new Map([[resources, 'resources']]);
+/** Every object that can be reached from `root`, the nearest first. */
+export function watch(root: object, name: string): Watched[] {
+  const paths = new Map([[root, name]]);
   const watched: Watched[] = [];
   for (const [object, path] of paths) {
     const bytes = bytesOf(object);
@@ -98,7 +98,10 @@ async function search(file: GameFile, tape: OpenTape, until: number, everyTickFr
       if (change) return;
       // What setup changes, it changes alike in every simulation.
       if (!watched) {
-        watched = watch(engine.read((world) => world.resources));
+        const { resources, assets } = engine.read((world) => world);
+        // The rest of an asset is frozen.
+        const arrays = watch(assets, 'assets').filter(({ object }) => ArrayBuffer.isView(object));
+        watched = [...arrays, ...watch(resources, 'resources')];
         everyTicks = Math.ceil(costOf(watched) / VALUES_PER_TICK);
       }
       engine.observe();
@@ -116,7 +119,8 @@ export async function findResourceChange(
   file: GameFile,
   tape: OpenTape,
 ): Promise<ResourceChange | undefined> {
-  if (!file.game.rules.load) return undefined;
+  if (!file.game.rules.load && !Object.values(file.game.assets).some(({ format }) => format === 'gltf'))
+    return undefined;
   const { change, lastEqual } = await search(file, tape, tape.ticks, Infinity);
   if (!change || change.tick <= lastEqual) return change;
   return (await search(file, tape, change.tick + 1, lastEqual)).change ?? change;

@@ -1,8 +1,8 @@
 // Assets are read once, in Node, into plain data. The worker gets the same bytes, and needs no parser and no textures.
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { encodeData } from '../../kernel/data/codec.js';
 import { copyData } from '../../kernel/data/data.js';
+import { encodeData } from '../../kernel/data/encode.js';
 import { messageOf, UsageError } from '../../kernel/data/errors.js';
 import type { Asset } from '../../kernel/world/assets.js';
 import { readText, requireFile } from './files.js';

@@ -1,8 +1,10 @@
 // Plain data: what state, contexts, events and params are made of.
+
 import { isObject } from './errors.js';
 import type { Hasher } from './hasher.js';
 import { MAX_DEPTH } from './limits.js';
 import { isIndex, named, notData, Refusal, refuseOddProperties, under } from './refusal.js';
+import type { StateGuard } from './state-guard.js';
 
 export const TYPED_ARRAYS = {
   Int8Array,
@@ -50,6 +52,14 @@ export function isSparse(list: readonly unknown[]): boolean {
   return false;
 }
 
+/** Every object in a tree, in an order that equal trees share. */
+export function listObjects(value: unknown, list: object[] = []): object[] {
+  if (!isObject(value)) return list;
+  list.push(value);
+  if (!isTypedArray(value)) for (const item of Object.values(value)) listObjects(item, list);
+  return list;
+}
+
 /** Freezes a tree in place. */
 export function freezeData<T>(value: T): T {
   if (!isObject(value)) return value;
@@ -71,7 +81,12 @@ function refuseNaN(array: TypedArray): void {
 
 /** A quick search for what `refuseOddProperties` names. `count` is how many keys or items a walk has found. */
 function requireOrdinary(value: object, count: number): void {
-  const listed = Array.isArray(value) ? Object.values(value) : Object.getOwnPropertyNames(value);
+  // An array's keys are made as strings, which is the quicker way only for a short one.
+  const listed = !Array.isArray(value)
+    ? Object.getOwnPropertyNames(value)
+    : count < 8
+      ? Object.keys(value)
+      : Object.values(value);
   if (listed.length !== count || Object.getOwnPropertySymbols(value).length > 0) refuseOddProperties(value);
 }
 
@@ -84,28 +99,18 @@ function ownValue(object: object, key: string): unknown {
   return property.value;
 }
 
-/** The mutable objects met so far. Undefined for the kernel's own data, which needs no search. */
-type Seen = Set<unknown> | undefined;
-
-/** A snapshot would part two references to one mutable object. */
-function requireUnshared(seen: Set<unknown>, value: object): void {
-  if (seen.size === seen.add(value).size)
-    throw new Refusal('is an alias of another part of the state; keep a copy or an index');
-}
-
-function feed(hasher: Hasher, value: unknown, seen: Seen, depth: number): void {
+function feed(hasher: Hasher, value: unknown, guard: StateGuard | undefined, depth: number): void {
   if (typeof value === 'number' && !Number.isNaN(value)) hasher.number(value);
   else if (typeof value === 'string') hasher.text(value);
   else if (typeof value === 'boolean') hasher.tag(1, +value);
   else if (value === null || value === undefined) hasher.tag(2, +(value === null));
   else if (typeof value !== 'object') throw notData(value);
-  else if (isTypedArray(value)) feedTypedArray(hasher, value, seen);
-  else feedContainer(hasher, value, seen, depth);
+  else feedContainer(hasher, value, guard, depth);
 }
 
-function feedTypedArray(hasher: Hasher, array: TypedArray, seen: Seen): void {
-  if (seen && !readOnlyArrays.has(array)) {
-    requireUnshared(seen, array.buffer);
+function feedTypedArray(hasher: Hasher, array: TypedArray, guard: StateGuard | undefined): void {
+  if (guard && !readOnlyArrays.has(array)) {
+    guard.isNew(array.buffer, true);
     if (array.byteLength !== array.buffer.byteLength)
       throw new Refusal('is a view of a larger buffer, such as a column; keep a copy, made with slice()');
     if (Object.isExtensible(array) && array.length <= MAX_SEARCHED_LENGTH) refuseOddProperties(array);
@@ -117,36 +122,44 @@ function feedTypedArray(hasher: Hasher, array: TypedArray, seen: Seen): void {
   hasher.bytes(array);
 }
 
-function feedContainer(hasher: Hasher, value: object, seen: Seen, depth: number): void {
+function feedContainer(hasher: Hasher, value: object, guard: StateGuard | undefined, depth: number): void {
+  const prototype: unknown = Object.getPrototypeOf(value);
+  const isList = prototype === Array.prototype && Array.isArray(value);
+  if (!isList && prototype !== Object.prototype && prototype !== null) {
+    if (!isTypedArray(value)) throw notData(value);
+    feedTypedArray(hasher, value, guard);
+    return;
+  }
   if (depth > MAX_DEPTH) throw tooDeep();
-  const isList = Array.isArray(value) && Object.getPrototypeOf(value) === Array.prototype;
-  if (!isList && !isPlainObject(value)) throw notData(value);
-  if (seen && Object.isExtensible(value)) requireUnshared(seen, value);
-  else if (seen && !Object.isFrozen(value))
+  const mutable = !guard || Object.isExtensible(value);
+  if (!mutable && !Object.isFrozen(value))
     throw new Refusal('is sealed or not extensible; leave it open, or freeze it');
+  const isNew = guard?.isNew(value, mutable);
+  if (isNew && !isList) for (const key in value) ownValue(value, key);
+  if (isList) hasher.tag(3, value.length);
+  else hasher.tag(4, prototype === null ? 1 : 0);
   const count = isList
-    ? feedList(hasher, value, seen, depth + 1)
-    : feedObject(hasher, value as Tree, seen, depth + 1);
-  if (seen) requireOrdinary(value, count);
+    ? feedList(hasher, value, guard, depth + 1)
+    : feedObject(hasher, value as Tree, guard, depth + 1);
+  if (guard) requireOrdinary(value, count);
 }
 
-function feedList(hasher: Hasher, list: unknown[], seen: Seen, depth: number): number {
+function feedList(hasher: Hasher, list: unknown[], guard: StateGuard | undefined, depth: number): number {
   let index = 0;
-  hasher.tag(3, list.length);
   try {
     for (; index < list.length; index++) {
       const item = list[index];
       // A call would box each number of a long list.
       if (typeof item === 'number' && !Number.isNaN(item)) hasher.number(item);
       else if (item === undefined && !(index in list)) break;
-      else feed(hasher, item, seen, depth);
+      else feed(hasher, item, guard, depth);
     }
     let count = index;
     if (count === list.length) return count;
     // Past the first hole, go by keys: a list indexed by entity is two billion long.
     for (index of Object.keys(list).slice(count).filter(isIndex).map(Number)) {
       hasher.tag(9, index);
-      feed(hasher, list[index], seen, depth);
+      feed(hasher, list[index], guard, depth);
       count++;
     }
     hasher.tag(5, 0);
@@ -156,14 +169,14 @@ function feedList(hasher: Hasher, list: unknown[], seen: Seen, depth: number): n
   }
 }
 
-function feedObject(hasher: Hasher, object: Tree, seen: Seen, depth: number): number {
+function feedObject(hasher: Hasher, object: Tree, guard: StateGuard | undefined, depth: number): number {
   let count = 0;
-  hasher.tag(4, Object.getPrototypeOf(object) === null ? 1 : 0);
   for (const key in object) {
-    const item = seen ? ownValue(object, key) : object[key];
+    const item = object[key];
     hasher.text(key);
     try {
-      feed(hasher, item, seen, depth);
+      if (typeof item === 'number' && !Number.isNaN(item)) hasher.number(item);
+      else feed(hasher, item, guard, depth);
     } catch (error) {
       throw under(key, error);
     }
@@ -173,10 +186,11 @@ function feedObject(hasher: Hasher, object: Tree, seen: Seen, depth: number): nu
   return count;
 }
 
-/** Hashes a tree. If it is `mutable`, all that a snapshot could not keep exactly is refused by path. */
-export function hashData(hasher: Hasher, name: string, value: unknown, mutable = false): void {
+/** Hashes a tree. With a `guard`, all that a snapshot could not keep exactly is refused by path. */
+export function hashData(hasher: Hasher, name: string, value: unknown, guard?: StateGuard): void {
   try {
-    feed(hasher, value, mutable ? new Set() : undefined, 0);
+    if (guard) guard.run(() => feed(hasher, value, guard, 0));
+    else feed(hasher, value, undefined, 0);
   } catch (error) {
     throw named(name, error);
   }
@@ -188,25 +202,34 @@ function shallowCopy(value: object): Tree {
   return Object.getPrototypeOf(value) === null ? Object.assign(Object.create(null), value) : { ...value };
 }
 
-/** An exact copy of data that `hashData` has accepted. What cannot change is shared, and so keeps its identity. */
-export function cloneData<T>(value: T): T {
-  return typeof value === 'object' && value !== null ? (cloneObject(value) as T) : value;
+/**
+ * An exact copy of data that `hashData` has accepted. What cannot change is shared, and so keeps its identity.
+ * The containers go in `copies`, in the order in which a `StateGuard` meets them.
+ */
+export function cloneData<T>(value: T, copies?: object[]): T {
+  return isObject(value) ? (cloneObject(value, copies) as T) : value;
 }
 
-function cloneList(list: unknown[]): unknown[] {
+function cloneList(list: unknown[], copies: object[] | undefined): unknown[] {
   const copy = list.slice();
+  copies?.push(copy);
   for (let index = 0; index < copy.length; index++)
-    if (typeof copy[index] === 'object') copy[index] = cloneData(copy[index]);
+    if (typeof copy[index] === 'object') copy[index] = cloneData(copy[index], copies);
   return copy;
 }
 
-function cloneObject(value: object): object {
-  if (ArrayBuffer.isView(value))
-    return readOnlyArrays.has(value) ? value : Object.preventExtensions((value as TypedArray).slice());
+function cloneObject(value: object, copies: object[] | undefined): object {
+  if (ArrayBuffer.isView(value)) {
+    if (readOnlyArrays.has(value)) return value;
+    const copy = Object.preventExtensions((value as TypedArray).slice());
+    copies?.push(copy.buffer);
+    return copy;
+  }
   const open = Object.isExtensible(value);
-  if (open && Array.isArray(value) && !isSparse(value)) return cloneList(value);
+  if (open && Array.isArray(value) && !isSparse(value)) return cloneList(value, copies);
   const copy = shallowCopy(value);
-  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = cloneData(copy[key]);
+  copies?.push(copy);
+  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = cloneData(copy[key], copies);
   if (open) return copy;
   return Object.entries(value).every(([key, item]) => copy[key] === item) ? value : Object.freeze(copy);
 }

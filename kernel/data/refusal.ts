@@ -3,6 +3,8 @@ import { show, UsageError } from './errors.js';
 
 const MAX_PATH_LENGTH = 120;
 
+export const IS_PROXY = 'is a Proxy, which a snapshot cannot copy; keep plain data';
+
 /** Collects its path as it unwinds, so that a walk pays for paths only when it fails. */
 export class Refusal {
   path = '';

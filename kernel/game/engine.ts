@@ -2,6 +2,7 @@
 
 import { cloneData, copyData, hashData } from '../data/data.js';
 import { GameError, UsageError } from '../data/errors.js';
+import { StateGuard } from '../data/state-guard.js';
 import type { Action } from '../input/actions.js';
 import type { TickEntry } from '../input/log.js';
 import type { Roster } from '../input/players.js';
@@ -12,7 +13,7 @@ import { applyAction, finished, join } from './apply.js';
 import { type Dump, dump } from './dump.js';
 import type { AnyParts, Game } from './game.js';
 import { surroundingsOf } from './predict.js';
-import { type EngineSnapshot, Snapshots } from './snapshots.js';
+import { type Encoder, type EngineSnapshot, Snapshots } from './snapshots.js';
 import { countPlayers, type SavedData, type Start } from './start.js';
 import type { World } from './world.js';
 import {
@@ -71,7 +72,7 @@ export class Engine {
     return this.#live.entities.appearances.save();
   }
 
-  charts(): EngineSnapshot['charts'] {
+  charts(): EngineSnapshot['shared']['charts'] {
     return this.#live.charts.states.save();
   }
 
@@ -108,7 +109,7 @@ export class Engine {
     live.write(() => {
       if (rules.state) {
         const state = rules.state();
-        hashData(live.store.hasher.begin(), 'state', state, true);
+        hashData(live.store.hasher.begin(), 'state', state, new StateGuard());
         // The function may hand out the same object every time, or a frozen one.
         live.state = copyData('state', state, { lenient: true });
       }
@@ -219,9 +220,9 @@ export class Engine {
     this.#snapshots.release(snapshot);
   }
 
-  export(): Uint8Array {
+  export(encode: Encoder): Uint8Array {
     this.requireWhole();
-    return this.#snapshots.export();
+    return this.#snapshots.export(encode);
   }
 
   import(bytes: Uint8Array): void {

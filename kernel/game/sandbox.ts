@@ -1,7 +1,10 @@
 // While game code runs, the host's sources of difference are swapped for exact ones or for errors.
 // Properties are patched in place: replacing the Math object slows the host's own maths.
+
 import type { Tree } from '../data/data.js';
 import { exactFunctions } from '../data/maths.js';
+import { watched, watchedProxy } from '../data/reflection.js';
+import { type PatchedMath, readMath, writeMath } from './patch-math.js';
 
 interface Patch {
   holder: Tree;
@@ -21,6 +24,7 @@ const USE_CHARTS = "use a chart's `after`, or count ticks in world.state";
 const MAX_CLOCK_READS = 5_000_000;
 
 let patches: Patch[] | undefined;
+let mathPatch: PatchedMath | undefined;
 let current: RandomAndTime | undefined;
 let clockReads = 0;
 
@@ -51,7 +55,6 @@ function listPatches(): Patch[] {
   });
   const timers = ['setTimeout', 'setInterval', 'setImmediate', 'requestAnimationFrame', 'queueMicrotask'];
   const all = [
-    ...Object.entries({ ...exactFunctions(), random }).map(([key, value]) => ({ holder: Math, key, value })),
     { holder: Date, key: 'now', value: () => Math.floor(now()) },
     { holder: host.performance, key: 'now', value: now },
     ...['getRandomValues', 'randomUUID'].map((key) => ({
@@ -60,6 +63,10 @@ function listPatches(): Patch[] {
       value: refuse(`crypto.${key}()`, 'use world.random()'),
     })),
     { holder: host, key: 'Date', value: gameDate },
+    { holder: host, key: 'Proxy', value: watchedProxy },
+    { holder: Object, key: 'defineProperty', value: watched(Object.defineProperty) },
+    { holder: Object, key: 'defineProperties', value: watched(Object.defineProperties) },
+    { holder: Reflect, key: 'defineProperty', value: watched(Reflect.defineProperty) },
     ...timers.map((key) => ({ holder: host, key, value: refuse(`${key}()`, USE_CHARTS) })),
   ];
   return all.filter(({ holder, key }) => holder && key in holder) as Patch[];
@@ -68,8 +75,11 @@ function listPatches(): Patch[] {
 function patched<T>(chosen: readonly Patch[], sources: RandomAndTime, work: () => T): T {
   const outer = current;
   current = sources;
-  if (!outer) {
+  const hostMath = outer ? undefined : readMath();
+  if (hostMath) {
     clockReads = 0;
+    mathPatch ??= { ...hostMath, ...exactFunctions(), random };
+    writeMath(mathPatch);
     for (const patch of chosen) {
       patch.original = patch.holder[patch.key];
       patch.holder[patch.key] = patch.value;
@@ -79,7 +89,10 @@ function patched<T>(chosen: readonly Patch[], sources: RandomAndTime, work: () =
     return work();
   } finally {
     current = outer;
-    if (!outer) for (const patch of chosen) patch.holder[patch.key] = patch.original;
+    if (hostMath) {
+      writeMath(hostMath);
+      for (const patch of chosen) patch.holder[patch.key] = patch.original;
+    }
   }
 }
 
@@ -91,9 +104,7 @@ export function sandboxed<T>(sources: RandomAndTime, work: () => T): T {
 
 /** Patches only `Math`, for code that may start timers and I/O. */
 export function withExactMath<T>(random: () => number, work: () => T): T {
-  patches ??= listPatches();
-  const maths = patches.filter(({ holder }) => holder === (Math as object));
-  return patched(maths, { random, timeMs: 0 }, work);
+  return patched([], { random, timeMs: 0 }, work);
 }
 
 /** A `Math` that is exact whenever it is called. A bundled game sees this one. `outside` draws outside the sandbox. */

@@ -4,6 +4,7 @@ import { Charts } from '../charts/charts.js';
 import { hashData, type Tree } from '../data/data.js';
 import { GameError, UsageError, unknownName } from '../data/errors.js';
 import { SLOT_MASK } from '../data/limits.js';
+import { StateGuard } from '../data/state-guard.js';
 import { Players } from '../input/players.js';
 import type { Physics, PhysicsHost } from '../physics/physics.js';
 import { bufferBytes } from '../world/buffer-schema.js';
@@ -54,6 +55,7 @@ export class WorldState implements PhysicsHost {
   readonly world: World<AnyParts>;
   readonly assets: Readonly<Tree>;
   params: Readonly<Tree>;
+  readonly stateGuard = new StateGuard();
   tick = 0;
   state: unknown = {};
   /** An estimate of the memory that `state` takes. */
@@ -146,7 +148,7 @@ export class WorldState implements PhysicsHost {
     this.players.hash(hasher);
     this.buffers?.hash(hasher);
     const { fedBytes } = hasher;
-    hashData(hasher, 'state', this.state, true);
+    hashData(hasher, 'state', this.state, this.stateGuard);
     this.stateBytes = hasher.fedBytes - fedBytes;
     if (this.params !== this.start.params) hashData(hasher, 'params', this.params);
     if (this.ending) hashData(hasher, 'ending', this.ending);

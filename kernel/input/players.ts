@@ -109,7 +109,7 @@ export class Players {
   packed(player: number, { present, inputs }: HeldInputs = this.roster): PackedInput {
     if (!Number.isInteger(player) || player < 0 || player >= MAX_PLAYERS)
       throw new Error(
-        `expected a player from 0 to ${MAX_PLAYERS - 1}, got ${show(player)}; the first is world.input(0)`,
+        `expected a player from 0 to ${MAX_PLAYERS - 1}, got ${show(player)}; the first is 0, as in world.input(0)`,
       );
     return (present.includes(player) && inputs[player]) || this.codec.neutral;
   }
@@ -121,11 +121,10 @@ export class Players {
 
   /** 1 on the tick that a button goes down, -1 on the tick that it comes up, else 0. */
   edge(player: number, name: string): number {
+    const now = this.packed(player);
     const { kind, offset } = this.codec.field(name);
     if (kind !== 'button')
       throw new Error(`input ${show(name)} is not a button; read world.input(player).${name}`);
-    return (
-      (this.packed(player)[offset] as number) - (this.packed(player, this.roster.before)[offset] as number)
-    );
+    return (now[offset] as number) - (this.packed(player, this.roster.before)[offset] as number);
   }
 }

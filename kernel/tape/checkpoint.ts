@@ -3,7 +3,8 @@
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import { compareBuilds } from '../data/build-info.js';
 import { concatBytes } from '../data/bytes.js';
-import { decodeData, encodeData } from '../data/codec.js';
+import { decodeData } from '../data/decode.js';
+import { encodeData } from '../data/encode.js';
 import { UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
 import type { Action } from '../input/actions.js';
@@ -35,7 +36,7 @@ export function writeCheckpoint(
   { build }: LoadedGame,
   { past = true, pending = true }: CheckpointOptions & { readonly pending?: boolean } = {},
 ): Uint8Array {
-  const engine = timeline.export();
+  const engine = timeline.export(encodeData);
   const { tick, log, firstTick } = timeline;
   const actions = pending ? log.at(tick).actions : [];
   // With a past, the pending commands are stored as one more tick of the tape.

@@ -3,9 +3,10 @@
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import { fromBase64, toBase64 } from '../data/base64.js';
 import { concatBytes, wordBytes } from '../data/bytes.js';
-import { decodeData, encodeData } from '../data/codec.js';
 import { crc32 } from '../data/crc32.js';
 import { copyData, isPlainObject, type Tree } from '../data/data.js';
+import { decodeData } from '../data/decode.js';
+import { encodeData } from '../data/encode.js';
 import {
   messageOf,
   requireInteger,

@@ -1,8 +1,8 @@
 // Loads what a game needs from its host, and starts a timeline of it.
 
 import { type Build, ENGINE } from '../data/build-info.js';
-import { decodeData } from '../data/codec.js';
 import { freezeData, mapValues } from '../data/data.js';
+import { decodeData } from '../data/decode.js';
 import { requireInteger, show, UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
 import { MAX_PLAYERS } from '../data/limits.js';

@@ -5,7 +5,7 @@ import { hashToHex } from '../data/hasher.js';
 import { MAX_TICKS } from '../data/limits.js';
 import { Table, type TableSnapshot } from '../data/table.js';
 import type { Engine } from '../game/engine.js';
-import type { EngineSnapshot } from '../game/snapshots.js';
+import type { Encoder, EngineSnapshot } from '../game/snapshots.js';
 import type { Action } from '../input/actions.js';
 import type { PackedInput } from '../input/input.js';
 import { Log, type LogSnapshot } from '../input/log.js';
@@ -200,9 +200,9 @@ export class Timeline {
     this.#confirmed = this.#announced = this.history.keep === 'unconfirmed' ? this.tick : 0;
   }
 
-  export(): Uint8Array {
+  export(encode: Encoder): Uint8Array {
     this.advanceTo(this.tick);
-    return this.engine.export();
+    return this.engine.export(encode);
   }
 
   /** Goes on from another timeline's export, with or without the past that led to it. */

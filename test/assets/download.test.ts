@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { afterAll, expect, test, vi } from 'vitest';
 import { physicsLoader } from '#dist/bindings/worker/physics-loader.js';
-import { encodeData } from '#dist/kernel/data/codec.js';
+import { encodeData } from '#dist/kernel/data/encode.js';
 import * as flavour from '#generated/rapier-simd.js';
 // From source, as the built package cannot be mocked. The Vite plugin replaces game.ts in the same way.
 import { loadLinkedGame } from '../../bindings/worker/loader.js';

@@ -16,6 +16,12 @@ const CAUGHT_BY_CHECK = {
   'seeded-in-setup': /^tick 90: state.count: 0.\d+ against 0.\d+[\s\S]*another simulation/,
   'changed-resource': /^tick 77: resources.map.cells\[1234\].open changed[\s\S]*No snapshot holds/,
   'resource-with-memory': /^tick 60: state.count: 1 against \d+[\s\S]*a resource that changes/,
+  'module-constant':
+    /^tick 35: state.count: 1 against -1[\s\S]*state.enemies\[1\].weapon is an object of the game's modules/,
+  'resource-in-state': /^tick 36: state.count: 1 against -1[\s\S]*state.goal is resources.nodes\[1\] itself/,
+  'asset-write': /^tick 66: assets.level.nodes\[\d+\].vertices\[4\] changed/,
+  'key-on-grid': /^tick 55: state.grid.width is a key on an array/,
+  'proxy-from-load': /^tick 21: state.counts is a Proxy/,
   'buffer-cursor': /^tick 44: buffers.cells\[5000\]: 7 against 0/,
   'kept-wrapper': /^tick 40: RigidBody.wakeUp: .*rolled back.*keep the entity/,
 };

@@ -58,6 +58,10 @@ export const REFUSED = [
   [' is a view', () => new Uint8Array(4).subarray(1)],
   ['[1] is an alias', () => twice({})],
   ['[1].open is an alias', () => twice(Object.freeze({ open: [] }))],
+  [' is a Proxy', () => new Proxy({}, {})],
+  [' is a Proxy', () => new Proxy([1], {})],
+  ['.0 is a getter', () => Object.defineProperty([1], 0, { get: () => 1 })],
+  ['.1 is read-only', () => Object.defineProperties([1, 2], { 1: { writable: false } })],
   [' is a bigint', () => 1n],
 ] as const;
 

@@ -59,3 +59,18 @@ test('a checkpoint of a large buffer holds only what changed since setup', async
   edit(sim, 'set', 777_777, 5000);
   expect(sim.checkpoint().length).toBeLessThan(1500);
 });
+
+test('memory() counts each page that snapshots hold, once', async () => {
+  const sim = await simOf(gameOf('u8', 1_000_000));
+  const megabytes = () => Math.round(sim.memory().snapshotBytes / 1.25e6);
+  edit(sim, 'fill', 0, 1, 1_000_000);
+  const [first, same] = [sim.save(), sim.save()];
+  expect(megabytes()).toBe(1);
+  edit(sim, 'fill', 0, 2, 1_000_000);
+  const second = sim.save();
+  sim.restore(first);
+  sim.save();
+  expect(megabytes()).toBe(2);
+  for (const snapshot of [first, same, second]) snapshot.release();
+  expect(megabytes()).toBe(1);
+});

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeData, encodeData } from '#dist/kernel/data/codec.js';
+import { decodeData } from '#dist/kernel/data/decode.js';
+import { encodeData } from '#dist/kernel/data/encode.js';
 
 test('any data survives encoding', () => {
   const data = fc.anything({ withTypedArray: true, withNullPrototype: false });

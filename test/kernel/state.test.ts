@@ -60,6 +60,48 @@ test.each(REFUSED)('state.odd%s, on the tick that makes it', async (message, mak
   expect(() => run(sim, 3)).toThrow(`tick 2: state.odd${message}`);
 });
 
+test.each([
+  ['list[1].b is a getter', ({ list }) => Object.defineProperty(list[1], 'b', { get: () => 1 })],
+  ['list[1].b is read-only', ({ list }) => Reflect.defineProperty(list[1], 'b', { writable: false })],
+  ['list.1 is a getter', ({ list }) => Object.defineProperty(list, 1, { get: () => 1 })],
+  ['list.-1 is a key on an array', ({ list }) => Object.assign(list, { [-1]: 1 })],
+  ['list[1].Symbol(b) has a symbol', ({ list }) => Object.assign(list[1], { [Symbol('b')]: 1 })],
+  ['list[1] is sealed', ({ list }) => Object.seal(list[1])],
+  ['list[2] is an alias', ({ list }) => list.splice(0, 1, list[2])],
+  ['list[2] is an alias', ({ list }) => list.splice(2, 1, list[0])],
+  ['list[3] is an alias', ({ list }) => list.push(list)],
+  ['copy is an alias', (state) => Object.assign(state, { copy: state.cells })],
+])('state.%s, also if it was sound in earlier ticks', async (message, change) => {
+  const sim = await bare({
+    state: () => ({ list: [{ b: 0 }, { b: 1 }, { b: 2 }], cells: new Uint8Array(2) }),
+    tick: (world) => void (world.tick === 2 && change(world.state)),
+  });
+  run(sim, 2);
+  const snapshot = sim.save();
+  expect(() => sim.step()).toThrow(`tick 2: state.${message}`);
+  sim.restore(snapshot);
+  expect(() => sim.step()).toThrow(`tick 2: state.${message}`);
+});
+
+test('objects may change places in the state, and hash as fresh ones would', async () => {
+  const state = () => ({ list: [{ b: 0 }, { b: 1 }, { b: 2 }] });
+  const moved = await bare({ state, tick: (world) => void world.state.list.reverse() });
+  const tick = (world) =>
+    void Object.assign(world.state, { list: structuredClone(world.state.list).reverse() });
+  expect(run(moved, 3)).toEqual(run(await bare({ state, tick }), 3));
+});
+
+test("the host's own globals are back after a tick", async () => {
+  const globals = () => [
+    Proxy,
+    Object.defineProperty,
+    ...Object.values(Object.getOwnPropertyDescriptors(Math)),
+  ];
+  const before = globals();
+  run(await bare({}), 1);
+  expect(globals()).toEqual(before);
+});
+
 test.each(REFUSED.slice(0, 7))("a chart's context.odd%s", async (message, make) => {
   const it = createMachine({ after: { 1: { actions: assign({ odd: make }) } } });
   const sim = await bare({ charts: { it }, chart: 'it' });

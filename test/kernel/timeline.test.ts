@@ -3,6 +3,7 @@
 import fc from 'fast-check';
 import { buffer, button, createSim, defineGame, delta } from 'sametick';
 import { expect, test } from 'vitest';
+import { createMachine } from 'xstate';
 import { platform } from '#dist/bindings/node/platform.js';
 import { InputQueue } from '#dist/kernel/input/input-queue.js';
 import { parseTape } from '#dist/kernel/tape/read.js';
@@ -171,4 +172,19 @@ test('keyframes count the pages that they hold against their budget', async () =
     return kept.size;
   };
   expect([await countKeyframes(10), await countKeyframes(1_000_000)]).toEqual([11, 3]);
+});
+
+test('keyframes count charts in their budget, and memory() reports them', async () => {
+  const blink = createMachine({
+    initial: 'a',
+    states: { a: { after: { 500: 'b' } }, b: { after: { 500: 'a' } } },
+  });
+  const setup = (world) => Array.from({ length: 1000 }, () => world.spawn({ kind: 'lamp', chart: 'blink' }));
+  const budgetBytes = 4e6;
+  const timeline = await timelineOf({ charts: { blink }, setup }, { keep: 'keyframes', budgetBytes });
+  timeline.advanceTo(330);
+  const kept = new Set(Array.from({ length: 330 }, (_, tick) => timeline.keyframes.latestAt(tick))).size;
+  expect(kept).toBe(3);
+  expect(timeline.engine.memory().snapshotBytes).toBeGreaterThan(kept * 1000 * 1000);
+  expect(timeline.engine.memory().snapshotBytes).toBeLessThan(budgetBytes);
 });

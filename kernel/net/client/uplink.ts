@@ -1,7 +1,7 @@
 // One connection, as a client sees it: records in and out, and the clock that its pings keep.
 
 import { type ByteReader, setBits } from '../../data/bytes.js';
-import { decodeData } from '../../data/codec.js';
+import { decodeData } from '../../data/decode.js';
 import { MAX_PLAYERS } from '../../data/limits.js';
 import type { Game } from '../../game/game.js';
 import { type Action, readAction } from '../../input/actions.js';

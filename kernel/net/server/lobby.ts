@@ -1,5 +1,5 @@
 // A match's connections: who is let in, which seat they get, and when they are sent away.
-import { encodeData } from '../../data/codec.js';
+import { encodeData } from '../../data/encode.js';
 import { messageOf } from '../../data/errors.js';
 import type { Action } from '../../input/actions.js';
 import type { Roster } from '../../input/players.js';

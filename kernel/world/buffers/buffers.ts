@@ -2,7 +2,7 @@ import { bytesOf } from '../../data/bytes.js';
 import type { Tree } from '../../data/data.js';
 import type { Hasher } from '../../data/hasher.js';
 import { formatRuns } from '../../data/runs.js';
-import { compareSnapshots, listChanges } from '../../data/table.js';
+import { compareSnapshots } from '../../data/table.js';
 import { ARRAYS, type Column } from '../arrays.js';
 import { type BufferSchema, countPages, PAGE_BYTES } from '../buffer-schema.js';
 import type { Store } from '../store.js';
@@ -13,9 +13,6 @@ import { applyPatch, type BufferPatch, makePatch } from './patch.js';
 /** In the order of the schema. */
 export type BuffersSnapshot = readonly PagesSnapshot[];
 export type BufferPatches = readonly (BufferPatch | undefined)[];
-
-/** A saved page, with the objects that hold it. */
-const SAVED_PAGE_BYTES = PAGE_BYTES + 250;
 
 /** What frames need of a buffer. */
 export interface BufferHistory {
@@ -63,22 +60,16 @@ export class Buffers {
     return this.all.map(({ pages }) => pages.save());
   }
 
-  restore(snapshot: BuffersSnapshot = []): void {
+  restore(snapshot: BuffersSnapshot): void {
     for (const [index, { pages }] of this.all.entries()) pages.restore(snapshot[index] ?? []);
   }
 
-  /** The memory that a snapshot holds and does not share with an earlier one. */
-  unsharedBytes(before: BuffersSnapshot = [], after: BuffersSnapshot = []): number {
-    const changes = after.flatMap((snapshot, index) => listChanges(before[index], snapshot));
-    return changes.filter(([, page]) => page).length * SAVED_PAGE_BYTES;
-  }
-
   /** What has changed since `base`. */
-  export(base: BuffersSnapshot = []): BufferPatches {
+  export(base: BuffersSnapshot): BufferPatches {
     return this.all.map(({ pages, patch }, index) => patch(base[index], pages.save()));
   }
 
-  import(base: BuffersSnapshot = [], patches: BufferPatches = []): void {
+  import(base: BuffersSnapshot, patches: BufferPatches = []): void {
     this.restore(base);
     for (const [index, { pages, array }] of this.all.entries()) {
       const patch = patches[index];

@@ -1,16 +1,8 @@
 // Plain data as bytes, exactly. JSON alone would lose -0, infinities, undefined, holes, typed arrays, null
 // prototypes, and which objects are frozen or the same. Saves are stored in it (docs/saves.md), so a tag never changes.
 import { bytesOf, concatBytes, wordBytes } from './bytes.js';
-import { isSparse, isTypedArray, mapValues, type Tree, TYPED_ARRAYS } from './data.js';
+import { isSparse, isTypedArray, mapValues, type Tree } from './data.js';
 import { isObject, show } from './errors.js';
-
-/** Every object in a tree, in an order that equal trees share. */
-export function listObjects(value: unknown, list: object[] = []): object[] {
-  if (!isObject(value)) return list;
-  list.push(value);
-  if (!isTypedArray(value)) for (const item of Object.values(value)) listObjects(item, list);
-  return list;
-}
 
 /** `constants` are objects that the decoder has too. They are written as their place in that list. */
 export function encodeData(root: unknown, constants: readonly object[] = []): Uint8Array {
@@ -44,28 +36,4 @@ export function encodeData(root: unknown, constants: readonly object[] = []): Ui
   };
   const text = new TextEncoder().encode(JSON.stringify(pack(root)));
   return concatBytes([wordBytes(text.length), text, ...blobs]);
-}
-
-export function decodeData(bytes: Uint8Array, constants: readonly object[] = []): unknown {
-  const blobsAt = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-  const numbered: unknown[] = [...constants];
-  const unpack = (value: unknown): unknown => {
-    if (!isObject(value)) return value;
-    if (!Array.isArray(value)) return mapValues(value, unpack);
-    const [tag, first, second] = value;
-    if (tag === 'undefined') return undefined;
-    if (tag === 'number') return Number(first);
-    if (tag === 'list') return first.map(unpack);
-    if (tag === 'sparse') return Object.assign([], unpack(first), { length: second });
-    if (tag === 'bare') return Object.setPrototypeOf(unpack(first), null);
-    if (tag === 'same') return numbered[first];
-    if (tag === 'frozen') {
-      const frozen = Object.freeze(unpack(first));
-      numbered.push(frozen);
-      return frozen;
-    }
-    const { buffer } = new Uint8Array(bytes.subarray(blobsAt + first, blobsAt + second));
-    return new TYPED_ARRAYS[tag as keyof typeof TYPED_ARRAYS](buffer);
-  };
-  return unpack(JSON.parse(new TextDecoder().decode(bytes.subarray(4, blobsAt))));
 }
