@@ -1,9 +1,12 @@
-// Online play: agreement under faults, bytes beside rollback-netcode, and rooms on one core. It exits with 1 on a miss.
+// Online play: agreement under faults, bytes beside rollback-netcode, rooms on one core, late joins and the referee.
+// It exits with 1 on a miss.
 import { parseArgs } from 'node:util';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { compareBytes } from './bytes.js';
+import { measureLateJoin } from './late-join.js';
 import { measureLongMatch } from './long-match.js';
 import { playMatches } from './matches.js';
+import { measureReferee } from './referee.js';
 import { measureRooms } from './rooms.js';
 
 const { quick, seed } = parseArgs({
@@ -36,6 +39,8 @@ const held =
           quick ? 1 : 16,
           quick ? 1 : 5,
         ),
+        'late join': await measureLateJoin(quick ? 20 : 500),
+        referee: await measureReferee(bump, quick ? [] : [10, 60]),
         bytes: await compareBytes(bump, quick ? 5 : 30),
         'long match': await measureLongMatch(await GameFile.open('test/net/games/duel.ts'), quick ? 2 : 240),
         ...(await playBoth(1, quick ? 20 : 1000)),
