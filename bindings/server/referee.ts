@@ -5,7 +5,8 @@ import type { Tape } from '../../kernel/tape/format.js';
 import type { StartOptions } from '../../kernel/timeline/start.js';
 import { gameBundles } from './game-bundles.js';
 import type { Verdict } from './jobs/judge.js';
-import { LimitError, runJob } from './jobs/run-job.js';
+import { LimitError } from './jobs/limits.js';
+import { runJob } from './jobs/run-job.js';
 
 export interface RefereeOptions extends StartOptions {
   /** Default 216,000, an hour at 60 Hz. */

@@ -68,6 +68,21 @@ test.each([
   expect(verdict.reason).toBe('the tape was stopped: it took more than 64 MB of memory');
 });
 
+test("one tape leaves nothing to the next: no module's variable, and no memory that counts against it", async () => {
+  const game = scratch.write(
+    'leaves.ts',
+    readFileSync(
+      duelWith(
+        'leaves.ts',
+        'if (world.tick === 0) { (globalThis as any).kept = [(globalThis as any).kept, new Uint8Array(25_000_000)]; world.end({ runs: ++runs }); }',
+      ),
+      'utf8',
+    ).replace('export default', 'let runs = 0;\nexport default'),
+  );
+  const verdicts = await Promise.all([1, 2, 3, 4].map(() => referee(tape(), game, { maxMemoryMb: 64 })));
+  expect(verdicts.map(({ result, reason }) => result ?? reason)).toEqual(Array(4).fill({ runs: 1 }));
+});
+
 test("a throw in the game is a verdict, and the server's own mistake is an error", async () => {
   const throwing = duelWith('throws.ts', "if (world.tick === 1) throw new Error('broken');");
   expect(await referee(tape(), throwing)).toEqual({ ok: false, reason: 'tick 1: broken' });

@@ -12,6 +12,7 @@ import { readStart, type StartOptions } from '../../../kernel/timeline/start.js'
 import type { Timeline } from '../../../kernel/timeline/timeline.js';
 import type { GameFile } from '../../node/game-file.js';
 import { parseTapeBytes } from '../../tape-bytes.js';
+import { MemoryError } from './limits.js';
 
 export interface Submission {
   /** JSON, as text or UTF-8, or a compact tape. */
@@ -54,13 +55,12 @@ function play(timeline: Timeline, ticks: number, maxMemoryMb: number): Verdict {
     timeline.advanceTo(timeline.tick + 1);
     timeline.events.take();
     // The thread's own limit covers only the JavaScript heap.
-    if (getHeapStatistics().external_memory > maxMemoryMb * 2 ** 20)
-      throw new UsageError(`the tape was stopped: it took more than ${maxMemoryMb} MB of memory`);
+    if (getHeapStatistics().external_memory > maxMemoryMb * 2 ** 20) throw new MemoryError(maxMemoryMb);
   }
   return { ok: true, ticks: timeline.tick, observed: engine.observe(), result: engine.ending?.result };
 }
 
-/** Throws only if the server's own settings or setup are at fault. */
+/** Throws only if the server's own settings or setup are at fault, or memory runs out. */
 export async function judge(file: GameFile, submission: Submission): Promise<Verdict> {
   const start = readStart(file.game, submission.start);
   const refuse = (error: unknown): Verdict => ({ ok: false, reason: messageOf(error) });
@@ -76,5 +76,7 @@ export async function judge(file: GameFile, submission: Submission): Promise<Ver
   } catch (error) {
     if (error instanceof GameError || error instanceof UsageError) return refuse(error);
     throw error;
+  } finally {
+    timeline.engine.dispose();
   }
 }

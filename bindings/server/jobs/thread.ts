@@ -1,9 +1,8 @@
-// The entry of a job's thread. It loads the game from the main thread's bundle, does one job and answers.
+// The entry of a job's thread. It loads the game from the main thread's bundle, and answers each job. A throw ends it.
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import { type Desync, reportDesync } from '../../../kernel/net/server/desync.js';
-import type { GameBundle } from '../../node/bundle.js';
 import { writeAtomically } from '../../node/files.js';
 import { GameFile } from '../../node/game-file.js';
 import { judge, type Submission, type Verdict } from './judge.js';
@@ -24,17 +23,13 @@ export interface Answers {
   referee: Verdict;
 }
 
-export interface Order {
-  readonly bundle: Omit<GameBundle, 'map'> & { readonly map: string };
-  readonly job: Job;
-}
-
 async function saveReport(file: GameFile, { desync, tapeFile, path }: DesyncJob): Promise<string> {
   const report = await reportDesync(await file.load(), await readFile(tapeFile), desync);
   await writeAtomically(path, JSON.stringify({ ...report, tape: basename(tapeFile) }));
   return report.summary;
 }
 
-const { bundle, job } = workerData;
-const file = new GameFile(bundle);
-parentPort?.postMessage(await (job.kind === 'desync' ? saveReport(file, job) : judge(file, job)));
+const file = new GameFile(workerData);
+parentPort?.on('message', async (job: Job) =>
+  parentPort?.postMessage(await (job.kind === 'desync' ? saveReport(file, job) : judge(file, job))),
+);
