@@ -1,9 +1,12 @@
 // A match on a Node process: its timer, its hooks, and the files that it leaves.
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { deflateRaw } from 'node:zlib';
 import { messageOf } from '../../kernel/data/errors.js';
 import type { Ending } from '../../kernel/net/protocol/wire.js';
 import type { Desync } from '../../kernel/net/server/desync.js';
 import type { Match } from '../../kernel/net/server/match.js';
+import { wrapCheckpoint } from '../../kernel/tape/checkpoint.js';
 import { randomName } from '../net/addresses.js';
 import { callHook } from './hooks.js';
 import type { Host } from './host.js';
@@ -13,6 +16,11 @@ import { TapeFile } from './tape-file.js';
 const UPDATE_EVERY_MS = 4;
 /** A process that is killed loses this much of its tape, and whatever the disk had not taken. */
 const APPEND_EVERY_MS = 500;
+
+/** Large chunks, because each one waits for a turn of the rooms' thread. */
+async function compressOffThread(contents: Uint8Array): Promise<Uint8Array> {
+  return wrapCheckpoint(await promisify(deflateRaw)(contents, { level: 1, chunkSize: 2 ** 22 }));
+}
 
 export class HostedMatch {
   /** Settles when the match is over and its last connection has closed. */
@@ -34,6 +42,7 @@ export class HostedMatch {
     this.#tape = new TapeFile(`${this.#path}.tape`, match, (problem) => this.#log(problem));
     match.lobby.id = randomName(8);
     match.onDesync = (desync) => this.#reports.push(this.#report(desync));
+    match.compress = compressOffThread;
     match.lobby.admit = (hello) => host.admit(room, hello);
     this.finished = this.#run();
     this.done = this.#finish();

@@ -30,8 +30,24 @@ interface Contents {
   readonly pending?: readonly Action[];
 }
 
-/** A match leaves the `pending` commands out, because it sends them with their tick. */
 export function writeCheckpoint(
+  timeline: Timeline,
+  loaded: LoadedGame,
+  options?: CheckpointOptions,
+): Uint8Array {
+  return compressCheckpoint(encodeCheckpoint(timeline, loaded, options));
+}
+
+export const compressCheckpoint = (contents: Uint8Array): Uint8Array =>
+  wrapCheckpoint(deflateSync(contents, { level: 1 }));
+
+/** `body` is the contents after raw deflate. */
+export function wrapCheckpoint(body: Uint8Array): Uint8Array {
+  return concatBytes([strToU8(MAGIC + digest([body])), body]);
+}
+
+/** The contents, before compression. A match leaves the `pending` commands out, because it sends them with their tick. */
+export function encodeCheckpoint(
   timeline: Timeline,
   { build }: LoadedGame,
   { past = true, pending = true }: CheckpointOptions & { readonly pending?: boolean } = {},
@@ -44,8 +60,7 @@ export function writeCheckpoint(
     past && firstTick === 0
       ? { tape: recordTape(timeline, build, actions.length > 0 ? tick + 1 : tick), engine }
       : { tape: recordTape(timeline, build, 0), engine, pending: actions };
-  const body = deflateSync(encodeData(contents), { level: 1 });
-  return concatBytes([strToU8(MAGIC + digest([body])), body]);
+  return encodeData(contents);
 }
 
 function open(bytes: Uint8Array, { game, build }: LoadedGame): Contents {

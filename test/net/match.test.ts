@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { simulateMatch } from '#dist/agents/checks/online/simulate.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
+import { compressCheckpoint } from '#dist/kernel/tape/checkpoint.js';
 import { simulateWithNotes } from '../../bench/net/notes.ts';
 import { randomMatch, randomPlayer } from '../../bench/net/random-match.js';
 import { scratchFolder } from '../support/cli.ts';
@@ -320,6 +321,35 @@ describe('coming and going', () => {
       true,
     );
     expect(largest[1]).toBeLessThan(largest[0] * 1.5);
+  });
+
+  /** A third player arrives at tick 60, and their checkpoint is not compressed until tick 130. */
+  function joinSlowly(beforeItIsDone) {
+    const waiting = [];
+    const slowly = (contents) =>
+      new Promise((resolve) => waiting.push(() => resolve(compressCheckpoint(contents))));
+    const visit = (match) => {
+      match.compress = match.tick >= 50 && match.tick < 130 ? slowly : compressCheckpoint;
+      if (match.tick === 100) beforeItIsDone?.(match);
+      if (match.tick === 130) for (const finish of waiting) finish();
+    };
+    // The simulator lets promises settle only while a client loads, which the spectator does.
+    const peers = [player(), player(), player({ joinTick: 60 }), player({ joinTick: 131, spectate: true })];
+    return play(peers, { visit, ticks: 240 });
+  }
+
+  test('ticks go on while a checkpoint is compressed, and reach the joiner after it', async () => {
+    const { problems, peers, tape } = await joinSlowly();
+    expect([problems, peers[2].hashes[0] < 80, actionsOf(tape, 'join')[0][1] > 130]).toEqual([
+      [],
+      true,
+      true,
+    ]);
+  });
+
+  test('a joiner who is dismissed meanwhile is told why', async () => {
+    const { peers } = await joinSlowly((match) => match.lobby.end({ cause: 'closed', reason: 'rain' }));
+    expect(peers[2].client.ended).toMatchObject({ cause: 'closed', reason: 'rain' });
   });
 
   test('a short drop keeps the player in the game, with what they hold', async () => {

@@ -9,7 +9,14 @@ import { type Link, ProtocolError } from '../protocol/link.js';
 import type { MatchSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
 import { type Admission, HELLO_TIMEOUT_MS, type Hello, readHello } from './hello.js';
-import { type ConfirmedTick, type Desync, type MatchState, Member, type Session } from './member.js';
+import {
+  type Checkpoint,
+  type ConfirmedTick,
+  type Desync,
+  type MatchState,
+  Member,
+  type Session,
+} from './member.js';
 import { chooseSeat, type Holder, heldAdmission, type Seat } from './seats.js';
 
 interface LobbyMatch extends MatchState {
@@ -176,6 +183,7 @@ export class Lobby {
   /** Tells a member why its connection ends. */
   #dismiss(member: Member, { cause, reason, result }: wire.Ending): void {
     if (!member.open) return;
+    member.cancelCheckpoint();
     member.enter('ending');
     this.#vacate(member, true);
     member.send({ type: 'end', cause, reason: reason.slice(0, 2000), result });
@@ -233,10 +241,12 @@ export class Lobby {
   }
 
   /** Timeouts, leaves and checkpoints. */
-  attend(makeCheckpoint: () => Uint8Array): void {
+  attend(makeCheckpoint: () => Checkpoint): void {
     const { nowMs, settings, seats, backlog } = this.match;
-    const mayCheckpoint = nowMs - this.#checkpointMs >= CHECKPOINT_EVERY_MS;
-    let checkpoint: Uint8Array | undefined;
+    const mayCheckpoint =
+      nowMs - this.#checkpointMs >= CHECKPOINT_EVERY_MS &&
+      ![...this.#members].some(({ awaitsCheckpoint }) => awaitsCheckpoint);
+    let checkpoint: Checkpoint | undefined;
     for (const member of this.#members) {
       const { stage, stream } = member;
       const patienceMs = PATIENCE_MS[stage] ?? settings.graceSeconds * 1000;
@@ -245,8 +255,9 @@ export class Lobby {
       else if (stage !== 'ending' && mayCheckpoint && member.checkpointDueMs <= nowMs) {
         checkpoint ??= makeCheckpoint();
         const missed = encodeData(backlog.events.filter(({ tick }) => tick >= member.eventsFrom));
-        wire.writeSized(stream.out, wire.BLOB, checkpoint);
-        stream.out.uint(missed.length).append(missed);
+        member
+          .sendCheckpoint(checkpoint, missed)
+          .catch((error) => this.#dismiss(member, wire.droppedFor(messageOf(error))));
         this.#checkpointMs = nowMs;
         member.checkpointDueMs = Infinity;
         if (stage === 'admitted') member.stage = 'loading';

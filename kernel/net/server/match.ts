@@ -4,7 +4,7 @@ import { messageOf } from '../../data/errors.js';
 import type { Game } from '../../game/game.js';
 import type { Action } from '../../input/actions.js';
 import { sameInput } from '../../input/input.js';
-import { writeCheckpoint } from '../../tape/checkpoint.js';
+import { compressCheckpoint, encodeCheckpoint } from '../../tape/checkpoint.js';
 import type { Tape } from '../../tape/format.js';
 import { recordTape } from '../../tape/write.js';
 import { MAX_CATCH_UP_SECONDS } from '../../timeline/pacer.js';
@@ -15,7 +15,7 @@ import type { Link } from '../protocol/link.js';
 import { type MatchOptions, type MatchSettings, readSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
 import { Lobby } from './lobby.js';
-import type { Desync } from './member.js';
+import type { Checkpoint, Desync } from './member.js';
 import { Seat } from './seats.js';
 
 export interface MatchSetup extends Omit<StartOptions, 'players'> {
@@ -29,6 +29,8 @@ export class Match {
   ended?: wire.LocalEnding;
   /** Whether it ended only because nobody was left. */
   abandoned = false;
+  /** This is most of a checkpoint's cost, so a host that has other threads does it there. */
+  compress: (contents: Uint8Array) => Checkpoint = compressCheckpoint;
   /** Called for the first few desyncs. */
   onDesync?(desync: Desync): void;
   readonly lobby: Lobby = new Lobby(this);
@@ -153,7 +155,9 @@ export class Match {
   #attend(): void {
     const { lobby, nowMs } = this;
     const { graceSeconds, maxMinutes } = this.settings;
-    lobby.attend(() => writeCheckpoint(this.timeline, this.loaded, { past: false, pending: false }));
+    lobby.attend(() =>
+      this.compress(encodeCheckpoint(this.timeline, this.loaded, { past: false, pending: false })),
+    );
     if (!lobby.isEmpty) this.#occupiedMs = nowMs;
     const holdsSeat = this.seats.some(({ leavesMs }) => leavesMs < Infinity);
     this.abandoned = !holdsSeat && nowMs - this.#occupiedMs > graceSeconds * 1000;

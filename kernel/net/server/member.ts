@@ -1,6 +1,6 @@
 // One connection, as the server sees it. Nothing from it is trusted, and whatever it does wrong ends it alone.
 
-import { type ByteReader, setBits } from '../../data/bytes.js';
+import { ByteQueue, type ByteReader, setBits } from '../../data/bytes.js';
 import type { Tree } from '../../data/data.js';
 import { requireInteger, show } from '../../data/errors.js';
 import type { Game } from '../../game/game.js';
@@ -49,6 +49,8 @@ export interface Session {
   applied: number;
 }
 
+export type Checkpoint = Uint8Array | Promise<Uint8Array>;
+
 /** What a client asks of the match. */
 type Request =
   | { readonly type: 'hello'; readonly hello: Tree }
@@ -89,6 +91,8 @@ export class Member {
   readonly #offered = new Map<number, PackedInput>();
   #input: PackedInput;
   #inputTick = -1;
+  /** What must follow a checkpoint that is still being compressed. */
+  #held?: ByteQueue;
   #dump: Uint8Array | undefined;
 
   constructor(
@@ -130,7 +134,32 @@ export class Member {
   }
 
   send(message: wire.ServerMessage): void {
-    wire.writeMessage(this.stream.out, message);
+    wire.writeMessage(this.#out, message);
+  }
+
+  get #out(): ByteQueue {
+    return this.#held ?? this.stream.out;
+  }
+
+  get awaitsCheckpoint(): boolean {
+    return this.#held !== undefined;
+  }
+
+  /** `missed` is the encoded events of the ticks that it skips. */
+  async sendCheckpoint(checkpoint: Checkpoint, missed: Uint8Array): Promise<void> {
+    const held = new ByteQueue();
+    this.#held = held;
+    const bytes = checkpoint instanceof Uint8Array ? checkpoint : await checkpoint;
+    if (this.#held !== held) return;
+    this.#held = undefined;
+    wire.writeSized(this.stream.out, wire.BLOB, bytes);
+    this.stream.out.uint(missed.length).append(missed).append(held.view());
+  }
+
+  /** A client that is recovering can run the held ticks without it. A new one has no use for them. */
+  cancelCheckpoint(): void {
+    if (this.#held && this.stage === 'ready') this.stream.out.append(this.#held.view());
+    this.#held = undefined;
   }
 
   /** This and `next` throw if the client breaks the protocol or a limit. */
@@ -159,7 +188,7 @@ export class Member {
     if (kind === wire.MESSAGE) return this.#readMessage(wire.readSized(reader, wire.MAX_MESSAGE_BYTES));
     if (kind === wire.BLOB) this.#dump = wire.readSized(reader, wire.MAX_DUMP_BYTES).slice();
     else if (kind === wire.PING)
-      this.stream.out.uint(wire.PING).byte(phase === undefined ? 0 : 1 + Math.floor(phase * 254));
+      this.#out.uint(wire.PING).byte(phase === undefined ? 0 : 1 + Math.floor(phase * 254));
     else {
       const before = this.#inputWire.rest(this.#input);
       const head = kind - wire.FIRST_STEP;
@@ -215,7 +244,7 @@ export class Member {
 
   sendTick({ tick, actions, inputs, before, changed, hashByte }: ConfirmedTick): void {
     const { neutral } = this.match.game.codec;
-    const { out } = this.stream;
+    const out = this.#out;
     const own = this.player ?? 0;
     const offered = this.#offered.get(tick);
     const taken = offered !== undefined && sameInput(offered, inputs[own] ?? neutral);
