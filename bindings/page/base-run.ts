@@ -154,6 +154,14 @@ export class BaseRun<P extends Parts, Observed> extends ActionSender<P> {
     this.playback.frame(nowMs);
   }
 
+  /**
+   * Whether to skip drawing in this frame. While a held key repeats faster than frames are drawn, Chrome runs nothing
+   * but input and frames, so the worker's replies never arrive and the game stands still. A cheap frame lets them in.
+   */
+  get starved(): boolean {
+    return this.playback.starved;
+  }
+
   /** Settles once the worker has answered every call made so far. */
   idle(): Promise<void> {
     return this.playback.idle();

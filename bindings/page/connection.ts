@@ -22,6 +22,8 @@ export class Connection<H = Host> {
   onUpdate?: (update: Update) => void;
   /** Gets the poses that come by the broadcast channel, ahead of their update. */
   onPoses?: (poses: NumberedPoses) => void;
+  /** When a held key last repeated. See `BaseRun.starved`. */
+  keyRepeatMs = -Infinity;
   readonly #rejections = new Set<(error: Error) => void>();
   readonly #life = new AbortController();
 
@@ -49,6 +51,10 @@ export class Connection<H = Host> {
     void remote.openChannel(name);
     if (channel) channel.onmessage = ({ data }) => connection.onPoses?.(data);
     worker.addEventListener('message', ({ data }) => data.update && connection.onUpdate?.(data.update));
+    const noteRepeat = ({ repeat }: KeyboardEvent) => {
+      if (repeat) connection.keyRepeatMs = performance.now();
+    };
+    addEventListener('keydown', noteRepeat, { capture: true, signal: connection.signal });
     const died = (cause: string) =>
       connection.close(new Error(`the simulation's worker stopped: ${cause}; start the game again`));
     worker.addEventListener('error', (event) => died(event.message || 'its script could not be loaded'));

@@ -15,6 +15,8 @@ export type TimedChange = InputChange & { readonly timeMs: number };
 /** With this many corrections unanswered, later changes wait for a reply. */
 const MAX_GUESSES = 3;
 const MAX_PENDING = 256;
+/** A held key usually repeats no faster than this. */
+const KEY_REPEAT_MS = 30;
 
 export class Playback {
   latest: { readonly tick: number; readonly observed: unknown } = { tick: 0, observed: undefined };
@@ -22,6 +24,10 @@ export class Playback {
   scriptedUntil = 0;
   startedWith: StartOptions = {};
   tickMs = 0;
+  /** See `BaseRun.starved`. */
+  starved = false;
+  /** When the last frame began, by the real clock. */
+  #frameMs = 0;
   /** Changes wait here with their timestamps until a frame makes them final, so they land on their own ticks. */
   #pending: TimedChange[] = [];
   /** Whether some of them have not been sent with a guess yet. */
@@ -52,6 +58,10 @@ export class Playback {
 
   frame(nowMs: number): void {
     const { pacer, mirror } = this;
+    const lastMs = this.#frameMs;
+    this.#frameMs = performance.now();
+    const isSlow = this.#frameMs - lastMs > KEY_REPEAT_MS;
+    this.starved = !this.starved && isSlow && this.#calls > 0 && this.connection.keyRepeatMs > lastMs;
     this.#target = pacer.frame(toMicroseconds(nowMs), this.latest.tick);
     this.#request();
     if (pacer.paused) mirror.show(Infinity, this.latest.tick);

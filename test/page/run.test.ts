@@ -54,6 +54,24 @@ test("a correction is drawn while the browser holds the worker's messages, which
   expect(seen).toEqual([[100, 10], [100], expect.stringMatching(/delayTicks.*0 to 60/)]);
 });
 
+test('a slow frame is starved, never twice in a row, while a key repeats and the reply is missing', async () => {
+  const seen = await lab.page.evaluate(async () => {
+    await open();
+    // Nothing is awaited, so no reply can arrive.
+    const slowFrame = (repeat) => {
+      dispatchEvent(new KeyboardEvent('keydown', { code: 'KeyZ', repeat }));
+      for (const until = performance.now() + 40; performance.now() < until; );
+      now += 40;
+      run.frame(now);
+      return run.starved;
+    };
+    const starved = [true, false, true, true, true].map(slowFrame);
+    await frames(1);
+    return [...starved, slowFrame(true)];
+  });
+  expect(seen).toEqual([false, false, true, false, true, false]);
+});
+
 test('instances and objects sit where three.js would put them, and a teleport does not streak', async () => {
   const { error, heights } = await lab.page.evaluate(async () => {
     await open();

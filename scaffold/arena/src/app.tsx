@@ -1,4 +1,4 @@
-import { addEffect, Canvas } from '@react-three/fiber';
+import { addEffect, Canvas, useFrame } from '@react-three/fiber';
 import { useEffect, useState } from 'react';
 import { type MouseLook, mouseLook } from 'sametick/page';
 import { NeutralToneMapping } from 'three';
@@ -31,6 +31,8 @@ function useLook(canvas: HTMLElement | null): MouseLook | undefined {
 function RunFrames() {
   const run = useRun();
   useEffect(() => addEffect((nowMs) => run.frame(nowMs)), [run]);
+  // A priority takes over the drawing.
+  useFrame(({ gl, scene, camera }) => run.starved || gl.render(scene, camera), 1);
   return null;
 }
 

@@ -148,7 +148,7 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
 
     /** In every frame: advances the run, calls `update` with the seconds since the last frame, and draws. */
     loop(
-      run: { frame(nowMs: number): void },
+      run: { frame(nowMs: number): void; starved?: boolean },
       update: (seconds: number) => void,
       draw: () => void = render,
     ): void {
@@ -156,6 +156,7 @@ export function createStage({ shadowReach, fov = 45, ...firstMood }: StageOption
       hideLoading();
       renderer.setAnimationLoop((nowMs) => {
         run.frame(nowMs);
+        if (run.starved) return;
         update(Math.min(0.1, (nowMs - (lastMs ?? nowMs)) / 1000));
         lastMs = nowMs;
         draw();
