@@ -1,7 +1,7 @@
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { createServer } from 'vite';
-import { expect, onTestFinished, test } from 'vitest';
+import { createLogger, createServer } from 'vite';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { installedProject, sharedBrowser } from '../devtools/project.js';
 import { execute } from '../support/cli.js';
 
@@ -24,14 +24,27 @@ test('plain React needs neither three.js nor React Three Fiber: in Node, in a bu
   expect(await node('-e', 'import("sametick/react")')).toMatchObject({ status: 0, stderr: '' });
   expect(await node('node_modules/vite/bin/vite.js', 'build')).toMatchObject({ status: 0, stderr: '' });
 
+  const customLogger = createLogger('silent');
+  const warn = vi.spyOn(customLogger, 'warn');
   const server = await createServer({
     root: project.path,
-    logLevel: 'silent',
+    customLogger,
     server: { host: '127.0.0.1', port: 0 },
   });
   onTestFinished(() => server.close());
   await server.listen();
   const page = await open(server.resolvedUrls.local[0]);
   await page.waitForFunction('document.querySelector("output")?.textContent === "walking"');
-  expect(page.errors).toEqual([]);
+  expect([page.errors, warn.mock.calls]).toEqual([[], []]);
+});
+
+test("without three.js, a command that draws sametick's own page says what to install", async () => {
+  mkdirSync(join(project.path, 'node_modules/sametick/scaffold'));
+  const { status, stderr } = await node(
+    'node_modules/sametick/dist/agents/cli/main.js',
+    'play',
+    '--game',
+    'src/game.ts',
+  );
+  expect([status, stderr]).toEqual([2, expect.stringContaining('npm install --save-dev three')]);
 });

@@ -16,6 +16,6 @@ export function show(run: Run, afterFrame: () => void): void {
     if (stick) run.input.turn(stick, stage.yaw());
     run.frame(now);
     afterFrame();
-    stage.draw();
+    if (!run.starved) stage.draw();
   });
 }
