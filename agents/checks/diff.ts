@@ -2,11 +2,12 @@ import { GameFile } from '../../bindings/node/game-file.js';
 import { isPlainObject, type Tree } from '../../kernel/data/data.js';
 import { type Difference, describeDifference, diffDumps } from '../../kernel/data/diff.js';
 import { UsageError } from '../../kernel/data/errors.js';
+import { InputCodec } from '../../kernel/input/input.js';
 import { isCompactTape } from '../../kernel/tape/compact/blocks.js';
 import { openCompactTape, readCompactTape } from '../../kernel/tape/compact/read.js';
-import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
-import { listTape } from '../../kernel/tape/list.js';
+import type { Tape, TapeEntry, TapeSource } from '../../kernel/tape/format.js';
 import { readHashes } from '../../kernel/tape/read.js';
+import { entriesOf } from '../../kernel/tape/write.js';
 import type { Progress } from '../project/progress.js';
 import { inFile, openTape, readTapeFile, type TapeFile } from '../project/tapes.js';
 import { type Result, resultOf } from './result.js';
@@ -31,20 +32,40 @@ function found(firstMismatch: number | null, differences: Difference[], note?: s
 
 /** The first entry in which two lists of inputs differ. */
 export function compareEntries(
-  a: readonly TapeEntry[],
-  b: readonly TapeEntry[],
+  a: Iterable<TapeEntry>,
+  b: Iterable<TapeEntry>,
 ): (Difference & { tick: number }) | undefined {
-  for (let index = 0; index < Math.max(a.length, b.length); index++) {
-    const tick = Math.min(a[index]?.tick ?? Infinity, b[index]?.tick ?? Infinity);
-    const [left, right] = [a[index], b[index]].map((entry) => (entry?.tick === tick ? entry : undefined));
+  const lists = [a[Symbol.iterator](), b[Symbol.iterator]()];
+  for (;;) {
+    const steps = lists.map((list) => list.next());
+    if (steps.every(({ done }) => done)) return undefined;
+    const tick = Math.min(...steps.map(({ value }) => value?.tick ?? Infinity));
+    const [left, right] = steps.map(({ value }) => (value?.tick === tick ? value : undefined));
     if (diffDumps({ entry: left }, { entry: right }, 1).length > 0)
       return { tick, path: 'the input', a: left, b: right };
   }
-  return undefined;
 }
 
-function compareWritten(a: Tape, b: Tape, paths: readonly [string, string]): DiffResult {
-  const start = ({ game, seed = 1, players = 1, params = {}, saved }: Tape) => ({
+/** A tape of either format, with its entries in order. A long one's are never all in memory. */
+interface Written {
+  readonly head: Partial<Tape>;
+  readonly ticks: number;
+  readonly entries: Iterable<TapeEntry>;
+  readonly hashes: Int32Array | undefined;
+}
+
+function asWritten(tape: TapeSource): Written {
+  if (isCompactTape(tape)) {
+    const { head, ticks, log, hashes, input } = readCompactTape(openCompactTape(tape));
+    return { head, ticks, hashes, entries: entriesOf(log, new InputCodec(input), ticks) };
+  }
+  const { ticks, inputs, hashes } = tape;
+  const entries = (Array.isArray(inputs) ? inputs : []).toSorted((x, y) => x?.tick - y?.tick);
+  return { head: tape, ticks, entries, hashes: hashes && readHashes(hashes, ticks) };
+}
+
+function compareWritten(a: Written, b: Written): DiffResult {
+  const start = ({ game, seed = 1, players = 1, params = {}, saved }: Partial<Tape>) => ({
     game,
     seed,
     players,
@@ -52,14 +73,11 @@ function compareWritten(a: Tape, b: Tape, paths: readonly [string, string]): Dif
     saved,
   });
   const hint = 'Add --game FILE to name the state that differs.';
-  const starts = diffDumps(start(a), start(b));
+  const starts = diffDumps(start(a.head), start(b.head));
   if (starts.length > 0) return found(0, starts);
-  const sorted = ({ inputs }: Tape) =>
-    (Array.isArray(inputs) ? inputs : []).toSorted((x, y) => x?.tick - y?.tick);
-  const input = compareEntries(sorted(a), sorted(b));
-  const [left, right] = [a, b].map(
-    ({ hashes, ticks }, index) => hashes && inFile(paths[index] as string, () => readHashes(hashes, ticks)),
-  );
+  const input = compareEntries(a.entries, b.entries);
+  const { hashes: left } = a;
+  const { hashes: right } = b;
   const tick = left && right ? compareHashes(left, right).firstMismatch : null;
   if (input && input.tick <= (tick ?? Infinity)) return found(input.tick, [input], hint);
   if (tick !== null)
@@ -67,17 +85,15 @@ function compareWritten(a: Tape, b: Tape, paths: readonly [string, string]): Dif
       tick,
       [
         { path: 'the recorded hash', a: left?.[tick * 2], b: right?.[tick * 2] },
-        ...diffDumps({ build: a.build }, { build: b.build }),
+        ...diffDumps({ build: a.head.build }, { build: b.head.build }),
       ],
       'The inputs are equal up to here.',
     );
   return found(Math.min(a.ticks, b.ticks), diffDumps({ ticks: a.ticks }, { ticks: b.ticks }));
 }
 
-function listCompact(bytes: Uint8Array): Tree {
-  const compact = openCompactTape(bytes);
-  return listTape(readCompactTape(compact), compact.input) as unknown as Tree;
-}
+const isTape = (contents: object): contents is TapeSource =>
+  isCompactTape(contents) || 'sametick' in contents;
 
 export async function diffFiles(
   first: string,
@@ -85,9 +101,9 @@ export async function diffFiles(
   game: string | undefined,
   progress: Progress,
 ): Promise<DiffResult> {
-  const read = async (path: string): Promise<Tree> => {
+  const read = async (path: string): Promise<TapeSource | Tree> => {
     const json = await readTapeFile(path);
-    if (isCompactTape(json)) return inFile(path, () => listCompact(json));
+    if (isCompactTape(json)) return json;
     // `replay --dump --json` wraps its dump.
     const inner = isPlainObject(json) && isPlainObject(json.dump) ? json.dump : json;
     if (isPlainObject(inner) && ('sametick' in inner || 'entities' in inner)) return inner;
@@ -95,10 +111,13 @@ export async function diffFiles(
   };
   const a = await read(first);
   const b = await read(second);
-  if ('sametick' in a !== 'sametick' in b)
-    throw new UsageError('give two tapes or two dumps, not one of each');
-  if (!('sametick' in a)) return found(null, diffDumps(a, b));
-  if (!game) return compareWritten(a as unknown as Tape, b as unknown as Tape, [first, second]);
+  if (isTape(a) !== isTape(b)) throw new UsageError('give two tapes or two dumps, not one of each');
+  if (!isTape(a) || !isTape(b)) return found(null, diffDumps(a, b));
+  if (!game)
+    return compareWritten(
+      inFile(first, () => asWritten(a)),
+      inFile(second, () => asWritten(b)),
+    );
 
   const file = await GameFile.open(game);
   const firstTape = await openTape(first, file.game);
@@ -108,11 +127,13 @@ export async function diffFiles(
   const tick = compareHashes(left.hashes, right.hashes).firstMismatch;
   if (tick === null) {
     if (left.error ?? right.error) throw left.error ?? right.error;
-    const asWritten = (run: Tape, { tape: { build, hashes } }: TapeFile): Tape => ({ ...run, build, hashes });
-    return compareWritten(asWritten(left.record(), firstTape), asWritten(right.record(), secondTape), [
-      first,
-      second,
-    ]);
+    const asOpened = ({ tape, start, ticks, log, hashes }: TapeFile): Written => ({
+      head: { game: tape.game, ...start, build: tape.build },
+      ticks,
+      hashes,
+      entries: entriesOf(log, file.game.codec, ticks),
+    });
+    return compareWritten(asOpened(firstTape), asOpened(secondTape));
   }
   return found(
     tick,

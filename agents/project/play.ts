@@ -48,7 +48,7 @@ export async function servePlay(
     if (!tape) return { start };
     const opened = await openTape(tape, file.game);
     const problems = await problemsOf(file, opened);
-    return { start, tape: opened.tape, notes: problems.map((problem) => `${tape}: ${problem}`) };
+    return { start, tape: opened.source, notes: problems.map((problem) => `${tape}: ${problem}`) };
   }
 
   let edition = await openEdition(game);
@@ -71,7 +71,12 @@ export async function servePlay(
     const answer = (status: number, body: string) =>
       response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(body);
     const [path] = (request.url ?? '').split('?');
-    if (path === '/options') return answer(200, JSON.stringify(options));
+    const bytes = options.tape instanceof Uint8Array && options.tape;
+    // A compact tape may be too long to list, so the page asks for its bytes.
+    if (path === '/options')
+      return answer(200, JSON.stringify(bytes ? { ...options, tape: '/compact' } : options));
+    if (path === '/compact' && bytes)
+      return response.writeHead(200, { 'content-type': 'application/octet-stream' }).end(bytes);
     if (path === '/tape' && request.method === 'POST')
       return saveTape(request, edition.file.game, out).then(
         (saved) => {

@@ -1,5 +1,5 @@
 import { fromBase64 } from '../data/base64.js';
-import { concatBytes } from '../data/bytes.js';
+import { bytesOf, concatBytes } from '../data/bytes.js';
 import type { Tree } from '../data/data.js';
 import {
   isObject,
@@ -21,13 +21,16 @@ import { readStart } from '../timeline/start.js';
 import { isCompactTape } from './compact/blocks.js';
 import { openCompactTape, readCompactTape } from './compact/read.js';
 import { type Expectation, readExpectation } from './expect.js';
-import { TAPE_VERSION, type Tape } from './format.js';
+import { TAPE_VERSION, type Tape, type TapeSource } from './format.js';
 import { listTape } from './list.js';
+import { withRecordedNeutrals } from './neutrals.js';
 
 /** A tape that has been checked against a game. */
 export interface OpenTape {
   /** For a compact tape, `inputs` and `hashes` are listed only when they are read. */
   readonly tape: Tape;
+  /** What to give a page: `tape`, or the bytes of a compact one, which may be too long to list. */
+  readonly source: TapeSource;
   readonly compact: boolean;
   /** A compact tape that was never closed. It holds the ticks up to its last whole block. */
   readonly torn: boolean;
@@ -190,10 +193,10 @@ function readCompact(bytes: Uint8Array, game: GameDescription, options: ReadOpti
   const { ticks, torn } = compact;
   const fields = { sametick: TAPE_VERSION, ...compact.head, ticks };
   const head = readHead(fields, game, options.maxTicks);
-  const { log } = readCompactTape(compact, game);
+  const { log } = readCompactTape(compact, game, countPlayers(head.start));
   const hashes = options.withoutHashes ? undefined : compact.hashes;
   const tape = listTape({ ...compact, log, hashes }, game.input);
-  return { ...head, tape, compact: true, torn, log, hashes };
+  return { ...head, tape, source: bytesOf(bytes), compact: true, torn, log, hashes };
 }
 
 /** Checks a tape against a game, and builds its log. `source` is parsed JSON, or the bytes of a compact tape. */
@@ -203,12 +206,14 @@ export function readTape(source: unknown, game: GameDescription, options: ReadOp
   const fields = options.withoutHashes ? { ...given, hashes: undefined } : given;
   const head = readHead(fields, game, options.maxTicks);
   const { start, ticks } = head;
+  const tape = withRecordedNeutrals(fields as unknown as Tape, start, game.input);
   return {
     ...head,
-    tape: fields as unknown as Tape,
+    tape,
+    source: tape,
     compact: false,
     torn: false,
-    log: readLog(fields.inputs ?? [], game, start, ticks, 'build' in fields),
+    log: readLog(tape.inputs ?? [], game, start, ticks, 'build' in fields),
     hashes: fields.hashes === undefined ? undefined : readHashes(fields.hashes, ticks),
   };
 }

@@ -17,21 +17,23 @@ function actionEntry(tick: number, action: Action): TapeEntry {
   return { tick, ...(player > 0 && { player }), command, ...(Object.keys(args).length > 0 && { args }) };
 }
 
-/** A log's first ticks, as changes. */
-export function listEntries(log: Log, codec: InputCodec, ticks: number): TapeEntry[] {
-  const entries: TapeEntry[] = [];
+/** A log's first ticks, as changes. A long log has too many to hold at once. */
+export function* entriesOf(log: Log, codec: InputCodec, ticks: number): Generator<TapeEntry> {
   let before: Inputs = [];
   for (let tick = 0; tick < Math.min(ticks, log.length); tick++) {
     const { inputs, actions } = log.at(tick);
     for (let player = 0; inputs !== before && player < inputs.length; player++) {
       const set = codec.unpack(inputs[player] ?? codec.neutral, before[player] ?? codec.neutral);
-      if (Object.keys(set).length > 0) entries.push({ tick, ...(player > 0 && { player }), set });
+      if (Object.keys(set).length > 0) yield { tick, ...(player > 0 && { player }), set };
     }
-    for (const action of actions) entries.push(actionEntry(tick, action));
+    for (const action of actions) yield actionEntry(tick, action);
     before = inputs;
   }
-  return entries;
 }
+
+export const listEntries = (log: Log, codec: InputCodec, ticks: number): TapeEntry[] => [
+  ...entriesOf(log, codec, ticks),
+];
 
 /** Tells a tape that was edited from a game that is not deterministic. */
 export function digestLog(start: Start, entries: readonly TapeEntry[]): string {

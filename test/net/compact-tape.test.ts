@@ -104,8 +104,40 @@ test('integers and choices keep their values, also when their range or order has
   const json = { sametick: 1, game: 'picks', ticks: 3, inputs };
   const bytes = writeCompactTape({ ...readTape(json, before), head: { game: 'picks' } }, before.input);
   expect(open(bytes, before).tape.inputs).toEqual(inputs);
-  expect(open(bytes, after).tape.inputs).toEqual(inputs);
+  expect(open(bytes, after).tape.inputs).toEqual([{ tick: 0, set: { weapon: 2 } }, ...inputs]);
 });
+
+test.each(['compact', 'format 1'])(
+  '%s: a value that was neutral is kept when the neutral moves, or refused',
+  async (format) => {
+    const gameOf = (weapon, stances) =>
+      defineGame({
+        name: 'pick',
+        physics: false,
+        input: { weapon, stance: choice(stances) },
+        tick() {},
+        observe: (world) => world.players.map((player) => Object.values(world.input(player)).join(' ')),
+      });
+    const before = gameOf(integer(1, 4), ['stand', 'crouch']);
+    const sim = await createSim(before);
+    const seen = [];
+    // Each block of 4,096 ticks starts from neutral again.
+    for (let tick = 0; tick < 4100; tick++) {
+      if (tick === 9) sim.join(2);
+      sim.step([tick === 5 ? { weapon: 3, stance: 'crouch' } : {}]);
+      seen.push(sim.observe());
+    }
+    const { tape: head, ticks, log, hashes } = open(sim.tape(), before);
+    const tape =
+      format === 'compact' ? writeCompactTape({ head, ticks, log, hashes }, before.input) : sim.tape();
+
+    const later = await createSim(gameOf(integer(-1, 9), ['prone', 'crouch', 'stand']), { tape });
+    expect(seen.map(() => later.step() ?? later.observe())).toEqual(seen);
+    await expect(createSim(gameOf(integer(2, 4), ['stand', 'crouch']), { tape })).rejects.toThrow(
+      /tick 0: input "weapon" must be a whole number from 2 to 4, got 1/,
+    );
+  },
+);
 
 test('a long log reads back what was written, through edits, cuts and restores of its packed past', () => {
   const step = fc.tuple(

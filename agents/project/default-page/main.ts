@@ -13,7 +13,8 @@ try {
     tape,
     notes = [],
   } = isDriven ? ({} as Record<string, never>) : await (await fetch('/options')).json();
-  const run = await start(tape ? { tape } : own);
+  const source = typeof tape === 'string' ? new Uint8Array(await (await fetch(tape)).arrayBuffer()) : tape;
+  const run = await start(source ? { tape: source } : own);
   panel.say(notes.join('\n'));
   show(run, () => {
     if (!isDriven) panel.update(run);

@@ -2,7 +2,7 @@ import { strFromU8 } from 'fflate';
 import { ByteQueue, ByteReader, SHORT } from '../../data/bytes.js';
 import type { Tree } from '../../data/data.js';
 import { messageOf, requireInteger, requireObject, UsageError } from '../../data/errors.js';
-import { type Action, type ActionRules, readAction } from '../../input/actions.js';
+import { type Action, type ActionRules, readAction, requirePlayer } from '../../input/actions.js';
 import { InputCodec, type InputSchema, type InputValues, type PackedInput } from '../../input/input.js';
 import { type Inputs, readInputRun } from '../../input/input-runs.js';
 import { Log } from '../../input/log.js';
@@ -98,29 +98,41 @@ function usedFields(theirs: InputCodec, ours: InputCodec, input: PackedInput): I
   return { ...Object.fromEntries(shared), ...theirs.unpack(input, theirs.neutral) };
 }
 
-/** With a game, its inputs and actions are checked against that. */
-export function readCompactTape(tape: CompactTape, game?: TapeRules): CompactTape & Recording {
+/** With a game, its inputs and actions are checked against that. `firstPlayers` are present from the start. */
+export function readCompactTape(
+  tape: CompactTape,
+  game?: TapeRules,
+  firstPlayers = 0,
+): CompactTape & Recording {
   const schema = game?.input ?? tape.input;
   const theirs = new InputCodec(tape.input);
   const ours = new InputCodec(schema);
   const isSameSchema = JSON.stringify(tape.input) === JSON.stringify(schema);
   const log = new Log(ours.neutral);
+  const translate = (input: PackedInput | undefined, player: number) => {
+    if (input && !theirs.holds(input)) throw new UsageError(`the input of player ${player} is out of range`);
+    // As in format 1, inputs go by name and by value. A missing one is the tape's neutral, which may not be the game's.
+    return isSameSchema
+      ? input
+      : ours.pack(usedFields(theirs, ours, input ?? theirs.neutral), ours.neutral, true);
+  };
+  let players = firstPlayers;
   let tick = 0;
   try {
     for (const block of tape.blocks) {
       const { run, actions } = inBlock(block, () => decode(block, theirs));
-      let before: Inputs = [];
+      for (const [, { join }] of actions)
+        if (join !== undefined) players = Math.max(players, requirePlayer(join, 'join') + 1);
+      let before: Inputs | undefined;
       let inputs: Inputs = [];
       for (const [index, stored] of run.entries()) {
         tick = block.first + index;
         if (stored !== before) {
-          const held = inputs;
-          inputs = stored.map((input, player) => {
-            if (!input || input === before[player]) return held[player];
-            if (!theirs.holds(input)) throw new UsageError(`the input of player ${player} is out of range`);
-            // As in format 1, inputs go by name, so a tape outlives a change to fields that it does not use.
-            return isSameSchema ? input : ours.pack(usedFields(theirs, ours, input), ours.neutral, true);
-          });
+          const next = inputs.slice();
+          for (let player = 0; player < Math.max(stored.length, players); player++)
+            if (!before || stored[player] !== before[player])
+              next[player] = translate(stored[player], player);
+          inputs = next;
         }
         log.push(inputs);
         before = stored;
