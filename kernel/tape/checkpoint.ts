@@ -1,7 +1,7 @@
 // A run as bytes, for the same build. Loading runs setup again, which rebuilds the level, and lays the rest over it.
 
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
-import { compareBuilds } from '../data/build-info.js';
+import { type Build, compareBuilds } from '../data/build-info.js';
 import { concatBytes } from '../data/bytes.js';
 import { decodeData } from '../data/decode.js';
 import { encodeData } from '../data/encode.js';
@@ -11,9 +11,8 @@ import type { Action } from '../input/actions.js';
 import type { History } from '../timeline/keyframes.js';
 import { type LoadedGame, startTimeline } from '../timeline/start.js';
 import type { Timeline } from '../timeline/timeline.js';
-import type { Tape } from './format.js';
 import { readTape } from './read.js';
-import { recordTape } from './write.js';
+import { recordCompactTape } from './recorder.js';
 
 const MAGIC = 'sametick checkpoint ';
 const HEAD_BYTES = MAGIC.length + 16;
@@ -24,10 +23,13 @@ export interface CheckpointOptions {
 }
 
 interface Contents {
-  readonly tape: Tape;
+  readonly game: string;
+  readonly build: Build;
+  /** A compact tape. With no past, it has no ticks and holds only the start. */
+  readonly tape: Uint8Array;
   readonly engine: Uint8Array;
   /** In place of the past: the commands that were sent and have not run. */
-  readonly pending?: readonly Action[];
+  readonly pending: readonly Action[] | undefined;
 }
 
 export function writeCheckpoint(
@@ -43,23 +45,22 @@ export const compressCheckpoint = (contents: Uint8Array): Uint8Array =>
 
 /** `body` is the contents after raw deflate. */
 export function wrapCheckpoint(body: Uint8Array): Uint8Array {
-  return concatBytes([strToU8(MAGIC + digest([body])), body]);
+  return concatBytes([strToU8(MAGIC + digest([MAGIC, body])), body]);
 }
 
 /** The contents, before compression. A match leaves the `pending` commands out, because it sends them with their tick. */
 export function encodeCheckpoint(
   timeline: Timeline,
-  { build }: LoadedGame,
+  { game, build }: LoadedGame,
   { past = true, pending = true }: CheckpointOptions & { readonly pending?: boolean } = {},
 ): Uint8Array {
   const engine = timeline.export(encodeData);
   const { tick, log, firstTick } = timeline;
   const actions = pending ? log.at(tick).actions : [];
+  const hasPast = past && firstTick === 0;
   // With a past, the pending commands are stored as one more tick of the tape.
-  const contents: Contents =
-    past && firstTick === 0
-      ? { tape: recordTape(timeline, build, actions.length > 0 ? tick + 1 : tick), engine }
-      : { tape: recordTape(timeline, build, 0), engine, pending: actions };
+  const tape = recordCompactTape(timeline, build, hasPast ? tick + Math.sign(actions.length) : 0);
+  const contents: Contents = { game: game.name, build, tape, engine, pending: hasPast ? undefined : actions };
   return encodeData(contents);
 }
 
@@ -68,14 +69,14 @@ function open(bytes: Uint8Array, { game, build }: LoadedGame): Contents {
   if (!head.startsWith(MAGIC))
     throw new UsageError('this is not a checkpoint; pass the Uint8Array that checkpoint() returned');
   const body = bytes.subarray(HEAD_BYTES);
-  if (head !== MAGIC + digest([body]))
+  if (head !== MAGIC + digest([MAGIC, body]))
     throw new UsageError(
       'this checkpoint is cut short, damaged, or from another version of sametick; replay its tape instead',
     );
   const contents = decodeData(inflateSync(body)) as Contents;
-  if (contents.tape.game !== game.name)
-    throw new UsageError(`this checkpoint is of the game "${contents.tape.game}", not "${game.name}"`);
-  const [change] = compareBuilds(contents.tape.build ?? {}, build);
+  if (contents.game !== game.name)
+    throw new UsageError(`this checkpoint is of the game "${contents.game}", not "${game.name}"`);
+  const [change] = compareBuilds(contents.build, build);
   if (change)
     throw new UsageError(`a checkpoint holds for one build, and ${change.detail}; replay its tape instead`);
   return contents;

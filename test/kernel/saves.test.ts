@@ -188,7 +188,7 @@ test('a checkpoint without its past does not grow, keeps a waiting command, and 
     return [sim.checkpoint({ past: false }).length, sim.checkpoint().length];
   });
   expect(sizes[1][0]).toBeLessThan(sizes[0][0] + 20);
-  expect(sizes[1][1]).toBeGreaterThan(100_000);
+  expect(sizes[1][1]).toBeGreaterThan(80_000);
 
   sim.send('pay');
   const first = await simOf(gameOf({ tick() {} }), { from: sim.checkpoint({ past: false }) });
