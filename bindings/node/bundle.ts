@@ -2,7 +2,7 @@
 import { dirname, isAbsolute, join, posix, relative, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import MagicString from 'magic-string';
-import { type Plugin, rolldown, type SourceMap } from 'rolldown';
+import { type Plugin, rolldown } from 'rolldown';
 import { minifySync } from 'rolldown/utils';
 import { messageOf, UsageError } from '../../kernel/data/errors.js';
 import { digest } from '../../kernel/data/hasher.js';
@@ -18,8 +18,8 @@ export const FACTORY_PARAMETERS = ['exports', 'require', 'Math', POWER];
 export interface GameBundle {
   readonly file: string;
   readonly code: string;
-  /** Its sources are absolute paths. */
-  readonly map: SourceMap;
+  /** A source map, as JSON. Its sources are absolute paths. */
+  readonly map: string;
   /** Of what the code does: comments, formatting, types and the project's place on disk do not count. */
   readonly digest: string;
   readonly exports: readonly string[];
@@ -140,7 +140,7 @@ export async function bundleGame(path: string, settings?: ViteSettings): Promise
     return {
       file,
       code: chunk.code,
-      map: chunk.map as SourceMap,
+      map: String(chunk.map),
       digest: digestCode(chunk.code),
       exports: chunk.exports,
       sources: [...new Set(files)],

@@ -35,7 +35,7 @@ export class GameFile {
       digest: bundle.digest,
       readAsset: (name) => this.readAsset(name),
       mapStack(stack) {
-        const map = new TraceMap(bundle.map.toString());
+        const map = new TraceMap(bundle.map);
         return mapStack(stack, (script) => (script === filename ? map : undefined));
       },
     };

@@ -43,7 +43,7 @@ export const linkedGame = () => ({
   assetUrls: { ${assets.map(([name, bytes]) => `[${text(name)}]: ${publish(name, bytes)}`)} },
 });
 `;
-  const map = JSON.parse(bundle.map.toString()) as SourceMap;
+  const map = JSON.parse(bundle.map) as SourceMap;
   // The bundle starts one line down.
   return { code, map: text({ ...map, mappings: `;${map.mappings}` }) };
 }
@@ -77,7 +77,7 @@ extensions.push(testHooks);`;
 export function nodeModule({ bundle }: GameFile): string {
   const named = bundle.exports.filter((name) => name !== 'default');
   return `import { GameFile } from ${text(own('node/game-file.js'))};
-const loaded = new GameFile(${text({ ...bundle, map: bundle.map.toString() })}).evaluate();
+const loaded = new GameFile(${text(bundle)}).evaluate();
 export default loaded.default;
 export const { ${named} } = loaded;
 `;

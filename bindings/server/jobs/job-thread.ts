@@ -17,7 +17,7 @@ export class JobThread {
     readonly megabytes: number | undefined,
   ) {
     this.#worker = new Worker(new URL('./thread.js', import.meta.url), {
-      workerData: { ...bundle, map: bundle.map.toString() },
+      workerData: bundle,
       // The main thread's flags, such as `--eval` or a loader, are not for this file.
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: megabytes },

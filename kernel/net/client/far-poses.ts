@@ -68,7 +68,7 @@ export class FarPoses {
     return result;
   }
 
-  /** The lag is the most that has lately been needed, so the playback seldom runs dry. */
+  /** Keeps the lag near its recent peak, so that the playback seldom runs out of confirmed ticks. */
   #keepTime(tick: number): void {
     if (tick <= this.#present) return;
     const needed = Math.max(0, tick - this.#history.newest);

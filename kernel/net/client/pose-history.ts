@@ -26,7 +26,7 @@ export function mixPoses(
   out[at] = x + ((b[bAt] as number) - x) * share;
   out[at + 1] = y + ((b[bAt + 1] as number) - y) * share;
   out[at + 2] = z + ((b[bAt + 2] as number) - z) * share;
-  out[at + 3] = a[aAt + 3] as number;
+  out[at + MOTION.teleports] = a[aAt + MOTION.teleports] as number;
   const ax = a[aAt + 4] as number;
   const ay = a[aAt + 5] as number;
   const az = a[aAt + 6] as number;
@@ -52,6 +52,7 @@ export function mixPoses(
 export class PoseHistory {
   /** Consecutive ticks, oldest first. */
   readonly #ticks: Recorded[] = [];
+  /** Forgotten ticks, whose arrays are used again. */
   readonly #spares: Recorded[] = [];
 
   constructor(

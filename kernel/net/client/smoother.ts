@@ -46,7 +46,7 @@ export class Smoother {
     this.#owners[slot] = this.engine.poses.ids[slot] as number;
   }
 
-  /** The tick that was last published has been run again. Whatever has moved, has moved by the error. */
+  /** The tick that was last published has been run again. How far each pose has moved is its error. */
   corrected(): void {
     const tags = this.engine.poses.collectPoses();
     const floats = new Float32Array(tags.buffer, tags.byteOffset, tags.length);
@@ -95,10 +95,9 @@ export class Smoother {
     }
     if (offsets.size === 0) return frame;
 
-    const poses = untouched.length + offsets.size;
-    const buffer = new ArrayBuffer(poses * POSE_WORDS * 4);
-    const words = new Int32Array(buffer, 0, poses * POSE_WORDS);
-    const drawn = new Float32Array(buffer, 0, words.length);
+    const count = untouched.length + offsets.size;
+    const words = new Int32Array(count * POSE_WORDS);
+    const drawn = new Float32Array(words.buffer);
     let to = 0;
     for (const at of untouched)
       for (let word = 0; word < POSE_WORDS; word++) words[to++] = tags[at + word] as number;
@@ -114,7 +113,7 @@ export class Smoother {
       words[to + TAG] = snaps ? slot | TELEPORTED : slot;
       to += POSE_WORDS;
     }
-    return { ...frame, buffer, count: poses };
+    return { ...frame, buffer: words.buffer, count };
   }
 }
 

@@ -34,9 +34,8 @@ export class Uplink {
   /** Time since the last packet, stalls of this host left out. */
   silentMs = 0;
   closed = false;
-  readonly #game: Game;
   readonly #inputWire: wire.InputWire;
-  /** When each unanswered ping left. One that sat out a stall would only measure the stall, and has no time. */
+  /** When each unanswered ping left. One that waited through a stall is undefined, as it would measure only the stall. */
   readonly #pingsMs: (number | undefined)[] = [];
   #pingedMs = -Infinity;
   readonly #actions: Action[] = [];
@@ -45,16 +44,18 @@ export class Uplink {
   #input: PackedInput;
   #inputTick = -1;
 
-  constructor(link: Link, game: Game) {
+  constructor(
+    link: Link,
+    readonly game: Game,
+  ) {
     this.stream = new Stream(link);
     this.clock = new SyncedClock(game.tickRate);
-    this.#game = game;
     this.#inputWire = new wire.InputWire(game.codec);
     this.#input = game.codec.neutral;
   }
 
   get stalled(): boolean {
-    return this.silentMs > STALLED_AFTER_MS + 1000 / this.#game.tickRate;
+    return this.silentMs > STALLED_AFTER_MS + 1000 / this.game.tickRate;
   }
 
   send(message: wire.ClientMessage): void {
@@ -102,7 +103,7 @@ export class Uplink {
         wire.readSized(reader, wire.MAX_CHECKPOINT_BYTES),
       ) as wire.ServerMessage;
       if (message.type !== 'action') return message;
-      this.#actions.push(readAction(this.#game, message.action));
+      this.#actions.push(readAction(this.game, message.action));
     } else if (!replica) throw new ProtocolError('the server sent ticks before a checkpoint');
     else if (kind === wire.PING) {
       const phase = reader.byte();
@@ -121,7 +122,7 @@ export class Uplink {
     const inputs = replica.confirmedInputs.slice();
     if (head % 2 === 1) inputs[replica.player as number] = offered;
     for (const player of setBits(listed))
-      inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.#game.codec.neutral);
+      inputs[player] = this.#inputWire.read(reader, inputs[player] ?? this.game.codec.neutral);
     const hashByte = reader.byte();
     this.#offered.delete(replica.confirmed);
     replica.confirm(inputs, this.#actions.splice(0), hashByte);
