@@ -8,7 +8,7 @@ import type { InputOf, InputValues } from '../../kernel/input/input.js';
 import { Client, type Confirmed } from '../../kernel/net/client/client.js';
 import { EventStream } from '../../kernel/net/client/event-stream.js';
 import type { Link } from '../../kernel/net/protocol/link.js';
-import { type Faults, Loopback } from '../../kernel/net/protocol/loopback.js';
+import { checkFaults, type Faults, Loopback } from '../../kernel/net/protocol/loopback.js';
 import { type Ending, isTestCommand } from '../../kernel/net/protocol/wire.js';
 import type { GameEvent } from '../../kernel/timeline/events.js';
 import type { LoadedGame } from '../../kernel/timeline/start.js';
@@ -214,7 +214,7 @@ export class NodeClient<P extends Parts = Parts, Observed = unknown> {
 
 function transportOf({ transport, server, room }: JoinOptions): Transport {
   if (transport) return transport;
-  if (server === undefined || room === undefined || !URL.canParse(server))
+  if (server === undefined || room === undefined)
     throw new UsageError(
       "joinMatch needs a server, such as 'http://127.0.0.1:3000', and a room; or a transport",
     );
@@ -227,6 +227,7 @@ export async function joinMatch<G extends AnyGame = Game>(
   options: JoinOptions<PartsOf<G>>,
 ): Promise<NodeClient<PartsOf<G>, ObservedOf<G>>> {
   requireKnownKeys('option of joinMatch', options, KEYS);
+  checkFaults(options.faults ?? {});
   const transport = transportOf(options);
   const file = new GameFile(await gameBundles.get(options.game));
   readPlayerData(file.game, options.player ?? {});

@@ -27,6 +27,14 @@ const room = await sametickRoom({
     token ? { player: { name: token, power: token === 'Ace' ? 255 : 0 } } : { refuse: 'sign in' },
   onEnd: ({ room, cause, result }) => console.log(`onEnd ${room} ${cause} ${result?.name}`),
 });
-server.define('duel', room);
+server.define(
+  'duel',
+  class extends room {
+    static async onAuth(_, options) {
+      if (options.stranger) throw new Error('members only');
+      return true;
+    }
+  },
+);
 await server.listen(Number(port), '127.0.0.1');
 console.log('listening');

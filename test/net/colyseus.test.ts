@@ -17,6 +17,7 @@ test.skipIf(lacksRedis)(
   async () => {
     const [a, b] = await startCluster(launch, scratch.path, 2);
     await expect(enter(a, 'Ada', { banned: true })).rejects.toThrow('no such mode');
+    await expect(enter(a, 'Ada', { stranger: true })).rejects.toThrow('members only');
     const faults = {};
     const players = [await enter(a, 'Ada', {}, faults), await enter(b, 'Ace'), await enter(b, 'Cy')];
     await expect(enter(a, undefined)).rejects.toThrow('sign in');

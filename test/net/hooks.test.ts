@@ -192,4 +192,7 @@ test('a tape that cannot be written is reported at once, still reaches onEnd, an
 
 test('a misspelt option is refused', async () => {
   await expect(start({ onJion() {} })).rejects.toThrow('"onJion"');
+  await expect(service.join('calm', { faults: { latency: 100 } })).rejects.toThrow('unknown fault "latency"');
+  await expect(service.join('calm', { faults: { loss: 5 } })).rejects.toThrow('loss is a share from 0 to 1');
+  await expect(service.join('calm', { server: 'localhost:3000' })).rejects.toThrow('an address such as');
 });

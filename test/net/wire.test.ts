@@ -6,6 +6,7 @@ import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { ByteQueue, ByteReader } from '#dist/kernel/data/bytes.js';
 import { InputCodec } from '#dist/kernel/input/input.js';
+import { Client } from '#dist/kernel/net/client/client.js';
 import { Stream } from '#dist/kernel/net/protocol/stream.js';
 import * as wire from '#dist/kernel/net/protocol/wire.js';
 import { Match } from '#dist/kernel/net/server/match.js';
@@ -104,6 +105,39 @@ test.each([
     expect(arrived.filter(({ tick }, sent) => tick - sent < 9 + 8).length / 2000).toBeGreaterThan(share);
   },
 );
+
+test('a first player whose game takes 20 s to load keeps the connection', async () => {
+  const network = new Loopback(seededRandom(1));
+  const clock = () => network.nowMs;
+  const loaded = await tag.load();
+  const match = await Match.open(await tag.load(), clock);
+  let [connections, finishLoading] = [0];
+  const client = new Client(loaded, {
+    key: 'a slow key',
+    clock,
+    load: () =>
+      new Promise((resolve) => {
+        finishLoading = () => resolve(loaded);
+      }),
+    connect() {
+      const [near, far] = network.pair({ reliable: true });
+      connections++;
+      match.accept(far);
+      return near;
+    },
+  });
+  function pass(ms) {
+    for (let passed = 0; passed < ms; passed += 10) {
+      network.advance(10);
+      for (const each of [match, client]) each.update();
+    }
+  }
+  pass(20_000);
+  finishLoading();
+  await client.loading;
+  pass(1000);
+  expect([connections, client.phase]).toEqual([1, 'playing']);
+});
 
 describe('a client that breaks the rules loses its connection, and nobody else does', () => {
   async function room(reliable = true) {

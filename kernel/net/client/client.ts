@@ -226,7 +226,8 @@ export class Client {
       const uplink = this.#uplink;
       const { replica, clock } = uplink;
       const passedMs = Math.min(nowMs - this.#updatedMs, 250);
-      uplink.silentMs += passedMs;
+      // Before the start, the server says nothing to a client that is loading, however long that takes.
+      if (!this.loading) uplink.silentMs += passedMs;
       this.#retries.advance(passedMs, clock.roundTripMs);
       this.#updatedMs = nowMs;
       if (uplink.closed) return this.#retry();

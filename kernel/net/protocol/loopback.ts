@@ -1,4 +1,5 @@
 // A network in memory, with every fault drawn from one stream of random numbers.
+import { requireKnownKeys, show, UsageError } from '../../data/errors.js';
 import type { Link } from './link.js';
 
 export interface Faults {
@@ -16,6 +17,17 @@ export interface Faults {
   partitioned?: boolean;
   /** As TCP: packets keep their order, and a lost one is late instead. */
   reliable?: boolean;
+}
+
+const SHARES = ['loss', 'duplication', 'reordering'] as const;
+
+export function checkFaults(faults: Faults): void {
+  requireKnownKeys('fault', faults, ['roundTripMs', 'jitterMs', ...SHARES, 'partitioned', 'reliable']);
+  for (const name of SHARES) {
+    const share = faults[name] ?? 0;
+    if (!(share >= 0 && share <= 1))
+      throw new UsageError(`${name} is a share from 0 to 1, such as 0.05, got ${show(share)}`);
+  }
 }
 
 interface Delivery {

@@ -151,6 +151,10 @@ export class Member {
     this.#held = held;
     const bytes = checkpoint instanceof Uint8Array ? checkpoint : await checkpoint;
     if (this.#held !== held) return;
+    if (bytes.length > wire.MAX_CHECKPOINT_BYTES)
+      throw new Error(
+        `the world's checkpoint has ${bytes.length} bytes, and the limit is ${wire.MAX_CHECKPOINT_BYTES}`,
+      );
     this.#held = undefined;
     wire.writeSized(this.stream.out, wire.BLOB, bytes);
     this.stream.out.uint(missed.length).append(missed).append(held.view());
