@@ -47,6 +47,10 @@ export const HEIGHTFIELD_RAY_SLOT = 633;
 /** The offset of `BroadPhaseBvh::pending_set_aabb`. */
 export const PENDING_LEAVES_BYTE = 252;
 
+/** The offsets of a collider's `active_hooks`, and of how far a pair may move before its contacts are found again. */
+export const ACTIVE_HOOKS_BYTE = 148;
+export const RECYCLE_DISTANCE_BYTE = 100;
+
 /** The kernel reads these as generated/rapier-layout.js. Offsets are in 4-byte words, unless named as bytes. */
 export const LAYOUT = {
   HEAP: {

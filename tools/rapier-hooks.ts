@@ -1,13 +1,21 @@
 // Opens the parts of Rapier that its JavaScript cannot reach, and fixes two of its functions.
 // kernel/physics/rapier/hooks.ts is the other side. The binary has no names, so functions are found by their form.
 import binaryen from 'binaryen';
-import { HEIGHTFIELD_RAY_SLOT, PENDING_LEAVES_BYTE } from './rapier-binary.js';
+import {
+  ACTIVE_HOOKS_BYTE,
+  HEIGHTFIELD_RAY_SLOT,
+  PENDING_LEAVES_BYTE,
+  RECYCLE_DISTANCE_BYTE,
+} from './rapier-binary.js';
 import { access, findAll, type Node, readTree } from './wasm-tree.js';
 
 const { i32, f32, none, createType } = binaryen;
 
 /** How far outside a triangle a ray still hits it, as a share of its size. */
 const TRIANGLE_TOLERANCE = 1e-5;
+
+/** `FILTER_CONTACT_PAIRS` and `FILTER_INTERSECTION_PAIRS`. */
+const FILTER_HOOKS = 0b11;
 
 interface WasmFunction extends binaryen.FunctionInfo {
   readonly ref: binaryen.FunctionRef;
@@ -64,21 +72,51 @@ function openSearchTree(module: binaryen.Module, step: Node): void {
   module.addFunctionExport('computeAabb', 'computeAabb');
 }
 
-/** Rapier's JavaScript has no `modify_solver_contacts` hook, so its two calls go to the host instead. */
+/** Rapier would reuse no contacts of a collider with any hook. This leaves the contact hook out of that test. */
+function recycleHookedPairs(module: binaryen.Module, collide: Node): void {
+  const loadsHooks = (node: Node) => node.kind === 'Load' && access(node, 'getOffset') === ACTIVE_HOOKS_BYTE;
+  const joinsHooks = (node?: Node) => node?.kind === 'Binary' && node.operands.every(loadsHooks);
+  const test = only(
+    'the test of hooks before recycling',
+    findAll(collide, ({ kind, operands }) => kind === 'Binary' && joinsHooks(operands[1])),
+  );
+  access(test, 'setRight', module.i32.and(access(test, 'getRight'), module.i32.const(FILTER_HOOKS)));
+}
+
+/** The local that holds how far the present pair may move before its contacts are found again. */
+function recycleDistanceLocal(collide: Node): number {
+  const chosen = findAll(
+    collide,
+    (node) => node.kind === 'Store' && access(node, 'getOffset') === RECYCLE_DISTANCE_BYTE,
+  ).flatMap(({ operands: [, value] }) =>
+    value?.kind === 'Select' && binaryen.getExpressionType(value.ref) === f32
+      ? value.operands.slice(0, 1)
+      : [],
+  );
+  return access(only("a pair's recycle distance", chosen), 'getIndex');
+}
+
+/** Rapier's JavaScript has no `modify_solver_contacts` hook, so its two calls go to the host instead.
+ * The host is also given the pair's recycle distance, and returns the one to use. */
 function openContacts(module: binaryen.Module, step: Node): void {
-  const collide = only('the detection of collisions', withParameters(calleesOf(module, step), 19));
+  const collide = readTree(
+    only('the detection of collisions', withParameters(calleesOf(module, step), 19)).body,
+  );
+  recycleHookedPairs(module, collide);
+  const distance = recycleDistanceLocal(collide);
   const isHook = ({ kind, operands }: Node) =>
     kind === 'CallIndirect' &&
     operands.length === 3 &&
     offsetOf(operands[1]) !== undefined &&
     operands[2]?.kind === 'LocalGet';
-  const blocks = findAll(readTree(collide.body), ({ operands }) => operands.some(isHook));
+  const blocks = findAll(collide, ({ operands }) => operands.some(isHook));
   only('the contact hook', blocks, 2);
-  module.addFunctionImport('modifyContacts', 'sametick', 'modifyContacts', i32, none);
+  module.addFunctionImport('modifyContacts', 'sametick', 'modifyContacts', createType([i32, f32]), f32);
   for (const block of blocks) {
     const index = block.operands.findIndex(isHook);
     const context = block.operands[index]?.operands[1] as Node;
-    access(block, 'setChildAt', index, module.call('modifyContacts', [context.ref], none));
+    const call = module.call('modifyContacts', [context.ref, module.local.get(distance, f32)], f32);
+    access(block, 'setChildAt', index, module.local.set(distance, call));
   }
 }
 

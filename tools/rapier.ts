@@ -19,7 +19,7 @@ Changes:
 - JavaScript: the embedded binary is removed, and the module is wrapped in a function, to give each simulation its own instance.
 - WebAssembly: memory.grow is replaced by a call to the host, writes mark their pages, the profiler's clock reads 0,
   the reader of serialised worlds is removed, the search tree, the contact hook and rays at heightfields are opened to the host,
-  rays hit triangles within a tolerance, and spherical joints report their type.
+  pairs with the contact hook reuse their contacts, rays hit triangles within a tolerance, and spherical joints report their type.
 - Declarations: relative imports have file extensions, and Symbol.dispose is left out.
 `;
 

@@ -20,10 +20,7 @@ interface Candidate {
   readonly collisionTypes: number;
 }
 
-const describeShape = (shape: Rapier.Shape) => ({
-  shape: shape.type,
-  isEmpty: () => (shape as Rapier.Voxels).data.length === 0,
-});
+const hasNoCells = (shape: Rapier.Shape) => () => (shape as Rapier.Voxels).data.length === 0;
 
 function candidateOf({ RigidBodyType }: RapierNamespace, collider: Rapier.Collider): Candidate {
   return {
@@ -88,7 +85,8 @@ export function checkCollider(
   physics.registry.checkCollider(descriptor);
   const { shape, isSensor, activeCollisionTypes } = descriptor;
   checkCandidate(physics, {
-    ...describeShape(shape),
+    shape: shape.type,
+    isEmpty: hasNoCells(shape),
     bodyType,
     sensor: isSensor,
     collisionTypes: activeCollisionTypes,
@@ -99,7 +97,7 @@ function limitColliders(rapier: RapierNamespace, owner: () => Physics): void {
   const check = (collider: Rapier.Collider, change: Partial<Candidate>) =>
     checkCandidate(owner(), { ...candidateOf(rapier, collider), ...change });
   before(rapier.Collider.prototype, ['setShape'], (collider, [shape]) =>
-    check(collider, describeShape(shape)),
+    check(collider, { shape: shape.type, isEmpty: hasNoCells(shape) }),
   );
   before(rapier.Collider.prototype, ['setSensor'], (collider, [sensor]) => check(collider, { sensor }));
   before(rapier.Collider.prototype, ['setActiveCollisionTypes'], (collider, [collisionTypes]) =>

@@ -216,7 +216,8 @@ export class Physics {
     const descriptors = colliders as readonly Rapier.ColliderDesc[];
     this.#run('world.spawn', () => {
       const made = this.registry.addBody(entity, body, pose);
-      this.afterWrite(made, 'spawn');
+      this.contactsAreStale = true;
+      this.motion.touch(indexOfHandle(made.handle));
       for (const descriptor of descriptors)
         this.registry.addCollider(entity, descriptor, made, events, this.host.settingUp);
       this.registry.describe(entity, descriptors);
@@ -276,6 +277,7 @@ export class Physics {
         this.culling.around(() => stepPipeline(this));
       }
       if (staleAppearances.size > 0) staleAppearances.clear();
+      this.corrections.sleepers.forget();
       this.instance.sweep();
     });
   }

@@ -1,6 +1,6 @@
 // One step of Rapier's pipeline, with what must come before and after it.
 import { MULTIBODY_SET } from '#generated/rapier-layout.js';
-import type { PairFilter } from './corrections/fast-bodies.js';
+import type { PairFilter } from './corrections/pair-filter.js';
 import { ZERO } from './geometry/vector.js';
 import type { Physics } from './physics.js';
 import { lendTo } from './rapier/guards.js';
@@ -95,6 +95,7 @@ export function stepPipeline(physics: Physics, appendCollisions = false): void {
   const lost = physics.motion.around(() => {
     trackExistingSoftBodies(physics, step);
     physics.corrections.afterStep();
+    physics.controllers.characters.afterStep(collide);
   });
   if (failures.length > 0) throw failures[0];
   if (lost !== 0) throw physics.host.entities.notFinite(lost);

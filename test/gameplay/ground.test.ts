@@ -6,6 +6,20 @@ function eachTile(visit, size = 2) {
   for (let x = -24; x <= 24; x += size) for (let z = -8; z <= 8; z += size) visit(x, z);
 }
 
+/** The corners of a tile, with its underside shifted along x. */
+const slab = (shift = 0) =>
+  new Float32Array([-1, 1].flatMap((x) => [-1, 1].flatMap((z) => [x, 0.5, z, x + shift, -0.5, z])));
+
+function compoundOf({ ColliderDesc }, makePart, includes = (_x) => true) {
+  const places = [];
+  eachTile((x, z) => includes(x) && places.push(v(x, -0.5, z)));
+  return ColliderDesc.compound(
+    places.map(makePart),
+    places,
+    places.map(() => ({ x: 0, y: 0, z: 0, w: 1 })),
+  );
+}
+
 const GROUNDS = {
   mesh: ({ ColliderDesc }) => [ColliderDesc.trimesh(...flatMesh(60, 60))],
   'mesh that faces down, with no shared vertices'({ ColliderDesc }) {
@@ -28,18 +42,33 @@ const GROUNDS = {
     eachTile((x, z) => tiles.push(ColliderDesc.cuboid(1, 0.5, 1).setTranslation(x, -0.5, z)));
     return tiles;
   },
-  'compound of hulls'({ ColliderDesc, ConvexPolyhedron }) {
-    const corners = new Float32Array([-1, 1].flatMap((x) => [-0.5, 0.5].flatMap((y) => [x, y, -1, x, y, 1])));
-    const places = [];
-    eachTile((x, z) => places.push(v(x, -0.5, z)));
-    const upright = places.map(() => ({ x: 0, y: 0, z: 0, w: 1 }));
-    return [
-      ColliderDesc.compound(
-        places.map(() => new ConvexPolyhedron(corners, null)),
-        places,
-        upright,
+  'compound of hulls': (rapier) => [compoundOf(rapier, () => new rapier.ConvexPolyhedron(slab(), null))],
+  'compound of cuboids': (rapier) => [compoundOf(rapier, () => new rapier.Cuboid(1, 0.5, 1))],
+  'row of compounds': (rapier) =>
+    [-1, 0, 1].map((third) =>
+      compoundOf(
+        rapier,
+        () => new rapier.Cuboid(1, 0.5, 1),
+        (x) => Math.round(x / 17) === third,
       ),
-    ];
+    ),
+  'body of hulls with slanted joins'({ ColliderDesc }) {
+    const tiles = [];
+    eachTile((x, z) => tiles.push(ColliderDesc.convexHull(slab(0.6)).setTranslation(x, -0.5, z)));
+    return tiles;
+  },
+  'body of hulls and boxes'({ ColliderDesc }) {
+    const tiles = [];
+    eachTile((x, z) =>
+      tiles.push(
+        ((x + z) % 4 ? ColliderDesc.convexHull(slab()) : ColliderDesc.cuboid(1, 0.5, 1)).setTranslation(
+          x,
+          -0.5,
+          z,
+        ),
+      ),
+    );
+    return tiles;
   },
 };
 
@@ -189,6 +218,58 @@ test.each([
     90,
   );
   expect(end.x).toBeCloseTo(0.8, 1);
+});
+
+test('a plank balances on the ridge where two hulls meet', async () => {
+  const end = await play(
+    {
+      setup(world) {
+        for (const side of [-2, 2]) {
+          const corners = [-1, 1].flatMap((z) => [0, 0, z, 0, -2, z, side, -0.5, z, side, -2, z]);
+          world.spawn({
+            kind: 'roof',
+            colliders: [world.rapier.ColliderDesc.convexHull(new Float32Array(corners))],
+          });
+        }
+        world.state.plank = spawnBox(world, [1, 0.1, 0.5], [0, 0.1, 0], {
+          body: world.rapier.RigidBodyDesc.dynamic().lockRotations(),
+        });
+      },
+      tick(world) {
+        world.state.height = heightOf(world, world.state.plank);
+      },
+    },
+    40,
+  );
+  expect(end.height).toBeCloseTo(0.1, 2);
+});
+
+test('a ball that creeps over the joins of tiles does not sink', async () => {
+  const end = await play(
+    {
+      state: () => ({ ball: 0, lowest: 1, x: 0 }),
+      setup(world) {
+        for (let x = 0; x < 8; x++) spawnBox(world, [0.11, 0.5, 1], [x * 0.22, -0.5, 0]);
+        const body = world.rapier.RigidBodyDesc.dynamic()
+          .setTranslation(0, 0.2, 0)
+          .setLinvel(0.3, 0, 0)
+          .lockRotations();
+        world.state.ball = world.spawn({
+          kind: 'ball',
+          body,
+          colliders: [world.rapier.ColliderDesc.ball(0.2)],
+        });
+      },
+      tick({ state, body }) {
+        const { x, y } = body(state.ball).translation();
+        body(state.ball).setLinvel(v(0.3, body(state.ball).linvel().y, 0), true);
+        Object.assign(state, { x, lowest: Math.min(state.lowest, y) });
+      },
+    },
+    240,
+  );
+  expect(end.x).toBeGreaterThan(0.8);
+  expect(end.lowest).toBeCloseTo(0.2, 2);
 });
 
 test("a ball glides along the racer's road", async () => {

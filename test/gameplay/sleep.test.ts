@@ -121,13 +121,13 @@ test.each([
   );
 });
 
-/** 400 kg on four sprung wheels, with its nose towards +z. */
-function car(world) {
+/** On four sprung wheels, with its nose towards +z. */
+function car(world, mass = 400) {
   const { RigidBodyDesc, ColliderDesc } = world.rapier;
   const entity = world.spawn({
     kind: 'car',
     body: RigidBodyDesc.dynamic().setTranslation(0, 0.7, 0),
-    colliders: [ColliderDesc.cuboid(0.9, 0.25, 1.6).setMass(400)],
+    colliders: [ColliderDesc.cuboid(0.9, 0.25, 1.6).setMass(mass)],
   });
   const vehicle = world.vehicle(entity);
   vehicle.setIndexForwardAxis = 2;
@@ -191,4 +191,103 @@ test('wheels stand on ground that was spawned in the same tick', async () => {
     10,
   );
   expect(end).toMatchObject({ touching: true, height: expect.closeTo(0.7, 1) });
+});
+
+/** Plays a car that `each` drives, and returns its height and forward speed. */
+function drive(mass, ticks, each) {
+  return play(
+    {
+      setup(world) {
+        spawnFloor(world);
+        world.state.car = car(world, mass);
+      },
+      tick(world) {
+        each(world, world.state.car);
+        world.state.height = heightOf(world, world.state.car);
+        world.state.speed = world.body(world.state.car).linvel().z;
+      },
+    },
+    ticks,
+  );
+}
+
+test.each([400, 3000, 40_000])(
+  'a vehicle of %i kg rides at the height that its springs give',
+  async (mass) => {
+    expect((await drive(mass, 90, () => {})).height).toBeCloseTo(0.75 - 9.81 / 200, 2);
+  },
+);
+
+test("a game's own cap on the springs holds, from the tick that sets it", async () => {
+  const cap = (world, entity) =>
+    world.tick === 30 && setWheels(world, entity, 'setWheelMaxSuspensionForce', 6000);
+  expect((await drive(3000, 120, cap)).height).toBeCloseTo(0.25, 1);
+});
+
+// A brake of 5 is 300 N at 60 Hz, so on four wheels it takes 3 m/s from 400 kg in a second.
+test.each([
+  ['holds a weaker engine', 200, 0, 0],
+  ['takes its share from a stronger engine', 500, 0, 2],
+  ['does so in reverse', -500, 0, -2],
+  ['slows a car against a weaker engine', 100, 6, 4],
+  ['adds to an engine that slows a car', -100, 6, 2],
+])('a brake %s', async (_name, force, from, to) => {
+  const { speed } = await drive(400, 91, (world, entity) => {
+    if (world.tick !== 30) return;
+    world.body(entity).setLinvel(v(0, 0, from), true);
+    setWheels(world, entity, 'setWheelEngineForce', force);
+    setWheels(world, entity, 'setWheelBrake', 5);
+  });
+  expect(speed).toBeCloseTo(to, 1);
+});
+
+test('a vehicle without mass stays where it is', async () => {
+  expect((await drive(0, 5, () => {})).height).toBeCloseTo(0.7, 5);
+});
+
+/** Four crates, each overhanging the one below, so that they topple once awake. */
+function leaningStack(world) {
+  return [0, 1, 2, 3].map((level) =>
+    spawnBox(world, [0.5, 0.5, 0.5], [level * 0.4, 0.5 + level, 0], {
+      body: world.rapier.RigidBodyDesc.dynamic().setSleeping(true),
+    }),
+  );
+}
+
+function playStack(spawnTick, each = (_world) => {}) {
+  return play(
+    {
+      setup(world) {
+        spawnFloor(world);
+        if (spawnTick < 0) world.state.stack = leaningStack(world);
+      },
+      tick(world) {
+        const { state } = world;
+        if (world.tick === spawnTick) state.stack = leaningStack(world);
+        each(world);
+        state.asleep = state.stack?.map((crate) => world.body(crate).isSleeping()) ?? [];
+        state.top = state.stack ? heightOf(world, state.stack[3]) : 0;
+      },
+    },
+    150,
+  );
+}
+
+test.each([
+  ['setup', -1],
+  ['play', 5],
+])('a stack that is spawned asleep in %s sleeps on', async (_when, tick) => {
+  expect(await playStack(tick)).toMatchObject({
+    asleep: [true, true, true, true],
+    top: expect.closeTo(3.5, 2),
+  });
+});
+
+test.each([
+  ['is hit later', 20, (world) => world.body(spawnCrate(world, [-1.5, 0.5, 0])).setLinvel(v(5, 0, 0), true)],
+  ['is hit at once', 5, (world) => world.body(spawnCrate(world, [-1, 0.5, 0])).setLinvel(v(5, 0, 0), true)],
+  ['is woken at once', 5, (world) => world.body(world.state.stack[0]).wakeUp()],
+  ['loses its lowest crate', 20, (world) => world.teleport(world.state.stack[0], { position: [9, 0.5, 0] })],
+])('a stack that is spawned asleep falls when it %s', async (_name, tick, disturb) => {
+  expect((await playStack(5, (world) => world.tick === tick && disturb(world))).top).toBeLessThan(2.6);
 });

@@ -12,6 +12,7 @@ import { checkDescriptor } from '../rapier/arguments.js';
 import type { RapierInstance } from '../rapier/instance.js';
 import { addressOf, indexOfHandle, type Raw } from '../rapier/internals.js';
 import { appearanceOf, checkShape, FOREIGN, isLarge } from '../rapier/shapes.js';
+import { times } from '../rapier/wrap.js';
 
 /** By `RigidBodyType`. The last is a soft body's frame. */
 const BODY_TYPE_NAMES = ['dynamic', 'fixed', 'kinematic', 'kinematic', 'dynamic'] as const;
@@ -37,8 +38,8 @@ export class Registry {
   ];
   /** The entities whose colliders or body type have changed in this tick. */
   readonly staleAppearances = new Set<Entity>();
-  readonly #bodyFields: ReadonlySet<string>;
-  readonly #colliderFields: ReadonlySet<string>;
+  readonly #bodyFields: readonly string[];
+  readonly #colliderFields: readonly string[];
 
   constructor(
     readonly instance: RapierInstance,
@@ -46,8 +47,8 @@ export class Registry {
     readonly entities: Entities,
   ) {
     const { RigidBodyDesc, ColliderDesc } = instance.rapier;
-    this.#bodyFields = new Set(Object.keys(RigidBodyDesc.fixed().setUserData(0)));
-    this.#colliderFields = new Set(Object.keys(ColliderDesc.ball(1)));
+    this.#bodyFields = Object.keys(RigidBodyDesc.fixed().setUserData(0));
+    this.#colliderFields = Object.keys(ColliderDesc.ball(1));
   }
 
   checkBody(body: unknown): asserts body is Rapier.RigidBodyDesc {
@@ -69,7 +70,7 @@ export class Registry {
   }
 
   addBody(entity: Entity, descriptor: Rapier.RigidBodyDesc, pose?: Partial<Pose>): Rapier.RigidBody {
-    const placed = { ...descriptor } as Rapier.RigidBodyDesc;
+    const placed = pose ? ({ ...descriptor } as Rapier.RigidBodyDesc) : descriptor;
     if (pose?.position) placed.translation = toVector(pose.position);
     if (pose?.rotation) placed.rotation = toRotation(pose.rotation);
     const body = this.world.bodies.createRigidBody(this.world.colliders, placed);
@@ -120,7 +121,8 @@ export class Registry {
   ): Rapier.Collider {
     const { ActiveEvents, ActiveCollisionTypes } = this.instance.rapier;
     const raw = this.#buildShape(descriptor.shape, inSetup);
-    const prepared = { ...descriptor, shape: { intoRaw: () => raw } } as unknown as Rapier.ColliderDesc;
+    const prepared = { ...descriptor } as Rapier.ColliderDesc;
+    prepared.shape = { intoRaw: () => raw } as unknown as Rapier.Shape;
     if (events) prepared.activeEvents |= ActiveEvents.COLLISION_EVENTS;
     if (events && prepared.activeCollisionTypes === ActiveCollisionTypes.DEFAULT)
       prepared.activeCollisionTypes |=
@@ -167,7 +169,7 @@ export class Registry {
   /** Handles, as a soft body's new colliders have no wrappers yet. */
   collidersOnBody(body: number): number[] {
     const { raw } = this.world.bodies;
-    return Array.from({ length: raw.rbNumColliders(body) }, (_, index) => raw.rbCollider(body, index));
+    return times(raw.rbNumColliders(body), (index) => raw.rbCollider(body, index));
   }
 
   looseColliderOf(entity: Entity): Rapier.Collider | null {
@@ -230,10 +232,7 @@ export class Registry {
           collider.isSensor(),
         ),
       );
-    this.entities.appearances.set(entity & SLOT_MASK, {
-      ...this.entities.appearance(entity),
-      bodyType,
-      shapes,
-    });
+    const { kind, view } = this.entities.appearance(entity);
+    this.entities.appearances.set(entity & SLOT_MASK, { entity, kind, bodyType, shapes, view });
   }
 }

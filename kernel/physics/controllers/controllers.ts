@@ -106,12 +106,10 @@ export class Controllers {
     const { DynamicRayCastVehicleController: Vehicle, PidController, PidAxesMask } = physics.rapier;
     const { integrationParameters, broadPhase, narrowPhase, bodies, colliders } = physics.world;
     if (type === 'character') return { entity, type, wrapper: createCharacter(physics, options) };
-    if (type === 'vehicle')
-      return {
-        entity,
-        type,
-        wrapper: new Vehicle(physics.body(entity), broadPhase, narrowPhase, bodies, colliders),
-      };
+    if (type === 'vehicle') {
+      const vehicle = new Vehicle(physics.body(entity), broadPhase, narrowPhase, bodies, colliders);
+      return { entity, type, wrapper: Object.assign(vehicle, { _state: [] }) };
+    }
     const { kp = 60, ki = 0, kd = 1, axes = PidAxesMask.All } = options;
     return { entity, type, wrapper: new PidController(integrationParameters, bodies, kp, ki, kd, axes) };
   }

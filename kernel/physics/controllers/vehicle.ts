@@ -4,14 +4,12 @@ import type { Rapier } from '../../world/world.js';
 import type { RapierNamespace } from '../rapier/internals.js';
 import { after, wrap } from '../rapier/wrap.js';
 import type { ControlledWorld } from './controlled-world.js';
+import { springCap, type Vehicle, wheelsOf, withNetDrive } from './wheels.js';
 
-type Vehicle = Rapier.DynamicRayCastVehicleController;
 type WheelSetter = Extract<keyof Vehicle, `setWheel${string}`>;
 
 /** A spring that is this much longer or shorter, in length units, has new ground under it. */
 const SPRING_TOLERANCE = 1e-3;
-
-const wheelsOf = (vehicle: Vehicle) => Array.from({ length: vehicle.numWheels() }, (_, wheel) => wheel);
 
 /** What a vehicle carries from tick to tick. */
 export function describeVehicle(vehicle: Vehicle) {
@@ -42,13 +40,17 @@ function groundChanged(vehicle: Vehicle, tolerance: number, probe: () => void): 
 export function correctVehicles(rapier: RapierNamespace, owner: () => ControlledWorld): void {
   const { prototype } = rapier.DynamicRayCastVehicleController;
 
-  const { updateVehicle } = prototype;
-  prototype.updateVehicle = function (dt, flags, groups, predicate) {
+  const { updateVehicle, setWheelMaxSuspensionForce } = prototype;
+  prototype.updateVehicle = function (this: Vehicle, dt, flags, groups, predicate) {
     const { controllers, corrections, world, host } = owner();
     // An update in setup must not stand in for that of tick 0.
     if (!host.settingUp) controllers.updated.add(this);
     const chassis = this.chassis();
-    if (!chassis.isEnabled()) return;
+    // Rapier moves no body without mass, and its wheels would divide by 0.
+    if (!chassis.isEnabled() || chassis.mass() === 0) return;
+    const cap = springCap(chassis, world.gravity);
+    for (const wheel of wheelsOf(this))
+      if (!this._state?.includes(wheel)) setWheelMaxSuspensionForce.call(this, wheel, cap);
     corrections.searchTree.update();
     const { hidden } = corrections.searchTree;
     const accepts =
@@ -64,18 +66,28 @@ export function correctVehicles(rapier: RapierNamespace, owner: () => Controlled
       (chassis.isSleeping() && groundChanged(this, SPRING_TOLERANCE * world.lengthUnit, () => update(0)))
     )
       chassis.wakeUp();
-    if (!chassis.isSleeping()) update(dt);
+    if (!chassis.isSleeping()) withNetDrive(this, dt, () => update(dt));
   };
+
+  wrap(prototype, ['setWheelMaxSuspensionForce'], (vehicle: Vehicle, [wheel], proceed) => {
+    const capped = vehicle._state ?? [];
+    if (!capped.includes(wheel)) vehicle._state = [...capped, wheel];
+    proceed();
+  });
 
   const setters = Object.getOwnPropertyNames(prototype).filter((name) => name.startsWith('setWheel'));
   wrap(prototype, setters as WheelSetter[], (vehicle, [wheel], proceed, name) => {
     if (!Number.isInteger(wheel) || wheel < 0 || wheel >= vehicle.numWheels())
       throw new Error(`${name}: this vehicle has ${vehicle.numWheels()} wheels, and no wheel ${show(wheel)}`);
-    if (!vehicle.chassis().isSleeping()) return proceed();
-    const getter = name.replace('setWheel', 'wheel') as 'wheelBrake';
-    const before = JSON.stringify(vehicle[getter](wheel));
+    const getter = name.replace('setWheel', 'wheel') as 'wheelBrake' | 'wheelAxleCs';
+    const read = () => {
+      const value = vehicle[getter](wheel);
+      return typeof value === 'number' ? value : JSON.stringify(value);
+    };
+    const before = read();
     proceed();
-    return JSON.stringify(vehicle[getter](wheel)) === before ? undefined : vehicle.chassis().wakeUp();
+    // Also when it is awake, as it may be about to fall asleep.
+    if (read() !== before) vehicle.chassis().wakeUp();
   });
   after(prototype, ['addWheel'], (vehicle) => vehicle.chassis().wakeUp());
 }

@@ -1,14 +1,16 @@
 import { Table } from '../../data/table.js';
 import type { Rapier } from '../../world/world.js';
 import type { PhysicsWorld } from '../bodies/physics-world.js';
-import { AXIS_NAMES } from '../geometry/vector.js';
+
 import type { RapierNamespace } from '../rapier/internals.js';
-import { after, before, collidersOf } from '../rapier/wrap.js';
+import { after, before, collidersOf, wrap } from '../rapier/wrap.js';
 import { ContactForces } from './contact-forces.js';
 import { markChanged, pairedWith } from './contacts.js';
-import { FastBodies, type PairFilter } from './fast-bodies.js';
+import { FastBodies } from './fast-bodies.js';
+import type { PairFilter } from './pair-filter.js';
 import { Seams } from './seams.js';
 import { SearchTree } from './search-tree.js';
+import { Sleepers } from './sleepers.js';
 
 export interface CorrectedWorld extends PhysicsWorld {
   readonly corrections: Corrections;
@@ -19,11 +21,12 @@ export class Corrections {
   readonly searchTree: SearchTree;
   readonly seams: Seams;
   readonly fastBodies: FastBodies;
+  readonly sleepers: Sleepers;
   readonly contactForces: ContactForces;
   /** All that lasts from tick to tick. Snapshots and checkpoints hold them. */
   readonly tables: readonly Table<unknown>[];
-  /** By axis: the gravity of the last step. */
-  readonly #gravity = new Table<number>();
+  /** Its only entry is the gravity of the last step. */
+  readonly #gravity = new Table<Rapier.Vector>();
   /** Fixed colliders that were made or changed in this tick. */
   readonly #placed = new Set<Rapier.Collider>();
 
@@ -31,8 +34,9 @@ export class Corrections {
     this.searchTree = new SearchTree(physics);
     this.seams = new Seams(physics);
     this.fastBodies = new FastBodies(physics);
+    this.sleepers = new Sleepers(physics);
     this.contactForces = new ContactForces(physics);
-    this.tables = [this.#gravity, this.seams.neighbours, this.fastBodies.listed, this.contactForces.last];
+    this.tables = [this.#gravity, ...this.seams.tables, this.fastBodies.listed, this.contactForces.last];
     physics.instance.hooks.contactTestFor = (index) => this.seams.contactTestFor(index);
   }
 
@@ -47,9 +51,9 @@ export class Corrections {
     this.noteChange(collider);
   }
 
-  /** `collide` asks the game's `filterContact` about two colliders. */
   beforeStep(collide: PairFilter): void {
     this.#noticeGravity();
+    this.sleepers.beforeStep();
     this.seams.beforeStep();
     this.fastBodies.beforeStep(collide);
     this.searchTree.forget();
@@ -58,6 +62,7 @@ export class Corrections {
   /** Leaves nothing pending, so that a query between ticks changes nothing. */
   afterStep(): void {
     this.fastBodies.afterStep();
+    this.sleepers.afterStep();
     this.contactForces.drain();
   }
 
@@ -65,6 +70,7 @@ export class Corrections {
     this.searchTree.forget();
     this.seams.forget();
     this.fastBodies.forget();
+    this.sleepers.forget();
     if (this.#placed.size > 0) this.#placed.clear();
   }
 
@@ -82,8 +88,10 @@ export class Corrections {
 
   #noticeGravity(): void {
     const { world, host } = this.physics;
-    if (AXIS_NAMES.every((axis, index) => world.gravity[axis] === this.#gravity.get(index))) return;
-    for (const [index, axis] of AXIS_NAMES.entries()) this.#gravity.set(index, world.gravity[axis]);
+    const { x, y, z } = world.gravity;
+    const last = this.#gravity.get(0);
+    if (last?.x === x && last.y === y && last.z === z) return;
+    this.#gravity.set(0, { x, y, z });
     if (host.settingUp) return;
     world.forEachRigidBody((body) => {
       if (body.isSleeping() && body.isDynamic() && body.gravityScale() !== 0) body.wakeUp();
@@ -130,6 +138,11 @@ export function watchColliders(rapier: RapierNamespace, owner: () => CorrectedWo
     (collider) => corrections().noteChange(collider),
   );
 
-  after(RigidBodySet.prototype, ['createRigidBody'], (_set, body) => corrections().fastBodies.add(body));
+  wrap(RigidBodySet.prototype, ['createRigidBody'], (_set, [, descriptor], proceed) => {
+    const body = proceed();
+    if (descriptor.ccdEnabled) corrections().fastBodies.add(body);
+    if (descriptor.sleeping) corrections().sleepers.add(body);
+    return body;
+  });
   after(RigidBody.prototype, ['enableCcd'], (body) => corrections().fastBodies.add(body));
 }

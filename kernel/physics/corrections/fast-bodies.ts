@@ -5,8 +5,9 @@ import type { Rapier } from '../../world/world.js';
 import { type Bounds, NOWHERE } from '../geometry/bounds.js';
 import { dot, length, minus, plus, rotate, scale, ZERO } from '../geometry/vector.js';
 import { indexOfHandle } from '../rapier/internals.js';
-import { collidersOf, impulseJointsOf } from '../rapier/wrap.js';
+import { collidersOf } from '../rapier/wrap.js';
 import type { CorrectedWorld } from './corrections.js';
+import { collide, type PairFilter } from './pair-filter.js';
 
 /** A collider, and the box that it sweeps in the coming step. */
 interface Flight {
@@ -26,10 +27,6 @@ interface Meeting {
   /** From the shot to the target. */
   readonly normal: Rapier.Vector;
 }
-
-export type PairFilter = (first: number, second: number) => boolean;
-
-const groupsMeet = (a: number, b: number) => ((a >>> 16) & b) !== 0 && ((b >>> 16) & a) !== 0;
 
 export class FastBodies {
   /** A table, so that snapshots hold it. Its only entry lists the handles of the bodies with CCD, and of some that have lost it since the last step. */
@@ -98,23 +95,10 @@ export class FastBodies {
   #sweep(one: Flight, other: Flight, filter: PairFilter): void {
     const [shot, target] = length(one.travel) >= length(other.travel) ? [one, other] : [other, one];
     const hit = shot.collider.castCollider(shot.travel, target.collider, target.travel, 0, 1, true);
-    if (!hit || hit.time_of_impact === 0 || !this.#collide(shot.collider, target.collider, filter)) return;
+    if (!hit || hit.time_of_impact === 0 || !collide(this.physics, shot.collider, target.collider, filter))
+      return;
     const normal = rotate(hit.normal1, shot.collider.rotation());
     this.#meetings.push({ shot, target, time: hit.time_of_impact, normal });
-  }
-
-  #collide(one: Rapier.Collider, other: Rapier.Collider, filter: PairFilter): boolean {
-    const { rapier, world } = this.physics;
-    if (!groupsMeet(one.collisionGroups(), other.collisionGroups())) return false;
-    if (!groupsMeet(one.solverGroups(), other.solverGroups())) return false;
-    const types = one.activeCollisionTypes() | other.activeCollisionTypes();
-    if ((types & rapier.ActiveCollisionTypes.DYNAMIC_DYNAMIC) === 0) return false;
-    const jointed = impulseJointsOf(world, one.parent() as Rapier.RigidBody).some(
-      (joint) =>
-        !joint.contactsEnabled() && (joint.body1() === other.parent() || joint.body2() === other.parent()),
-    );
-    const filtered = (one.activeHooks() | other.activeHooks()) & rapier.ActiveHooks.FILTER_CONTACT_PAIRS;
-    return !jointed && (!filtered || filter(one.handle, other.handle));
   }
 
   afterStep(): void {

@@ -1,7 +1,16 @@
 import { Bounds, EVERYWHERE } from './bounds.js';
-import { AXES, apply, dot, rotate, type Transform, type Vector, ZERO } from './vector.js';
+import { AXES, apply, dot, rotate, scale, type Transform, type Vector, ZERO } from './vector.js';
 
 export type ConvexKind = 'hull' | 'box' | 'cylinder' | 'cone' | 'half-space';
+
+/** The plane of the points whose dot product with the outward `normal` is `offset`. */
+export interface Face {
+  readonly normal: Vector;
+  readonly offset: number;
+}
+
+/** Faces whose normals have a greater dot product are parallel. */
+export const PARALLEL = 0.9999;
 
 /** Where `Convex.support` leaves its point, so that the inner loops allocate nothing. */
 export const supportPoint = new Float64Array(3);
@@ -9,6 +18,7 @@ export const supportPoint = new Float64Array(3);
 /** A convex core, grown by a radius. A capsule is the hull of two points, and a ball that of one. */
 export class Convex {
   readonly bounds: Bounds;
+  #faces: Face[] | undefined;
 
   constructor(
     readonly kind: ConvexKind,
@@ -57,6 +67,25 @@ export class Convex {
     this.support(x, y, z);
     const point = supportPoint;
     return (point[0] as number) * x + (point[1] as number) * y + (point[2] as number) * z + this.radius;
+  }
+
+  /** Of a sharp box or a solid hull. Any other shape has none. */
+  get faces(): readonly Face[] {
+    this.#faces ??= this.#listFaces();
+    return this.#faces;
+  }
+
+  #listFaces(): Face[] {
+    const isSolidHull = this.kind === 'hull' && this.points.length > 3;
+    if (this.radius > 0 || (this.kind !== 'box' && !isSolidHull)) return [];
+    const normals = isSolidHull
+      ? this.normals
+      : [...this.normals, ...this.normals.map((axis) => scale(axis, -1))];
+    const faces: Face[] = [];
+    for (const normal of normals)
+      if (!faces.some((face) => dot(face.normal, normal) > PARALLEL))
+        faces.push({ normal, offset: this.extent(normal) });
+    return faces;
   }
 
   /** Whether a contact's normal is that of a flat face, and so not of an edge or a curve. */

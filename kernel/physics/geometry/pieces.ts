@@ -50,18 +50,8 @@ function polyhedron({ vertices, indices }: Rapier.ConvexPolyhedron, radius: numb
   return new Convex('hull', radius, points, normals.flat());
 }
 
-function inTree(boxes: Float64Array, piece: (id: number) => Convex): Pieces {
-  const tree = new Bvh(boxes);
+function inTree(tree: Bvh, piece: (id: number) => Convex): Pieces {
   return { bounds: tree.bounds, search: (bounds) => tree.search(bounds), piece };
-}
-
-function listed(count: number, boundsOf: (id: number) => Bounds, piece: (id: number) => Convex): Pieces {
-  const boxes = new Float64Array(count * 6);
-  for (let id = 0; id < count; id++) {
-    const { minX, minY, minZ, maxX, maxY, maxZ } = boundsOf(id);
-    boxes.set([minX, minY, minZ, maxX, maxY, maxZ], id * 6);
-  }
-  return inTree(boxes, piece);
 }
 
 function mesh({ vertices, indices }: Rapier.TriMesh | Rapier.Polyline, corners: number): Pieces {
@@ -78,7 +68,7 @@ function mesh({ vertices, indices }: Rapier.TriMesh | Rapier.Polyline, corners: 
       boxes[face * 6 + axis] = min;
       boxes[face * 6 + axis + 3] = max;
     }
-  return inTree(boxes, (face) => simplex(cornersOf(vertices, indices, face, corners)));
+  return inTree(new Bvh(boxes), (face) => simplex(cornersOf(vertices, indices, face, corners)));
 }
 
 /** Rapier stores heights column by column, with rows along z, and cuts each cell from its +x to its +z corner. */
@@ -129,9 +119,8 @@ function voxels({ data, voxelSize: size }: Rapier.Voxels): Pieces {
     const { x, y, z } = vectorAt(data, id * 3);
     return vector((x + 0.5) * size.x, (y + 0.5) * size.y, (z + 0.5) * size.z);
   };
-  return listed(
-    data.length / 3,
-    (id) => Bounds.around(centerOf(id), half),
+  return inTree(
+    Bvh.of(Array.from({ length: data.length / 3 }, (_, id) => Bounds.around(centerOf(id), half))),
     (id) => Convex.centered('box', half, 0, centerOf(id)),
   );
 }
@@ -144,8 +133,7 @@ function compound(rapier: typeof Rapier, { shapes, positions, rotations }: Rapie
     };
     return allOf(piecesOf(rapier, shape)).map((piece) => piece.transformed(transform));
   });
-  const piece = (id: number) => parts[id] as Convex;
-  return listed(parts.length, (id) => piece(id).bounds, piece);
+  return inTree(Bvh.of(parts.map(({ bounds }) => bounds)), (id) => parts[id] as Convex);
 }
 
 type ConvexFields = Pick<Rapier.RoundTriangle, 'a' | 'b' | 'c' | 'borderRadius'> &
@@ -189,13 +177,14 @@ function convexOf({ ShapeType }: typeof Rapier, shape: Rapier.Shape): Convex {
   }
 }
 
-/** The shape must be one that Rapier has built and given back, with a hull's faces and a polyline's indices. */
+/** The shape must be one that Rapier has built and given back, or a plain copy of one, with a hull's faces and a polyline's indices. */
 export function piecesOf(rapier: typeof Rapier, shape: Rapier.Shape): Pieces {
-  if (shape instanceof rapier.TriMesh) return mesh(shape, 3);
-  if (shape instanceof rapier.Polyline) return mesh(shape, 2);
-  if (shape instanceof rapier.Heightfield) return heightfield(shape);
-  if (shape instanceof rapier.Voxels) return voxels(shape);
-  if (shape instanceof rapier.Compound) return compound(rapier, shape);
+  const { ShapeType } = rapier;
+  if (shape.type === ShapeType.TriMesh) return mesh(shape as Rapier.TriMesh, 3);
+  if (shape.type === ShapeType.Polyline) return mesh(shape as Rapier.Polyline, 2);
+  if (shape.type === ShapeType.HeightField) return heightfield(shape as Rapier.Heightfield);
+  if (shape.type === ShapeType.Voxels) return voxels(shape as Rapier.Voxels);
+  if (shape.type === ShapeType.Compound) return compound(rapier, shape as Rapier.Compound);
   const whole = convexOf(rapier, shape);
   return { bounds: whole.bounds, whole, search: () => [0], piece: () => whole };
 }

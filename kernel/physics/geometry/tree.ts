@@ -24,6 +24,13 @@ export class Bvh {
     this.#root = this.#node(0, this.#items.length);
   }
 
+  static of(items: readonly Bounds[]): Bvh {
+    const boxes = new Float64Array(items.length * 6);
+    for (const [item, { minX, minY, minZ, maxX, maxY, maxZ }] of items.entries())
+      boxes.set([minX, minY, minZ, maxX, maxY, maxZ], item * 6);
+    return new Bvh(boxes);
+  }
+
   get bounds(): Bounds {
     return this.#root.bounds;
   }

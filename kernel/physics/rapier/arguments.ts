@@ -2,6 +2,7 @@
 
 import { show, unknownName } from '../../data/errors.js';
 import { childPath } from '../../data/refusal.js';
+import type { Rapier } from '../../world/world.js';
 
 type Fields = Partial<Record<'x' | 'y' | 'z' | 'w', unknown>> | null | undefined;
 
@@ -54,6 +55,10 @@ export function isNegative(value: unknown): boolean {
   return (typeof value === 'number' ? value : Math.min(x, y, z)) < 0;
 }
 
+/** Most fields of a descriptor are such that no rule needs looking up. */
+const isHarmless = (value: unknown) =>
+  typeof value === 'number' ? value >= 0 && value < Infinity : typeof value !== 'object';
+
 /** Describes the first number in a descriptor that is not finite or has the wrong sign, such as `.translation.x is NaN`. */
 export function findBadNumber(value: unknown, depth = 0): string | undefined {
   if (typeof value === 'number') return Number.isFinite(value) ? undefined : ` is ${value}`;
@@ -68,27 +73,41 @@ export function findBadNumber(value: unknown, depth = 0): string | undefined {
       ? undefined
       : ` must hold finite numbers, got ${show(value)}`;
   for (const key in value) {
-    if (key === 'userData') continue;
-    const item: unknown = Reflect.get(value, key);
-    if (NEVER_NEGATIVE.has(key) && isNegative(item)) return `.${key} must not be negative, got ${show(item)}`;
-    const problem = findBadNumber(item, depth + 1);
-    if (problem) return childPath(Array.isArray(value) ? Number(key) : key) + problem;
+    const problem = findBadField(Array.isArray(value) ? Number(key) : key, value[key as keyof object], depth);
+    if (problem) return problem;
   }
   return undefined;
 }
 
-const VECTOR_FIELDS = ['translation', 'linvel', 'angvel', 'centerOfMass'];
+function findBadField(key: string | number, value: unknown, depth: number): string | undefined {
+  if (isHarmless(value) || key === 'userData') return undefined;
+  if (isNegative(value) && NEVER_NEGATIVE.has(String(key)))
+    return `.${key} must not be negative, got ${show(value)}`;
+  const problem = findBadNumber(value, depth + 1);
+  return problem && childPath(key) + problem;
+}
+
+const isVectorField = (key: string) =>
+  key === 'translation' || key === 'linvel' || key === 'angvel' || key === 'centerOfMass';
 
 /** Checks a body's or a collider's descriptor. Rapier would ignore a field that is not `known`. */
-export function checkDescriptor(name: string, descriptor: object, known: ReadonlySet<string>): void {
-  for (const key in descriptor)
-    if (!known.has(key)) throw new Error(unknownName(`field of a ${name}`, key, known));
-  const fields = descriptor as Record<string, unknown>;
-  checkRotation(`${name}.rotation`, fields.rotation);
-  checkRotation(`${name}.angularInertiaLocalFrame`, fields.angularInertiaLocalFrame);
-  const misshapen = VECTOR_FIELDS.find((key) => key in fields && !isVector(fields[key]));
-  const problem = misshapen
-    ? `.${misshapen} must hold finite numbers, got ${show(fields[misshapen])}`
-    : findBadNumber(descriptor);
-  if (problem) throw new Error(name + problem);
+export function checkDescriptor(
+  name: string,
+  descriptor: Rapier.RigidBodyDesc | Rapier.ColliderDesc,
+  known: readonly string[],
+): void {
+  checkRotation(`${name}.rotation`, descriptor.rotation);
+  checkRotation(`${name}.angularInertiaLocalFrame`, descriptor.angularInertiaLocalFrame);
+  const fields: object = descriptor;
+  let index = 0;
+  for (const key in fields) {
+    // The fields come in the order of the constructor, so a search is rare.
+    if (key !== known[index++] && !known.includes(key))
+      throw new Error(unknownName(`field of a ${name}`, key, known));
+    const value = fields[key as keyof object];
+    if (isVectorField(key) && !isVector(value))
+      throw new Error(`${name}.${key} must hold finite numbers, got ${show(value)}`);
+    const problem = findBadField(key, value, 0);
+    if (problem) throw new Error(name + problem);
+  }
 }

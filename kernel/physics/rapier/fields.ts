@@ -5,7 +5,7 @@ import type { Rapier } from '../../world/world.js';
 import { AXIS_NAMES } from '../geometry/vector.js';
 import { isVector } from './arguments.js';
 import type { RapierInstance } from './instance.js';
-import { indexOfHandle, prototypeOf, SETS, type SetName, type Wrapper } from './internals.js';
+import { indexOfHandle, prototypeOf, SETS, type SetName, WRAPPER_FIELDS, type Wrapper } from './internals.js';
 import { METHODS } from './methods.js';
 
 const CLASS_IN_SET: Record<SetName, string> = {
@@ -34,6 +34,9 @@ function keepUserData(instance: RapierInstance, set: SetName): void {
 
 /** Assigning a field that a wrapper lacks goes up its prototypes, and ends here. */
 function refuseNewFields(instance: RapierInstance): void {
+  // Each spawn sets these, and a proxy is slow. The wrappers are frozen afterwards.
+  for (const { prototype } of [instance.rapier.RigidBody, instance.rapier.Collider])
+    for (const field of WRAPPER_FIELDS) Object.defineProperty(prototype, field, { writable: true });
   const root = new Proxy(
     {},
     {

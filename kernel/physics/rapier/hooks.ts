@@ -15,13 +15,16 @@ import {
 } from '#generated/rapier-layout.js';
 import type { Rapier } from '../../world/world.js';
 import { Bounds } from '../geometry/bounds.js';
-import { rotationAt, scale, vectorAt } from '../geometry/vector.js';
+import { scale, vectorAt } from '../geometry/vector.js';
 import type { Heap } from '../heap/heap.js';
 import { addressOf, indexOfHandle } from './internals.js';
 
 const SCRATCH_BYTES = 64;
 /** A few rounding errors of a 32-bit float. */
 const NUDGE = 5e-7;
+
+/** With a recycle distance of 0, Rapier would leave the pair's old one in place. */
+const NO_RECYCLING = 1e-20;
 
 export interface HookExports {
   __wbindgen_add_to_stack_pointer(bytes: number): number;
@@ -30,13 +33,6 @@ export interface HookExports {
   updateLeaf(tree: number, aabb: number, index: number, margin: number): number;
   growHandles(vec: number): void;
   castHeightfieldRay(out: number, field: number, ray: number, maxTime: number, solid: number): void;
-}
-
-/** A cuboid collider where it is now. */
-export interface Box {
-  readonly position: Rapier.Vector;
-  readonly rotation: Rapier.Rotation;
-  readonly half: Rapier.Vector;
 }
 
 /** Says whether to drop a contact, given its point on one collider and the normal out of that collider. */
@@ -85,15 +81,6 @@ export class Hooks {
       const max = this.#vector(aabb + 3);
       return new Bounds(min.x, min.y, min.z, max.x, max.y, max.z);
     });
-  }
-
-  /** Works during a step too, when Rapier's getters do not. */
-  boxOf(collider: number): Box {
-    return {
-      position: this.#vector(collider + COLLIDER.position),
-      rotation: rotationAt(this.heap.floats, collider + COLLIDER.rotation),
-      half: this.#vector(this.#shape(collider)),
-    };
   }
 
   /**
@@ -158,28 +145,43 @@ export class Hooks {
     this.heap.bytes[at] = value;
   }
 
-  /** Called in a step, for each manifold of a collider with the hook. Rapier has just written, and marked, its contacts. */
-  modifyContacts(address: number): void {
+  /**
+   * Called in a step, for each manifold of a collider with the hook. Rapier has just written, and marked, its contacts.
+   * Returns how far the pair may move before it is looked at again: a dropped contact may be needed after any move.
+   */
+  modifyContacts(address: number, recycleDistance: number): number {
+    const { heap } = this;
     const context = address >>> 2;
-    if (this.heap.word(context + HOOK_CONTEXT.manifold) === 0) return;
-    const normal = this.#vector(this.heap.follow(context + HOOK_CONTEXT.normal));
-    const contacts = this.heap.follow(context + HOOK_CONTEXT.contacts);
-    const first = this.contactTestFor(this.heap.word(context + HOOK_CONTEXT.collider1));
-    if (first) this.#dropContacts(contacts, first, SOLVER_CONTACT.point1, normal);
-    const second = this.contactTestFor(this.heap.word(context + HOOK_CONTEXT.collider2));
-    if (second) this.#dropContacts(contacts, second, SOLVER_CONTACT.point2, scale(normal, -1));
+    if (heap.word(context + HOOK_CONTEXT.manifold) === 0) return recycleDistance;
+    const normal = this.#vector(heap.follow(context + HOOK_CONTEXT.normal));
+    const contacts = heap.follow(context + HOOK_CONTEXT.contacts);
+    const count = heap.word(contacts + VEC.length);
+    this.#dropContacts(contacts, heap.word(context + HOOK_CONTEXT.collider1), SOLVER_CONTACT.point1, normal);
+    this.#dropContacts(
+      contacts,
+      heap.word(context + HOOK_CONTEXT.collider2),
+      SOLVER_CONTACT.point2,
+      scale(normal, -1),
+    );
+    return heap.word(contacts + VEC.length) < count
+      ? Math.min(recycleDistance, NO_RECYCLING)
+      : recycleDistance;
   }
 
-  #dropContacts(contacts: number, drops: ContactTest, point: number, normal: Rapier.Vector): void {
-    const { words } = this.heap;
+  #dropContacts(contacts: number, collider: number, point: number, normal: Rapier.Vector): void {
+    const { heap } = this;
+    const drops = this.contactTestFor(collider);
+    if (!drops) return;
     const { stride, distance } = SOLVER_CONTACT;
-    const first = this.heap.follow(contacts + VEC.items);
-    const end = first + this.heap.word(contacts + VEC.length) * stride;
-    let kept = 0;
-    for (let at = first; at < end; at += stride)
-      if (!drops(this.#vector(at + point), normal, this.#float(at + distance)))
-        words.copyWithin(first + stride * kept++, at, at + stride);
-    words[contacts + VEC.length] = kept;
+    const first = heap.follow(contacts + VEC.items);
+    const end = first + heap.word(contacts + VEC.length) * stride;
+    let kept = first;
+    for (let at = first; at < end; at += stride) {
+      if (drops(this.#vector(at + point), normal, this.#float(at + distance))) continue;
+      if (kept < at) heap.words.copyWithin(kept, at, at + stride);
+      kept += stride;
+    }
+    heap.words[contacts + VEC.length] = (kept - first) / stride;
   }
 
   /**

@@ -27,7 +27,8 @@ export class RapierInstance {
           ...imports,
           sametick: {
             extend: (pages: number) => self.heap.extend(pages),
-            modifyContacts: (context: number) => self.hooks.modifyContacts(context),
+            modifyContacts: (context: number, distance: number) =>
+              self.hooks.modifyContacts(context, distance),
             onHeightfieldRay: (...args: Parameters<Hooks['onHeightfieldRay']>) =>
               self.hooks.onHeightfieldRay(...args),
           },

@@ -14,9 +14,12 @@ export interface Wrapper {
 /** Where a wasm-bindgen object lies in the heap, in 4-byte words. */
 export const addressOf = (raw: unknown): number => (raw as Raw).__wbg_ptr >>> 2;
 
-/** The private fields that snapshots save of a controller. `_state` is the kernel's own, on a character. */
+/** The private fields that snapshots save of a controller. `_state` is the kernel's own, on a character or a vehicle. */
 export const CONTROLLER_SETTINGS = ['_applyImpulsesToDynamicBodies', '_characterMass', '_state'];
 export const CONTROLLER_POINTERS = ['raw', 'rawCharacterCollision'];
+
+/** What the constructors of a body and a collider assign. */
+export const WRAPPER_FIELDS = ['handle', 'rawSet', 'colliderSet', '_parent'];
 
 export const SETS = ['bodies', 'colliders', 'impulseJoints', 'multibodyJoints', 'softBodies'] as const;
 export type SetName = (typeof SETS)[number];

@@ -46,11 +46,14 @@ export function checkShape(rapier: RapierNamespace, shape: unknown): void {
       shape as Rapier.TriMesh,
       shape instanceof rapier.Polyline ? 2 : 3,
     );
-  const { halfExtents, radius, halfHeight, borderRadius } = shape as unknown as ShapeData;
-  const sizes = halfExtents ? [halfExtents.x, halfExtents.y, halfExtents.z] : [];
-  if ('radius' in shape) sizes.push(radius as number);
-  if ('halfHeight' in shape) sizes.push(halfHeight as number);
-  if ('borderRadius' in shape) sizes.push(borderRadius as number);
+  const { halfExtents, radius, halfHeight, borderRadius } = shape as Pick<
+    ShapeData,
+    'halfExtents' | 'radius' | 'halfHeight' | 'borderRadius'
+  >;
+  const sizes: unknown[] = halfExtents ? [halfExtents.x, halfExtents.y, halfExtents.z] : [];
+  if ('radius' in shape) sizes.push(radius);
+  if ('halfHeight' in shape) sizes.push(halfHeight);
+  if ('borderRadius' in shape) sizes.push(borderRadius);
   if (!sizes.every((size) => typeof size === 'number' && size >= 0))
     throw new Error(
       `the sizes of a ${rapier.ShapeType[shape.type].toLowerCase()} must be numbers of at least 0, got ${sizes.map(show).join(', ')}`,
@@ -85,9 +88,6 @@ export function appearanceOf(
   turn: Rapier.Rotation,
   sensor: boolean,
 ): ShapeAppearance {
-  return {
-    shape: copyField(rapier, shape) as ShapeData,
-    ...toPose(at, turn),
-    sensor,
-  };
+  const { position, rotation } = toPose(at, turn);
+  return { shape: copyField(rapier, shape) as ShapeData, position, rotation, sensor };
 }

@@ -57,8 +57,15 @@ export function listed<Item = number>(search: (visit: (item: Item) => true) => v
   return items;
 }
 
+/** `Array.from` with a length does the same, several times more slowly. */
+export function times<Item>(count: number, make: (index: number) => Item): Item[] {
+  const items: Item[] = [];
+  for (let index = 0; index < count; index++) items.push(make(index));
+  return items;
+}
+
 export function collidersOf(body: Rapier.RigidBody): Rapier.Collider[] {
-  return Array.from({ length: body.numColliders() }, (_, index) => body.collider(index));
+  return times(body.numColliders(), (index) => body.collider(index));
 }
 
 export function impulseJointsOf(world: Rapier.World, { handle }: Rapier.RigidBody): Rapier.ImpulseJoint[] {

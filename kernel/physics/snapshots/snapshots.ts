@@ -47,7 +47,9 @@ export class PhysicsSnapshots {
   }
 
   #gravity(): Rapier.Vector {
-    return { ...this.physics.world.gravity };
+    // A spread of its getters is several times slower.
+    const { x, y, z } = this.physics.world.gravity;
+    return { x, y, z };
   }
 
   #restoreFields({ gravity, shapesMade }: PhysicsSnapshot | PortablePhysics): void {

@@ -262,6 +262,47 @@ test('characters that wade through small props keep to their own speed', async (
   expect(notes[0]).toBeLessThan(7);
 });
 
+test.each([
+  ['ball', 8, 0],
+  ['ball', 90, 0],
+  ['ball', 8, 6],
+  ['cuboid', 15, 6],
+])('a %s thrown at %i m/s stops at a character that comes at %i m/s', async (shape, speed, pace) => {
+  const build = (world, Shape) => ({
+    hero: spawnHero(world, [0, STANDING, 0], {}),
+    prop: world.spawn({
+      kind: 'prop',
+      body: world.rapier.RigidBodyDesc.dynamic()
+        .setTranslation(3.07, 1, 0)
+        .setLinvel(-speed, 0, 0)
+        .setGravityScale(0),
+      colliders: [Shape[shape](0.15, 0.15, 0.15)],
+    }),
+  });
+  const { at, notes } = await play(30, build, (world, { hero, prop }, notes) => {
+    notes.push(world.body(hero).collider(0).contactCollider(world.body(prop).collider(0), 9).distance);
+    walk(world, hero, pace);
+  });
+  expect(Math.min(...notes)).toBeGreaterThan(-0.01);
+  expect(Math.min(...notes)).toBeLessThan(0.03);
+  expect(at.prop[0]).toBeGreaterThan(at.hero[0]);
+});
+
+test('a fast prop passes a character whose groups leave it out', async () => {
+  const build = (world, Shape) => ({
+    hero: spawnHero(world, [0, STANDING, 0]),
+    prop: world.spawn({
+      kind: 'prop',
+      body: world.rapier.RigidBodyDesc.dynamic()
+        .setTranslation(3, 1, 0)
+        .setLinvel(-12, 0, 0)
+        .setGravityScale(0),
+      colliders: [Shape.ball(0.15).setCollisionGroups(0)],
+    }),
+  });
+  expect((await play(30, build, (world, { hero }) => walk(world, hero))).at.prop[0]).toBeCloseTo(-3, 3);
+});
+
 test('it keeps its spot on a mesh deck that rocks and sails', async () => {
   const build = (world, Shape) => ({
     deck: world.spawn({

@@ -1,9 +1,11 @@
 import type { Hasher } from '../../../data/hasher.js';
 import type { Entity } from '../../../world/world.js';
+import type { PairFilter } from '../../corrections/pair-filter.js';
 import { length, minus } from '../../geometry/vector.js';
 import { Actor, type CharacterController } from './actor.js';
 import type { CharacterWorld } from './character-world.js';
 import { Displacement } from './displace.js';
+import { type Approach, findApproaches, stopProps } from './props.js';
 import { Scene } from './scene.js';
 import { hashState } from './state.js';
 
@@ -15,6 +17,8 @@ export class Characters {
   #actors = new Map<Entity, Actor>();
   /** The actors from before a restore. Reusing them saves building their figures again. */
   #former = new Map<Entity, Actor>();
+
+  #approaches: Approach[] = [];
 
   constructor(readonly physics: CharacterWorld) {
     this.scene = new Scene(physics, (entity) => this.#actors.has(entity));
@@ -36,6 +40,7 @@ export class Characters {
   /** A restore adds them again. */
   clear(): void {
     this.endTick();
+    this.#approaches = [];
     this.#former = this.#actors;
     this.#actors = new Map();
   }
@@ -61,8 +66,15 @@ export class Characters {
   }
 
   beforeStep(dt: number): void {
-    if (this.#actors.size > 0) new Displacement(this.scene, this.#actors, dt).run();
+    if (this.#actors.size > 0) {
+      new Displacement(this.scene, this.#actors, dt).run();
+      this.#approaches = findApproaches(this.physics, this.#actors.values());
+    }
     this.endTick();
+  }
+
+  afterStep(filter: PairFilter): void {
+    if (this.#approaches.length > 0) stopProps(this.physics, this.#approaches.splice(0), filter);
   }
 
   endTick(): void {

@@ -11,11 +11,11 @@ import type { Solid } from './solid.js';
 import type { Touched } from './state.js';
 import { Walk } from './walk.js';
 
-export function requireSolid(actor: Actor, call: string): Solid {
+export function requireSolid(scene: Scene, actor: Actor, call: string): Solid {
   const solid = actor.solid();
   if (!solid)
     throw new Error(
-      `character.${call} needs a position-based kinematic body with a collider that is not a sensor`,
+      `${scene.physics.nameOf(actor.controller)}character.${call} needs a position-based kinematic body with a collider that is not a sensor`,
     );
   return solid;
 }
@@ -47,7 +47,7 @@ const touched = (
 });
 
 export function move(scene: Scene, actor: Actor, translation: Vector): Vector {
-  const own = requireSolid(actor, 'move');
+  const own = requireSolid(scene, actor, 'move');
   const { settings, state } = actor;
   const { up, gap, stepHeight, snap } = settings;
   const { position: start, rotation } = scene.reader.nextBodyPose(actor.body);

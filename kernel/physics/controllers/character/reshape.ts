@@ -29,7 +29,7 @@ function offsetFor(scene: Scene, actor: Actor, own: Solid, shape: Rapier.Shape):
 
 export function reshape(scene: Scene, actor: Actor, shape: Rapier.Shape): boolean {
   const { rapier, world, instance } = scene.physics;
-  const own = requireSolid(actor, 'setShape');
+  const own = requireSolid(scene, actor, 'setShape');
   const collider = world.colliders.get(own.handle) as Rapier.Collider;
   const raw = shape.intoRaw();
   if (!raw)
