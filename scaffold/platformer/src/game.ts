@@ -155,7 +155,7 @@ const game = defineGame({
       won: world.chart().matches('won'),
       lost: world.chart().matches('lost'),
       score: progress.letters.length,
-      targetScore: world.state.letterCount,
+      letterCount: world.state.letterCount,
       progress: progress.level * 100 + stepOf(world),
       level: progress.level,
       flag: progress.flag,

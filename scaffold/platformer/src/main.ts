@@ -59,9 +59,9 @@ run.on('checkpoint', async () =>
 
 const again = (label: string) => ({ label, press: () => tap(run, 'restart') });
 let before = { level: -1, ended: false };
-run.subscribe(({ playing, won, lost, score, targetScore, hearts, level, flag }) => {
-  const letters = `${score} of ${targetScore} letters`;
-  hud.counters({ Hearts: '♥'.repeat(hearts).padEnd(3, '♡'), Letters: `${score} / ${targetScore}` });
+run.subscribe(({ playing, won, lost, score, letterCount, hearts, level, flag }) => {
+  const letters = `${score} of ${letterCount} letters`;
+  hud.counters({ Hearts: '♥'.repeat(hearts).padEnd(3, '♡'), Letters: `${score} / ${letterCount}` });
   if (won) hud.banner({ title: 'The post got through', text: letters, action: again('Play again (R)') });
   else if (lost)
     hud.banner({ title: 'Return to sender', text: 'You are out of hearts', action: again('Try again (R)') });
