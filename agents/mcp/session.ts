@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { writeAtomically } from '../../bindings/node/files.js';
 import { UsageError, unknownName } from '../../kernel/data/errors.js';
+import type { InputSchema } from '../../kernel/input/input.js';
 import { readExpectation, unmet, valueAt } from '../../kernel/tape/expect.js';
 import { formatTape } from '../../kernel/tape/write.js';
 import { carryOutOnPage } from '../bots/orders/on-page.js';
@@ -20,6 +21,11 @@ export interface PageAnswer {
 }
 
 const MAX_LISTED = 50;
+
+function describeField(field: InputSchema[string]): string {
+  if (field.kind === 'integer') return `integer from ${field.min} to ${field.max}`;
+  return field.kind === 'choice' ? `choice of ${brief(field.options)}` : field.kind;
+}
 
 export class Session {
   readonly #reported = new Set<string>();
@@ -65,7 +71,7 @@ export class Session {
       `${name}, paused; ${tickRate} ticks a second; ${units}`,
       ...list(
         'input',
-        Object.entries(input).map(([key, field]) => `${key} (${field.kind})`),
+        Object.entries(input).map(([key, field]) => `${key} (${describeField(field)})`),
       ),
       `keys: ${brief(controls)
         .replace(/,"(Pad\d+|(Left|Right)Stick\w+)"/g, '')

@@ -1,5 +1,5 @@
 // A game as the checks find it: a Vite project with its own page, or a bare game file behind the default page.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { GameFile } from '../../bindings/node/game-file.js';
@@ -39,6 +39,8 @@ const settingsSchema = z.strictObject({
 type ProjectSettings = z.output<typeof settingsSchema>;
 type BuildMode = 'test' | 'production';
 
+/** A folder with neither has no page of its own yet. */
+const PAGE_FILES = /^(index\.html$|vite\.config\.)/;
 /** What a game without a tape is watched for. */
 const IDLE_SECONDS = 2;
 
@@ -80,7 +82,7 @@ export class Project {
     const { buildPage, buildProject } = await import('./build-page.js');
     const built =
       this.#builds.get(mode) ??
-      (this.bare
+      (this.bare || !readdirSync(this.root).some((name) => PAGE_FILES.test(name))
         ? buildPage(this.file.bundle.file, { conventions: mode === 'test' })
         : buildProject(this.root, mode));
     this.#builds.set(mode, built);

@@ -179,6 +179,24 @@ describe('on the starter template', () => {
     expect(await replay(tape, join(yard.path, 'src/game.ts'))).toMatchObject({ compared: later.tick });
   });
 
+  test('integers and choices are described, set, keyed and released, in a folder with no page', async () => {
+    const { call } = server;
+    scratch.write(
+      'pageless/src/game.ts',
+      `import { choice, defineGame, integer } from 'sametick';
+      export default defineGame({ name: 'gears', physics: false, input: { gear: integer(1, 5), stance: choice(['stand', 'crouch']) },
+        state: () => ({}), tick(world) { world.state = { ...world.input(0) }; }, observe: (world) => world.state });`,
+    );
+    const { text } = await call('open', { project: '../pageless', ...SMALL });
+    expect(text).toContain('gear (integer from 1 to 5), stance (choice of ["stand","crouch"])');
+    const act = async (args) => (await call('act', args)).observed;
+    expect(await act({ input: { gear: 4, stance: 'crouch' } })).toEqual({ gear: 4, stance: 'crouch' });
+    expect(await act({ key: 'Digit2', ticks: 3 })).toEqual({ gear: 2, stance: 'crouch' });
+    expect((await call('act', { input: { stance: 'lie' } })).text).toMatch(/stand.*crouch/);
+    await call('rewind', { tick: 1 });
+    expect(await act({})).toEqual({ gear: 1, stance: 'stand' });
+  });
+
   test('a command reports progress, and returns its picture', async () => {
     const reports = [];
     const explored = await server.call(
