@@ -115,6 +115,12 @@ export function makeMove(sim: Sim, { input, commands = [] }: Move): void {
 
 export const statusIn = (sim: Sim) => statusOf(sim.observe());
 
+/** Whether the round is won or lost, or the game has called `world.end`. */
+export function isOver(sim: Sim): boolean {
+  const { won, lost } = statusIn(sim);
+  return won || lost || sim.ending !== undefined;
+}
+
 export const gameOf = (sim: Sim): Game => sim.timeline.engine.game;
 
 /** The commands that are moves of the game: all but the retry and the test set-ups. */

@@ -1,10 +1,12 @@
 // A page on an emulated desktop or phone, with a browser and a server of its own.
+import type { BrowserContext } from 'puppeteer-core';
 import { UsageError } from '../../kernel/data/errors.js';
 import type { Project } from '../project/project.js';
 import { serveFolder } from '../project/server.js';
 import { type Launched, launchBrowser } from './browser.js';
 import { Driver, type DriverOptions } from './driver.js';
 import { findBrowser } from './find-browser.js';
+import { emulatePointerLock } from './pointer-lock.js';
 
 export const PROFILES = {
   desktop: { width: 800, height: 450 },
@@ -22,6 +24,8 @@ export interface DeviceOptions {
 
 export interface OpenDevice {
   readonly driver: Driver;
+  /** Closes the page and opens another, which shares no storage or other state with it. */
+  reopen(options: DriverOptions): Promise<Driver>;
   close(): Promise<void>;
 }
 
@@ -53,13 +57,22 @@ export async function openDevice(
   };
   try {
     const args = options.clock === 'real' ? [] : [...SOFTWARE, ...(webgpu ? WEBGPU : [])];
-    launched = await launchBrowser(found, { clock: options.clock, args });
-    const driver = await Driver.open(launched, site.url, {
-      ...options,
-      viewport: { ...PROFILES[profile], ...viewport },
-    });
-    await driver.waitForFiles();
-    return { driver, close };
+    const started = await launchBrowser(found, { clock: options.clock, args });
+    launched = started;
+    let context: BrowserContext | undefined;
+    async function reopen(changes: DriverOptions): Promise<Driver> {
+      await context?.close();
+      context = await started.browser.createBrowserContext();
+      const driver = await Driver.open({ ...started, newPage: context.newPage.bind(context) }, site.url, {
+        ...options,
+        ...changes,
+        prepare: emulatePointerLock,
+        viewport: { ...PROFILES[profile], ...viewport },
+      });
+      await driver.waitForFiles();
+      return driver;
+    }
+    return { driver: await reopen({}), reopen, close };
   } catch (error) {
     await close();
     throw error;

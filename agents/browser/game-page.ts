@@ -4,52 +4,74 @@ import { MAX_TICKS } from '../../kernel/data/limits.js';
 import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
 import type { Project } from '../project/project.js';
 import { locate } from './aim.js';
-import { type DeviceOptions, openDevice } from './device.js';
+import { type DeviceOptions, type OpenDevice, openDevice } from './device.js';
 import { type Driver, START_ADVICE } from './driver.js';
 import type { Gesture } from './gestures.js';
 import { Hands } from './hands.js';
 import type { Harness } from './harness.js';
 
-export interface GamePageOptions extends DeviceOptions {
+interface PageStart {
   seed?: number | undefined;
   /** `step` plays this tape. Anything else that acts on the game drops the rest of it. */
   tape?: Tape | undefined;
 }
 
+export type GamePageOptions = DeviceOptions & PageStart;
+
 const TICKS_PER_MESSAGE = 300;
 const TICKS_PER_LOOK = 6;
 const DRAG_FRAMES = 4;
+
+const startOf = ({ seed, tape }: PageStart) => ({
+  paused: true,
+  ...(seed !== undefined && { seed }),
+  ...(tape && { tape }),
+});
+const freeze = ({ page }: Driver) =>
+  page.evaluate('__GAME_TEST_HOOKS__.hideDebugUi(), __GAME_TEST_HOOKS__.setPausedForScreenshot()');
 
 /** A game's own page on a stepped clock, worked through its test hooks. Nothing happens between calls, and each tick gets one frame. */
 export class GamePage {
   /** Ticks that must still run before the last actions have taken effect. A tap needs two: down, then up. */
   #waitingTicks = 0;
-  readonly hands: Hands;
+  #ticksSinceLook = 0;
+  hands: Hands;
   /** Called every few ticks of `step`, and with true just before a drag is let go. */
   onStep: ((isDue: boolean) => Promise<void>) | undefined;
 
   private constructor(
     readonly project: Project,
-    readonly driver: Driver,
-    /** Ends the browser. The project's builds stay until `project.close()`. */
-    readonly close: () => Promise<void>,
+    private readonly device: OpenDevice,
   ) {
-    this.hands = new Hands(driver);
+    this.hands = new Hands(device.driver);
   }
 
   /** Resolves at tick 0. */
-  static async open(project: Project, { seed, tape, ...options }: GamePageOptions = {}): Promise<GamePage> {
-    const start = { paused: true, ...(seed !== undefined && { seed }), ...(tape && { tape }) };
+  static async open(project: Project, options: GamePageOptions = {}): Promise<GamePage> {
     const holds = ({ controller }: Harness) => Boolean(controller?.run.frames);
-    const { driver, close } = await openDevice(project, options, {
+    const device = await openDevice(project, options, {
       clock: 'stepped',
-      start,
+      start: startOf(options),
       ready: { holds, advice: START_ADVICE },
     });
-    await driver.page.evaluate(
-      '__GAME_TEST_HOOKS__.hideDebugUi(), __GAME_TEST_HOOKS__.setPausedForScreenshot()',
-    );
-    return new GamePage(project, driver, close);
+    await freeze(device.driver);
+    return new GamePage(project, device);
+  }
+
+  /** Loads the page as a new visitor would: nothing is left of its camera, menus, held keys or storage. */
+  async reload(start: PageStart = {}): Promise<void> {
+    this.hands = new Hands(await this.device.reopen({ start: startOf(start) }));
+    this.#waitingTicks = 0;
+    await freeze(this.driver);
+  }
+
+  get driver(): Driver {
+    return this.hands.driver;
+  }
+
+  /** Ends the browser. The project's builds stay until `project.close()`. */
+  close(): Promise<void> {
+    return this.device.close();
   }
 
   /** Runs a function in the page, where it can use only its arguments. */
@@ -138,24 +160,15 @@ export class GamePage {
     }, codec.unpack(codec.neutral));
   }
 
-  /** A new run, with every key and input let go. */
-  async restart(seed = 1): Promise<void> {
-    await this.releaseInputs();
-    // The input queue outlives a run. What waits in it is spent on a run of its own, since the old one may have failed.
-    await this.call(async (controller, seed) => {
-      await controller.restart(seed);
-      await controller.run.step(8).catch(() => {});
-      await controller.restart(seed);
-    }, seed);
-    this.#waitingTicks = 0;
-  }
-
   async step(ticks = 1): Promise<void> {
     requireInteger('ticks', ticks, 0, MAX_TICKS);
     if (!this.onStep) return this.play(ticks, []);
-    for (let left = ticks; left > 0; left -= TICKS_PER_LOOK) {
-      await this.play(Math.min(left, TICKS_PER_LOOK), []);
-      await this.onStep(false);
+    for (let left = ticks; left > 0; ) {
+      const part = Math.min(left, TICKS_PER_LOOK - this.#ticksSinceLook);
+      await this.play(part, []);
+      left -= part;
+      this.#ticksSinceLook = (this.#ticksSinceLook + part) % TICKS_PER_LOOK;
+      if (this.#ticksSinceLook === 0) await this.onStep(false);
     }
   }
 

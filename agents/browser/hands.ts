@@ -15,11 +15,17 @@ export class Hands {
   readonly #keys = new Set<string>();
   readonly #fingers = new Map<string, TouchHandle>();
   #mouseDown = false;
+  #mouseAt: [x: number, y: number] = [0, 0];
 
   constructor(readonly driver: Driver) {}
 
   get hasTouch(): boolean {
     return this.driver.page.viewport()?.hasTouch ?? false;
+  }
+
+  /** Of the page, in pixels. */
+  get size(): { width: number; height: number } {
+    return this.driver.page.viewport() ?? { width: 1, height: 1 };
   }
 
   get isHolding(): boolean {
@@ -28,7 +34,7 @@ export class Hands {
 
   async #pixels(aim: Aim): Promise<[number, number]> {
     const { x, y } = await locate(this.driver, aim);
-    const { width = 1, height = 1 } = this.driver.page.viewport() ?? {};
+    const { width, height } = this.size;
     return [Math.min(width - 1, x * width), Math.min(height - 1, y * height)];
   }
 
@@ -51,10 +57,35 @@ export class Hands {
   /** Moves, if there is an aim, and then presses or releases. */
   async mouse(aim: Aim | undefined, down: boolean): Promise<void> {
     const { mouse } = this.driver.page;
-    if (aim) await mouse.move(...(await this.#pixels(aim)));
+    if (aim) {
+      this.#mouseAt = await this.#pixels(aim);
+      await mouse.move(...this.#mouseAt);
+    }
     if (down !== this.#mouseDown) await (down ? mouse.down() : mouse.up());
     this.#mouseDown = down;
     if (aim) await this.#deliver();
+  }
+
+  /** Moves a captured mouse by some pixels. Near the page's edge, it is first lifted back to the middle. */
+  async slideMouse(right: number, down: number): Promise<void> {
+    const { width, height } = this.size;
+    const lift = (isMouseLifted: boolean) =>
+      this.driver.call((harness, flags) => void Object.assign(harness, flags), { isMouseLifted });
+    const end = () => ({ x: (this.#mouseAt[0] + right) / width, y: (this.#mouseAt[1] + down) / height });
+    if (Object.values(end()).some((share) => Math.abs(share - 0.5) > 0.4)) {
+      await lift(true);
+      await this.mouse({ x: 0.5, y: 0.5 }, this.#mouseDown);
+      await lift(false);
+    }
+    await this.mouse(end(), this.#mouseDown);
+  }
+
+  /** Drags by some pixels from the middle of the page, within one tick. */
+  async swipe(right: number, down: number): Promise<void> {
+    const { width, height } = this.size;
+    const end = { x: 0.5 + right / width, y: 0.5 + down / height };
+    await this.point({ x: 0.5, y: 0.5 }, true);
+    await this.point(end, false);
   }
 
   /** Puts a named finger down or moves it. With no aim, lifts it. */

@@ -27,6 +27,10 @@ export interface Harness extends PageExtension {
   failure?: string;
   /** With `changes`, for each frame: its time since the first, and the tick once the worker had answered. */
   readonly frames: [timeMs: number, tick: number][];
+  /** By stick: the camera's yaw that the page last gave `run.input.turn` for the first player. */
+  readonly turns: Record<string, number>;
+  /** While true, the page gets no mouse moves, as when a mouse is lifted off the desk. */
+  isMouseLifted?: boolean;
   hasStarted(): boolean;
   /** Waits for the worker after a frame. */
   settle(): Promise<void>;
@@ -77,6 +81,7 @@ function installHarness({ clock, start, changes, stopAt }: HarnessSetup, skip: t
 
   const harness: Harness = {
     frames: [],
+    turns: {},
     fail,
     configure: ({ from, tape, ...own }) => ({
       // On a driven clock, what is drawn must not depend on how busy the machine is.
@@ -92,6 +97,11 @@ function installHarness({ clock, start, changes, stopAt }: HarnessSetup, skip: t
       harness.run = run;
       run.stopAt = stopAt ?? run.stopAt;
       run.onError(fail);
+      const turn = run.input.turn.bind(run.input);
+      run.input.turn = (stick, yaw, player, timeMs) => {
+        if (!player) harness.turns[stick] = yaw;
+        turn(stick, yaw, player, timeMs);
+      };
       if (!changes) return;
       const ignore = async () => {};
       const actions = ['send', 'join', 'leave', 'setParams', 'setState'];

@@ -71,7 +71,7 @@ function play(
   const played: Stretch[] = [];
   for (const stretch of plan) {
     let done = 0;
-    for (; done < stretch.ticks && !sighting && !judge.status.lost; done++) {
+    for (; done < stretch.ticks && !sighting && !judge.hasEnded; done++) {
       sighting = judge.step(done === 0 ? stretch : { input: stretch.input });
       visit?.();
     }

@@ -80,9 +80,12 @@ export function playFeatures(root: string, profile: Profile, { progress }: Conte
   return withProject(root, async (project) => {
     const features = await featuresOf(project);
     const follow = async (page: GamePage, { tape, ticks }: TapeFile) => {
-      await page.releaseInputs();
-      await page.call(({ run }, tape) => run.play(tape), tape);
+      await page.reload({ tape });
       await page.step(ticks);
+    };
+    const check = async (page: GamePage, keypoint: Keypoint) => {
+      await page.reload({ seed: 1 });
+      await runKeypoint(page, keypoint);
     };
     return playthrough(project, project.evidence(`playthrough-${profile}`), {
       profile,
@@ -92,7 +95,7 @@ export function playFeatures(root: string, profile: Profile, { progress }: Conte
         features
           .filter(({ shows }) => shows === name)
           .flatMap(({ keypoints, tapes }) => [
-            ...keypoints.map((keypoint) => (page: GamePage) => runKeypoint(page, keypoint, 1)),
+            ...keypoints.map((keypoint) => (page: GamePage) => check(page, keypoint)),
             ...tapes.map((tape) => (page: GamePage) => follow(page, tape)),
           ]),
     });

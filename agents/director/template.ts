@@ -88,9 +88,9 @@ class Untouched {
 
   async passesKeypoint({ state, actions, frames, expect }: Keypoint): Promise<boolean> {
     if (await this.#lacksKeyOf(expect)) return false;
-    this.#page ??= await GamePage.open(this.project, { viewport: CONTRACT_VIEWPORT });
+    await this.#page?.reload({ seed: 1 });
+    this.#page ??= await GamePage.open(this.project, { seed: 1, viewport: CONTRACT_VIEWPORT });
     const page = this.#page;
-    await page.restart();
     await page.setState(ACTIVE_PLAY);
     for (const [key, value] of Object.entries(state)) await attempt(() => page.setState({ [key]: value }));
     for (const action of actions) await attempt(() => act(page, action));

@@ -2,6 +2,7 @@ import { requireInteger, show, UsageError } from '../../kernel/data/errors.js';
 import { MAX_TICKS } from '../../kernel/data/limits.js';
 import type { AnyParts } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
+import type { TickEntry } from '../../kernel/input/log.js';
 import type { SimOptions } from '../../kernel/sim.js';
 import type { CheckpointOptions } from '../../kernel/tape/checkpoint.js';
 import type { TapeSource } from '../../kernel/tape/format.js';
@@ -139,6 +140,11 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
   /** Saves the newest final tick, for `start({ saved })` or `restart({ saved })` in this build or a later one. */
   saveGame(): Promise<Uint8Array> {
     return this.#control('saveGame', () => this.connection.call('saveGame'));
+  }
+
+  /** @internal The inputs and actions of each final tick from this one on. */
+  logSince(tick: number): Promise<TickEntry[]> {
+    return this.#control('logSince', () => this.connection.call('logSince', tick));
   }
 
   /** @internal What `observe` would return if these came next, before the tick's rules. */

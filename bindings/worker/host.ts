@@ -4,6 +4,7 @@ import { GameError, UsageError } from '../../kernel/data/errors.js';
 import { describe } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
 import { type InputChange, InputQueue, type StampedChange } from '../../kernel/input/input-queue.js';
+import type { TickEntry } from '../../kernel/input/log.js';
 import type { CheckpointOptions } from '../../kernel/tape/checkpoint.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import { recordTape } from '../../kernel/tape/write.js';
@@ -182,6 +183,11 @@ export class Host extends BaseHost {
       Math.max(play.scriptedUntil, timeline.tick + (timeline.engine.failure ? 1 : 0)),
     );
     return tape;
+  }
+
+  logSince(tick: number): TickEntry[] {
+    const { log, finalTick } = this.timeline;
+    return Array.from({ length: finalTick - tick }, (_, index) => log.at(tick + index));
   }
 
   preview(actions: readonly Action[]): unknown {

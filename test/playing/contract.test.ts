@@ -1,11 +1,19 @@
 import { createHash } from 'node:crypto';
-import { resolve } from 'node:path';
+import { appendFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { contract, replay } from 'sametick/test';
 import { expect, test } from 'vitest';
 import { sametick } from '../support/cli.js';
 import { yardProject } from './support.js';
 
 const { project, path, out, write } = await yardProject();
+// C turns the camera round, and the page remembers it.
+appendFileSync(
+  join(path, 'src/main.ts'),
+  `const turn = () => run.input.turn('move', Number(localStorage.yaw ?? 0));
+  turn();
+  addEventListener('keydown', ({ code }) => code === 'KeyC' && (localStorage.yaw = Math.PI) && turn());`,
+);
 const play = (options) => contract(path, { out, throws: false, ...options });
 const right = { path: 'player.x', op: '>', value: 3 };
 const walk = {
@@ -19,6 +27,12 @@ const walk = {
 
 test('each outcome is told apart, and keypoints do not leak into each other', async () => {
   const keypoints = [
+    {
+      ...walk,
+      id: 'turn',
+      actions: [{ key: 'KeyC' }, ...walk.actions],
+      expect: [{ ...right, op: '<', value: 0 }],
+    },
     walk,
     { id: 'still', expect: [{ path: 'player.x', op: '==', value: 0 }] },
     {
@@ -38,13 +52,14 @@ test('each outcome is told apart, and keypoints do not leak into each other', as
   expect(result.keypoints.map(({ outcome }) => outcome)).toEqual([
     'passed',
     'passed',
+    'passed',
     'outcome_mismatch',
     'state_not_realized',
     'actions_incomplete',
     'passed',
   ]);
   expect(result.lock).toBe('none');
-  const [passed, , wrong] = result.keypoints;
+  const [, passed, , wrong] = result.keypoints;
   expect(await replay(passed.tape, project.file.bundle.file)).toMatchObject({ compared: 30 });
   await expect(replay(wrong.tape, project.file.bundle.file)).rejects.toThrow(wrong.detail);
   expect(resolve(wrong.tape).startsWith(out)).toBe(true);

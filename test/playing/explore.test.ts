@@ -110,3 +110,19 @@ test('a misspelt key in playing is refused', async () => {
     /unknown key in the export `playing` "invariant"/,
   );
 });
+
+test('what follows world.end is neither a win nor a fault, and ends an order', async () => {
+  const file = folder.write(
+    'ended.ts',
+    `import { defineGame, stick } from 'sametick';
+     export default defineGame({ name: 'ended', physics: false, input: { move: stick() },
+       tick(world) { if (world.tick === 20) world.end({}); },
+       observe: ({ tick }) => ({ won: tick > 100, player: { x: 0, y: tick > 60 ? -99 : 0, z: 0 } }) });`,
+  );
+  const { findings } = await explore(file, { throws: false, ticks: 2000 });
+  expect(findings.map(({ kind }) => kind)).toEqual(['no-win']);
+  const { json } = await sametick(['order', file, '--orders', '{"order":"goto","to":[9,9]}', '--json']);
+  expect(json.reports).toMatchObject([
+    { outcome: 'failed', ticks: 21, reason: expect.stringContaining('world.end') },
+  ]);
+});

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { playthrough } from 'sametick/test';
 import { expect, test } from 'vitest';
@@ -8,6 +8,8 @@ import { yardProject } from './support.js';
 
 const links = await linksProject(join(scratchFolder().path, 'links'));
 const yard = await yardProject();
+const gallery = await yardProject();
+cpSync('test/playing/gallery', gallery.path, { recursive: true });
 
 test.each(['desktop', 'phone'])(
   "an order's input becomes keys or a thumb on the stick: %s",
@@ -17,6 +19,14 @@ test.each(['desktop', 'phone'])(
       problems: [],
       won: true,
     });
+  },
+);
+
+test.each(['desktop', 'phone'])(
+  'a policy turns the view, walks under that camera, picks a choice and presses on an exact tick: %s',
+  async (profile) => {
+    gallery.write('playthrough.json', { v: 1, steps: [{ order: 'policy', name: 'shoot' }] });
+    expect((await playthrough(gallery.path, { profile, throws: false })).problems).toEqual([]);
   },
 );
 

@@ -50,6 +50,11 @@ export class Judge {
     };
   }
 
+  /** The round is lost, or the game has called `world.end`. Nothing that follows counts. */
+  get hasEnded(): boolean {
+    return this.status.lost || this.sim.ending !== undefined;
+  }
+
   /** Chooses invariants by their sighting's id. One that is known to break must not hide what lies beyond it. */
   watchInvariants(isWatched: (id: string) => boolean): void {
     this.#invariants = Object.entries(this.playing.invariants ?? {}).filter(([name]) =>
@@ -73,12 +78,12 @@ export class Judge {
   /** Judges the present state. */
   inspect(): Sighting | undefined {
     this.status = statusOf(this.sim.observe());
-    const { player: at, won, lost } = this.status;
+    const { player: at, won } = this.status;
     const name = this.#brokenInvariant();
     if (name !== undefined)
       return { kind: 'invariant', id: invariantId(name), message: `the invariant "${name}" is broken`, at };
     if (won) return { kind: 'win', id: 'win', message: 'the game can be won', at, expect: IS_WON };
-    return at && (this.#hole(at) ?? (lost ? undefined : this.#fall(at)));
+    return at && (this.#hole(at) ?? (this.hasEnded ? undefined : this.#fall(at)));
   }
 
   #brokenInvariant(): string | undefined {

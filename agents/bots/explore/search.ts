@@ -170,7 +170,7 @@ export class Search {
       if (!move) return;
       const sighting = judge.step(move);
       this.#note(sighting);
-      if ((sighting && sighting.kind !== 'invariant') || judge.status.lost) return;
+      if ((sighting && sighting.kind !== 'invariant') || judge.hasEnded) return;
       if ((tick + 1) % stride > 0) continue;
       const { player } = judge.status;
       plunging =

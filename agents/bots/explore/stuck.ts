@@ -12,7 +12,7 @@ const PROMPT_LOSS_SECONDS = 5;
 export function probeStuck(judge: Judge, moves: Moves): Sighting | undefined {
   const { sim, status } = judge;
   const { player, score } = status;
-  if (!player || !status.playing || status.won || status.lost) return undefined;
+  if (!player || !status.playing || status.won || judge.hasEnded) return undefined;
   const at: Point = player;
   const { tickRate } = gameOf(sim);
   const enough = moves.level.escapeDistance;
@@ -30,7 +30,7 @@ export function probeStuck(judge: Judge, moves: Moves): Sighting | undefined {
       else move = trial < 8 ? { input: moves.toward(moves.any().input, at, far) } : moves.any();
       if (judge.step(move)) return true;
       const now = judge.status;
-      if (now.lost) return tick < PROMPT_LOSS_SECONDS * tickRate;
+      if (judge.hasEnded) return tick < PROMPT_LOSS_SECONDS * tickRate;
       if (!now.player || distance(now.player, at) > enough || now.score > score) return true;
     }
     return false;

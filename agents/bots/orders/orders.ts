@@ -181,6 +181,7 @@ export function* decisionsFor(sim: Sim, playing: Playing, given: Order): Generat
       if (decision.failed) return report('failed', decision.failed);
       if (decision.done)
         return missing ? report('failed', `it ended, and ${missing}`) : report('done', 'carried out');
+      if (sim.ending) return report('failed', `the game called world.end at tick ${sim.ending.tick}`);
       if (sim.tick - began >= timeoutTicks)
         return report('timeout', `not done after ${timeoutTicks} ticks${missing ? `: ${missing}` : ''}`);
       yield decision;

@@ -1,5 +1,4 @@
 // Plays a page by real events alone. Policies read a simulation in Node, which follows what the page's game really got.
-import { statusOf } from '../../../bindings/test-hooks/status.js';
 import { UsageError } from '../../../kernel/data/errors.js';
 import type { InputValues } from '../../../kernel/input/input.js';
 import type { Sim } from '../../../kernel/sim.js';
@@ -8,10 +7,12 @@ import type { GamePage } from '../../browser/game-page.js';
 import { type Gesture, readGesture } from '../../browser/gestures.js';
 import { decisionsFor } from '../orders/orders.js';
 import type { Order } from '../orders/schema.js';
-import { type Playing, startPlaying } from '../playing.js';
+import { gameOf, isOver, type Playing, startPlaying } from '../playing.js';
 import { Devices } from './devices.js';
+import { Looker } from './look.js';
 
-const DECISIONS_PER_SECOND = 20;
+/** How often a stick or the view is moved. Buttons and gestures can come on any tick. */
+const STEERS_PER_SECOND = 20;
 /** A tap takes two ticks to go through. */
 const TAP_TICKS = 2;
 /** An order ends when this many of its moves in a row have no effect. */
@@ -19,12 +20,12 @@ const MAX_IGNORED = 4;
 
 /** Each method throws a `UsageError` for what a hand cannot do. */
 export class Player {
-  /** The input that the game has now. */
-  #input: InputValues;
-  #entries = 0;
+  /** How many ticks have brought the game a change of input, or an action. */
+  #changes = 0;
   #moves = 0;
   /** The moves with a pointer since the game last got anything. */
   #ignored: string[] = [];
+  readonly #looker: Looker;
 
   private constructor(
     readonly page: GamePage,
@@ -32,8 +33,7 @@ export class Player {
     readonly playing: Playing,
     readonly devices: Devices,
   ) {
-    const { codec } = page.project.file.game;
-    this.#input = codec.unpack(codec.neutral);
+    this.#looker = new Looker(page);
   }
 
   /** The page is at tick 0. Dispose of `sim` afterwards. */
@@ -44,8 +44,7 @@ export class Player {
   }
 
   get isOver(): boolean {
-    const { won, lost } = statusOf(this.sim.observe());
-    return won || lost;
+    return isOver(this.sim);
   }
 
   /** The likely cause of a failure, if the game has stopped answering the pointer. */
@@ -54,26 +53,41 @@ export class Player {
     return first && `${first} gave the game no input or command, nor did any after it`;
   }
 
+  /** The input that the game has now. */
+  get #input(): InputValues {
+    const { log, tick } = this.sim.timeline;
+    return gameOf(this.sim).codec.unpack(log.input(tick, 0));
+  }
+
+  /** Runs ticks on the page, and the same ticks here. */
   async #advance(ticks: number): Promise<void> {
-    const { page, sim } = this;
-    await page.step(ticks);
-    const { end, entries } = await page.call(async ({ run }, from) => {
-      const { ticks, inputs = [] } = await run.tape();
-      return { end: ticks, entries: inputs.filter(({ tick }) => tick >= from) };
-    }, sim.tick);
-    this.#entries += entries.length;
-    if (entries.length > 0) this.#ignored = [];
-    for (let next = 0; sim.tick < end; sim.step([this.#input]))
-      for (let entry = entries[next]; entry?.tick === sim.tick; entry = entries[++next]) {
-        if ('set' in entry && !entry.player) this.#input = { ...this.#input, ...entry.set };
-        if ('command' in entry) sim.send(entry.command, entry.args as never, entry.player);
-      }
+    const { timeline } = this.sim;
+    await this.page.step(ticks);
+    for (const { inputs, actions } of await this.page.call(
+      ({ run }, from) => run.logSince(from),
+      timeline.tick,
+    )) {
+      const { tick, log } = timeline;
+      const changed = inputs.filter((input, player) => log.set(tick, player, input ?? log.neutral));
+      timeline.setActions(tick, actions);
+      timeline.advanceTo(tick + 1);
+      timeline.events.take();
+      if (changed.length + actions.length === 0) continue;
+      this.#changes++;
+      this.#ignored = [];
+    }
+  }
+
+  async #steer(input: InputValues): Promise<void> {
+    // The view first, since a stick may be relative to it.
+    await this.#looker.turn(input, this.#input);
+    await this.devices.steer(input);
   }
 
   /** One move: some gestures, and the ticks that they need to take effect. */
   async perform(gestures: readonly Gesture[]): Promise<void> {
     const { page } = this;
-    const before = { entries: this.#entries, tick: this.sim.tick };
+    const before = { changes: this.#changes, tick: this.sim.tick };
     for (const gesture of gestures) {
       if ('key' in gesture && page.hands.hasTouch)
         throw new UsageError(`a phone has no key ${gesture.key}; give the playthrough phoneSteps`);
@@ -83,14 +97,15 @@ export class Player {
     const pointed = gestures.findLast((gesture) => 'drag' in gesture || 'point' in gesture);
     if (!pointed) return;
     this.#moves++;
-    if (this.#entries === before.entries)
+    if (this.#changes === before.changes)
       this.#ignored.push(`${'drag' in pointed ? 'drag' : 'point'} ${this.#moves}, at tick ${before.tick},`);
   }
 
   async carryOut(order: Order): Promise<void> {
-    const stride = Math.ceil(this.page.project.file.game.tickRate / DECISIONS_PER_SECOND);
+    const stride = Math.ceil(this.page.project.file.game.tickRate / STEERS_PER_SECOND);
     const decisions = decisionsFor(this.sim, this.playing, order);
     const name = order.order === 'policy' ? `the policy ${order.name}` : order.order;
+    let steerTick = 0;
     let next = decisions.next();
     for (; !next.done; next = decisions.next()) {
       const { input = {}, commands = [], gestures = [] } = next.value;
@@ -98,12 +113,17 @@ export class Player {
         throw new UsageError(
           `${name} sends the command ${commands[0]?.command}; have it also return the gestures by which a player does that`,
         );
-      await this.devices.hold(input as InputValues, this.#input);
-      if (gestures.length === 0) await this.#advance(stride);
+      if (this.sim.tick >= steerTick) {
+        steerTick = this.sim.tick + stride;
+        await this.#steer(input as InputValues);
+      }
+      await this.devices.press(input as InputValues, this.#input);
+      if (gestures.length === 0) await this.#advance(1);
       else await this.perform(gestures.map((each) => readGesture(each, `a gesture of ${name}`)));
       if (this.#ignored.length >= MAX_IGNORED) throw new UsageError(`${name} gave up`);
     }
-    await this.devices.hold({}, this.#input);
+    await this.devices.steer({});
+    await this.devices.press({}, this.#input);
     if (next.value.outcome !== 'done') throw new UsageError(`${name}: ${next.value.reason}`);
   }
 
@@ -116,7 +136,8 @@ export class Player {
       const input = JSON.stringify(inputAt(from));
       let to = from + 1;
       while (to < ticks && JSON.stringify(inputAt(to)) === input) to++;
-      await this.devices.hold(inputAt(from), this.#input);
+      await this.#steer(inputAt(from));
+      await this.devices.press(inputAt(from), this.#input);
       await this.#advance(to - from);
     }
   }

@@ -84,10 +84,10 @@ export function act(page: GamePage, action: Tree): Promise<void> {
 
 type KeypointRun = { outcome: KeypointOutcome; detail: string; claims?: Expectation[] };
 
+/** The page must be freshly loaded. */
 export async function runKeypoint(
   page: GamePage,
   { state, actions, frames, expect }: Keypoint,
-  seed: number,
 ): Promise<KeypointRun> {
   let outcome: KeypointOutcome = 'launch_failed';
   const judge = async (claims: Expectation[]) => {
@@ -95,7 +95,6 @@ export async function runKeypoint(
     return { outcome, claims, detail: claims.flatMap((claim) => unmet(observed, claim) ?? []).join('; ') };
   };
   try {
-    await page.restart(seed);
     await page.setState(ACTIVE_PLAY);
     outcome = 'state_not_realized';
     if (Object.keys(state).length > 0) await page.setState(state);
@@ -137,7 +136,7 @@ export async function readContract(file: string): Promise<{ keypoints: Keypoint[
   return { keypoints, sha256: digestContract(json) };
 }
 
-/** Plays each keypoint on the game's own page, from a fresh run. */
+/** Plays each keypoint on a fresh load of the game's own page. */
 export async function checkContract(
   project: Project,
   folder: string,
@@ -149,10 +148,11 @@ export async function checkContract(
   let isPlayable = true;
   const results: KeypointResult[] = [];
   try {
-    await withGamePage(project, { browser, viewport: CONTRACT_VIEWPORT }, async (page) => {
+    await withGamePage(project, { browser, seed, viewport: CONTRACT_VIEWPORT }, async (page) => {
       for (const [index, keypoint] of keypoints.entries()) {
         progress?.('keypoints', index, keypoints.length);
-        const { claims, ...run } = await runKeypoint(page, keypoint, seed);
+        if (index > 0) await page.reload({ seed });
+        const { claims, ...run } = await runKeypoint(page, keypoint);
         const { id, title } = keypoint;
         const observed = await page.observe();
         const isMisspelt = keypoint.expect.some(({ path }) => valueAt(observed, path) === undefined);
@@ -168,7 +168,7 @@ export async function checkContract(
   } catch (error) {
     if (!(error instanceof LaunchError)) throw error;
     isPlayable = false;
-    for (const { id, title } of keypoints)
+    for (const { id, title } of keypoints.slice(results.length))
       results.push({ id, title, outcome: 'launch_failed', detail: error.message, tape: null });
   }
   const problems = results

@@ -43,7 +43,8 @@ export function measure(script: readonly Step[], played: readonly Reading[][], s
   let run = 0;
   let longestStuckRun = 0;
   for (const [index, displacement] of displacements.entries()) {
-    if (!expectsMotion(script[index] as Step)) continue;
+    // Nobody moves once the round is over.
+    if (!expectsMotion(script[index] as Step) || played[index]?.[0]?.complete) continue;
     run = displacement < neededDisplacement * STUCK_SHARE && !scored[index] ? run + 1 : 0;
     longestStuckRun = Math.max(longestStuckRun, run);
   }

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { statusOf, TEST_PREFIX } from '../../../bindings/test-hooks/status.js';
+import { diffDumps } from '../../../kernel/data/diff.js';
 import { GameError, UsageError } from '../../../kernel/data/errors.js';
 import type { Tape } from '../../../kernel/tape/format.js';
 import { orderSchema } from '../../bots/orders/schema.js';
@@ -72,10 +73,12 @@ async function readPlan(project: Project, profile: Profile, progress?: Progress)
   const path = project.path(FILE);
   if (!existsSync(path)) {
     const tape = await project.tape(project.path('tapes/win.json'));
+    const [changed] = diffDumps({ params: project.file.game.params }, { params: tape.start.params }, 1);
+    const cause = changed ? `; the tape has its own ${changed.path}, and the page plays without it` : '';
     return {
       seed: tape.tape.seed ?? 1,
       name: `pressing the inputs of ${tape.path} by hand`,
-      advice: `; if a hand plays it another way, write ${FILE} (see testing.md)`,
+      advice: `${cause}; if a hand plays it another way, write ${FILE} (see testing.md)`,
       play: (player) => player.imitate(tape),
     };
   }
@@ -127,12 +130,14 @@ export async function playthrough(
     page.onStep = (isDue) => watcher.visit(isDue);
     await watcher.visit();
     const problem = await win(page, plan);
+    await watcher.visit();
     const note = `a playthrough, ${profile}`;
     const claims = [{ path: 'won', op: '==', value: true } as const];
     const tape = await saveEvidence(folder, 'tape.json', annotate(await page.tape(), note, claims));
     const problems = [problem && `${problem} (${tape})`, watcher.heroProblem].filter(
       (each) => each !== undefined,
     );
+    const { errors } = page.driver;
     // What lies beyond the point where a game got stuck was never in view.
     for (const name of problem ? [] : shows) {
       for (const detour of detours?.(name) ?? []) {
@@ -149,7 +154,7 @@ export async function playthrough(
       );
     }
     return {
-      ...resultOf([...problems, ...page.driver.errors]),
+      ...resultOf([...problems, ...errors]),
       profile,
       won: !problem,
       tape,

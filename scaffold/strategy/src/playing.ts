@@ -1,8 +1,20 @@
 // What the bots of `sametick explore` and `sametick order` need to know about this game.
-import type { Playing } from 'sametick/test';
+import type { Gesture, Playing } from 'sametick/test';
 import type game from './game.js';
 import { outcome, YOU } from './mere.js';
-import { plan } from './orders.js';
+import { type Order, plan } from './orders.js';
+
+/** How a player gives an order, for `sametick playthrough`. A drag sends half of one lantern's moths. */
+function gesturesFor({ command, args }: Order): Gesture[] {
+  if (command === 'brighten')
+    return [{ point: { entity: args.lantern } }, { point: { selector: '.orders button:last-child' } }];
+  // Twice a half is the three quarters that a plan asks for.
+  return [...args.from, ...args.from].map((entity) => ({
+    drag: { entity },
+    to: { entity: args.to },
+    frames: 1,
+  }));
+}
 
 export const playing: Playing<typeof game> = {
   invariants: {
@@ -25,7 +37,8 @@ export const playing: Playing<typeof game> = {
     /** Thinks as the rival does, but once a second. */
     conquer(world) {
       const order = world.tick % 30 === 15 && plan(world, YOU);
-      return { commands: order ? [order] : [], done: outcome(world).over };
+      const done = outcome(world).over;
+      return order ? { commands: [order], gestures: gesturesFor(order), done } : { done };
     },
   },
 };
