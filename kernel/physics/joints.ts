@@ -17,6 +17,19 @@ function isLink({ world }: Physics, body: Rapier.RigidBody): boolean {
   );
 }
 
+/** A multibody divides by its links' masses, and takes a locked axis for one without any. */
+function isFreeAndMassive(body: Rapier.RigidBody): boolean {
+  const { m11, m22, m33 } = body.effectiveWorldInvInertia();
+  const vectors = [body.effectiveInvMass(), body.principalInertia()];
+  return Math.min(m11, m22, m33, ...vectors.flatMap(({ x, y, z }) => [x, y, z])) > 0;
+}
+
+/** The frame of a rope has no inertia about its length, so a joint that turns it has no solution. */
+function isRope({ world }: Physics, body: Rapier.RigidBody): boolean {
+  const handle = body.softBody();
+  return handle !== null && world.getSoftBody(handle).boundary().length === 0;
+}
+
 function problemWithLink(
   physics: Physics,
   data: Rapier.JointData,
@@ -34,6 +47,10 @@ function problemWithLink(
     return 'a multibody is a tree, and the second body already hangs from another';
   for (let link: Rapier.RigidBody | null = parent; link; link = parentOf(physics, link))
     if (link === child) return 'a multibody is a tree, and this joint would close a loop';
+  const moving = data.jointType === JointType.Fixed ? [parent] : [parent, child];
+  const weak = moving.find((body) => body.isDynamic() && !isFreeAndMassive(body));
+  if (weak)
+    return `a dynamic link needs mass, inertia and no locked axis, which ${physics.host.entities.name(physics.entityOf(weak))} lacks`;
   const locked = [JointAxesMask.AngX, JointAxesMask.AngY, JointAxesMask.AngZ].filter(
     (axis) => data.axesMask & axis,
   );
@@ -61,6 +78,20 @@ function limitMultibodies(rapier: RapierNamespace, owner: () => Physics): void {
     if (type !== rapier.RigidBodyType.Dynamic && parentOf(owner(), body))
       throw refuse(body, 'RigidBody.setBodyType: only the root of a multibody can be other than dynamic');
   });
+  const refuseLock = (body: Rapier.RigidBody, method: string) => {
+    if (body.isDynamic() && isLink(owner(), body))
+      throw refuse(body, `RigidBody.${method}: a link of a multibody cannot have a locked axis`);
+  };
+  before(rapier.RigidBody.prototype, ['lockTranslations', 'lockRotations'], (body, [locked], name) => {
+    if (locked) refuseLock(body, name);
+  });
+  before(
+    rapier.RigidBody.prototype,
+    ['setEnabledTranslations', 'setEnabledRotations'],
+    (body, [x, y, z], name) => {
+      if (!(x && y && z)) refuseLock(body, name);
+    },
+  );
   before(rapier.RigidBody.prototype, ['setEnabled'], (body, [enabled]) => {
     if (!enabled && isLink(owner(), body))
       throw refuse(body, 'RigidBody.setEnabled: Rapier goes on moving a disabled link of a multibody');
@@ -74,10 +105,18 @@ function switchWithBodies({ instance, world }: Physics, joint: Rapier.ImpulseJoi
 
 function problemWithJoint(
   physics: Physics,
+  data: Rapier.JointData,
   first: Rapier.RigidBody,
   second: Rapier.RigidBody,
 ): string | undefined {
   if (first === second) return 'a joint needs two different bodies';
+  const { Rope, Spring } = physics.rapier.JointType;
+  if (
+    data.jointType !== Rope &&
+    data.jointType !== Spring &&
+    (isRope(physics, first) || isRope(physics, second))
+  )
+    return 'a soft rope takes only a rope or a spring joint; to hang it from a body, use attachParticle';
   if ((first.isSoftFrame() && isLink(physics, second)) || (second.isSoftFrame() && isLink(physics, first)))
     return 'Rapier cannot join a soft body to a link of a multibody; build the links with createImpulseJoint';
   return undefined;
@@ -86,8 +125,8 @@ function problemWithJoint(
 export function installJoints(rapier: RapierNamespace, owner: () => Physics): void {
   limitMultibodies(rapier, owner);
 
-  before(rapier.World.prototype, ['createImpulseJoint'], (_world, [, first, second]) => {
-    const problem = problemWithJoint(owner(), first, second);
+  before(rapier.World.prototype, ['createImpulseJoint'], (_world, [data, first, second]) => {
+    const problem = problemWithJoint(owner(), data, first, second);
     if (problem) throw new Error(`${owner().nameOf(first)}World.createImpulseJoint: ${problem}`);
   });
   after(rapier.World.prototype, ['createImpulseJoint'], (_world, joint) => switchWithBodies(owner(), joint));

@@ -418,3 +418,63 @@ describe('is refused with the reason:', () => {
     await expect(simOf({ setup })).rejects.toThrow(reason);
   });
 });
+
+describe('what would overflow the solver is refused:', () => {
+  const spherical = ({ rapier }) => rapier.JointData.spherical(ZERO, DOWN);
+  const link = (world, child, data = spherical(world)) =>
+    world.physics.createMultibodyJoint(data, world.body(1), world.body(child), true);
+  const spawnBare = ({ spawn, rapier }, change = (body) => body) =>
+    spawn({ kind: 'knuckle', body: change(rapier.RigidBodyDesc.dynamic()) });
+  const setUp = (act) =>
+    simOf({
+      setup(world) {
+        for (const x of [0, 2]) spawnBall(world, [x, 3, 0]);
+        act(world);
+      },
+    });
+  const tieRope = (world, data, entity = 1) => {
+    const rope = world.physics.createSoftBody(world.rapier.SoftBodyDesc.rope(ZERO, DOWN, 5));
+    world.physics.createImpulseJoint(data, world.body(entity), rope.rootBody(), true);
+  };
+
+  test.each([
+    ['a link without mass', (world) => link(world, spawnBare(world)), /needs mass.*knuckle 3 lacks/],
+    [
+      'a link without inertia',
+      (world) =>
+        link(
+          world,
+          spawnBare(world, (body) => body.setAdditionalMass(1)),
+        ),
+      /needs mass/,
+    ],
+    [
+      'a link that is locked',
+      (world) => [world.body(2).lockRotations(true, true), link(world, 2)],
+      /no locked axis/,
+    ],
+    [
+      'a lock on a link',
+      (world) => [link(world, 2), world.body(2).restrictRotations(true, false, true, true)],
+      /a locked axis/,
+    ],
+    ['a ball joint on a soft rope', (world) => tieRope(world, spherical(world)), /use attachParticle/],
+    [
+      'negative friction',
+      (world) => world.body(1).collider(0).setFriction(-1),
+      /friction must be at least 0/,
+    ],
+  ])('%s', async (_, act, message) => {
+    await expect(setUp(act)).rejects.toThrow(message);
+  });
+
+  test('but not a marker without mass on a fixed joint, nor a spring on a soft rope', async () => {
+    const sim = await setUp((world) => {
+      const upright = { ...ZERO, w: 1 };
+      link(world, spawnBare(world), world.rapier.JointData.fixed(DOWN, upright, ZERO, upright));
+      tieRope(world, world.rapier.JointData.spring(1, 5, 1, ZERO, ZERO), 2);
+    });
+    run(sim, 20);
+    expect(sim.read((world) => world.pose(1).position[1] - world.pose(3).position[1])).toBeCloseTo(1, 2);
+  });
+});

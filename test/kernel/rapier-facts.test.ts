@@ -199,7 +199,7 @@ test("every field of Rapier's wrappers is classified as constant or saved", asyn
     link: 'rawSet handle',
     character:
       'params bodies colliders broadPhase narrowPhase raw rawCharacterCollision _applyImpulsesToDynamicBodies _characterMass _state',
-    vehicle: 'raw broadPhase narrowPhase bodies colliders _chassis',
+    vehicle: 'raw broadPhase narrowPhase bodies colliders _chassis _state',
     pid: 'params bodies raw',
   };
   const found = {};

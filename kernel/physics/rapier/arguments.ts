@@ -28,6 +28,7 @@ export function checkRotation(name: string, value: unknown): void {
 export const NEVER_NEGATIVE = new Set([
   'mass',
   'density',
+  'friction',
   'principalAngularInertia',
   'contactSkin',
   'thickness',
