@@ -1,4 +1,12 @@
-import { MOTION_BYTES, MOTION_SHARE, POSE_BYTES } from '../kernel/data/layout';
+import {
+  ANGVEL_AT,
+  LINVEL_AT,
+  MOTION_BYTES,
+  MOTION_SHARE,
+  POSE_BYTES,
+  ROTATION_AT,
+  TELEPORTS_AT,
+} from '../kernel/data/layout';
 import { replaceShare } from './entities';
 import { hashRange } from './hash';
 import { bitSetBytes, ids, motion, moved, published, resultsAt, unpublished } from './layout';
@@ -23,8 +31,8 @@ export function settleMotion(): i32 {
       const entity = load<i32>(ids + slot * 4);
       if (entity <= 0) continue;
       const at = motion + slot * MOTION_BYTES;
-      const pose = v128.or(notFinite(v128.load(at)), notFinite(v128.load(at, 16)));
-      const speed = v128.or(notFinite(v128.load(at, 32)), notFinite(v128.load(at, 48)));
+      const pose = v128.or(notFinite(v128.load(at)), notFinite(v128.load(at, ROTATION_AT)));
+      const speed = v128.or(notFinite(v128.load(at, LINVEL_AT)), notFinite(v128.load(at, ANGVEL_AT)));
       if (broken === 0 && v128.any_true(v128.or(pose, speed))) broken = slot;
       replaceShare(slot, MOTION_SHARE, hashRange(<u64>entity, at, MOTION_BYTES));
     }
@@ -48,14 +56,17 @@ export function collectPoses(): i32 {
       const now = motion + slot * MOTION_BYTES;
       const sent = published + slot * POSE_BYTES;
       const position = v128.load(now);
-      const rotation = v128.load(now, 16);
-      const changes = v128.or(v128.xor(position, v128.load(sent)), v128.xor(rotation, v128.load(sent, 16)));
+      const rotation = v128.load(now, ROTATION_AT);
+      const changes = v128.or(
+        v128.xor(position, v128.load(sent)),
+        v128.xor(rotation, v128.load(sent, ROTATION_AT)),
+      );
       if (!v128.any_true(changes)) continue;
-      const teleported = load<u32>(now, 12) !== load<u32>(sent, 12);
+      const teleported = load<u32>(now, TELEPORTS_AT) !== load<u32>(sent, TELEPORTS_AT);
       v128.store(sent, position);
-      v128.store(sent, rotation, 16);
+      v128.store(sent, rotation, ROTATION_AT);
       v128.store(out, i32x4.replace_lane(position, 3, <u32>slot | (teleported ? TELEPORTED : 0)));
-      v128.store(out, rotation, 16);
+      v128.store(out, rotation, ROTATION_AT);
       out += POSE_BYTES;
     }
   }

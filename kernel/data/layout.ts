@@ -23,3 +23,10 @@ export const CHART_SHARE = 2;
 export const SHARES_BYTES = 24;
 export const MOTION_BYTES = 64;
 export const POSE_BYTES = 32;
+
+/** Where each part of a motion record starts, in bytes. The position comes first. A pose is the record's first half. */
+export const TELEPORTS_AT = 12;
+export const ROTATION_AT = 16;
+export const LINVEL_AT = 32;
+export const SLEEPING_AT = 44;
+export const ANGVEL_AT = 48;

@@ -121,10 +121,11 @@ export class Entities {
 
   pose(slot: number): Pose {
     const { motion } = this.#store;
-    const at = slot * MOTION.stride;
+    const at = slot * MOTION.stride + MOTION.position;
+    const turn = slot * MOTION.stride + MOTION.rotation;
     return {
-      position: [motion[at], motion[at + 1], motion[at + 2]] as unknown as Vec3,
-      rotation: [motion[at + 4], motion[at + 5], motion[at + 6], motion[at + 7]] as unknown as Quat,
+      position: [motion[at], motion[at + 1], motion[at + 2]] as Vec3,
+      rotation: [motion[turn], motion[turn + 1], motion[turn + 2], motion[turn + 3]] as Quat,
     };
   }
 

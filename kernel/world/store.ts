@@ -1,11 +1,16 @@
 import { type Core, createCore } from '../data/core.js';
 import { Hasher } from '../data/hasher.js';
 import {
+  ANGVEL_AT,
   HEADER_BYTES,
+  LINVEL_AT,
   MOTION_BYTES,
   POSE_BYTES,
+  ROTATION_AT,
   SHARES_BYTES,
+  SLEEPING_AT,
   SLOTS_USED,
+  TELEPORTS_AT,
   TIMER_COUNT,
 } from '../data/layout.js';
 import { SLOT_MASK } from '../data/limits.js';
@@ -14,11 +19,11 @@ import { SLOT_MASK } from '../data/limits.js';
 export const MOTION = {
   stride: MOTION_BYTES / 4,
   position: 0,
-  teleports: 3,
-  rotation: 4,
-  linvel: 8,
-  sleeping: 11,
-  angvel: 12,
+  teleports: TELEPORTS_AT / 4,
+  rotation: ROTATION_AT / 4,
+  linvel: LINVEL_AT / 4,
+  sleeping: SLEEPING_AT / 4,
+  angvel: ANGVEL_AT / 4,
 } as const;
 
 /** What drawing needs of a store. Whoever writes to `motion` must put it back before the next step. */
