@@ -1,4 +1,5 @@
 // A node's triangles where three.js draws them: morphed, then skinned or instanced, in world space.
+
 import {
   type Accessor,
   MathUtils,
@@ -10,6 +11,7 @@ import {
   type vec4,
 } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
+import { bytesOf, concatBytes } from '../../../kernel/data/bytes.js';
 import type { GltfNode } from '../../../kernel/world/assets.js';
 import { identity, isMirrored, multiply, transformPoint } from './transforms.js';
 
@@ -71,13 +73,13 @@ function addScaled(sum: vec3, [x, y, z]: vec3, weight: number): void {
 }
 
 /** Three indices of `points` for each triangle, anticlockwise. */
-function cornersOf(primitive: Primitive, points: readonly vec3[]): number[] {
+function cornersOf(primitive: Primitive, points: readonly vec3[]): Uint32Array {
   const listed = primitive.getIndices()?.getArray();
-  const order = listed ? Array.from<number>(listed) : points.map((_, index) => index);
+  const order = listed ? new Uint32Array(listed) : new Uint32Array(points.length).map((_, index) => index);
   const stray = order.find((index) => index >= points.length);
   if (stray !== undefined) throw new Error(`it uses vertex ${stray} of ${points.length}`);
   const mode = primitive.getMode();
-  if (mode === TRIANGLES) return order.slice(0, order.length - (order.length % 3));
+  if (mode === TRIANGLES) return order.subarray(0, order.length - (order.length % 3));
 
   const corners: number[] = [];
   for (let at = 2; at < order.length; at++) {
@@ -88,7 +90,7 @@ function cornersOf(primitive: Primitive, points: readonly vec3[]): number[] {
     // Strips are joined by triangles with a repeated corner, which would be invisible wires across the gaps.
     if (new Set(triangle.map((index) => String(points[index]))).size === 3) corners.push(...triangle);
   }
-  return corners;
+  return new Uint32Array(corners);
 }
 
 /** One drawn copy of a primitive. */
@@ -140,19 +142,42 @@ function* copiesOf(node: Node, primitive: Primitive, points: readonly vec3[]): I
   }
 }
 
+function flatten(points: readonly vec3[]): Float32Array {
+  const floats = new Float32Array(points.length * 3);
+  points.forEach(([x, y, z], vertex) => {
+    floats[vertex * 3] = x;
+    floats[vertex * 3 + 1] = y;
+    floats[vertex * 3 + 2] = z;
+  });
+  return floats;
+}
+
+/** The corners of a copy whose vertices begin at `first`. */
+function placeCorners(corners: Uint32Array, first: number, mirrored: boolean): Uint32Array {
+  const placed = new Uint32Array(corners.length);
+  for (let at = 0; at < corners.length; at += 3) {
+    placed[at] = first + (corners[at] as number);
+    placed[at + (mirrored ? 2 : 1)] = first + (corners[at + 1] as number);
+    placed[at + (mirrored ? 1 : 2)] = first + (corners[at + 2] as number);
+  }
+  return placed;
+}
+
 export function worldTriangles(node: Node): Pick<GltfNode, 'vertices' | 'indices'> {
-  const vertices: number[] = [];
-  const indices: number[] = [];
+  const vertices: Uint8Array[] = [];
+  const indices: Uint8Array[] = [];
+  let first = 0;
   for (const primitive of surfacesOf(node)) {
     const local = morphedPoints(node, primitive);
     const corners = cornersOf(primitive, local);
     for (const { points, mirrored } of copiesOf(node, primitive, local)) {
-      const first = vertices.length / 3;
-      for (const point of points) vertices.push(...point);
-      const winding = mirrored ? [0, 2, 1] : [0, 1, 2];
-      for (let at = 0; at < corners.length; at += 3)
-        for (const corner of winding) indices.push(first + (corners[at + corner] as number));
+      vertices.push(bytesOf(flatten(points)));
+      indices.push(bytesOf(placeCorners(corners, first, mirrored)));
+      first += points.length;
     }
   }
-  return { vertices: Float32Array.from(vertices), indices: Uint32Array.from(indices) };
+  return {
+    vertices: new Float32Array(concatBytes(vertices).buffer),
+    indices: new Uint32Array(concatBytes(indices).buffer),
+  };
 }
