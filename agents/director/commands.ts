@@ -87,8 +87,10 @@ const test = defineCommand({
     const { projectPath, requireProject } = await import('./start.js');
     requireProject(project);
     const path = tape && projectPath(project, tape);
-    if (path && !(claim && /^tapes\/.+\.json$/.test(path)))
-      throw new UsageError('--tape needs a claim, and a .json file in tapes/, where gates replay it');
+    if (path && !(claim && /^tapes\/.+\.(json|tape)$/.test(path)))
+      throw new UsageError(
+        '--tape needs a claim, and a .json or .tape file in tapes/, where gates replay it',
+      );
     if (claim) await planTest(project, { claim, tape: path });
     const tests = await readTestPlan(project);
     return { ok: true, tests, text: testLines(tests).join('\n') };

@@ -1,6 +1,7 @@
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { digest } from '../../kernel/data/hasher.js';
+import { listFiles } from '../project/list-files.js';
 
 /** Output, records and prose. */
 const NOT_INPUT = /(^|\/)(\.|node_modules$)|^(dist|director)$|^[^/]+\.(md|txt|log)$/;
@@ -22,21 +23,8 @@ interface GateDigests {
 export async function digestsOf(project: string): Promise<GateDigests> {
   const game: [string, string][] = [];
   const tests: [string, string][] = [];
-  const seen = new Set<string>();
-  async function visit(name: string): Promise<void> {
-    const path = join(project, name);
-    const info = await stat(path).catch(() => undefined);
-    if (info?.isFile()) (TESTS.test(name) ? tests : game).push([name, digest([await readFile(path)])]);
-    if (!info?.isDirectory()) return;
-    const real = await realpath(path);
-    if (seen.has(real)) return;
-    seen.add(real);
-    for (const entry of (await readdir(path)).sort()) {
-      const child = name ? `${name}/${entry}` : entry;
-      if (!NOT_INPUT.test(child)) await visit(child);
-    }
-  }
-  await visit('');
+  for (const path of listFiles(project, (each) => NOT_INPUT.test(each)))
+    (TESTS.test(path) ? tests : game).push([path, digest([await readFile(join(project, path))])]);
   const all = [...game, ...tests];
   return {
     game: digest(game.flat()),

@@ -1,6 +1,6 @@
 // Each feature of the brief has checks of its own: keypoints and tapes that bear its name.
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { parse } from 'node:path';
 import type { Profile } from '../browser/device.js';
 import type { GamePage } from '../browser/game-page.js';
 import { type Keypoint, readContract, runKeypoint } from '../checks/contract/contract.js';
@@ -32,7 +32,7 @@ async function featuresOf(project: Project): Promise<CheckedFeature[]> {
   const paths = await tapesIn(project.root);
   const checked: CheckedFeature[] = [];
   for (const feature of features.filter(({ name }) => !dropped.some((drop) => drop.feature === name))) {
-    const own = paths.filter((path) => ownerOf(basename(path, '.json')) === feature.name);
+    const own = paths.filter((path) => ownerOf(parse(path).name) === feature.name);
     const tapes = await Promise.all(own.map((path) => project.tape(path)));
     checked.push({
       ...feature,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 export async function tapesIn(project: string): Promise<string[]> {
   const names = await readdir(join(project, 'tapes'), { recursive: true }).catch(() => []);
   return names
-    .filter((name) => name.endsWith('.json'))
+    .filter((name) => /\.(json|tape)$/.test(name))
     .sort()
     .map((name) => join(project, 'tapes', name));
 }

@@ -69,6 +69,18 @@ describe('a build or a patch', () => {
     expect(await director('start', `${'a'.repeat(300)}/b.ts: fluff src/clouds.ts`)).toMatch(/Owner: art/);
   });
 
+  test('a gate replays compact tapes too', async () => {
+    const { project, director, path } = await projectIn('released');
+    const expectation = { tick: 1, path: 'won', op: '==', value: true };
+    writeFileSync(
+      path('bug.json'),
+      JSON.stringify({ sametick: 1, game: 'emberroll', ticks: 1, expect: [expectation] }),
+    );
+    await sametick(['convert', 'bug.json', 'tapes/bug.tape'], { cwd: project });
+    await director('start', 'tidy src/game.ts');
+    expect(await director('gate')).toMatch(/^\[PATCH\]: REJECT.*bug\.tape: tick 1: expected won/s);
+  });
+
   test('a game that was never played is built, even if a file is named', async () => {
     const { director, path } = await projectIn('idle');
     rmSync(path('tapes'), { recursive: true });

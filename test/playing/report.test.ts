@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CheckError, explore } from 'sametick/test';
 import { expect, test } from 'vitest';
@@ -39,7 +39,9 @@ test('evidence shows as passed, stale or failed, and text stays text', async () 
   const main = readFileSync(join(path, 'src/main.ts'), 'utf8');
   write('src/main.ts', main.replaceAll('\n', '\r\n'));
   expect(await collect()).toMatchObject({ ok: true });
-  write('public/logo.png', 'new');
+  // A build follows a link, so the digests must.
+  write('.art/logo.png', 'new');
+  symlinkSync(join(path, '.art'), join(path, 'public'), 'junction');
   expect(await collect()).toMatchObject({
     ok: false,
     explore: 'stale',
