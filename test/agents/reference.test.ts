@@ -9,7 +9,8 @@ In a project, run each as \`npx sametick COMMAND\`. Every command takes \`--help
 A list is separated by commas. Results go to standard output; progress and whatever a game logs go to standard error.
 
 A check prints its measurements, a \`note:\` for each warning, a \`problem:\` for each fault, and last its verdict: \`ok\`, \`FAILS\`,
-\`THROWS\` or \`DIFFERS at tick N\`. Its JSON has \`ok\`, \`problems\` and \`warnings\`, beside its measurements.
+\`THROWS\`, \`DIFFERS at tick N\` or, if nothing failed but something was not checked, \`incomplete\`.
+Its JSON has \`ok\`, \`problems\` and \`warnings\`, beside its measurements.
 
 | exit status | meaning |
 | --- | --- |

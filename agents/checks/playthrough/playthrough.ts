@@ -12,7 +12,6 @@ import { LaunchError, PageGameError } from '../../browser/driver.js';
 import { type GamePage, withGamePage } from '../../browser/game-page.js';
 import { readGesture } from '../../browser/gestures.js';
 import { annotate, readAs, readJson, saveEvidence } from '../../project/files.js';
-import type { Progress } from '../../project/progress.js';
 import type { Project } from '../../project/project.js';
 import { type BrowserOptions, type Result, resultOf } from '../result.js';
 import { Watcher } from './watcher.js';
@@ -21,12 +20,12 @@ const FILE = 'playthrough.json';
 /** How long the game may run on after the last step, to come to its end. */
 const END_SECONDS = 5;
 
-const steps = z.array(z.record(z.string(), z.unknown())).min(1).max(10_000);
+const stepsSchema = z.array(z.record(z.string(), z.unknown())).min(1).max(10_000);
 const fileSchema = z.strictObject({
   v: z.literal(1, 'this release reads "v": 1'),
   seed: z.int().default(1),
-  steps,
-  phoneSteps: steps.optional(),
+  steps: stepsSchema,
+  phoneSteps: stepsSchema.optional(),
 });
 
 export interface PlaythroughOptions extends BrowserOptions {
@@ -65,11 +64,13 @@ interface Plan {
   readonly seed: number;
   readonly name: string;
   readonly advice: string;
+  /** How many steps there are, and how many of them are done. */
+  readonly steps: { readonly total: number; done: number };
   play(player: Player): Promise<void>;
 }
 
 /** The project's own steps, or else the keys of its winning tape. */
-async function readPlan(project: Project, profile: Profile, progress?: Progress): Promise<Plan> {
+async function readPlan(project: Project, profile: Profile): Promise<Plan> {
   const path = project.path(FILE);
   if (!existsSync(path)) {
     const tape = await project.tape(project.path('tapes/win.json'));
@@ -79,6 +80,7 @@ async function readPlan(project: Project, profile: Profile, progress?: Progress)
       seed: tape.tape.seed ?? 1,
       name: `pressing the inputs of ${tape.path} by hand`,
       advice: `${cause}; if a hand plays it another way, write ${FILE} (see testing.md)`,
+      steps: { total: 1, done: 0 },
       play: (player) => player.imitate(tape),
     };
   }
@@ -87,14 +89,15 @@ async function readPlan(project: Project, profile: Profile, progress?: Progress)
     const place = `${path}, step ${index + 1}`;
     return 'order' in step ? readAs(orderSchema, step, place) : readGesture(step, place);
   });
+  const steps = { total: read.length, done: 0 };
   async function play(player: Player): Promise<void> {
-    for (const [index, step] of read.entries()) {
-      progress?.('playing through', index, read.length);
+    for (const step of read) {
       if (player.isOver) return;
       await ('order' in step ? player.carryOut(step) : player.perform([step]));
+      steps.done++;
     }
   }
-  return { seed: file.seed, name: path, advice: '', play };
+  return { seed: file.seed, name: path, advice: '', steps, play };
 }
 
 /** Returns why the game was not won. */
@@ -124,10 +127,14 @@ export async function playthrough(
   folder: string,
   { profile = 'desktop', shows = [], browser, progress, detours }: PlaythroughOptions = {},
 ): Promise<PlaythroughResult> {
-  const plan = await readPlan(project, profile, progress);
+  const plan = await readPlan(project, profile);
   async function play(page: GamePage): Promise<PlaythroughResult> {
     const watcher = new Watcher(page, folder, shows);
-    page.onStep = (isDue) => watcher.visit(isDue);
+    page.onStep = async (isDue) => {
+      // One order may take minutes, and a client that hears nothing gives up.
+      progress?.(`playing through, at tick ${watcher.tick}`, plan.steps.done, plan.steps.total);
+      await watcher.visit(isDue);
+    };
     await watcher.visit();
     const problem = await win(page, plan);
     await watcher.visit();

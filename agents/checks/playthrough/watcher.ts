@@ -41,6 +41,8 @@ export class Watcher {
   /** For each name that has shown, a picture of it. */
   readonly shownIn = new Map<string, string>();
   readonly #hero = { kind: '', surveys: 0, shown: 0, present: 0, missingIn: '' };
+  /** Of the last visit. */
+  tick = 0;
   #nextSurveyTick = 0;
   /** Off for a run that is only played to find a feature. */
   #isMainRun = true;
@@ -79,12 +81,19 @@ export class Watcher {
     const { page } = this;
     const moment = await page.call(readMoment);
     const { tick, playing, won, lost, hero } = moment;
+    this.tick = tick;
     const name = this.#isMainRun ? this.#momentName(moment) : undefined;
     const isTimed = tick >= this.#nextSurveyTick;
     if (isTimed) this.#nextSurveyTick = tick + Math.max(page.project.file.game.tickRate, tick * GAP_SHARE);
     const wanted = [...this.verdicts.keys()].filter((each) => !this.shownIn.has(each));
     const subjects: Subject[] = isTimed || isDue || name ? wanted.map((each) => ({ names: [each] })) : [];
-    const judgesHero = this.#isMainRun && hero && playing && !won && !lost && (isTimed || name === 'start');
+    const isHeroDue = this.#isMainRun && playing && !won && !lost && (isTimed || name === 'start');
+    const judgesHero = isHeroDue && hero;
+    // Seeing through the hero's eyes counts as seeing it, or a first-person game would be judged by its cutscenes alone.
+    if (isHeroDue && !hero) {
+      this.#hero.surveys++;
+      this.#hero.shown++;
+    }
     if (judgesHero) subjects.push({ names: ['hero', hero], isHero: true });
     if (!name && subjects.length === 0) return;
 
