@@ -1,9 +1,11 @@
 // Drives any page, built on sametick or not, on the clock that the caller chooses.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession, Page, Viewport } from 'puppeteer-core';
 import { messageOf, UsageError } from '../../kernel/data/errors.js';
 import type { Clock, Launched } from './browser.js';
 import { type Harness, type HarnessSetup, harnessScript } from './harness.js';
+import { toLiteral } from './literal.js';
 import { PageLog } from './page-log.js';
 
 /** A function that is sent to the page as text, where it can use only its arguments. */
@@ -123,7 +125,7 @@ export class Driver {
     argument?: Argument,
   ): Promise<Awaited<Result>> {
     const { value, error } = (await this.page.evaluate(
-      `(async () => (${work})(__SAMETICK_HARNESS__, ${JSON.stringify(argument)}))().then(
+      `(async () => (${work})(__SAMETICK_HARNESS__, ${toLiteral(argument)}))().then(
         (value) => ({ value }), (error) => ({ error: { name: error?.name, message: error?.message ?? String(error) } }))`,
     )) as { value: Awaited<Result>; error?: Error };
     if (!error) return value;

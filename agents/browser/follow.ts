@@ -15,7 +15,7 @@ interface FollowOptions extends GamePageOptions {
 /** Plays a tape on the game's page, a frame for each tick. What goes wrong on the way comes back as problems. */
 export async function followTape(
   project: Project,
-  { tape, ticks, expect }: TapeFile,
+  { source: tape, ticks, expect }: TapeFile,
   { stride, stops = [], progress, ...options }: FollowOptions,
   visit: (page: GamePage, tick: number) => Promise<void>,
 ): Promise<{ problems: string[]; renderer: string }> {

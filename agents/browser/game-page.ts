@@ -1,7 +1,7 @@
 import type { Controller, Description, PageAction } from '../../bindings/test-hooks/controller.js';
 import { requireInteger } from '../../kernel/data/errors.js';
 import { MAX_TICKS } from '../../kernel/data/limits.js';
-import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
+import type { Tape, TapeEntry, TapeSource } from '../../kernel/tape/format.js';
 import type { Project } from '../project/project.js';
 import { locate } from './aim.js';
 import { type DeviceOptions, type OpenDevice, openDevice } from './device.js';
@@ -13,7 +13,7 @@ import type { Harness } from './harness.js';
 interface PageStart {
   seed?: number | undefined;
   /** `step` plays this tape. Anything else that acts on the game drops the rest of it. */
-  tape?: Tape | undefined;
+  tape?: TapeSource | undefined;
 }
 
 export type GamePageOptions = DeviceOptions & PageStart;

@@ -1,10 +1,12 @@
 // The driver's side inside the page. `installHarness` is sent there as text, so it uses only its arguments.
+
 import type { PageExtension } from '../../bindings/page/extensions.js';
 import type { Run, TimedChange } from '../../bindings/page/run.js';
 import type { StartOptions } from '../../bindings/page/start.js';
 import type { Controller } from '../../bindings/test-hooks/controller.js';
 import type { Parts } from '../../kernel/world/world.js';
 import type { Clock } from './browser.js';
+import { toLiteral } from './literal.js';
 import { type PaintState, skipOverdraw } from './overdraw.js';
 
 export interface HarnessSetup {
@@ -31,6 +33,8 @@ export interface Harness extends PageExtension {
   readonly turns: Record<string, number>;
   /** While true, the page gets no mouse moves, as when a mouse is lifted off the desk. */
   isMouseLifted?: boolean;
+  /** Adds to `changes`, so that a long tape need not be in the page all at once. */
+  addChanges(more: readonly TimedChange[]): void;
   hasStarted(): boolean;
   /** Waits for the worker after a frame. */
   settle(): Promise<void>;
@@ -47,6 +51,7 @@ function installHarness({ clock, start, changes, stopAt }: HarnessSetup, skip: t
   const callbacks = new Map<number, FrameRequestCallback>();
   const paint: PaintState = { frame: 0, isWanted: true };
   let lastId = 0;
+  let waiting = changes ?? [];
   let fed = 0;
   let nowMs = 0;
   let random = 1;
@@ -55,7 +60,7 @@ function installHarness({ clock, start, changes, stopAt }: HarnessSetup, skip: t
 
   /** As with a keyboard, a change reaches the page before the first frame after it, with its own timestamp. */
   function feedChanges(run: Run, originMs: number): void {
-    for (let next = changes?.[fed]; next && originMs + next.timeMs <= nowMs; next = changes?.[++fed])
+    for (let next = waiting[fed]; next && originMs + next.timeMs <= nowMs; next = waiting[++fed])
       run.feed([{ ...next, timeMs: originMs + next.timeMs }]);
   }
 
@@ -108,6 +113,10 @@ function installHarness({ clock, start, changes, stopAt }: HarnessSetup, skip: t
       const timeControls = ['pause', 'resume', 'restart', 'play', 'seek', 'rewind'];
       for (const method of [...actions, ...timeControls]) Object.assign(run, { [method]: ignore });
       Object.assign(run.input, { set: ignore, turn: ignore, rebind: ignore });
+    },
+    addChanges(more) {
+      waiting = [...waiting.slice(fed), ...more];
+      fed = 0;
     },
     hasStarted: () => (clock === 'real' ? Boolean(harness.run?.frames) : harness.originMs !== undefined),
     browserFrame: () => new Promise(nativeRequest),
@@ -165,4 +174,4 @@ function installHarness({ clock, start, changes, stopAt }: HarnessSetup, skip: t
 
 /** The one script that runs in the page before its own. */
 export const harnessScript = (setup: HarnessSetup): string =>
-  `(${installHarness})(${JSON.stringify(setup)}, ${skipOverdraw})`;
+  `(${installHarness})(${toLiteral(setup)}, ${skipOverdraw})`;

@@ -54,7 +54,7 @@ interface Written {
   readonly hashes: Int32Array | undefined;
 }
 
-function asWritten(tape: TapeSource): Written {
+export function asWritten(tape: TapeSource): Written {
   if (isCompactTape(tape)) {
     const { head, ticks, log, hashes, input } = readCompactTape(openCompactTape(tape));
     return { head, ticks, hashes, entries: entriesOf(log, new InputCodec(input), ticks) };

@@ -3,8 +3,9 @@
 import { dequal } from 'dequal';
 import type { Tree } from '../../kernel/data/data.js';
 import type { GameDescription } from '../../kernel/game/game.js';
-import { readAction, readParams } from '../../kernel/input/actions.js';
+import { readParams } from '../../kernel/input/actions.js';
 import { InputCodec } from '../../kernel/input/input.js';
+import { readAction } from '../../kernel/input/read-action.js';
 import type { Tape, TapeEntry } from '../../kernel/tape/format.js';
 
 /** What the new game cannot take. It is kept, because the next edit may bring it back. */

@@ -5,7 +5,7 @@ import { SLOT_MASK } from '../../kernel/data/limits.js';
 import { ActionSender } from '../../kernel/game/action-sender.js';
 import type { Dump } from '../../kernel/game/dump.js';
 import type { GameDescription } from '../../kernel/game/game.js';
-import { readAction } from '../../kernel/input/actions.js';
+import { readAction } from '../../kernel/input/read-action.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { ColumnName } from '../../kernel/timeline/frames.js';
 import { Pacer } from '../../kernel/timeline/pacer.js';

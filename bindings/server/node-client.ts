@@ -1,10 +1,12 @@
 // A player or spectator in Node, for bots and load tests. It is the page's own client, on a timer.
+
 import { WebSocket } from 'ws';
 import { requireKnownKeys, show, UsageError } from '../../kernel/data/errors.js';
 import type { AnyGame, Game, ObservedOf, PartsOf } from '../../kernel/game/game.js';
 import type { World } from '../../kernel/game/world.js';
-import { type ArgsOf, readAction, readPlayerData, type ValuesOf } from '../../kernel/input/actions.js';
+import { type ArgsOf, readPlayerData, type ValuesOf } from '../../kernel/input/actions.js';
 import type { InputOf, InputValues } from '../../kernel/input/input.js';
+import { readAction } from '../../kernel/input/read-action.js';
 import { Client, type Confirmed } from '../../kernel/net/client/client.js';
 import { EventStream } from '../../kernel/net/client/event-stream.js';
 import type { Link } from '../../kernel/net/protocol/link.js';

@@ -3,7 +3,8 @@
 import { isPlainObject, type Tree } from '../../kernel/data/data.js';
 import { requireObject, UsageError, unknownName } from '../../kernel/data/errors.js';
 import type { GameDescription } from '../../kernel/game/game.js';
-import { type Action, readAction } from '../../kernel/input/actions.js';
+import type { Action } from '../../kernel/input/actions.js';
+import { readAction } from '../../kernel/input/read-action.js';
 import type { Bindings } from '../page/bindings.js';
 import type { Run } from '../page/run.js';
 import { nameKey } from './keys.js';

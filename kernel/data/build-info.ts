@@ -1,8 +1,4 @@
-import { coreDigest } from './core.js';
 import { show } from './errors.js';
-
-/** Raised whenever the kernel's TypeScript changes what any game hashes to. */
-const SIMULATION_VERSION = 2;
 
 /** What hashes and checkpoints hold for. */
 export interface Build {
@@ -16,8 +12,6 @@ export interface Build {
   readonly game: string | null;
   readonly assets: string | null;
 }
-
-export const ENGINE = { simulation: SIMULATION_VERSION, core: coreDigest };
 
 interface BuildChange {
   readonly part: 'engine' | 'game';

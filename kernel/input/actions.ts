@@ -9,7 +9,6 @@ import {
   unknownName,
 } from '../data/errors.js';
 import { MAX_LIST_LENGTH, MAX_PLAYERS, MAX_TEXT_LENGTH } from '../data/limits.js';
-import { typedArrayToJson } from '../data/merge.js';
 
 export const INTEGER_RANGES = {
   i8: [-0x80, 0x7f],
@@ -96,7 +95,7 @@ export function requirePlayer(player: unknown, name = 'player'): number {
   return requireInteger(name, player, 0, MAX_PLAYERS - 1);
 }
 
-function readArgument(name: string, type: ArgumentType, value: unknown): unknown {
+export function readArgument(name: string, type: ArgumentType, value: unknown): unknown {
   const refuse = (expected: string) => new UsageError(`${name} must be ${expected}, got ${show(value)}`);
   if (type === 'bool') {
     if (typeof value !== 'boolean') throw refuse('true or false');
@@ -117,23 +116,6 @@ function readArgument(name: string, type: ArgumentType, value: unknown): unknown
   const stored = typeof value === 'number' && type === 'f32' ? Math.fround(value) : value;
   if (!Number.isFinite(stored)) throw refuse('a finite number');
   return (stored as number) + 0;
-}
-
-function readCommand({ commands }: ActionRules, { command: name, args = {}, player = 0 }: Tree): Action {
-  const declared = typeof name === 'string' && Object.hasOwn(commands, name) ? commands[name] : undefined;
-  if (!declared) throw new UsageError(unknownName('command', name, Object.keys(commands)));
-  const { args: schema, ranges = {} } = declared;
-  const given = requireObject(`the args of ${name}`, args);
-  requireKnownKeys(`argument of ${name}`, given, Object.keys(schema));
-  const values = Object.freeze(
-    mapValues(schema, (type, key) => readArgument(`${name}.${key}`, type, given[key])),
-  );
-  for (const [key, [least, most]] of Object.entries(ranges))
-    if (Number(values[key]) < least || Number(values[key]) > most)
-      throw new UsageError(
-        `${name}.${key} must be from ${+least.toPrecision(7)} to ${+most.toPrecision(7)}, got ${show(given[key])}`,
-      );
-  return { command: name as string, args: values, player: requirePlayer(player) };
 }
 
 /** Checks a player's data. A field that is left out is empty, false or 0. */
@@ -183,31 +165,4 @@ export function readParams(defaults: Readonly<Tree>, changes: unknown): Readonly
   const params = readJson('params', changes);
   checkParams(defaults, params, '');
   return params;
-}
-
-function readPlayers(name: string, list: unknown): readonly number[] {
-  if (!Array.isArray(list))
-    throw new UsageError(`${name} must be a list of players, such as [1], got ${show(list)}`);
-  return Object.freeze(
-    [...new Set(Array.from(list, (player) => requirePlayer(player, name)))].sort((a, b) => a - b),
-  );
-}
-
-const KINDS = ['command', 'join', 'leave', 'away', 'spectators', 'params', 'state'];
-const MORE_KEYS: Record<string, string[]> = { command: ['args', 'player'], join: ['data'] };
-
-/** Checks an action from a caller or a file, and gives its one canonical form. */
-export function readAction(rules: ActionRules, action: Tree): Action {
-  const kind = KINDS.find((key) => key in action);
-  if (!kind) throw new UsageError(`an entry needs one of: set, ${KINDS.join(', ')}`);
-  requireKnownKeys('key', action, [kind, ...(MORE_KEYS[kind] ?? [])]);
-  if (kind === 'command') return readCommand(rules, action);
-  if (kind === 'params') return { params: readParams(rules.params, action.params) };
-  if (kind === 'state') return { state: readJson('state', action.state, { typedArray: typedArrayToJson }) };
-  if (kind === 'away') return { away: readPlayers(kind, action.away) };
-  if (kind === 'spectators')
-    return { spectators: requireInteger(kind, action.spectators, 0, INTEGER_RANGES.i32[1]) };
-  if (kind === 'leave') return { leave: requirePlayer(action.leave, kind) };
-  const join = requirePlayer(action.join, kind);
-  return action.data === undefined ? { join } : { join, data: readPlayerData(rules, action.data) };
 }

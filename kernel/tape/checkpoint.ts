@@ -82,6 +82,11 @@ function open(bytes: Uint8Array, { game, build }: LoadedGame): Contents {
   return contents;
 }
 
+/** The compact tape in a checkpoint that a tool has just made. */
+export function tapeInCheckpoint(bytes: Uint8Array): Uint8Array {
+  return (decodeData(inflateSync(bytes.subarray(HEAD_BYTES))) as Contents).tape;
+}
+
 export async function resumeTimeline(
   loaded: LoadedGame,
   checkpoint: Uint8Array,

@@ -14,9 +14,10 @@ import {
 import { MAX_TAPE_BYTES, MAX_TICKS } from '../data/limits.js';
 import type { GameDescription } from '../game/game.js';
 import { countPlayers, type Start } from '../game/start.js';
-import { readAction, requirePlayer } from '../input/actions.js';
+import { requirePlayer } from '../input/actions.js';
 import { InputCodec } from '../input/input.js';
 import { Log } from '../input/log.js';
+import { readAction } from '../input/read-action.js';
 import { readStart } from '../timeline/start.js';
 import { isCompactTape } from './compact/blocks.js';
 import { openCompactTape, readCompactTape } from './compact/read.js';

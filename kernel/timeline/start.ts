@@ -1,11 +1,12 @@
 // Loads what a game needs from its host, and starts a timeline of it.
 
-import { type Build, ENGINE } from '../data/build-info.js';
+import type { Build } from '../data/build-info.js';
 import { freezeData, mapValues } from '../data/data.js';
 import { decodeData } from '../data/decode.js';
 import { requireInteger, show, UsageError } from '../data/errors.js';
 import { digest } from '../data/hasher.js';
 import { MAX_PLAYERS } from '../data/limits.js';
+import { ENGINE } from '../data/version.js';
 import { Engine } from '../game/engine.js';
 import { type AnyGame, type Game, type GameDescription, isGame, type PhysicsFlavour } from '../game/game.js';
 import type { Start } from '../game/start.js';

@@ -39,6 +39,17 @@ test('the golden hashes hold in Chromium at even and uneven rates, and nothing i
   expect(processes().filter(({ command }) => command.includes(temporary))).toEqual([]);
 });
 
+test('a compact tape goes through the page in batches, and is compared from its log', async () => {
+  const inputs = Array.from({ length: 60 }, (_, at) => ({ tick: at * 4, set: { jump: at % 2 === 0 } }));
+  const listed = folder.write('taps.json', { sametick: 1, game: 'faulty', ticks: 240, inputs });
+  const compact = listed.replace(/json$/, 'tape');
+  await sametick(['convert', listed, compact, '--game', HARMLESS]);
+  expect(await verify(compact, HARMLESS, { hz: [60] })).toMatchObject({
+    compared: 240,
+    runs: [{ frames: 241 }],
+  });
+});
+
 test('they hold in Firefox, from a minified build under a subpath', async () => {
   const dist = await buildSite(folder, 'golden', GOLDEN[1], PAGE);
   expect(

@@ -1,7 +1,8 @@
 // Goes back to a promising state, plays on from it for a few seconds, and keeps whatever is new.
+
 import { distance, type Point } from '../../../bindings/test-hooks/status.js';
 import { messageOf } from '../../../kernel/data/errors.js';
-import { readAction } from '../../../kernel/input/actions.js';
+import { readAction } from '../../../kernel/input/read-action.js';
 import { isClear } from '../level.js';
 import { askPolicy } from '../orders/orders.js';
 import { gameOf, type Move } from '../playing.js';

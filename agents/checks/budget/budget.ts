@@ -141,6 +141,6 @@ export async function checkBudget(
     ...resultOf([...new Set(problems)]),
     renderer,
     lines,
-    tape: await saveEvidence(folder, 'tape.json', tape.tape),
+    tape: await saveEvidence(folder, tape.compact ? 'tape.tape' : 'tape.json', tape.source),
   };
 }

@@ -202,7 +202,7 @@ export async function look(project: Project, folder: string, options: LookOption
     unseen,
     renderer: followed.renderer,
     webgpu: hasWebgpuPath ? 'compared' : 'not used',
-    tape: await saveEvidence(folder, 'tape.json', tape.tape),
+    tape: await saveEvidence(folder, tape.compact ? 'tape.tape' : 'tape.json', tape.source),
     captures: update && ok ? captures.map((capture) => ({ ...capture, outcome: 'updated' })) : captures,
   };
 }

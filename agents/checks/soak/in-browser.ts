@@ -107,7 +107,7 @@ async function soakRun(
   { minutes, rollbacks, restarts, progress }: SoakPlan,
 ): Promise<SoakPhase[]> {
   const driver = await Driver.open(launched, url, {
-    start: { tape: tape.tape, paused: true, controls: false },
+    start: { tape: tape.source, paused: true, controls: false },
     viewport: { width: 160, height: 100 },
     prepare: watchRenderers,
   });
@@ -133,7 +133,7 @@ async function soakRun(
     };
   };
   const meter: Meter = { read, readHeapsExactly };
-  const playFromStart = () => driver.call(({ run }, json) => run?.play(json), tape.tape);
+  const playFromStart = () => driver.call(({ run }, json) => run?.play(json), tape.source);
   const step = (ticks: number) => driver.call(({ run }, count) => run?.step(count), ticks).then(draw);
 
   const lap = async (count: number): Promise<undefined> => {

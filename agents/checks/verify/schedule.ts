@@ -29,8 +29,11 @@ export function frameTimes(rate: Rate, endMs: number): number[] {
 }
 
 /** A tape as a player would have made it: each change in the middle of its tick. */
-export function timedChanges({ log, ticks }: OpenTape, codec: InputCodec, tickRate: number): TimedChange[] {
-  const changes: TimedChange[] = [];
+export function* timedChanges(
+  { log, ticks }: OpenTape,
+  codec: InputCodec,
+  tickRate: number,
+): Generator<TimedChange> {
   const deltas = [...codec.fields.values()].filter(({ kind }) => kind === 'delta');
   for (let tick = 0; tick < ticks; tick++) {
     const timeMs = ((tick + 0.5) * 1000) / tickRate;
@@ -40,9 +43,8 @@ export function timedChanges({ log, ticks }: OpenTape, codec: InputCodec, tickRa
       const before = (tick === 0 ? codec.neutral : log.input(tick - 1, player)).slice();
       for (const { offset } of deltas) before[offset] = 0;
       const set = codec.unpack(log.input(tick, player), before);
-      if (Object.keys(set).length > 0) changes.push({ timeMs, player, set });
+      if (Object.keys(set).length > 0) yield { timeMs, player, set };
     }
-    for (const action of actions) changes.push({ timeMs, action });
+    for (const action of actions) yield { timeMs, action };
   }
-  return changes;
 }

@@ -1,17 +1,21 @@
 import { join } from 'node:path';
 import { requireFile } from '../../../bindings/node/files.js';
 import type { GameFile } from '../../../bindings/node/game-file.js';
+import type { TimedChange } from '../../../bindings/page/run.js';
 import { compareBuilds } from '../../../kernel/data/build-info.js';
 import { describeDifference } from '../../../kernel/data/diff.js';
 import { UsageError } from '../../../kernel/data/errors.js';
 import { hashToHex } from '../../../kernel/data/hasher.js';
-import { type OpenTape, readHashes } from '../../../kernel/tape/read.js';
+import { tapeInCheckpoint } from '../../../kernel/tape/checkpoint.js';
+import type { TapeSource } from '../../../kernel/tape/format.js';
+import type { OpenTape } from '../../../kernel/tape/read.js';
+import { entriesOf } from '../../../kernel/tape/write.js';
 import { type Launched, launchBrowser } from '../../browser/browser.js';
 import { Driver, LaunchError } from '../../browser/driver.js';
 import { findBrowser } from '../../browser/find-browser.js';
 import type { Progress } from '../../project/progress.js';
 import { servePage } from '../../project/server.js';
-import { compareEntries } from '../diff.js';
+import { asWritten, compareEntries } from '../diff.js';
 import { type BrowserOptions, errorField, type Outcome, resultOf } from '../result.js';
 import { compareHashes, runStraight, type StraightRun } from '../straight-run.js';
 import { type NetworkOptions, type OnlineResult, verifyOnline } from './online.js';
@@ -72,6 +76,37 @@ function findPacingFault(
   return undefined;
 }
 
+/** The page is given the changes of this many frames at a time. */
+const FRAMES_PER_BATCH = 64;
+
+async function playFrames(
+  driver: Driver,
+  times: readonly number[],
+  changes: Iterator<TimedChange>,
+  progress: (done: number) => void,
+): Promise<void> {
+  let next = changes.next();
+  for (let first = 0; first < times.length; first += FRAMES_PER_BATCH) {
+    const batch = times.slice(first, first + FRAMES_PER_BATCH);
+    const endMs = Math.max(...batch) + TIME_SLACK_MS;
+    const due: TimedChange[] = [];
+    for (; !next.done && next.value.timeMs <= endMs; next = changes.next()) due.push(next.value);
+    await driver.call((harness, more) => harness.addChanges(more), due);
+    await driver.frames(batch, (done) => progress(first + done));
+  }
+}
+
+/** A compact tape may be too long to list as format 1, so the page's record of one is taken from a checkpoint. */
+async function recordedTape(driver: Driver, compact: boolean): Promise<TapeSource | undefined> {
+  if (!compact || (await driver.failure()))
+    return driver.call(({ run }) => run?.tape().catch(() => undefined));
+  const base64 = await driver.call(async ({ run }) => {
+    const bytes = await run?.checkpoint().catch(() => undefined);
+    return bytes && btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  });
+  return base64 === undefined ? undefined : tapeInCheckpoint(Buffer.from(base64, 'base64'));
+}
+
 async function playAtRate(
   launched: Launched,
   url: string,
@@ -85,32 +120,35 @@ async function playAtRate(
   const rate = typeof hz === 'number' ? `${hz} Hz` : hz;
   const driver = await Driver.open(launched, url, {
     start: { ...tape.start, controls: false, paused: false },
-    changes: timedChanges(tape, codec, tickRate),
+    changes: [],
     stopAt: tape.ticks,
   }).catch((error) => {
     const isMissing = error instanceof LaunchError && /answered 404/.test(error.message);
     throw isMissing ? new UsageError(`${error.message}; check the build's base against --base`) : error;
   });
   const times = frameTimes(hz, (tape.ticks * 1000) / tickRate);
-  await driver.frames(times, (done) => progress?.(`playing at ${rate}`, done, times.length));
-  const { recorded, frames, frameCount, failure } = await driver.call(async ({ run, frames, failure }) => ({
-    recorded: await run?.tape().catch(() => undefined),
+  await playFrames(driver, times, timedChanges(tape, codec, tickRate), (done) =>
+    progress?.(`playing at ${rate}`, done, times.length),
+  );
+  const source = await recordedTape(driver, tape.compact);
+  const { frames, frameCount, failure } = await driver.call(({ run, frames, failure }) => ({
     frames,
     frameCount: run?.frames ?? 0,
     failure,
   }));
   await driver.page.close();
-  if (!recorded)
+  if (!source)
     throw new UsageError(`the page lost its run: ${failure ?? driver.errors[0] ?? 'it was disposed of'}`);
-  const [change] = compareBuilds(recorded.build ?? {}, node.build);
+  const recorded = asWritten(source);
+  const [change] = compareBuilds(recorded.head.build ?? {}, node.build);
   if (change)
     throw new UsageError(
       `the page's build is not of this game file (in it, ${change.detail} now); build it again`,
     );
 
-  const hashes = readHashes(recorded.hashes, recorded.ticks);
+  const { hashes = new Int32Array() } = recorded;
   const { compared, firstMismatch } = compareHashes(hashes, node.hashes);
-  const input = compareEntries(node.record().inputs ?? [], recorded.inputs ?? []);
+  const input = compareEntries(entriesOf(tape.log, codec, tape.ticks), recorded.entries);
   const pacing = findPacingFault(frames, times, tickRate, tape.ticks);
   const faults: [tick: number, problem: string][] = [];
   if (failure !== undefined) faults.push([compared, `the page failed: ${failure}`]);

@@ -2,10 +2,11 @@ import { strFromU8 } from 'fflate';
 import { ByteQueue, ByteReader, SHORT } from '../../data/bytes.js';
 import type { Tree } from '../../data/data.js';
 import { messageOf, requireInteger, requireObject, UsageError } from '../../data/errors.js';
-import { type Action, type ActionRules, readAction, requirePlayer } from '../../input/actions.js';
+import { type Action, type ActionRules, requirePlayer } from '../../input/actions.js';
 import { InputCodec, type InputSchema, type InputValues, type PackedInput } from '../../input/input.js';
 import { type Inputs, readInputRun } from '../../input/input-runs.js';
 import { Log } from '../../input/log.js';
+import { readAction } from '../../input/read-action.js';
 import { type Block, damaged, END, HEAD, readBlocks, TICKS } from './blocks.js';
 
 export const MAX_BLOCK_TICKS = 4096;
