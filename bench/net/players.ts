@@ -6,7 +6,7 @@ import { webSocketLink } from '#dist/bindings/net/links.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import type { Replica } from '#dist/kernel/net/client/replica.js';
 import { Uplink } from '#dist/kernel/net/client/uplink.js';
-import { PROTOCOL } from '#dist/kernel/net/protocol/wire.js';
+import { type Inputs, PROTOCOL } from '#dist/kernel/net/protocol/wire.js';
 import type { Confirmed } from './rooms.js';
 
 const [path = '', url = '', count] = process.argv.slice(2);
@@ -19,8 +19,12 @@ const players = Array.from({ length: 4 * Number(count) }, (_, index) => {
   const counter = {
     confirmed: 0,
     player: 0,
-    confirmedInputs: [],
-    confirm: () => void counter.confirmed++,
+    confirmedInputs: [] as Inputs,
+    // The next tick's inputs come as differences from these.
+    confirm(inputs: Inputs) {
+      this.confirmedInputs = inputs;
+      this.confirmed++;
+    },
     sent: 0,
   };
   uplink.send({

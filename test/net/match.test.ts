@@ -397,6 +397,23 @@ describe('coming and going', () => {
     ]);
   });
 
+  test('the late hello of an attempt that was given up does not take the seat from the next', async () => {
+    const ends = [];
+    let deliver;
+    // The client's end of the second connection holds its hello back, and never tells of its close.
+    const tap = (link) => {
+      if (ends.push(link) !== 3) return;
+      link.send = (packet) => {
+        deliver ??= () => ends[3].onPacket(packet);
+      };
+      link.close = () => {};
+    };
+    const late = (_, tick) => tick === 300 && deliver();
+    const faults = { roundTripMs: 50, reliable: true };
+    const { problems, peers } = await play([player(), player({ faults, tap, drops: [60], play: late })]);
+    expect([problems, ends.length, peers[1].client.counts.reconnections]).toEqual([[], 6, 1]);
+  });
+
   test('a client whose packets arrive steadily but seconds late is stalled, not playing', async () => {
     const faults = { roundTripMs: 100, reliable: true };
     let held;

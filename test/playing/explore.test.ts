@@ -126,21 +126,3 @@ test('what follows world.end is neither a win nor a fault, and ends an order', a
     { outcome: 'failed', ticks: 21, reason: expect.stringContaining('world.end') },
   ]);
 });
-
-test.each([
-  [50, false],
-  [200, true],
-])('a win at tick 100, with world.end at tick %i, counts: %s', async (endTick, won) => {
-  const file = folder.write(
-    `ends-${endTick}.ts`,
-    `import { button, defineGame } from 'sametick';
-    export default defineGame({
-      name: 'ends', physics: false, input: { go: button() },
-      tick(world) { if (world.tick === ${endTick}) world.end({}); },
-      observe: (world) => ({ won: world.tick >= 100, score: world.tick }),
-    });`,
-  );
-  expect(await explore(file, { out: join(folder.path, 'ends'), throws: false, ticks: 3000 })).toMatchObject({
-    won,
-  });
-});

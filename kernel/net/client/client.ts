@@ -67,6 +67,8 @@ export class Client {
   /** It outlives its connection, so that there is something to show during a reconnection. */
   #replica?: Replica;
   readonly #retries = new Retries();
+  readonly #beganMs: number;
+  #dialled = 0;
   #updatedMs: number;
   #flushedMs = -Infinity;
 
@@ -75,7 +77,7 @@ export class Client {
     readonly setup: ClientSetup,
   ) {
     this.queue = new InputQueue(loaded.game.codec);
-    this.#updatedMs = setup.clock();
+    this.#beganMs = this.#updatedMs = setup.clock();
     this.#uplink = this.#dial();
   }
 
@@ -135,6 +137,7 @@ export class Client {
       seat,
       player,
       token,
+      attempt: { beganMs: this.#beganMs, count: ++this.#dialled },
       resume: session === undefined ? undefined : { match: this.#match, session, tick },
     });
     link.onPacket = (packet) =>

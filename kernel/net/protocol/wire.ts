@@ -98,6 +98,13 @@ export interface Resume {
   readonly tick: number;
 }
 
+/** Orders one client's connections. The hello of one that it has given up may still arrive, after a later one's. */
+export interface Attempt {
+  /** When the client began, by its own clock. It tells a reloaded page from the last one, which had the same key. */
+  readonly beganMs: number;
+  readonly count: number;
+}
+
 export interface SentCommand {
   readonly command: string;
   readonly args: Readonly<Tree>;
@@ -116,7 +123,14 @@ export interface Welcome {
 }
 
 export type ClientMessage =
-  | ({ type: 'hello'; protocol: number; game: string; build: Build; resume?: Resume } & Identity)
+  | ({
+      type: 'hello';
+      protocol: number;
+      game: string;
+      build: Build;
+      resume?: Resume;
+      attempt?: Attempt;
+    } & Identity)
   | { type: 'ready' | 'bye' }
   | ({ type: 'command'; tick: number } & SentCommand)
   | { type: 'desync'; tick: number; stateTick: number };

@@ -5,7 +5,7 @@ import { messageOf, requireInteger, requireObject, show } from '../../data/error
 import { readPlayerData } from '../../input/actions.js';
 import type { LoadedGame } from '../../timeline/start.js';
 import { ProtocolError } from '../protocol/link.js';
-import { type Ending, MAX_TOKEN_LENGTH, PROTOCOL, type Resume } from '../protocol/wire.js';
+import { type Attempt, type Ending, MAX_TOKEN_LENGTH, PROTOCOL, type Resume } from '../protocol/wire.js';
 
 export const HELLO_TIMEOUT_MS = 10_000;
 
@@ -16,6 +16,7 @@ export interface Hello {
   /** The player number that it asks for. */
   readonly seat: unknown;
   readonly resume: Resume | undefined;
+  readonly attempt: Attempt;
   /** It fits the game's `player`, but nobody has vouched for it. */
   readonly data: Readonly<Tree>;
 }
@@ -49,6 +50,12 @@ function readResume(resume: unknown): Resume {
   };
 }
 
+/** Whether `hello` is of a connection that its client had given up before it sent `known`. */
+export function isStale(hello: Hello, known: Hello | undefined): boolean {
+  const { beganMs, count } = hello.attempt;
+  return hello.key === known?.key && beganMs === known.attempt.beganMs && count < known.attempt.count;
+}
+
 /** Returns an ending if the client cannot play here, and throws if it breaks the protocol. */
 export function readHello(message: Tree, loaded: LoadedGame): Hello | Ending {
   const differs = buildDifference(message, loaded);
@@ -63,12 +70,15 @@ export function readHello(message: Tree, loaded: LoadedGame): Hello | Ending {
   if (token !== undefined && (typeof token !== 'string' || token.length > MAX_TOKEN_LENGTH))
     return { cause: 'refused', reason: `a token is a string of at most ${MAX_TOKEN_LENGTH} characters` };
   const resume = message.resume === undefined ? undefined : readResume(message.resume);
+  const { beganMs, count } = requireObject('attempt', message.attempt ?? {});
+  const attempt = { beganMs: Number(beganMs), count: Number(count) };
   try {
     return {
       key,
       token,
       seat,
       resume,
+      attempt,
       spectate: spectate === true,
       data: readPlayerData(loaded.game, player),
     };

@@ -8,7 +8,7 @@ import type { EventBacklog } from '../protocol/event-backlog.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
 import type { MatchSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
-import { type Admission, HELLO_TIMEOUT_MS, type Hello, readHello } from './hello.js';
+import { type Admission, HELLO_TIMEOUT_MS, type Hello, isStale, readHello } from './hello.js';
 import {
   type Checkpoint,
   type ConfirmedTick,
@@ -102,6 +102,7 @@ export class Lobby {
     }
     const answer = (verdict: Admission | wire.Ending) => {
       if ('cause' in verdict) this.#dismiss(member, verdict);
+      else if (this.match.seats.some(({ holder }) => isStale(hello, holder?.hello))) this.#close(member);
       else if (member.open) this.#welcome(member, { hello, admission: verdict });
     };
     member.enter('checking');
