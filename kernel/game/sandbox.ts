@@ -4,6 +4,7 @@
 import type { Tree } from '../data/data.js';
 import { exactFunctions } from '../data/maths.js';
 import { watched, watchedProxy } from '../data/reflection.js';
+import { readGlobals, writeGlobals } from './patch-globals.js';
 import { type PatchedMath, readMath, writeMath } from './patch-math.js';
 
 interface Patch {
@@ -24,6 +25,7 @@ const USE_CHARTS = "use a chart's `after`, or count ticks in world.state";
 const MAX_CLOCK_READS = 5_000_000;
 
 let patches: Patch[] | undefined;
+let globalsPatch: Tree | undefined;
 let mathPatch: PatchedMath | undefined;
 let current: RandomAndTime | undefined;
 let clockReads = 0;
@@ -46,14 +48,18 @@ function now(): number {
   return current?.timeMs ?? 0;
 }
 
-function listPatches(): Patch[] {
-  const host = globalThis as unknown as Record<string, Tree | undefined>;
+function gameGlobals(): Tree {
   const gameDate = new Proxy(Date, {
     apply: refuse('Date()', 'use Date.now(), which gives game time'),
     construct: (target, args, subclass) =>
       Reflect.construct(target, args.length > 0 ? args : [now()], subclass),
   });
-  const timers = ['setTimeout', 'setInterval', 'setImmediate', 'requestAnimationFrame', 'queueMicrotask'];
+  const refusals = Object.keys(readGlobals()).map((key) => [key, refuse(`${key}()`, USE_CHARTS)]);
+  return { ...Object.fromEntries(refusals), Date: gameDate, Proxy: watchedProxy };
+}
+
+function listPatches(): Patch[] {
+  const host = globalThis as unknown as Record<string, Tree | undefined>;
   const all = [
     { holder: Date, key: 'now', value: () => Math.floor(now()) },
     { holder: host.performance, key: 'now', value: now },
@@ -62,20 +68,25 @@ function listPatches(): Patch[] {
       key,
       value: refuse(`crypto.${key}()`, 'use world.random()'),
     })),
-    { holder: host, key: 'Date', value: gameDate },
-    { holder: host, key: 'Proxy', value: watchedProxy },
+
     { holder: Object, key: 'defineProperty', value: watched(Object.defineProperty) },
     { holder: Object, key: 'defineProperties', value: watched(Object.defineProperties) },
     { holder: Reflect, key: 'defineProperty', value: watched(Reflect.defineProperty) },
-    ...timers.map((key) => ({ holder: host, key, value: refuse(`${key}()`, USE_CHARTS) })),
   ];
   return all.filter(({ holder, key }) => holder && key in holder) as Patch[];
 }
 
-function patched<T>(chosen: readonly Patch[], sources: RandomAndTime, work: () => T): T {
+function patched<T>(
+  chosen: readonly Patch[],
+  globals: Tree | undefined,
+  sources: RandomAndTime,
+  work: () => T,
+): T {
   const outer = current;
   current = sources;
   const hostMath = outer ? undefined : readMath();
+  const hostGlobals = hostMath && globals && readGlobals();
+  if (hostGlobals) writeGlobals(globals);
   if (hostMath) {
     clockReads = 0;
     mathPatch ??= { ...hostMath, ...exactFunctions(), random };
@@ -89,6 +100,7 @@ function patched<T>(chosen: readonly Patch[], sources: RandomAndTime, work: () =
     return work();
   } finally {
     current = outer;
+    if (hostGlobals) writeGlobals(hostGlobals);
     if (hostMath) {
       writeMath(hostMath);
       for (const patch of chosen) patch.holder[patch.key] = patch.original;
@@ -99,12 +111,13 @@ function patched<T>(chosen: readonly Patch[], sources: RandomAndTime, work: () =
 /** Runs `work` with exact maths and no timers, and with `sources` behind `Math.random` and the clocks. */
 export function sandboxed<T>(sources: RandomAndTime, work: () => T): T {
   patches ??= listPatches();
-  return patched(patches, sources, work);
+  globalsPatch ??= gameGlobals();
+  return patched(patches, globalsPatch, sources, work);
 }
 
 /** Patches only `Math`, for code that may start timers and I/O. */
 export function withExactMath<T>(random: () => number, work: () => T): T {
-  return patched([], { random, timeMs: 0 }, work);
+  return patched([], undefined, { random, timeMs: 0 }, work);
 }
 
 /** A `Math` that is exact whenever it is called. A bundled game sees this one. `outside` draws outside the sandbox. */

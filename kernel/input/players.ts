@@ -43,12 +43,15 @@ export class Players {
   beginTick(inputs: Inputs): void {
     const { roster } = this;
     const values = inputs === roster.inputs ? roster.values : this.#unpack(inputs);
-    this.roster = { ...roster, inputs, values, before: { present: roster.present, inputs: roster.inputs } };
+    // Every tick does this, and a spread is several times slower.
+    const { present, away, spectators, data, neutral } = roster;
+    const before = { present, inputs: roster.inputs };
+    this.roster = { present, inputs, away, spectators, data, values, neutral, before };
   }
 
   #unpack(inputs: Inputs): InputValues[] {
     const { codec, roster } = this;
-    return Array.from(inputs, (input = codec.neutral, player) => {
+    return [...inputs].map((input = codec.neutral, player) => {
       if (sameInput(input, codec.neutral)) return roster.neutral;
       const unchanged = sameInput(input, roster.inputs[player] ?? codec.neutral);
       return (unchanged && roster.values[player]) || freezeData(codec.unpack(input));

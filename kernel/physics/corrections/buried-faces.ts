@@ -37,7 +37,7 @@ interface Block {
   readonly pose: Transform;
 }
 
-const toLocal = ({ position, rotation }: Transform, point: Vector) =>
+export const toLocal = ({ position, rotation }: Transform, point: Vector) =>
   rotate(minus(point, position), inverse(rotation));
 
 const heightOver = ({ normal, offset }: Face, point: Vector) => dot(normal, point) - offset;
@@ -93,7 +93,7 @@ export function sharePlane(tile: Tile, other: Tile, flush: number): boolean {
 /** Whether the normal at a point of the tile leans over a face that a neighbour covers there. Both are in the world. */
 export function isBuried(
   tile: Tile,
-  neighbours: () => readonly Tile[],
+  neighbours: readonly Tile[],
   flush: number,
   at: Vector,
   out: Vector,
@@ -108,8 +108,9 @@ export function isBuried(
     let inside = point;
     for (const face of faces)
       inside = plus(inside, face.normal, -Math.max(0, heightOver(face, inside) + flush));
+
     const coverOf = (face: Face) =>
-      blockAt(neighbours(), apply(tile.pose, plus(inside, face.normal, flush - heightOver(face, inside))));
+      blockAt(neighbours, apply(tile.pose, plus(inside, face.normal, flush - heightOver(face, inside))));
     // Most contacts are square on an open face.
     if (faces.some((face) => dot(face.normal, normal) > 1 - (LEANING * LEANING) / 2 && !coverOf(face)))
       return false;

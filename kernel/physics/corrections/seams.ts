@@ -2,10 +2,11 @@
 import { Table } from '../../data/table.js';
 import type { Rapier } from '../../world/world.js';
 import { type Pieces, piecesOf } from '../geometry/pieces.js';
+import { compose, invert } from '../geometry/vector.js';
 import type { ContactTest } from '../rapier/hooks.js';
 import { indexOfHandle } from '../rapier/internals.js';
 import { listed } from '../rapier/wrap.js';
-import { isBuried, sharePlane, type Tile } from './buried-faces.js';
+import { isBuried, sharePlane, type Tile, toLocal } from './buried-faces.js';
 import type { CorrectedWorld } from './corrections.js';
 
 /** Gaps and steps under this, in length units, count as flush. */
@@ -13,6 +14,8 @@ const FLUSH = 0.005;
 /** A body that is this deep in a buried face keeps the contact, as it may have no other to push it out. */
 const DEEP = 0.05;
 
+/** How far from a contact a neighbour can bury it, in flush distances. A sharp wedge needs several. */
+const REACH = 10;
 /** `ActiveHooks::MODIFY_SOLVER_CONTACTS`, which Rapier's JavaScript leaves out. */
 const MODIFY_CONTACTS = 0b100;
 
@@ -25,9 +28,16 @@ function plainCopy(shape: Rapier.Shape): Rapier.Shape {
   return copy;
 }
 
+/** A tile that lies flush with another. Neither moves without the other, so its bounds in that one's frame hold. */
+interface Neighbour {
+  readonly index: number;
+  readonly center: Rapier.Vector;
+  readonly half: Rapier.Vector;
+}
+
 export class Seams {
-  /** By collider index: the indices of the tiles that lie flush with it. A compound of cuboids is among its own. */
-  readonly #neighbours = new Table<readonly number[]>();
+  /** By collider index: the tiles that lie flush with it. A compound of cuboids is among its own. */
+  readonly #neighbours = new Table<readonly Neighbour[]>();
   /** By the index of a collider with neighbours. Rapier cannot be asked for a shape during a step. */
   readonly #shapes = new Table<Rapier.Shape>();
   readonly tables = [this.#neighbours, this.#shapes];
@@ -53,8 +63,8 @@ export class Seams {
     if (!neighbours) return;
     this.#neighbours.set(index, undefined);
     this.#shapes.set(index, undefined);
-    for (const other of neighbours) {
-      const rest = this.#neighbours.get(other)?.filter((each) => each !== index);
+    for (const { index: other } of neighbours) {
+      const rest = this.#neighbours.get(other)?.filter((each) => each.index !== index);
       this.#neighbours.set(other, rest?.length ? rest : undefined);
       if (!rest?.length) this.#shapes.set(other, undefined);
     }
@@ -97,7 +107,7 @@ export class Seams {
     // Rapier smooths the joins inside a compound, but not where one cuboid meets another.
     const parts =
       tile.shapeType() === rapier.ShapeType.Compound ? (shapeOf(tile) as Rapier.Compound).shapes : [];
-    if (parts.some(({ type }) => type === rapier.ShapeType.Cuboid)) this.#link(tile, shapeOf(tile), tile);
+    if (parts.some(({ type }) => type === rapier.ShapeType.Cuboid)) this.#link(tile, tile, shapeOf);
     if (!isFixed(tile) && tile.parent()?.numColliders() === 1) return;
     corrections.searchTree.update();
     const { center, half } = instance.hooks.boundsOf(reader.collider(indexOfHandle(tile.handle)));
@@ -113,18 +123,29 @@ export class Seams {
         other.collisionGroups() === tile.collisionGroups() && other.solverGroups() === tile.solverGroups();
       if (!sameGroups || !this.#isTile(other) || !sharePlane(tileOf(tile), tileOf(other), this.#flush))
         continue;
-      this.#link(tile, shapeOf(tile), other);
-      this.#link(other, shapeOf(other), tile);
+      this.#link(tile, other, shapeOf);
+      this.#link(other, tile, shapeOf);
     }
   }
 
-  #link({ handle }: Rapier.Collider, shape: Rapier.Shape, other: Rapier.Collider): void {
-    const { raw } = this.physics.world.colliders;
-    const known = this.#neighbours.get(indexOfHandle(handle)) ?? [];
-    if (known.length === 0) raw.coSetActiveHooks(handle, raw.coActiveHooks(handle) | MODIFY_CONTACTS);
-    this.#shapes.set(indexOfHandle(handle), shape);
-    const added = indexOfHandle(other.handle);
-    if (!known.includes(added)) this.#neighbours.set(indexOfHandle(handle), [...known, added]);
+  #link(
+    tile: Rapier.Collider,
+    other: Rapier.Collider,
+    shapeOf: (collider: Rapier.Collider) => Rapier.Shape,
+  ): void {
+    const { world, reader } = this.physics;
+    const { raw } = world.colliders;
+    const own = indexOfHandle(tile.handle);
+    const index = indexOfHandle(other.handle);
+    const known = this.#neighbours.get(own) ?? [];
+    if (known.some((each) => each.index === index)) return;
+    if (known.length === 0)
+      raw.coSetActiveHooks(tile.handle, raw.coActiveHooks(tile.handle) | MODIFY_CONTACTS);
+    const { pieces, pose } = this.#tile(index, shapeOf(other));
+    const placed = pieces.bounds.transformed(compose(invert(reader.colliderPose(own)), pose));
+    const { center, half } = placed.grown(REACH * this.#flush);
+    this.#shapes.set(own, shapeOf(tile));
+    this.#neighbours.set(own, [...known, { index, center, half }]);
   }
 
   #tile(index: number, shape = this.#shapes.get(index) as Rapier.Shape): Tile {
@@ -138,16 +159,24 @@ export class Seams {
 
   /** Runs inside the step. */
   contactTestFor(index: number): ContactTest | undefined {
-    const indices = this.#neighbours.get(index);
-    if (!indices) return undefined;
-    const tile = this.#tile(index);
+    const neighbours = this.#neighbours.get(index);
+    if (!neighbours) return undefined;
+    const pose = this.physics.reader.colliderPose(index);
     const flush = this.#flush;
-    let tiles: Tile[] | undefined;
-    const neighbours = () => {
-      tiles ??= indices.map((other) => this.#tile(other));
-      return tiles;
+    return (point, normal, distance) => {
+      if (distance <= (-DEEP / FLUSH) * flush) return false;
+      const { x, y, z } = toLocal(pose, point);
+      const near = [];
+      for (const neighbour of neighbours) {
+        const { center, half } = neighbour;
+        if (
+          Math.abs(x - center.x) <= half.x &&
+          Math.abs(y - center.y) <= half.y &&
+          Math.abs(z - center.z) <= half.z
+        )
+          near.push(this.#tile(neighbour.index));
+      }
+      return near.length > 0 && isBuried(this.#tile(index), near, flush, point, normal);
     };
-    return (point, normal, distance) =>
-      distance > (-DEEP / FLUSH) * flush && isBuried(tile, neighbours, flush, point, normal);
   }
 }

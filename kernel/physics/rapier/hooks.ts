@@ -153,9 +153,10 @@ export class Hooks {
     const { heap } = this;
     const context = address >>> 2;
     if (heap.word(context + HOOK_CONTEXT.manifold) === 0) return recycleDistance;
-    const normal = this.#vector(heap.follow(context + HOOK_CONTEXT.normal));
     const contacts = heap.follow(context + HOOK_CONTEXT.contacts);
     const count = heap.word(contacts + VEC.length);
+    if (count === 0) return recycleDistance;
+    const normal = this.#vector(heap.follow(context + HOOK_CONTEXT.normal));
     this.#dropContacts(contacts, heap.word(context + HOOK_CONTEXT.collider1), SOLVER_CONTACT.point1, normal);
     this.#dropContacts(
       contacts,

@@ -22,6 +22,8 @@ export class MotionReader {
   readonly #islands: number;
   readonly #motion: Uint32Array;
   readonly #touched: number[] = [];
+  /** The touched bodies that were disabled before the step. */
+  readonly #switchedOff = new Set<number>();
   readonly #softFrames = new Set<number>();
   /** By slot: the last pass that copied it. */
   readonly #copiedIn: Uint32Array;
@@ -90,7 +92,9 @@ export class MotionReader {
    */
   around(step: () => void): Entity {
     const touched = this.#touched;
-    const switchedOff = new Set(touched.filter((index) => !this.reader.isBodyEnabled(index)));
+    const switchedOff = this.#switchedOff;
+    if (switchedOff.size > 0) switchedOff.clear();
+    for (const index of touched) if (!this.reader.isBodyEnabled(index)) switchedOff.add(index);
     // A body that falls asleep in this step is awake only before it.
     const before = this.awake();
     const words = before.length;
@@ -104,8 +108,8 @@ export class MotionReader {
     while (kept < words && after[kept] === this.#before[kept]) kept += 2;
     const lost =
       this.#copy(after, 2, switchedOff) ||
-      this.#copy(this.#before.subarray(kept, words), 2, switchedOff) ||
-      this.#copy(Uint32Array.from(touched), 1, switchedOff);
+      (kept < words && this.#copy(this.#before.subarray(kept, words), 2, switchedOff)) ||
+      this.#copy(new Uint32Array(touched), 1, switchedOff);
     this.forgetTouched();
     return lost;
   }

@@ -71,15 +71,18 @@ export function stopProps(
     corrections: { searchTree },
   } = physics;
   const isSolid = (collider: Rapier.Collider) => !collider.isSensor() && searchTree.isEnabled(collider);
+  const shapes = new Map<Rapier.Collider, Rapier.Shape>();
   for (const { body, start, targets } of approaches) {
     const travel = minus(body.translation(), start);
     let time = 1;
     for (const collider of collidersOf(body).filter(isSolid))
       for (const target of targets.filter(isSolid)) {
+        const shape = shapes.get(target) ?? target.shape;
+        shapes.set(target, shape);
         // The cast starts from where the prop is, so the character is shifted instead.
         const hit = collider.castShape(
           travel,
-          target.shape,
+          shape,
           plus(target.translation(), travel),
           target.rotation(),
           ZERO,
