@@ -1,6 +1,4 @@
 // A player or spectator: it connects, loads the server's checkpoint, runs ahead of the server, and comes back after a drop.
-import { strToU8 } from 'fflate';
-import { abridge } from '../../data/abridge.js';
 import { type GameError, messageOf } from '../../data/errors.js';
 import { MAX_TICKS } from '../../data/limits.js';
 import { requirePlayer } from '../../input/actions.js';
@@ -44,8 +42,6 @@ export interface Confirmed {
 const MAX_BEHIND_SECONDS = 1;
 /** So that a client that is far behind still sends and receives while it catches up. */
 const MAX_SECONDS_PER_UPDATE = 0.5;
-/** A game that keeps diverging would otherwise spend this connection's allowance on dumps. */
-const LATER_DUMP_BYTES = 256 * 1024;
 
 export class Client {
   /** Put this player's changes here, as player 0. Tick 0 means as soon as possible. */
@@ -275,35 +271,16 @@ export class Client {
     }
   }
 
-  /** With no input delay, the tick under way runs before its input is complete. */
-  #guessOwn(replica: Replica, target: number): void {
-    if (this.player === null || target <= this.inputTick) return;
-    const queue = this.queue.clone();
-    for (let tick = Math.max(this.inputTick, replica.confirmed); tick < target; tick++)
-      replica.setOwn(tick, queue.take(tick).inputs[0]?.[1] ?? queue.codec.neutral);
-  }
-
   #simulate(replica: Replica, elapsed: number): void {
     const { timeline } = replica;
     const { restores } = timeline.counts;
     const most = timeline.tick + Math.ceil(MAX_SECONDS_PER_UPDATE * this.loaded.game.tickRate);
     const target = Math.min(this.pacing.advance(this.#uplink, replica.confirmed, elapsed), most);
-    this.#guessOwn(replica, target);
+    replica.guessOwn(this.queue, this.inputTick, target);
     const divergedAt = replica.advance(target);
     this.counts.rollbacks += timeline.counts.restores - restores;
     this.predictionFailure ??= replica.predictor.failure;
-    if (divergedAt !== undefined) this.#reportDesync(timeline, divergedAt);
-  }
-
-  /** Sends the last final state. The next advance comes back to the present. */
-  #reportDesync(timeline: Timeline, tick: number): void {
-    const count = ++this.counts.desyncs;
-    timeline.advanceTo(timeline.finalTick);
-    if (count <= wire.MAX_DESYNC_REPORTS) {
-      const state = abridge(timeline.engine.dump(), count === 1 ? wire.MAX_DUMP_BYTES : LATER_DUMP_BYTES);
-      wire.writeSized(this.#uplink.stream.out, wire.BLOB, strToU8(JSON.stringify(state)));
-    }
-    this.#uplink.send({ type: 'desync', tick, stateTick: timeline.tick });
+    if (divergedAt !== undefined) this.#uplink.reportDesync(timeline, divergedAt, ++this.counts.desyncs);
   }
 
   /** Gives the seat up at once. The timeline stays readable until `dispose`. */

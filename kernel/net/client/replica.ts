@@ -2,6 +2,7 @@
 // others hold theirs.
 import type { Action } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
+import type { InputQueue } from '../../input/input-queue.js';
 import { Culler } from '../../timeline/culler.js';
 import type { GameEvent } from '../../timeline/events.js';
 import { Predictor } from '../../timeline/predictor.js';
@@ -42,6 +43,14 @@ export class Replica {
   setOwn(tick: number, input: PackedInput): void {
     this.#own.set(tick, input);
     this.timeline.set(tick, this.player as number, input);
+  }
+
+  /** With no input delay, the tick under way runs before its input is complete. It gets what `queue` holds so far. */
+  guessOwn(queue: InputQueue, inputTick: number, target: number): void {
+    if (this.player === null || target <= inputTick) return;
+    const copy = queue.clone();
+    for (let tick = Math.max(inputTick, this.confirmed); tick < target; tick++)
+      this.setOwn(tick, copy.take(tick).inputs[0]?.[1] ?? queue.codec.neutral);
   }
 
   /** Takes the next confirmed tick. */

@@ -1,5 +1,7 @@
 // One connection, as a client sees it: records in and out, and the clock that its pings keep.
 
+import { strToU8 } from 'fflate';
+import { abridge } from '../../data/abridge.js';
 import { type ByteReader, setBits } from '../../data/bytes.js';
 import { decodeData } from '../../data/decode.js';
 import { MAX_PLAYERS } from '../../data/limits.js';
@@ -8,6 +10,7 @@ import type { Action } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
 import { readAction } from '../../input/read-action.js';
 import type { GameEvent } from '../../timeline/events.js';
+import type { Timeline } from '../../timeline/timeline.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
 import { Stream } from '../protocol/stream.js';
 import * as wire from '../protocol/wire.js';
@@ -17,6 +20,8 @@ import type { Replica } from './replica.js';
 const PING_EVERY_MS = 100;
 const MAX_UNANSWERED_PINGS = 8;
 const STALLED_AFTER_MS = 400;
+/** A game that keeps diverging would otherwise spend this connection's allowance on dumps. */
+const LATER_DUMP_BYTES = 256 * 1024;
 
 export interface Checkpoint {
   readonly type: 'checkpoint';
@@ -84,6 +89,16 @@ export class Uplink {
     this.#inputWire.write(skipped > 0 ? out.uint(skipped) : out, input, before, true);
     this.#inputTick = tick;
     this.#offered.set(tick, input);
+  }
+
+  /** Sends the last final state. `count` says which of this client's desyncs it is. The next advance comes back to the present. */
+  reportDesync(timeline: Timeline, tick: number, count: number): void {
+    timeline.advanceTo(timeline.finalTick);
+    if (count <= wire.MAX_DESYNC_REPORTS) {
+      const state = abridge(timeline.engine.dump(), count === 1 ? wire.MAX_DUMP_BYTES : LATER_DUMP_BYTES);
+      wire.writeSized(this.stream.out, wire.BLOB, strToU8(JSON.stringify(state)));
+    }
+    this.send({ type: 'desync', tick, stateTick: timeline.tick });
   }
 
   /** Takes in ticks and pongs, up to the next thing that the client must handle. */
