@@ -1,8 +1,10 @@
 // Looks in the state for what a tick cannot afford to, or has no way to see outside Node.
+
 import { isDeepStrictEqual, types } from 'node:util';
 import type { GameFile } from '../../bindings/node/game-file.js';
 import { isTypedArray, listObjects } from '../../kernel/data/data.js';
 import { GameError, isObject, messageOf } from '../../kernel/data/errors.js';
+import { definitions } from '../../kernel/data/reflection.js';
 import { childPath, IS_PROXY, named, Refusal, refuseOddProperties } from '../../kernel/data/refusal.js';
 import { timelineFromTape } from '../../kernel/tape/play.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
@@ -48,6 +50,8 @@ export class StateAudit {
   readonly #met = new WeakSet<object>();
 
   visit(timeline: Timeline): void {
+    // The next tick then checks every object in full, whatever call may have put a getter on it.
+    definitions.count++;
     const problem = !this.found && inspectNew(stateOf(timeline), this.#met, whatRestoreLoses);
     if (problem) this.found = { tick: Math.max(0, timeline.tick - 1), problem: `state${problem}` };
   }

@@ -22,6 +22,7 @@ const CAUGHT_BY_CHECK = {
   'asset-write': /^tick 66: assets.level.nodes\[\d+\].vertices\[4\] changed/,
   'key-on-grid': /^tick 55: state.grid.width is a key on an array/,
   'proxy-from-load': /^tick 21: state.counts is a Proxy/,
+  'legacy-getter': /^tick 18: state.enemies\[0\].hp is a getter/,
   'buffer-cursor': /^tick 44: buffers.cells\[5000\]: 7 against 0/,
   'kept-wrapper': /^tick 40: RigidBody.wakeUp: .*rolled back.*keep the entity/,
 };
