@@ -34,7 +34,7 @@ const run = await start<typeof game>({
 run.subscribe((observed) => {
   seats = observed.seats;
 });
-touchControls(run, { buttons: TOUCH_BUTTONS });
+if (match?.player !== null) touchControls(run, { buttons: TOUCH_BUTTONS });
 
 createRoot(document.querySelector('#app') as HTMLElement).render(
   <StrictMode>

@@ -63,7 +63,7 @@ export function showConnection(match: Online, { nameOf = playerName, ...options 
         title: (finished && options.title?.(result)) || title,
         text: finished || cause === 'full' ? undefined : reason.charAt(0).toUpperCase() + reason.slice(1),
         standings,
-        action: { label, press: () => location.reload() },
+        action: { label: spectating ? 'Watch again' : label, press: () => location.reload() },
       });
       if (spectating) addRoomLink(ending, 'Play instead', false);
       else if (cause === 'full') addRoomLink(ending, 'Watch the match', true);

@@ -14,6 +14,9 @@ export interface Tone {
 
 let output: { context: AudioContext; master: GainNode; noise: AudioBuffer } | undefined;
 
+/** The compressor alone still lets a pile of loud sounds clip. */
+const HEADROOM = 0.75;
+
 let muted = false;
 const muteListeners = new Set<(muted: boolean) => void>();
 
@@ -40,7 +43,10 @@ function open() {
     Float32Array.from({ length: noise.length }, () => Math.random() * 2 - 1),
     0,
   );
-  master.connect(new DynamicsCompressorNode(context)).connect(context.destination);
+  master
+    .connect(new DynamicsCompressorNode(context))
+    .connect(new GainNode(context, { gain: HEADROOM }))
+    .connect(context.destination);
   return { context, master, noise };
 }
 
