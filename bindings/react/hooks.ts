@@ -66,29 +66,33 @@ export function useRunFrame(callback: () => void): void {
   useEffect(() => mirror.listen({ drawn: () => safely(latest.current) }), [mirror, latest]);
 }
 
-function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
+/** A kind's entities. The list is made again only after a frame that changed it, however many spawns that brought. */
+function watchKind(run: Run, kind: string) {
+  let entities = run.entities(kind);
+  let changed = false;
+  const note = (entity: EntityView) => {
+    changed ||= entity.kind === kind;
+  };
+  return {
+    read: () => entities,
+    subscribe(notify: () => void) {
+      // Frames may have passed since the render.
+      const now = run.entities(kind);
+      if (now.length !== entities.length || now.some((entity, at) => entity !== entities[at])) entities = now;
+      const drawn = () => {
+        if (!changed) return;
+        changed = false;
+        entities = run.entities(kind);
+        notify();
+      };
+      return run.mirror.listen({ added: note, removed: note, drawn });
+    },
+  };
 }
 
 /** The entities of a kind on screen. The component renders only when one comes or goes. */
 export function useEntities(kind: string): readonly EntityView[] {
   const run = useRun();
-  const source = useMemo(
-    () => ({
-      subscribe(notify: () => void) {
-        let changed = false;
-        const note = (entity: EntityView) => {
-          changed ||= entity.kind === kind;
-        };
-        // One notice for a frame, however many spawns it brings.
-        const drawn = () => {
-          if (changed) notify();
-          changed = false;
-        };
-        return run.mirror.listen({ added: note, removed: note, drawn });
-      },
-    }),
-    [run, kind],
-  );
-  return useSelection(source, () => run.entities(kind), sameItems);
+  const { subscribe, read } = useMemo(() => watchKind(run, kind), [run, kind]);
+  return useSyncExternalStore(subscribe, read);
 }
