@@ -12,11 +12,11 @@ import {
   Vector3,
 } from 'three';
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
-import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { digest } from '../../kernel/data/hasher.js';
 import type { Vec3 } from '../../kernel/world/assets.js';
 import type { ShapeAppearance, ShapeData } from '../../kernel/world/shapes.js';
 import type { Rapier } from '../../kernel/world/world.js';
+import { voxelGeometry } from './voxels.js';
 
 /** Shapes with one key share a geometry, which `scale` fits to each. */
 export interface ShapeModel {
@@ -27,7 +27,7 @@ export interface ShapeModel {
 
 const toVector3 = ({ x, y, z }: Rapier.Vector) => new Vector3(x, y, z);
 
-export function toPoints(numbers: ArrayLike<number>): Vector3[] {
+function toPoints(numbers: ArrayLike<number>): Vector3[] {
   return Array.from({ length: numbers.length / 3 }, (_, index) =>
     new Vector3().fromArray(numbers, index * 3),
   );
@@ -60,13 +60,11 @@ const BUILDERS: Record<string, (shape: never) => BufferGeometry> = {
         positions.setY(row * (ncols + 1) + column, (heights[column * (nrows + 1) + row] as number) * scale.y);
     return withNormals(geometry);
   },
-  Voxels({ data, voxelSize: size }: Rapier.Voxels) {
-    const cells = toPoints(data).map((cell) => {
-      // Floats are points inside the cells, and integers are the cells' own coordinates.
-      if (data instanceof Float32Array) cell.divide(size).floor();
-      return new BoxGeometry().translate(cell.x + 0.5, cell.y + 0.5, cell.z + 0.5);
-    });
-    return mergeGeometries(cells).scale(size.x, size.y, size.z);
+  Voxels({ data, voxelSize }: Rapier.Voxels) {
+    const cells = toPoints(data);
+    // Floats are points inside the cells, and integers are the cells' own coordinates.
+    if (data instanceof Float32Array) for (const cell of cells) cell.divide(voxelSize).floor();
+    return voxelGeometry(cells, voxelSize);
   },
 };
 

@@ -9,7 +9,6 @@ const PAGE_DEPENDENCIES = ['@jridgewell/trace-mapping', 'comlink', 'dequal', 'ff
 const THREE_DEPENDENCIES = [
   'three',
   'three/addons/geometries/ConvexGeometry.js',
-  'three/addons/utils/BufferGeometryUtils.js',
   'three/addons/utils/SkeletonUtils.js',
 ];
 /** three.js alone is past Vite's own limit of 500 kB, and no game could act on that warning. */

@@ -18,7 +18,13 @@ export default defineGame({
     gear: integer(1, 3),
     stance: choice(['stand', 'crouch']),
   },
-  commands: { make: command({ kind: 'string' }), warp: command(), fail: command() },
+  commands: {
+    make: command({ kind: 'string' }),
+    warp: command(),
+    fail: command(),
+    build: command(),
+    dig: command(),
+  },
   params: { level: 1 },
   state: () => ({ jumps: 0, made: [] }),
   components: { tank: { fuel: 'f32', shots: 'i32', yaw: 'angle' } },
@@ -49,6 +55,21 @@ export default defineGame({
     make: (world, { kind }) =>
       void world.state.made.push(world.spawn({ kind, pose: { position: [0, world.state.made.length, 0] } })),
     warp: (world) => world.teleport(1, { position: [0, 100, 0] }),
+    build(world) {
+      const { RigidBodyDesc: Body, ColliderDesc: Shape } = world.rapier;
+      const cells = Int32Array.from({ length: 81 }, (_, at) => (Math.floor(at / 3 / 3 ** (at % 3)) % 3) - 1);
+      world.state.made.push(
+        world.spawn({
+          kind: 'rock',
+          body: Body.fixed(),
+          colliders: [Shape.voxels(cells, { x: 1, y: 2, z: 1 })],
+        }),
+      );
+    },
+    dig(world) {
+      world.body(world.state.made[0]).collider(0).setVoxel(0, 1, 0, false);
+      world.body(1).collider(0).setRadius(2);
+    },
     fail() {
       throw new Error('planted');
     },

@@ -72,6 +72,30 @@ test('a slow frame is starved, never twice in a row, while a key repeats and the
   expect(seen).toEqual([false, false, true, false, true, false]);
 });
 
+test('a collider is drawn in its new shape after a resize or a dig, and voxels only by their outer faces', async () => {
+  const seen = await lab.page.evaluate(async () => {
+    await open();
+    const scene = new THREE.Scene();
+    bindScene(run, scene);
+    const after = async (command) => {
+      run.send(command);
+      await run.step();
+      const drawn = (name) => scene.children.filter((mesh) => mesh.name === name && mesh.count > 0);
+      const [rock] = drawn('rock');
+      const down = new THREE.Raycaster(new THREE.Vector3(0.4, 9, 0.5), new THREE.Vector3(0, -1, 0));
+      const [{ point, face }] = down.intersectObject(rock);
+      const ball = drawn('puck').find(({ geometry }) => geometry.type === 'SphereGeometry');
+      const radius = new THREE.Matrix4().fromArray(ball.instanceMatrix.array).getMaxScaleOnAxis();
+      return { faces: rock.geometry.index.count / 6, top: point.y, up: face.normal.y, radius };
+    };
+    return [await after('build'), await after('dig')];
+  });
+  expect(seen).toEqual([
+    { faces: 54, top: 4, up: 1, radius: expect.closeTo(0.5) },
+    { faces: 58, top: 2, up: 1, radius: expect.closeTo(2) },
+  ]);
+});
+
 test('instances and objects sit where three.js would put them, and a teleport does not streak', async () => {
   const { error, heights } = await lab.page.evaluate(async () => {
     await open();
