@@ -14,6 +14,7 @@ import { bindScene, type SceneBinding } from '../three/bind-scene.js';
 import type { InstancedView, InstanceOptions } from '../three/views.js';
 import { useLatest, useRun } from './context.js';
 import { useFiberLoop } from './fiber-loop.js';
+import { useRunFrame } from './hooks.js';
 
 export interface InstancesHandle {
   /** The entity under a pointer event or a raycaster's hit. */
@@ -45,10 +46,15 @@ export function Instances(props: InstancesProps): ReactNode {
   const animated = props.update !== undefined;
   useFiberLoop();
   useImperativeHandle(ref, () => ({ entityAt: (hit) => binding.current?.entityAt(hit) }), []);
-  useLayoutEffect(() => {
-    setGeometry(props.geometry ?? holder.current?.geometry);
-    setMaterial(props.material ?? holder.current?.material);
-  });
+  function adoptParts(): void {
+    const nextGeometry = props.geometry ?? holder.current?.geometry;
+    const nextMaterial = props.material ?? holder.current?.material;
+    if (nextGeometry !== geometry) setGeometry(nextGeometry);
+    if (nextMaterial !== material) setMaterial(nextMaterial);
+  }
+  useLayoutEffect(adoptParts);
+  // A child may attach another part without a render here, as when its texture has loaded.
+  useRunFrame(adoptParts);
   useLayoutEffect(() => {
     if (!geometry) return;
     const view: InstancedView = {

@@ -1,6 +1,6 @@
 // A React Three Fiber page on the lab game, with a display that tests refresh by hand.
 import { Canvas, useFrame, useThree } from '@react-three/fiber';
-import { StrictMode, useRef } from 'react';
+import { StrictMode, useRef, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Instances } from 'sametick/fiber';
 import { online } from 'sametick/net';
@@ -37,6 +37,12 @@ function Puck() {
   return <mesh ref={mesh} name="puck model" />;
 }
 
+function Paint() {
+  const [lit, setLit] = useState(false);
+  window.setLit = setLit;
+  return lit ? <meshLambertMaterial /> : <meshBasicMaterial color="red" />;
+}
+
 function Scene() {
   const barrels = useRef(null);
   window.scene = useThree((state) => state.scene);
@@ -52,7 +58,7 @@ function Scene() {
       <group onClick={(event) => seen.clicked.push(barrels.current.entityAt(event))}>
         <Instances kind="barrel" ref={barrels}>
           <sphereGeometry args={[0.4]} />
-          <meshBasicMaterial color="red" />
+          <Paint />
         </Instances>
       </group>
     </>

@@ -83,6 +83,12 @@ test('entities come and go alone, and instances share one mesh that can be click
     await page.evaluate('run.entities("barrel")[0].entity'),
   ]);
 
+  // Only the child renders.
+  await page.evaluate(() => setLit(true));
+  const paint = () =>
+    page.evaluate(() => refresh(1).then(() => scene.getObjectByName('barrel')?.material.type));
+  await expect.poll(paint, { timeout: 30_000 }).toBe('MeshLambertMaterial');
+
   // Each jump despawns the oldest.
   for (const jump of [true, false, true, false, true])
     await page.evaluate(`run.input.set({ jump: ${jump} }); refresh(6)`);
