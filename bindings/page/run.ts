@@ -1,7 +1,9 @@
+import type { Tree } from '../../kernel/data/data.js';
 import { requireInteger, show, UsageError } from '../../kernel/data/errors.js';
 import { MAX_TICKS } from '../../kernel/data/limits.js';
 import type { AnyParts } from '../../kernel/game/game.js';
 import type { Action } from '../../kernel/input/actions.js';
+import { isSelector } from '../../kernel/input/input.js';
 import type { TickEntry } from '../../kernel/input/log.js';
 import type { SimOptions } from '../../kernel/sim.js';
 import type { CheckpointOptions } from '../../kernel/tape/checkpoint.js';
@@ -73,14 +75,25 @@ export class Run<P extends Parts = AnyParts, Observed = unknown> extends BaseRun
 
   #open(name: string, options: () => OpenOptions): Promise<void> {
     return this.#jump(name, async () => {
+      const chosen = options();
       const opened = await this.connection.call('open', {
-        ...options(),
+        ...chosen,
         columns: this.setup.columns,
         buffers: this.setup.buffers,
       });
       if (opened.failure) throw await toRunError(opened.failure);
       this.playback.opened(opened);
+      if (chosen.from) await this.adoptPicks();
     });
+  }
+
+  /** @internal After a checkpoint has opened. The controls would otherwise set its integers and choices to their own. */
+  async adoptPicks(): Promise<void> {
+    const names = Object.keys(this.game.input).filter((name) => isSelector(this.game.input[name]));
+    if (names.length === 0) return;
+    const { inputs } = await this.connection.call('dump');
+    for (const [player, values] of Object.entries(inputs))
+      for (const name of names) this.input.set({ [name]: (values as Tree)[name] } as never, Number(player));
   }
 
   /**

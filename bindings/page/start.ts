@@ -126,6 +126,11 @@ export async function start<G extends AnyGame = Game>(
       const opened = await connection.call('open', { ...opening, columns, buffers }, onProgress);
       if (opened.failure) throw await toRunError(opened.failure);
       run = new Run(connection, opened, { ...setup, controls: controlsFor(controls, opened.start?.players) });
+      if (opening.from)
+        await run.adoptPicks().catch((error) => {
+          run.dispose();
+          throw error;
+        });
     }
     if (signal?.aborted) run.dispose();
     signal?.throwIfAborted();

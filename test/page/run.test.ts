@@ -267,6 +267,32 @@ test('a tape plays and seeks, inline as in the worker, and a checkpoint survives
   expect(seen).toEqual([...[150, 50, 100, 50, 150].map((tick) => [tick, recorded.hashes[tick]]), true]);
 });
 
+test('a run from a checkpoint keeps the integer and the choice that were picked', async () => {
+  const seen = await lab.page.evaluate(async () => {
+    await open();
+    run.input.set({ gear: 3, stance: 'crouch' });
+    await run.step();
+    const from = await run.checkpoint();
+    const afterAKey = async (gas) => {
+      run.input.set({ gas });
+      await run.step(2);
+      return [run.observed.gear, run.observed.stance];
+    };
+    run.dispose();
+    await open({ from });
+    const started = await afterAKey(1);
+    run.input.next('gear');
+    const stepped = await afterAKey(0);
+    await run.restart({ from });
+    return [started, stepped, await afterAKey(1)];
+  });
+  expect(seen).toEqual([
+    [3, 'crouch'],
+    [1, 'crouch'],
+    [3, 'crouch'],
+  ]);
+});
+
 test('an error carries its tick, a source-mapped stack and the tape that reproduces it', async () => {
   const error = await lab.page.evaluate(async () => {
     await open();
