@@ -2,7 +2,7 @@
 import type { Rapier } from '../world/world.js';
 import type { Physics } from './physics.js';
 import { indexOfHandle, type RapierNamespace } from './rapier/internals.js';
-import { after, before, impulseJointsOf, listed, wrap } from './rapier/wrap.js';
+import { after, before, collidersOf, impulseJointsOf, listed, wrap } from './rapier/wrap.js';
 
 /** A multibody joint has the handle of its second body. */
 function parentOf({ world, registry }: Physics, link: Rapier.RigidBody): Rapier.RigidBody | null {
@@ -19,6 +19,9 @@ function isLink({ world }: Physics, body: Rapier.RigidBody): boolean {
 
 /** A multibody divides by its links' masses, and takes a locked axis for one without any. */
 function isFreeAndMassive(body: Rapier.RigidBody): boolean {
+  // Until the next step, Rapier counts the mass of a collider that was made disabled.
+  if (collidersOf(body).some((collider) => !collider.isEnabled()))
+    body.recomputeMassPropertiesFromColliders();
   const { m11, m22, m33 } = body.effectiveWorldInvInertia();
   const vectors = [body.effectiveInvMass(), body.principalInertia()];
   return Math.min(m11, m22, m33, ...vectors.flatMap(({ x, y, z }) => [x, y, z])) > 0;

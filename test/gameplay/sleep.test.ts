@@ -241,8 +241,26 @@ test.each([
   expect(speed).toBeCloseTo(to, 1);
 });
 
-test('a vehicle without mass stays where it is', async () => {
-  expect((await drive(0, 5, () => {})).height).toBeCloseTo(0.7, 5);
+test('a vehicle without mass stays where it is, also with a wheel in the ground', async () => {
+  const end = await play(
+    {
+      setup(world) {
+        const { ColliderDesc, HalfSpace, RigidBodyDesc } = world.rapier;
+        world.spawn({
+          kind: 'ground',
+          pose: { position: [0, 1, 0] },
+          colliders: [new ColliderDesc(new HalfSpace(v(0, 1, 0)))],
+        });
+        world.state.car = world.spawn({ kind: 'car', body: RigidBodyDesc.dynamic() });
+        world.vehicle(world.state.car).addWheel(v(0, 0, 0), v(0, -1, 0), v(-0.47, -0.09, -0.91), 0.29, 0.67);
+      },
+      tick(world) {
+        world.state.height = heightOf(world, world.state.car);
+      },
+    },
+    5,
+  );
+  expect(end.height).toBe(0);
 });
 
 /** Four crates, each overhanging the one below, so that they topple once awake. */

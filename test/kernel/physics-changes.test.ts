@@ -440,6 +440,19 @@ describe('what would overflow the solver is refused:', () => {
   test.each([
     ['a link without mass', (world) => link(world, spawnBare(world)), /needs mass.*knuckle 3 lacks/],
     [
+      'a link whose only collider is disabled',
+      (world) =>
+        link(
+          world,
+          world.spawn({
+            kind: 'ghost',
+            body: world.rapier.RigidBodyDesc.dynamic(),
+            colliders: [world.rapier.ColliderDesc.ball(1).setEnabled(false)],
+          }),
+        ),
+      /needs mass/,
+    ],
+    [
       'a link without inertia',
       (world) =>
         link(

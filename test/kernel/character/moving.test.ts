@@ -288,6 +288,14 @@ test.each([
   expect(at.prop[0]).toBeGreaterThan(at.hero[0]);
 });
 
+test('a soft body does not stop it', async () => {
+  const build = (world) => {
+    world.physics.createSoftBody(world.rapier.SoftBodyDesc.cuboid(v(2, 0.5, 0), v(0.4, 0.4, 0.4), 2, 2, 2));
+    return { hero: spawnHero(world, [0, STANDING, 0]) };
+  };
+  expect((await play(60, build, (world, { hero }) => walk(world, hero, 4))).at.hero[0]).toBeGreaterThan(3.5);
+});
+
 test('a fast prop passes a character whose groups leave it out', async () => {
   const build = (world, Shape) => ({
     hero: spawnHero(world, [0, STANDING, 0]),
