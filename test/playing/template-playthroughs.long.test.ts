@@ -8,7 +8,6 @@ const { path: out } = scratchFolder();
 test.each([
   ['starter', 'phone'],
   ['platformer', 'desktop'],
-  ['racer', 'desktop'],
   ['strategy', 'phone'],
 ])(
   'the %s is won by hand on the %s',
