@@ -61,7 +61,7 @@ export class Playback {
     const lastMs = this.#frameMs;
     this.#frameMs = performance.now();
     const isSlow = this.#frameMs - lastMs > KEY_REPEAT_MS;
-    this.starved = !this.starved && isSlow && this.#calls > 0 && this.connection.keyRepeatMs > lastMs;
+    this.starved = !this.starved && isSlow && this.#calls > 0 && this.connection.keyRepeatMs >= lastMs;
     this.#target = pacer.frame(toMicroseconds(nowMs), this.latest.tick);
     this.#request();
     if (pacer.paused) mirror.show(Infinity, this.latest.tick);
