@@ -7,12 +7,12 @@ import { type Point, RETRY, statusOf, TEST_PREFIX } from '../../bindings/test-ho
 import type { Tree } from '../../kernel/data/data.js';
 import { requireKnownKeys } from '../../kernel/data/errors.js';
 import type { AnyGame, AnyParts, Game, PartsOf, WorldOf } from '../../kernel/game/game.js';
-import type { ArgsOf, Command } from '../../kernel/input/actions.js';
+import type { ArgsOf, CommandDeclaration } from '../../kernel/input/actions.js';
 import type { InputOf } from '../../kernel/input/input.js';
 import { Sim } from '../../kernel/sim.js';
 import { timelineFromTape } from '../../kernel/tape/play.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
-import { load, type StartOptions, startTimeline } from '../../kernel/timeline/start.js';
+import { load, startTimeline, type TimelineStart } from '../../kernel/timeline/start.js';
 import type { Vec3 } from '../../kernel/world/assets.js';
 import type { Part, Parts } from '../../kernel/world/world.js';
 import type { Gesture } from '../browser/gestures.js';
@@ -93,7 +93,7 @@ function readPlaying(playing: object = {}): Playing {
 /** A simulation in a fresh load of a game file, with that load's `playing`. Given a tape, it stands at the tape's end. */
 export async function startPlaying(
   file: GameFile,
-  from: StartOptions | OpenTape,
+  from: TimelineStart | OpenTape,
 ): Promise<{ sim: Sim; playing: Playing }> {
   const exports = file.evaluate();
   const playing = readPlaying(exports.playing as object | undefined);
@@ -124,5 +124,5 @@ export function isOver(sim: Sim): boolean {
 export const gameOf = (sim: Sim): Game => sim.timeline.engine.game;
 
 /** The commands that are moves of the game: all but the retry and the test set-ups. */
-export const playCommands = (sim: Sim): [name: string, command: Command][] =>
+export const playCommands = (sim: Sim): [name: string, command: CommandDeclaration][] =>
   Object.entries(gameOf(sim).commands).filter(([name]) => name !== RETRY && !name.startsWith(TEST_PREFIX));

@@ -5,7 +5,7 @@ import type { GameFile } from '../../bindings/node/game-file.js';
 import { isTypedArray, listObjects } from '../../kernel/data/data.js';
 import { GameError, isObject, messageOf } from '../../kernel/data/errors.js';
 import { definitions } from '../../kernel/data/reflection.js';
-import { childPath, IS_PROXY, named, Refusal, refuseOddProperties } from '../../kernel/data/refusal.js';
+import { childPath, DataRefusal, IS_PROXY, named, refuseOddProperties } from '../../kernel/data/refusal.js';
 import { timelineFromTape } from '../../kernel/tape/play.js';
 import type { OpenTape } from '../../kernel/tape/read.js';
 import type { LoadedGame } from '../../kernel/timeline/start.js';
@@ -34,7 +34,7 @@ const stateOf = ({ engine }: Timeline) => engine.read((world) => world.state);
 
 function whatRestoreLoses(object: object): string | undefined {
   try {
-    if (types.isProxy(object)) throw new Refusal(IS_PROXY);
+    if (types.isProxy(object)) throw new DataRefusal(IS_PROXY);
     // Node compares two typed arrays' keys without listing their indices.
     if (isTypedArray(object) ? !isDeepStrictEqual(object, object.slice()) : Array.isArray(object))
       refuseOddProperties(object);

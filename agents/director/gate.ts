@@ -6,7 +6,7 @@ import { digestsOf, nameChanges } from './digests.js';
 import { isPhase, type State } from './machine.js';
 import { assignment } from './phases.js';
 import { droppedLines, type ProgressRecord, readProgress, send } from './progress.js';
-import { readResults, strictest, type Verdict } from './results.js';
+import { type GateVerdict, readResults, strictest } from './results.js';
 import { judgeScorecard } from './scorecard.js';
 import { SPECIALISTS } from './specialists.js';
 
@@ -24,14 +24,14 @@ const READ_OTHER_FILES: readonly CheckName[] = [
 
 interface GateFinding {
   readonly source: string;
-  readonly verdict: Verdict;
+  readonly verdict: GateVerdict;
   readonly notes: readonly string[];
 }
 
 export interface GateResult {
   readonly ok: boolean;
   readonly gate: string;
-  readonly verdict: Verdict;
+  readonly verdict: GateVerdict;
   readonly findings: readonly GateFinding[];
   /** Checks that a rejection made needless. */
   readonly skipped: readonly string[];

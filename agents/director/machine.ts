@@ -4,7 +4,7 @@ const PHASES = ['brief', 'prototype', 'core-loop', 'art', 'polish', 'release', '
 export const STATES = ['idle', ...PHASES, 'released', 'patched'] as const;
 
 /** A state with work to do, and a gate at its end. */
-export type Phase = (typeof PHASES)[number];
+export type BuildPhase = (typeof PHASES)[number];
 export type State = (typeof STATES)[number];
 export type DirectorEvent = 'BUILD' | 'PATCH' | 'PASS' | 'FAIL' | 'LOW_SCORE' | 'DROP';
 
@@ -30,4 +30,4 @@ export function nextState(state: State, type: DirectorEvent): State {
   return transition(machine, machine.resolveState({ value: state, context: {} }), { type })[0].value;
 }
 
-export const isPhase = (state: State): state is Phase => (PHASES as readonly State[]).includes(state);
+export const isPhase = (state: State): state is BuildPhase => (PHASES as readonly State[]).includes(state);

@@ -1,6 +1,6 @@
 import { BRIEF_HEADINGS } from './brief.js';
 import type { CheckName } from './checks.js';
-import type { Phase } from './machine.js';
+import type { BuildPhase } from './machine.js';
 import type { ProgressRecord } from './progress.js';
 import type { Specialist } from './specialists.js';
 
@@ -15,7 +15,7 @@ interface Assignment {
 
 const RULES = ['win', 'features', 'test plan', 'replay', 'check'] as const;
 
-const BUILD: Record<Exclude<Phase, 'patch'>, Assignment> = {
+const BUILD: Record<Exclude<BuildPhase, 'patch'>, Assignment> = {
   brief: {
     owner: 'director',
     task: `Write director/brief.md, with a few lines under each of these headings: ${BRIEF_HEADINGS.join(', ')}. Under Features, list everything that the request asks for, as "- windmill: its blades block the ball". Say so if it is for phones. Add nothing that the request does not need.`,
@@ -73,7 +73,7 @@ const PATCH: Record<Specialist, { smokeTest: CheckName; page: string }> = {
   netcode: { smokeTest: 'check', page: 'online.md' },
 };
 
-export function assignment(phase: Phase, { patch, phone }: ProgressRecord): Assignment {
+export function assignment(phase: BuildPhase, { patch, phone }: ProgressRecord): Assignment {
   if (phase !== 'patch') {
     const { checks, ...rest } = BUILD[phase];
     return { ...rest, checks: checks.filter((name) => phone || name !== 'phone playthrough') };

@@ -6,7 +6,7 @@ import type { Specialist } from './specialists.js';
 
 export const VERDICTS = ['APPROVE', 'CONCERNS', 'REJECT'] as const;
 
-export type Verdict = (typeof VERDICTS)[number];
+export type GateVerdict = (typeof VERDICTS)[number];
 
 const schema = z.object({
   verdict: z.enum(VERDICTS),
@@ -26,5 +26,5 @@ export const appendResult = (project: string, specialist: Specialist, result: z.
 export const readResults = (project: string, specialist: Specialist) =>
   readJournal(pathOf(project, specialist), schema);
 
-export const strictest = (verdicts: readonly Verdict[]): Verdict =>
+export const strictest = (verdicts: readonly GateVerdict[]): GateVerdict =>
   VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? 'APPROVE';

@@ -1,7 +1,7 @@
 import { button, createSim, defineGame, type Game, type Sim, type World } from 'sametick';
 import { createMachine } from 'xstate';
 import { platform } from '#dist/bindings/node/platform.js';
-import { Host } from '#dist/bindings/worker/host.js';
+import { LocalHost } from '#dist/bindings/worker/host.js';
 import { load } from '#dist/kernel/timeline/start.js';
 import { hop, type Point, ROLLBACK_TICKS, type Scene, SETTLE_TICKS } from '../scenes.js';
 import type { Entrant } from './rapier.js';
@@ -91,7 +91,7 @@ export async function workerTicks(
   name = 'sametick',
   aheadTicks = 0,
 ): Promise<Omit<Entrant, 'awake'>> {
-  const host = new Host(() => load(game, platform));
+  const host = new LocalHost(() => load(game, platform));
   await host.open({});
   let tick = 0;
   let spares: ArrayBuffer[] = [];

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { convertTape } from '#dist/agents/project/convert.js';
 import type { GameFile } from '#dist/bindings/node/game-file.js';
-import { TapeFile } from '#dist/bindings/server/tape-file.js';
+import { TapeAppender } from '#dist/bindings/server/tape-file.js';
 import { startTimeline } from '#dist/kernel/timeline/start.js';
 import { digits } from '../result.js';
 
@@ -26,7 +26,7 @@ async function record(file: GameFile, path: string, ticks: number) {
   const loaded = await file.load();
   const { codec, tickRate } = loaded.game;
   const timeline = await startTimeline(loaded, { players: PLAYERS, params: { goal: 1e9 } });
-  const tape = new TapeFile(path, { timeline, loaded }, console.error);
+  const tape = new TapeAppender(path, { timeline, loaded }, console.error);
   const random = seededRandom(1);
   const pausesMs: number[] = [];
   let earlyBytes = 0;

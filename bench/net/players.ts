@@ -4,9 +4,10 @@ import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { socketUrl } from '#dist/bindings/net/addresses.js';
 import { webSocketLink } from '#dist/bindings/net/links.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
+import type { Inputs } from '#dist/kernel/input/input-runs.js';
 import type { Replica } from '#dist/kernel/net/client/replica.js';
 import { Uplink } from '#dist/kernel/net/client/uplink.js';
-import { type Inputs, PROTOCOL } from '#dist/kernel/net/protocol/wire.js';
+import { PROTOCOL } from '#dist/kernel/net/protocol/wire.js';
 import type { Confirmed } from './rooms.js';
 
 const [path = '', url = '', count] = process.argv.slice(2);

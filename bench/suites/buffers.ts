@@ -3,7 +3,7 @@ import { buffer, button, createSim, defineGame, type Game } from 'sametick';
 import { platform } from '#dist/bindings/node/platform.js';
 import { createViews } from '#dist/bindings/page/buffer-view.js';
 import { Mirror } from '#dist/bindings/page/mirror.js';
-import { Host } from '#dist/bindings/worker/host.js';
+import { LocalHost } from '#dist/bindings/worker/host.js';
 import { load } from '#dist/kernel/timeline/start.js';
 import { rollbackFrames } from '../contestants/sametick.js';
 import { type Contestant, medianOf, race } from '../measure.js';
@@ -59,7 +59,7 @@ const rollback: Work = async (game) => rollbackFrames(await createSim(game));
 /** The worker's tick, the copy that a message makes, and the page's side. */
 const frame: Work = async (game) => {
   const buffers = Object.keys(game.buffers);
-  const host = new Host(() => load(game, platform));
+  const host = new LocalHost(() => load(game, platform));
   const mirror = new Mirror(game, [], createViews(game.buffers, buffers));
   mirror.receive(await host.open({ buffers }));
   let ticks = 0;

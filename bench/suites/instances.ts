@@ -3,7 +3,7 @@ import { bindScene, instanced } from 'sametick/three';
 import { BoxGeometry, InstancedMesh, Matrix4, MeshBasicMaterial, Quaternion, Scene, Vector3 } from 'three';
 import { platform } from '#dist/bindings/node/platform.js';
 import { Mirror } from '#dist/bindings/page/mirror.js';
-import { Host } from '#dist/bindings/worker/host.js';
+import { LocalHost } from '#dist/bindings/worker/host.js';
 import type { PoseFrame } from '#dist/kernel/timeline/frames.js';
 import { load } from '#dist/kernel/timeline/start.js';
 import { type Contestant, medianOf, race } from '../measure.js';
@@ -40,7 +40,7 @@ function perObject(frames: readonly PoseFrame[], mesh: InstancedMesh): Contestan
 
 export const instances: Suite = async function* ({ budgetMs }) {
   const game = swarm(COUNT);
-  const host = new Host(() => load(game, platform));
+  const host = new LocalHost(() => load(game, platform));
   const mirror = new Mirror(game, []);
   mirror.receive(await host.open({}));
   mirror.show(Infinity);

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createSim, formatTape } from 'sametick';
 import { seededRandom } from '#dist/agents/checks/mispredict.js';
 import { GameFile } from '#dist/bindings/node/game-file.js';
-import { Host } from '#dist/bindings/worker/host.js';
+import { LocalHost } from '#dist/bindings/worker/host.js';
 import { summarise } from '../measure.js';
 import { atLeast, atMost, type Result, type Suite } from '../result.js';
 import { SAMPLE_GAME, sampleTape } from '../sample.js';
@@ -18,7 +18,7 @@ async function timed(work: () => unknown): Promise<number> {
 
 export const seek: Suite = async function* () {
   const file = await GameFile.open(SAMPLE_GAME);
-  const host = new Host(() => file.load());
+  const host = new LocalHost(() => file.load());
   await host.open({ tape: sampleTape(TEN_MINUTES) });
   host.seek(TEN_MINUTES);
   const straight = await createSim(file.game);

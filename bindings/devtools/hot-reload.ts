@@ -5,7 +5,7 @@ import type { Tree } from '../../kernel/data/data.js';
 import type { GameDescription } from '../../kernel/game/game.js';
 import { type InputValues, isSelector } from '../../kernel/input/input.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import type { StartOptions as Start } from '../../kernel/timeline/start.js';
+import type { TimelineStart } from '../../kernel/timeline/start.js';
 import type { Parts } from '../../kernel/world/world.js';
 import { RunError } from '../page/failure.js';
 import type { Run } from '../page/run.js';
@@ -17,7 +17,7 @@ import type { Tuning } from './tuning.js';
 const PATIENCE_MS = 4000;
 
 const ASKED_KEYS = ['seed', 'players', 'params'] as const;
-type Asked = Pick<Start, (typeof ASKED_KEYS)[number]>;
+type Asked = Pick<TimelineStart, (typeof ASKED_KEYS)[number]>;
 
 interface KeptRun {
   readonly tape: Tape;
@@ -26,7 +26,7 @@ interface KeptRun {
   readonly paused: boolean;
   readonly speed: number;
   /** See `ownStart`. */
-  readonly own?: Start;
+  readonly own?: TimelineStart;
   /** What `start` was given when this run began. */
   readonly asked?: Asked;
 }
@@ -50,7 +50,7 @@ function pickAgain(run: Run, { inputs = [] }: Tape): void {
 
 export class HotReload {
   /** How the page's own run began, while a dropped tape has taken its place. */
-  #own: Start | undefined;
+  #own: TimelineStart | undefined;
   /** What `start` is given now, and what it was given when the run began. */
   #asked: Asked = {};
   #askedFirst: Asked | undefined;
@@ -110,7 +110,7 @@ export class HotReload {
   }
 
   /** How the page's own run began, even while a dropped tape has taken its place. Default params are left out, because an edit may change them. */
-  async ownStart(run: Run): Promise<Start> {
+  async ownStart(run: Run): Promise<TimelineStart> {
     if (this.#own) return this.#own;
     const { seed = 1, players = 1, params = {}, saved } = await run.script();
     const chosen = Object.entries(params).filter(([name, value]) => !dequal(value, run.game.params[name]));
@@ -157,7 +157,7 @@ export class HotReload {
   }
 
   /** The user has left the run for a new one or, with `own`, for a dropped tape. */
-  forget(own?: Start): void {
+  forget(own?: TimelineStart): void {
     this.#own = own;
     this.#waiting = this.#given = this.#fitted = this.#stopped = undefined;
   }

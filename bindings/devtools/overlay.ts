@@ -9,7 +9,7 @@ import type { HotReload } from './hot-reload.js';
 import { createInspector } from './inspector.js';
 import { createParams } from './params.js';
 import { STYLE } from './style.js';
-import { type Attempt, createTransport } from './transport.js';
+import { createTransport, type RunJob } from './transport.js';
 import type { Tuning } from './tuning.js';
 
 const REFRESH_MS = 250;
@@ -59,7 +59,7 @@ export function createOverlay(run: Run, tuning: Tuning, host: OverlayHost): Say 
     if (text && !bad) noteTimer = setTimeout(say, NOTE_MS, '');
   }
 
-  const attempt: Attempt = async (job) => {
+  const attempt: RunJob = async (job) => {
     try {
       await job();
     } catch (error) {

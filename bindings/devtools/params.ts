@@ -2,7 +2,7 @@ import { dequal } from 'dequal';
 import type { Tree } from '../../kernel/data/data.js';
 import type { Run } from '../page/run.js';
 import { button, element, type Pane } from './dom.js';
-import type { Attempt } from './transport.js';
+import type { RunJob } from './transport.js';
 import type { Tuning } from './tuning.js';
 
 /** Reaches about three times the default, in round steps. */
@@ -15,7 +15,7 @@ function sliderRange(initial: number): { min: string; max: string; step: string 
 }
 
 /** A control for each param. A change goes on the tape. */
-export function createParams(run: Run, tuning: Tuning, attempt: Attempt): Pane {
+export function createParams(run: Run, tuning: Tuning, attempt: RunJob): Pane {
   /** A change takes effect in the next tick. Until then, the controls show what was asked. */
   let asked: { params: Tree; tick: number } | undefined;
   let dumped: { params: Readonly<Tree>; at: Run['latest'] } | undefined;

@@ -5,13 +5,13 @@ import type { Tuning } from './tuning.js';
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 
 /** Runs a job, and shows its failure. */
-export type Attempt = (job: () => unknown) => Promise<void>;
+export type RunJob = (job: () => unknown) => Promise<void>;
 
 /** Pause, step, speed and the timeline. */
 export function createTransport(
   run: Run,
   tuning: Tuning,
-  attempt: Attempt,
+  attempt: RunJob,
 ): { parts: HTMLElement[]; refresh(): void } {
   let wanted: number | undefined;
 

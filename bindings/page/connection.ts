@@ -3,7 +3,7 @@ import { SaveError, UsageError } from '../../kernel/data/errors.js';
 import type { Update } from '../worker/base-host.js';
 import { openChannel } from '../worker/channel.js';
 import type { Additions } from '../worker/expose.js';
-import type { Host } from '../worker/host.js';
+import type { LocalHost } from '../worker/host.js';
 import type { NumberedPoses } from '../worker/outbox.js';
 import { AnyOriginWorker as Worker } from './any-origin-worker.js';
 import { createInlineHost } from './inline.js';
@@ -17,7 +17,7 @@ function withItsClass(error: Error): Error {
 }
 
 /** The connection to a host. Every call settles, even if the host is disposed of or dies. */
-export class Connection<H = Host> {
+export class Connection<H = LocalHost> {
   /** Gets the updates that no call has asked for. */
   onUpdate?: (update: Update) => void;
   /** Gets the poses that come by the broadcast channel, ahead of their update. */

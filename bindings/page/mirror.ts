@@ -8,7 +8,7 @@ import type { BufferView } from './buffer-view.js';
 import { EntityView } from './entity-view.js';
 import { safely } from './listeners.js';
 import { extrapolated, PoseTrack } from './pose-track.js';
-import { Poses } from './poses.js';
+import { PosePairs } from './poses.js';
 
 interface MirrorListener {
   /** The three.js object that it draws into, if any. */
@@ -28,7 +28,7 @@ interface MirroredColumn {
 }
 
 export class Mirror {
-  readonly poses: Poses;
+  readonly poses: PosePairs;
   /** For columns: 0 at the previous tick's values and 1 at the current ones. */
   columnAlpha = 1;
   /** The tick on screen. */
@@ -53,7 +53,7 @@ export class Mirror {
     readonly buffers: readonly BufferView[] = [],
   ) {
     const slots = game.maxEntities + 1;
-    this.poses = new Poses(slots);
+    this.poses = new PosePairs(slots);
     this.#track = new PoseTrack(this.poses, this.spares);
     for (const [component, field] of columns) {
       this.columns.set(`${component}.${field}`, {

@@ -2,7 +2,7 @@
 // corrected when an input changes, and puts the replies in the mirror.
 import type { InputChange, StampedChange } from '../../kernel/input/input-queue.js';
 import { type Pacer, toMicroseconds } from '../../kernel/timeline/pacer.js';
-import type { StartOptions } from '../../kernel/timeline/start.js';
+import type { TimelineStart } from '../../kernel/timeline/start.js';
 import type { Opened, Update } from '../worker/base-host.js';
 import type { NumberedPoses } from '../worker/outbox.js';
 import type { Connection } from './connection.js';
@@ -22,7 +22,7 @@ export class Playback {
   latest: { readonly tick: number; readonly observed: unknown } = { tick: 0, observed: undefined };
   stopAt = Infinity;
   scriptedUntil = 0;
-  startedWith: StartOptions = {};
+  startedWith: TimelineStart = {};
   tickMs = 0;
   /** See `BaseRun.starved`. */
   starved = false;

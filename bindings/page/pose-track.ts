@@ -3,7 +3,7 @@
 import { SLOT_MASK } from '../../kernel/data/limits.js';
 import type { PoseFrame } from '../../kernel/timeline/frames.js';
 import type { EntityView } from './entity-view.js';
-import type { Poses } from './poses.js';
+import type { PosePairs } from './poses.js';
 
 /** When a reply is late, motion carries on for this long before it waits. */
 const MAX_EXTRAPOLATION_TICKS = 3;
@@ -27,7 +27,7 @@ export class PoseTrack {
   readonly #covered = new Map<number, Float32Array>();
 
   constructor(
-    readonly poses: Poses,
+    readonly poses: PosePairs,
     readonly spares: ArrayBuffer[],
   ) {
     this.#owners = new Int32Array(poses.slots);

@@ -25,7 +25,7 @@ export type Chunk = [slots: Int32Array, locals: Float32Array];
 let compiled: WebAssembly.Module | undefined;
 
 /** The two poses of each slot that the page draws between. */
-export class Poses {
+export class PosePairs {
   /** By slot, laid out as in a frame. */
   readonly previous: Float32Array;
   readonly current: Float32Array;

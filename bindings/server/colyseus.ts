@@ -7,7 +7,7 @@ import { returnWindowMs } from '../../kernel/net/protocol/wire.js';
 import { COLYSEUS_MESSAGE } from '../net/colyseus-link.js';
 import { Caller } from './caller.js';
 import { endingOf } from './hooks.js';
-import { Host, type HostOptions } from './host.js';
+import { type HostOptions, MatchHost } from './host.js';
 import { HostedMatch } from './hosted-match.js';
 
 export type RoomOptions = HostOptions;
@@ -19,7 +19,7 @@ const OVER = { cause: 'closed', reason: 'this match is over' } as const;
 /** A class for `server.define`. What a client passes to `joinOrCreate` reaches only `onCreate`. */
 export async function sametickRoom(options: RoomOptions): Promise<new () => Room> {
   // A spectator's place is one that the matchmaker would fill with a player.
-  const host = await Host.open({ ...options, maxSpectators: options.maxSpectators ?? 0 });
+  const host = await MatchHost.open({ ...options, maxSpectators: options.maxSpectators ?? 0 });
 
   return class SametickRoom extends Room {
     /** A dropped player may come back to an empty room. */

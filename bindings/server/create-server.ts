@@ -1,5 +1,5 @@
 import { requireInteger, show, UsageError } from '../../kernel/data/errors.js';
-import { Host, type HostOptions } from './host.js';
+import { type HostOptions, MatchHost } from './host.js';
 import { Rooms } from './rooms.js';
 
 export interface ServerOptions extends HostOptions {
@@ -27,5 +27,5 @@ export async function createServer(options: ServerOptions): Promise<Rooms> {
     perAddress: requireInteger('perAddress', perAddress, 1, Number.MAX_SAFE_INTEGER),
     origins: origins.map(readOrigin),
   };
-  return new Rooms(await Host.open(hosting), limits);
+  return new Rooms(await MatchHost.open(hosting), limits);
 }

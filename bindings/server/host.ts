@@ -38,7 +38,7 @@ async function requireWritable(folder: string): Promise<void> {
   }
 }
 
-export class Host {
+export class MatchHost {
   /** The tapes that could not be written whole. */
   readonly lostTapes: string[] = [];
 
@@ -53,7 +53,7 @@ export class Host {
   ) {}
 
   /** A setting, a setup or a folder that fails stops the server now, not each room later. */
-  static async open(options: HostOptions): Promise<Host> {
+  static async open(options: HostOptions): Promise<MatchHost> {
     const { game, out = 'matches', log = console.log, onCreate, onJoin, onEnd, ...defaults } = options;
     if (typeof game !== 'string')
       throw new UsageError(`game must be a file's path, such as 'src/game.ts', got ${show(game)}`);
@@ -62,7 +62,7 @@ export class Host {
       if (hook !== undefined && typeof hook !== 'function')
         throw new UsageError(`${name} must be a function, got ${show(hook)}`);
     const file = await GameFile.open(game);
-    const host = new Host(file, await file.load(), out, hooks, defaults, log);
+    const host = new MatchHost(file, await file.load(), out, hooks, defaults, log);
     (await host.#openMatch({})).dispose();
     await requireWritable(out);
     return host;

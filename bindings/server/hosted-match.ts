@@ -9,9 +9,9 @@ import type { Match } from '../../kernel/net/server/match.js';
 import { wrapCheckpoint } from '../../kernel/tape/checkpoint.js';
 import { randomName } from '../net/addresses.js';
 import { callHook } from './hooks.js';
-import type { Host } from './host.js';
+import type { MatchHost } from './host.js';
 import { runJob } from './jobs/run-job.js';
-import { TapeFile } from './tape-file.js';
+import { TapeAppender } from './tape-file.js';
 
 const UPDATE_EVERY_MS = 4;
 /** A process that is killed loses this much of its tape, and whatever the disk had not taken. */
@@ -28,18 +28,18 @@ export class HostedMatch {
   /** Settles when its files are written too, and `onEnd` has run. It never rejects. */
   readonly done: Promise<void>;
   readonly #path: string;
-  readonly #tape: TapeFile;
+  readonly #tape: TapeAppender;
   readonly #reports: Promise<void>[] = [];
   readonly #stopping = new AbortController();
 
   constructor(
     readonly room: string,
     readonly match: Match,
-    readonly host: Host,
+    readonly host: MatchHost,
   ) {
     const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '');
     this.#path = join(host.out, `${time}-${room.replace(/[^\w-]/g, '_')}-${randomName(2)}`);
-    this.#tape = new TapeFile(`${this.#path}.tape`, match, (problem) => this.#log(problem));
+    this.#tape = new TapeAppender(`${this.#path}.tape`, match, (problem) => this.#log(problem));
     match.lobby.id = randomName(8);
     match.onDesync = (desync) => this.#reports.push(this.#report(desync));
     match.compress = compressOffThread;

@@ -2,13 +2,13 @@ import { messageOf, requireInteger, requireKnownKeys } from '../../kernel/data/e
 import { MAX_TAPE_BYTES, MAX_TICKS } from '../../kernel/data/limits.js';
 import type { AnyGame, Game, ObservedOf } from '../../kernel/game/game.js';
 import type { Tape } from '../../kernel/tape/format.js';
-import type { StartOptions } from '../../kernel/timeline/start.js';
+import type { TimelineStart } from '../../kernel/timeline/start.js';
 import { gameBundles } from './game-bundles.js';
 import type { Verdict } from './jobs/judge.js';
 import { LimitError } from './jobs/limits.js';
 import { runJob } from './jobs/run-job.js';
 
-export interface RefereeOptions extends StartOptions {
+export interface RefereeOptions extends TimelineStart {
   /** Default 216,000, an hour at 60 Hz. */
   readonly maxTicks?: number;
   /** Of the tape. Default 16 MB. */

@@ -11,7 +11,7 @@ import { SOCKET_PATH } from '../net/addresses.js';
 import { webSocketLink } from '../net/links.js';
 import { Caller } from './caller.js';
 import { endingOf, TurnedAway } from './hooks.js';
-import type { Host } from './host.js';
+import type { MatchHost } from './host.js';
 import { HostedMatch } from './hosted-match.js';
 import { SignalRoom, tell } from './signals.js';
 
@@ -50,12 +50,12 @@ export class Rooms {
   readonly #opened = new Map<string, number>();
   readonly #unanswered = new WeakSet<WebSocket>();
   readonly #heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
-  readonly #host: Host;
+  readonly #host: MatchHost;
   readonly #limits: ConnectionLimits;
   #closing = false;
 
   /** @internal */
-  constructor(host: Host, limits: ConnectionLimits) {
+  constructor(host: MatchHost, limits: ConnectionLimits) {
     this.#host = host;
     this.#limits = limits;
   }

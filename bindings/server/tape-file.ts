@@ -5,7 +5,7 @@ import { messageOf } from '../../kernel/data/errors.js';
 import type { Match } from '../../kernel/net/server/match.js';
 import { TapeRecorder } from '../../kernel/tape/recorder.js';
 
-export class TapeFile {
+export class TapeAppender {
   readonly #recorder: TapeRecorder;
   /** Blocks that the disk has not taken. After a failure they wait for the next attempt. */
   readonly #waiting: Uint8Array[] = [];

@@ -7,7 +7,7 @@ export function held<T>(work: Promise<T>): Promise<T> {
 }
 
 /** The five hooks. A toolkit looks for them only once, so they are there before the run, and its calls wait in order. */
-export class Hooks {
+export class TestHooks {
   #controller: Controller | undefined;
   #failure: { readonly error: unknown } | undefined;
   readonly #waiting: { carryOut(controller: Controller): void; reject(error: unknown): void }[] = [];

@@ -2,7 +2,7 @@
 import { UsageError } from '../../kernel/data/errors.js';
 import type { PageExtension } from '../page/extensions.js';
 import { Controller, type PageAction } from './controller.js';
-import { Hooks, held } from './hooks.js';
+import { held, TestHooks } from './hooks.js';
 import { watchThree } from './three-watch.js';
 
 declare global {
@@ -13,7 +13,7 @@ declare global {
 const HOOK_NAMES = ['__GAME_TEST_HOOKS__', '__THREE_GAME_TEST_HOOKS__'];
 
 const three = watchThree();
-const hooks = new Hooks();
+const hooks = new TestHooks();
 let isCompiling = false;
 
 function publishHooks(): void {

@@ -3,7 +3,7 @@ import type { Dump } from '../../kernel/game/dump.js';
 import type { GameDescription } from '../../kernel/game/game.js';
 import type { Tape } from '../../kernel/tape/format.js';
 import type { Frames } from '../../kernel/timeline/frames.js';
-import type { LoadedGame, StartOptions } from '../../kernel/timeline/start.js';
+import type { LoadedGame, TimelineStart } from '../../kernel/timeline/start.js';
 import type { Timeline } from '../../kernel/timeline/timeline.js';
 
 export type Load = (onProgress?: (fraction: number) => void) => Promise<LoadedGame>;
@@ -32,7 +32,7 @@ export interface Update extends Frames {
 
 export interface Opened extends Update {
   readonly game?: GameDescription;
-  readonly start?: StartOptions;
+  readonly start?: TimelineStart;
 }
 
 export interface HostStats {

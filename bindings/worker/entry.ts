@@ -1,5 +1,5 @@
 import { exposeHost } from './expose.js';
-import { Host } from './host.js';
+import { LocalHost } from './host.js';
 import { loadLinkedGame } from './loader.js';
 
-exposeHost(new Host(loadLinkedGame), ['advance', 'guess']);
+exposeHost(new LocalHost(loadLinkedGame), ['advance', 'guess']);

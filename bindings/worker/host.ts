@@ -13,13 +13,13 @@ import { LocalPlay } from '../../kernel/timeline/local-play.js';
 import {
   type LoadedGame,
   requireSaves,
-  type StartOptions,
   startTimeline,
+  type TimelineStart,
 } from '../../kernel/timeline/start.js';
 import type { Mark, Timeline } from '../../kernel/timeline/timeline.js';
 import { BaseHost, type Failure, type Opened, toFailure, type Update } from './base-host.js';
 
-export interface OpenOptions extends StartOptions {
+export interface OpenOptions extends TimelineStart {
   readonly from?: Uint8Array | undefined;
   readonly tape?: unknown;
   readonly columns?: readonly ColumnName[];
@@ -34,7 +34,7 @@ interface OpenRun {
 
 const stored = () => import('./stored.js');
 
-export class Host extends BaseHost {
+export class LocalHost extends BaseHost {
   #open: OpenRun | undefined;
   #queue: InputQueue | undefined;
   #marksMade = 0;

@@ -1,4 +1,4 @@
-import { Host } from './host.js';
+import { LocalHost } from './host.js';
 import { loadLinkedGame } from './loader.js';
 
-export const createHost = (): Host => new Host(loadLinkedGame);
+export const createHost = (): LocalHost => new LocalHost(loadLinkedGame);

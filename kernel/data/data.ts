@@ -3,7 +3,7 @@
 import { isObject } from './errors.js';
 import type { Hasher } from './hasher.js';
 import { MAX_DEPTH } from './limits.js';
-import { isIndex, named, notData, Refusal, refuseOddProperties, under } from './refusal.js';
+import { DataRefusal, isIndex, named, notData, refuseOddProperties, under } from './refusal.js';
 import type { StateGuard } from './state-guard.js';
 
 export const TYPED_ARRAYS = {
@@ -71,7 +71,7 @@ export function freezeData<T>(value: T): T {
   return Object.freeze(value);
 }
 
-const tooDeep = () => new Refusal(`is nested more than ${MAX_DEPTH} deep, or contains itself`);
+const tooDeep = () => new DataRefusal(`is nested more than ${MAX_DEPTH} deep, or contains itself`);
 
 function refuseNaN(array: TypedArray): void {
   if (!isFloatArray(array)) return;
@@ -112,7 +112,7 @@ function feedTypedArray(hasher: Hasher, array: TypedArray, guard: StateGuard | u
   if (guard && !readOnlyArrays.has(array)) {
     guard.isNew(array.buffer, true);
     if (array.byteLength !== array.buffer.byteLength)
-      throw new Refusal('is a view of a larger buffer, such as a column; keep a copy, made with slice()');
+      throw new DataRefusal('is a view of a larger buffer, such as a column; keep a copy, made with slice()');
     if (Object.isExtensible(array) && array.length <= MAX_SEARCHED_LENGTH) refuseOddProperties(array);
     // From here on, adding a key throws.
     Object.preventExtensions(array);
@@ -133,7 +133,7 @@ function feedContainer(hasher: Hasher, value: object, guard: StateGuard | undefi
   if (depth > MAX_DEPTH) throw tooDeep();
   const mutable = !guard || Object.isExtensible(value);
   if (!mutable && !Object.isFrozen(value))
-    throw new Refusal('is sealed or not extensible; leave it open, or freeze it');
+    throw new DataRefusal('is sealed or not extensible; leave it open, or freeze it');
   const isNew = guard?.isNew(value, mutable);
   if (isNew && !isList) for (const key in value) ownValue(value, key);
   if (isList) hasher.tag(3, value.length);

@@ -6,7 +6,7 @@ const MAX_PATH_LENGTH = 120;
 export const IS_PROXY = 'is a Proxy, which a snapshot cannot copy; keep plain data';
 
 /** Collects its path as it unwinds, so that a walk pays for paths only when it fails. */
-export class Refusal {
+export class DataRefusal {
   path = '';
   constructor(readonly problem: string) {}
 }
@@ -16,27 +16,27 @@ export function childPath(key: string | number): string {
 }
 
 export function under(key: string | number, error: unknown): unknown {
-  if (error instanceof Refusal) error.path = childPath(key) + error.path;
+  if (error instanceof DataRefusal) error.path = childPath(key) + error.path;
   return error;
 }
 
 /** Turns a refusal into the error that a user sees. */
 export function named(root: string, error: unknown): unknown {
-  if (!(error instanceof Refusal)) return error;
+  if (!(error instanceof DataRefusal)) return error;
   const { path, problem } = error;
   return new UsageError(
     `${root}${path.length > MAX_PATH_LENGTH ? `${path.slice(0, MAX_PATH_LENGTH)}...` : path} ${problem}`,
   );
 }
 
-export function notData(value: unknown): Refusal {
+export function notData(value: unknown): DataRefusal {
   if (typeof value === 'number')
-    return new Refusal(`is ${show(value)}; look for a division by zero or a missing value`);
+    return new DataRefusal(`is ${show(value)}; look for a division by zero or a missing value`);
   if (typeof value !== 'object' || value === null)
-    return new Refusal(
+    return new DataRefusal(
       `is a ${typeof value}; keep only numbers, strings, booleans, null, arrays and plain objects`,
     );
-  return new Refusal(
+  return new DataRefusal(
     'handle' in value
       ? 'is a Rapier object; keep the entity, and call world.body(entity) when you need it'
       : `is a ${value.constructor?.name || 'class'} instance; keep plain objects and arrays, such as { ...value }`,
@@ -54,7 +54,7 @@ export function refuseOddProperties(value: object): void {
   for (const key of Reflect.ownKeys(value)) {
     if (key === 'length' && Array.isArray(value)) continue;
     const property = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
-    const refuse = (problem: string) => under(String(key), new Refusal(problem));
+    const refuse = (problem: string) => under(String(key), new DataRefusal(problem));
     if (typeof key === 'symbol') throw refuse('has a symbol for its key; use a string');
     if (isList && !isIndex(key))
       throw refuse(

@@ -1,5 +1,5 @@
 import { definitions, proxies, redefinedArrays } from './reflection.js';
-import { IS_PROXY, Refusal, refuseOddProperties } from './refusal.js';
+import { DataRefusal, IS_PROXY, refuseOddProperties } from './refusal.js';
 
 /**
  * Remembers the state's containers from one tick to the next, in the order of the walk. One that is where it was has
@@ -24,7 +24,7 @@ export class StateGuard {
     try {
       if (this.#passes(walk)) return;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof DataRefusal)) throw error;
     }
     // With nothing known, the walk throws at the first fault, so the message does not depend on earlier ticks.
     this.#known = [];
@@ -48,11 +48,11 @@ export class StateGuard {
     const at = this.#count++;
     if (this.#known[at] === container) return false;
     this.#known[at] = container;
-    if (proxies.has(container)) throw new Refusal(IS_PROXY);
+    if (proxies.has(container)) throw new DataRefusal(IS_PROXY);
     if (Array.isArray(container) && redefinedArrays.has(container)) refuseOddProperties(container);
     // A snapshot would copy a mutable object once for each place, and the copies would go separate ways.
     if (mutable && this.#moved.size === this.#moved.add(container).size)
-      throw new Refusal('is an alias of another part of the state; keep a copy or an index');
+      throw new DataRefusal('is an alias of another part of the state; keep a copy or an index');
     return true;
   }
 }

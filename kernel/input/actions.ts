@@ -27,17 +27,19 @@ interface ArgumentValues extends Record<NumberType, number> {
   entities: readonly number[];
 }
 export type ArgumentType = keyof ArgumentValues;
-export interface Command<Args extends Record<string, ArgumentType> = Record<string, ArgumentType>> {
+export interface CommandDeclaration<
+  Args extends Record<string, ArgumentType> = Record<string, ArgumentType>,
+> {
   readonly args: Args;
-  readonly ranges?: Readonly<Record<string, Range>>;
+  readonly ranges?: Readonly<Record<string, ArgumentRange>>;
 }
 /** The least and the most, both allowed. */
-export type Range = readonly [least: number, most: number];
-export type CommandSchema = Readonly<Record<string, Command>>;
+export type ArgumentRange = readonly [least: number, most: number];
+export type CommandSchema = Readonly<Record<string, CommandDeclaration>>;
 export type ValuesOf<Schema extends Readonly<Record<string, ArgumentType>>> = {
   readonly [Name in keyof Schema]: ArgumentValues[Schema[Name]];
 };
-export type ArgsOf<C> = C extends Command<infer Args> ? ValuesOf<Args> : never;
+export type ArgsOf<C> = C extends CommandDeclaration<infer Args> ? ValuesOf<Args> : never;
 /** What a player brings along. Entities are of the match, so a player has none yet. */
 export type PlayerSchema = Readonly<Record<string, Exclude<ArgumentType, 'entity' | 'entities'>>>;
 
@@ -49,13 +51,13 @@ const ARGUMENT_TYPES = [...Object.keys(INTEGER_RANGES), 'f32', 'f64', 'bool', 's
  */
 export function command<const Args extends Record<string, ArgumentType> = Record<never, never>>(
   args = {} as Args,
-  ranges?: { readonly [Name in keyof NoInfer<Args>]?: Range },
-): Command<NoInfer<Args>> {
+  ranges?: { readonly [Name in keyof NoInfer<Args>]?: ArgumentRange },
+): CommandDeclaration<NoInfer<Args>> {
   for (const type of Object.values(args))
     if (!ARGUMENT_TYPES.includes(type))
       throw new UsageError(unknownName('argument type', type, ARGUMENT_TYPES));
   if (ranges === undefined) return { args };
-  const read = mapValues(requireObject('ranges', ranges), (range, name): Range => {
+  const read = mapValues(requireObject('ranges', ranges), (range, name): ArgumentRange => {
     const type = Object.hasOwn(args, name) ? args[name] : undefined;
     if (!type) throw new UsageError(unknownName('argument in ranges', name, Object.keys(args)));
     const refusal = `the range of ${name} must be [least, most] of a number, got ${show(range)} for a ${type}`;
@@ -112,7 +114,7 @@ export function readArgument(name: string, type: ArgumentType, value: unknown): 
     return Object.freeze(Array.from(value, (item) => readArgument(name, 'entity', item)));
   }
   if (type !== 'f32' && type !== 'f64')
-    return requireInteger(name, value, ...(INTEGER_RANGES[type] as Range));
+    return requireInteger(name, value, ...(INTEGER_RANGES[type] as ArgumentRange));
   const stored = typeof value === 'number' && type === 'f32' ? Math.fround(value) : value;
   if (!Number.isFinite(stored)) throw refuse('a finite number');
   return (stored as number) + 0;

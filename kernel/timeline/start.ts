@@ -26,7 +26,7 @@ export interface Platform {
   readAsset(asset: Asset): Promise<Uint8Array>;
 }
 
-export interface StartOptions {
+export interface TimelineStart {
   /** A whole number. Default 1. */
   readonly seed?: number | undefined;
   /** How many are present from the start, or the data of each. Default 1. */
@@ -77,7 +77,7 @@ export async function load(game: AnyGame, platform: Platform): Promise<LoadedGam
 }
 
 /** A save brings its seed and params. Those that are given come first. */
-export function readStart(game: GameDescription, options: StartOptions, save?: OpenSave): Start {
+export function readStart(game: GameDescription, options: TimelineStart, save?: OpenSave): Start {
   const saved = save?.base64 ?? options.saved;
   if (saved !== undefined && typeof saved !== 'string')
     throw new UsageError(`saved must be base64, got ${show(saved)}`);
@@ -99,7 +99,7 @@ export function readStart(game: GameDescription, options: StartOptions, save?: O
 /** Runs load and setup. Each timeline decodes its own assets, because typed arrays cannot be frozen. */
 export async function startTimeline(
   loaded: LoadedGame,
-  options: StartOptions,
+  options: TimelineStart,
   history?: History,
 ): Promise<Timeline> {
   const { game, physics, assets, Buffers } = loaded;

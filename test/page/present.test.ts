@@ -1,11 +1,11 @@
-// The page draws the present. The subject is how `Run` and `Host` share the work, so these join the two in Node, where
+// The page draws the present. The subject is how `Run` and `LocalHost` share the work, so these join the two in Node, where
 // each step can be counted and its cost chosen. run.test.ts covers the same ground through `start` in a browser.
 import fc from 'fast-check';
 import { replay } from 'sametick/test';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { GameFile } from '#dist/bindings/node/game-file.js';
 import { Run } from '#dist/bindings/page/run.js';
-import { Host } from '#dist/bindings/worker/host.js';
+import { LocalHost } from '#dist/bindings/worker/host.js';
 import { scratchFolder } from '../support/cli.ts';
 
 const GAME = scratchFolder().write(
@@ -49,7 +49,7 @@ afterEach(() => vi.restoreAllMocks());
 
 /** The cart moves one unit in each tick of full push. `cost.stepMs` is how long the host thinks that a step takes. */
 async function open(delayTicks) {
-  const host = new Host(() => file.load());
+  const host = new LocalHost(() => file.load());
   const cost = { stepMs: 0.1 };
   const counts = () => timeline.counts;
   const connection = { call: async (name, ...args) => host[name](...structuredClone(args)), close() {} };

@@ -1,6 +1,6 @@
 // What the bot tries, from the game's input schema and commands.
 import { type Point, RETRY } from '../../../bindings/test-hooks/status.js';
-import { type ArgumentType, INTEGER_RANGES, type Range } from '../../../kernel/input/actions.js';
+import { type ArgumentRange, type ArgumentType, INTEGER_RANGES } from '../../../kernel/input/actions.js';
 import type { Sim } from '../../../kernel/sim.js';
 import { entitiesIn, type LevelBounds, positionIn } from '../level.js';
 import { gameOf, type Move, type Playing, playCommands } from '../playing.js';
@@ -45,10 +45,10 @@ export class Moves {
     return { input, commands: [{ command, args: Object.fromEntries(drawn) }] };
   }
 
-  #argument(name: string, type: ArgumentType, range: Range | undefined): unknown {
+  #argument(name: string, type: ArgumentType, range: ArgumentRange | undefined): unknown {
     const { sim, random, level } = this;
     if (Array.isArray(range)) {
-      const [least, most] = range as Range;
+      const [least, most] = range as ArgumentRange;
       if (random() < 0.1) return pick([least, most], random);
       return (
         least + (type.startsWith('f') ? random() * (most - least) : Math.floor(random() * (most - least + 1)))

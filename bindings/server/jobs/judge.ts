@@ -8,7 +8,7 @@ import { countPlayers, type Start } from '../../../kernel/game/start.js';
 import { isTestCommand } from '../../../kernel/net/protocol/wire.js';
 import { timelineFromTape } from '../../../kernel/tape/play.js';
 import { type OpenTape, readTape } from '../../../kernel/tape/read.js';
-import { readStart, type StartOptions } from '../../../kernel/timeline/start.js';
+import { readStart, type TimelineStart } from '../../../kernel/timeline/start.js';
 import type { Timeline } from '../../../kernel/timeline/timeline.js';
 import type { GameFile } from '../../node/game-file.js';
 import { parseTapeBytes } from '../../tape-bytes.js';
@@ -17,7 +17,7 @@ import { MemoryError } from './limits.js';
 export interface Submission {
   /** JSON, as text or UTF-8, or a compact tape. */
   readonly tape: string | Uint8Array;
-  readonly start: StartOptions;
+  readonly start: TimelineStart;
   readonly maxTicks: number;
   readonly maxMemoryMb: number;
 }

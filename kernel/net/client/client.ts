@@ -14,7 +14,7 @@ import type { FrameFeed } from './feed.js';
 import { Pacing } from './pacing.js';
 import { Replica } from './replica.js';
 import { Retries } from './retries.js';
-import { type Checkpoint, Uplink } from './uplink.js';
+import { type ReceivedCheckpoint, Uplink } from './uplink.js';
 
 interface ClientSetup extends wire.Identity {
   /** A fresh load of the game, so that a recovery leaves behind whatever made it diverge. */
@@ -192,7 +192,7 @@ export class Client {
     this.#end({ cause, reason: String(reason), result });
   }
 
-  async #resume(uplink: Uplink, { bytes, missed }: Checkpoint): Promise<void> {
+  async #resume(uplink: Uplink, { bytes, missed }: ReceivedCheckpoint): Promise<void> {
     try {
       const timeline = await resumeTimeline(await this.setup.load(), bytes, {
         keep: 'unconfirmed',

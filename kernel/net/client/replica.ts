@@ -3,11 +3,11 @@
 import type { Action } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
 import type { InputQueue } from '../../input/input-queue.js';
+import type { Inputs } from '../../input/input-runs.js';
 import { Culler } from '../../timeline/culler.js';
 import type { GameEvent } from '../../timeline/events.js';
 import { Predictor } from '../../timeline/predictor.js';
 import type { Timeline } from '../../timeline/timeline.js';
-import type { Inputs } from '../protocol/wire.js';
 import type { FrameFeed } from './feed.js';
 
 export class Replica {

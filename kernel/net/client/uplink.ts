@@ -23,14 +23,14 @@ const STALLED_AFTER_MS = 400;
 /** A game that keeps diverging would otherwise spend this connection's allowance on dumps. */
 const LATER_DUMP_BYTES = 256 * 1024;
 
-export interface Checkpoint {
+export interface ReceivedCheckpoint {
   readonly type: 'checkpoint';
   readonly bytes: Uint8Array;
   /** The events of the ticks that it skips. */
   readonly missed: readonly GameEvent[];
 }
 
-type Arrival = Exclude<wire.ServerMessage, { type: 'action' }> | Checkpoint;
+type Arrival = Exclude<wire.ServerMessage, { type: 'action' }> | ReceivedCheckpoint;
 
 export class Uplink {
   readonly stream: Stream;

@@ -4,7 +4,6 @@ import type { Build } from '../../data/build-info.js';
 import { ByteQueue, type ByteReader } from '../../data/bytes.js';
 import { isPlainObject, type Tree } from '../../data/data.js';
 import type { InputCodec, PackedInput } from '../../input/input.js';
-import type { TickEntry } from '../../input/log.js';
 import { ProtocolError } from './link.js';
 import type { MatchSettings } from './settings.js';
 
@@ -186,8 +185,6 @@ export function parseObject(bytes: Uint8Array): Tree {
   } catch {}
   throw new ProtocolError('a message is not a JSON object');
 }
-
-export type Inputs = TickEntry['inputs'];
 
 /** Writes an input as its difference from the last: a byte of changed bits for each eight values, then each change. A button needs only its bit. */
 export class InputWire {

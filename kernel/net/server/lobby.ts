@@ -10,12 +10,12 @@ import type { MatchSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
 import { type Admission, HELLO_TIMEOUT_MS, type Hello, isStale, readHello } from './hello.js';
 import {
-  type Checkpoint,
   type ConfirmedTick,
   type Desync,
   type MatchState,
   Member,
-  type Session,
+  type PendingCheckpoint,
+  type Stay,
 } from './member.js';
 import { chooseSeat, type Holder, heldAdmission, type Seat } from './seats.js';
 
@@ -52,7 +52,7 @@ export class Lobby {
   startMs?: number;
   readonly #members = new Set<Member>();
   /** By id. Those that are over are kept too, to tell a client which of its commands were lost. */
-  readonly #sessions: Session[] = [];
+  readonly #sessions: Stay[] = [];
   #checkpointMs = -Infinity;
   #desyncs = 0;
 
@@ -242,12 +242,12 @@ export class Lobby {
   }
 
   /** Timeouts, leaves and checkpoints. */
-  attend(makeCheckpoint: () => Checkpoint): void {
+  attend(makeCheckpoint: () => PendingCheckpoint): void {
     const { nowMs, settings, seats, backlog } = this.match;
     const mayCheckpoint =
       nowMs - this.#checkpointMs >= CHECKPOINT_EVERY_MS &&
       ![...this.#members].some(({ awaitsCheckpoint }) => awaitsCheckpoint);
-    let checkpoint: Checkpoint | undefined;
+    let checkpoint: PendingCheckpoint | undefined;
     for (const member of this.#members) {
       const { stage, stream } = member;
       const patienceMs = PATIENCE_MS[stage] ?? settings.graceSeconds * 1000;

@@ -8,17 +8,17 @@ import { compressCheckpoint, encodeCheckpoint } from '../../tape/checkpoint.js';
 import type { Tape } from '../../tape/format.js';
 import { recordTape } from '../../tape/write.js';
 import { MAX_CATCH_UP_SECONDS } from '../../timeline/pacer.js';
-import { type LoadedGame, type StartOptions, startTimeline } from '../../timeline/start.js';
+import { type LoadedGame, startTimeline, type TimelineStart } from '../../timeline/start.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { EventBacklog } from '../protocol/event-backlog.js';
 import type { Link } from '../protocol/link.js';
 import { type MatchOptions, type MatchSettings, readSettings } from '../protocol/settings.js';
 import * as wire from '../protocol/wire.js';
 import { Lobby } from './lobby.js';
-import type { Checkpoint, Desync } from './member.js';
+import type { Desync, PendingCheckpoint } from './member.js';
 import { Seat } from './seats.js';
 
-export interface MatchSetup extends Omit<StartOptions, 'players'> {
+export interface MatchSetup extends Omit<TimelineStart, 'players'> {
   readonly settings?: MatchOptions;
 }
 
@@ -30,7 +30,7 @@ export class Match {
   /** Whether it ended only because nobody was left. */
   abandoned = false;
   /** This is most of a checkpoint's cost, so a host that has other threads does it there. */
-  compress: (contents: Uint8Array) => Checkpoint = compressCheckpoint;
+  compress: (contents: Uint8Array) => PendingCheckpoint = compressCheckpoint;
   /** Called for the first few desyncs. */
   onDesync?(desync: Desync): void;
   readonly lobby: Lobby = new Lobby(this);

@@ -7,6 +7,7 @@ import type { Game } from '../../game/game.js';
 import type { Action } from '../../input/actions.js';
 import { type PackedInput, sameInput } from '../../input/input.js';
 import { type InputChange, InputQueue, type StampedChange } from '../../input/input-queue.js';
+import type { Inputs } from '../../input/input-runs.js';
 import { readAction } from '../../input/read-action.js';
 import { Allowance } from '../protocol/allowance.js';
 import { type Link, ProtocolError } from '../protocol/link.js';
@@ -27,8 +28,8 @@ export interface Desync {
 export interface ConfirmedTick {
   readonly tick: number;
   readonly actions: readonly Action[];
-  readonly inputs: wire.Inputs;
-  readonly before: wire.Inputs;
+  readonly inputs: Inputs;
+  readonly before: Inputs;
   /** A bit for each player whose input differs from the one before. */
   readonly changed: number;
   readonly hashByte: number;
@@ -44,13 +45,13 @@ export interface MatchState {
 }
 
 /** One client's stay in a seat, over any number of connections. */
-export interface Session {
+export interface Stay {
   readonly id: number;
   /** How many of its commands are in the log. */
   applied: number;
 }
 
-export type Checkpoint = Uint8Array | Promise<Uint8Array>;
+export type PendingCheckpoint = Uint8Array | Promise<Uint8Array>;
 
 /** What a client asks of the match. */
 type Request =
@@ -68,7 +69,7 @@ export class Member {
   readonly stream: Stream;
   stage: Stage = 'new';
   player: number | null = null;
-  session?: Session;
+  session?: Stay;
   /** With its next checkpoint, it is sent the events from this tick on. */
   eventsFrom = Infinity;
   heardMs: number;
@@ -147,7 +148,7 @@ export class Member {
   }
 
   /** `missed` is the encoded events of the ticks that it skips. */
-  async sendCheckpoint(checkpoint: Checkpoint, missed: Uint8Array): Promise<void> {
+  async sendCheckpoint(checkpoint: PendingCheckpoint, missed: Uint8Array): Promise<void> {
     const held = new ByteQueue();
     this.#held = held;
     const bytes = checkpoint instanceof Uint8Array ? checkpoint : await checkpoint;

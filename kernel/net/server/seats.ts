@@ -1,7 +1,7 @@
 // Who has which player number, and the joins and leaves that follow from that.
 import type { Action } from '../../input/actions.js';
 import type { Admission, Hello } from './hello.js';
-import type { Member, Session } from './member.js';
+import type { Member, Stay } from './member.js';
 
 export interface Holder {
   readonly hello: Hello;
@@ -22,7 +22,7 @@ export class Seat {
   joined?: Admission;
   member?: Member;
   /** The stay that a returning player may go on with. It ends when they leave the game. */
-  session?: Session;
+  session?: Stay;
   /** When a player without a connection leaves the game. */
   leavesMs = Infinity;
 

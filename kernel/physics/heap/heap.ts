@@ -1,7 +1,7 @@
 // Rapier's linear memory as a value that can be saved and put back.
 import { CHUNK, HEAP } from '#generated/rapier-layout.js';
 import { digest } from '../../data/hasher.js';
-import { PageVersions, type Range } from './pages.js';
+import { type ByteRange, PageVersions } from './pages.js';
 
 const PAGE = 0x10000;
 /** The stack is empty between calls, so snapshots start above it. */
@@ -19,7 +19,7 @@ export class Heap {
   /** The end of the pages handed to the allocator. Snapshots save it, so pages lost to a restore are handed out again. */
   end: number;
   /** Pages that hold level geometry. They never change after setup, so snapshots leave them out. */
-  staticRanges: Range[] = [];
+  staticRanges: ByteRange[] = [];
   /** The static shapes' reference counts: the only words in those pages that do change. */
   #counts: number[] = [];
   readonly #exports: HeapExports;
@@ -77,7 +77,7 @@ export class Heap {
     this.end += pages * PAGE;
     if (this.#buildingStatic) {
       const joins = this.staticRanges.at(-1)?.[1] === start;
-      this.staticRanges.push([joins ? (this.staticRanges.pop() as Range)[0] : start, this.end]);
+      this.staticRanges.push([joins ? (this.staticRanges.pop() as ByteRange)[0] : start, this.end]);
     }
     return start / PAGE;
   }
@@ -107,7 +107,7 @@ export class Heap {
     for (const [index, at] of this.#counts.entries()) this.words[at] = counts[index] as number;
   }
 
-  #savedRanges(): Range[] {
+  #savedRanges(): ByteRange[] {
     const starts = [STACK_TOP, ...this.staticRanges.map(([, end]) => end)];
     return starts.map((start, index) => [start, this.staticRanges[index]?.[0] ?? this.end]);
   }

@@ -5,7 +5,7 @@ import { HEAP } from '#generated/rapier-layout.js';
 const PAGE_BITS = HEAP.pageBits;
 const PAGE_BYTES = 1 << PAGE_BITS;
 
-export type Range = readonly [start: number, end: number];
+export type ByteRange = readonly [start: number, end: number];
 
 /** By page: a number that changes whenever its content may have. 0 is unknown. */
 type Versions = Float64Array;
@@ -17,7 +17,7 @@ export class PageVersions {
   readonly #snapshots = new WeakMap<ArrayBufferLike, Versions>();
 
   /** Gives a new version to each page that has been marked, or follows one that has. `marks` is the heap itself. */
-  collect(marks: Uint8Array, ranges: readonly Range[]): void {
+  collect(marks: Uint8Array, ranges: readonly ByteRange[]): void {
     const version = ++this.#latest;
     this.#live = atLeast(this.#live, marks.length >>> PAGE_BITS);
     const live = this.#live;
@@ -33,9 +33,9 @@ export class PageVersions {
   /** Visits each run of pages in which a snapshot and the heap differ, with its offset in the snapshot. Afterwards, `into` has the other's versions. */
   sync(
     snapshot: ArrayBufferLike,
-    ranges: readonly Range[],
+    ranges: readonly ByteRange[],
     into: 'snapshot' | 'heap',
-    copy: (range: Range, offset: number) => void,
+    copy: (range: ByteRange, offset: number) => void,
   ): void {
     const live = this.#live;
     const held = atLeast(this.#snapshots.get(snapshot) ?? new Float64Array(0), live.length);

@@ -38,7 +38,7 @@ export interface HookExports {
 /** Says whether to drop a contact, given its point on one collider and the normal out of that collider. */
 export type ContactTest = (point: Rapier.Vector, normal: Rapier.Vector, distance: number) => boolean;
 
-export class Hooks {
+export class RapierHooks {
   /** Gives the test for the contacts of the collider with this index, if it has one. */
   contactTestFor: (index: number) => ContactTest | undefined = () => undefined;
 

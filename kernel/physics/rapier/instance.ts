@@ -1,5 +1,5 @@
 import { Heap, type HeapExports } from '../heap/heap.js';
-import { type HookExports, Hooks } from './hooks.js';
+import { type HookExports, RapierHooks } from './hooks.js';
 import type { RapierNamespace, Raw } from './internals.js';
 import type { Owner } from './owner.js';
 
@@ -9,7 +9,7 @@ export type Glue = (exports: object, webAssembly: object, registry: object) => v
 export class RapierInstance {
   readonly rapier = {} as RapierNamespace;
   heap!: Heap;
-  hooks!: Hooks;
+  hooks!: RapierHooks;
   owner: Owner | undefined;
   /** True while the kernel or Rapier itself is the caller, whose calls need no checks. */
   trusted = false;
@@ -29,12 +29,12 @@ export class RapierInstance {
             extend: (pages: number) => self.heap.extend(pages),
             modifyContacts: (context: number, distance: number) =>
               self.hooks.modifyContacts(context, distance),
-            onHeightfieldRay: (...args: Parameters<Hooks['onHeightfieldRay']>) =>
+            onHeightfieldRay: (...args: Parameters<RapierHooks['onHeightfieldRay']>) =>
               self.hooks.onHeightfieldRay(...args),
           },
         });
         self.heap = new Heap(instance.exports as HeapExports);
-        self.hooks = new Hooks(instance.exports as HookExports, self.heap);
+        self.hooks = new RapierHooks(instance.exports as HookExports, self.heap);
         return { instance, module };
       },
     };

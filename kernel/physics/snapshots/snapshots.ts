@@ -7,7 +7,7 @@ import type { Collision, Entity, Rapier } from '../../world/world.js';
 import type { CollisionsSnapshot } from '../bodies/collisions.js';
 import type { ControlledWorld } from '../controllers/controlled-world.js';
 import type { ControllerSnapshot, PortableController } from '../controllers/controllers.js';
-import type { Range } from '../heap/pages.js';
+import type { ByteRange } from '../heap/pages.js';
 import type { HandlesSnapshot } from '../rapier/handles.js';
 import { SETS } from '../rapier/internals.js';
 import { listed } from '../rapier/wrap.js';
@@ -31,7 +31,7 @@ export interface PhysicsSnapshot {
 export interface PortablePhysics {
   readonly gravity: Rapier.Vector;
   readonly shapesMade: number;
-  readonly staticRanges: readonly Range[];
+  readonly staticRanges: readonly ByteRange[];
   readonly userData: readonly [number, unknown][][];
   readonly tables: readonly [number, unknown][][];
   readonly controllers: readonly PortableController[];
