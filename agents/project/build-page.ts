@@ -1,13 +1,11 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import { build, type Plugin } from 'vite';
+import { build } from 'vite';
 import { peerFallback } from '../../bindings/node/bundle.js';
-import { PACKAGE_ROOT } from '../../bindings/node/files.js';
-import { findsThree } from '../../bindings/vite/finds-three.js';
 import { sametick } from '../../bindings/vite/index.js';
 import { messageOf, UsageError } from '../../kernel/data/errors.js';
 
@@ -40,27 +38,6 @@ async function buildTemporarily(make: (root: string) => Promise<unknown>): Promi
   }
 }
 
-/** The built-in pages draw with three.js. Under npx, sametick has none of its own, and takes the game's. */
-function threeOf(game: string): Plugin[] {
-  if (findsThree(PACKAGE_ROOT)) return [];
-  if (!findsThree(dirname(game)))
-    throw new UsageError(
-      "sametick's own page for a game draws with three.js; run npm install --save-dev three",
-    );
-  return [
-    {
-      name: 'sametick:three',
-      enforce: 'pre',
-      resolveId: {
-        filter: { id: /^three(\/|$)/ },
-        handler(id) {
-          return this.resolve(id, game);
-        },
-      },
-    },
-  ];
-}
-
 /** A minified production build of a game behind a page. */
 export function buildPage(
   game: string,
@@ -79,12 +56,7 @@ export function buildPage(
       root,
       configFile: false,
       logLevel: 'silent',
-      plugins: [
-        keepPage,
-        threeOf(resolve(game)),
-        sametick({ game: resolve(game), conventions }),
-        peerFallback(),
-      ],
+      plugins: [keepPage, sametick({ game: resolve(game), conventions }), peerFallback()],
     });
   });
 }

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
-/** Whether a file in this folder can import three.js, which is an optional peer. */
+/** Whether a file in this folder can import three.js. Some package managers install no peers. */
 export function findsThree(folder: string): boolean {
   try {
     createRequire(join(folder, 'package.json')).resolve('three');

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createLogger, createServer } from 'vite';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -36,15 +36,4 @@ test('plain React needs neither three.js nor React Three Fiber: in Node, in a bu
   const page = await open(server.resolvedUrls.local[0]);
   await page.waitForFunction('document.querySelector("output")?.textContent === "walking"');
   expect([page.errors, warn.mock.calls]).toEqual([[], []]);
-});
-
-test("without three.js, a command that draws sametick's own page says what to install", async () => {
-  mkdirSync(join(project.path, 'node_modules/sametick/scaffold'));
-  const { status, stderr } = await node(
-    'node_modules/sametick/dist/agents/cli/main.js',
-    'play',
-    '--game',
-    'src/game.ts',
-  );
-  expect([status, stderr]).toEqual([2, expect.stringContaining('npm install --save-dev three')]);
 });
