@@ -1,7 +1,7 @@
 import { defineGame, stick } from 'sametick';
 
-/** A ball among crates that never sleep. The player wins by lasting. */
-export const crowd = (crates: number, winTick = Infinity) =>
+/** A ball among crates that never sleep. It is endless, or is won by lasting until `winTick`. */
+export const crowd = (crates: number, winTick?: number) =>
   defineGame({
     name: 'crowd',
     input: { move: stick() },
@@ -47,7 +47,7 @@ export const crowd = (crates: number, winTick = Infinity) =>
     },
     observe: (world) => ({
       score: 0,
-      won: world.tick >= winTick,
+      ...(winTick !== undefined && { won: world.tick >= winTick }),
       player: world.body(world.state.ball).translation(),
     }),
   });

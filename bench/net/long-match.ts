@@ -43,6 +43,8 @@ async function record(file: GameFile, path: string, ticks: number) {
       timeline.set(tick, player, codec.pack(input));
     }
     timeline.advanceTo(tick + 1);
+    // As a match does. Events wait until they are taken.
+    timeline.events.take();
     if (tick === 30 * tickRate) earlyBytes = heldBytes();
     if (timeline.tick % (tickRate / 2) !== 0) continue;
     const beganMs = performance.now();

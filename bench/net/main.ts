@@ -39,10 +39,11 @@ const held =
           quick ? 1 : 16,
           quick ? 1 : 5,
         ),
+        // Early too: on Linux, a child process's peak memory counts its parent's.
+        'long match': await measureLongMatch(await GameFile.open('test/net/games/duel.ts'), quick ? 2 : 240),
         'late join': await measureLateJoin(quick ? 20 : 500),
         referee: await measureReferee(bump, quick ? [] : [10, 60]),
         bytes: await compareBytes(bump, quick ? 5 : 30),
-        'long match': await measureLongMatch(await GameFile.open('test/net/games/duel.ts'), quick ? 2 : 240),
         ...(await playBoth(1, quick ? 20 : 1000)),
       };
 const missed = Object.entries(held).filter(([, ok]) => !ok);
