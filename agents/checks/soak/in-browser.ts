@@ -29,6 +29,8 @@ type SoakHarness = Harness & { renderers?: WebGLRenderer[]; cycle?: Cycle };
 
 /** A worker keeps each tick's hash and entry for the tape. */
 const TAPE_BYTES_PER_TICK = 48;
+/** It packs old entries into ArrayBuffers: a byte for an idle tick, and the held inputs once in a page. */
+const PACKED_BYTES_PER_TICK = 2;
 
 /** Each cycle runs the page's code only a few times, so the compiler takes this many to settle. */
 const WARM_UP_CYCLES = 24;
@@ -58,13 +60,14 @@ function watchRenderers(harness: SoakHarness): void {
 }
 
 const heapName = (owner: string) => `the ${owner}'s JS heap (bytes)`;
+const buffersName = (owner: string) => `the ${owner}'s ArrayBuffers (bytes)`;
 
 async function readHeap(owner: string, session: CDPSession): Promise<Gauges> {
   await session.send('HeapProfiler.collectGarbage');
   const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
   return {
     [heapName(owner)]: usedSize,
-    [`the ${owner}'s ArrayBuffers (bytes)`]: backingStorageSize,
+    [buffersName(owner)]: backingStorageSize,
   };
 }
 
@@ -166,7 +169,10 @@ async function soakRun(
   );
 
   const ticks = Math.round(minutes * 60 * file.game.tickRate);
-  const allowances = { [heapName('worker')]: ticks * TAPE_BYTES_PER_TICK };
+  const allowances = {
+    [heapName('worker')]: ticks * TAPE_BYTES_PER_TICK,
+    [buffersName('worker')]: ticks * PACKED_BYTES_PER_TICK,
+  };
   const run = async (count: number) => {
     const samples: Gauges[] = [];
     for (let left = count; left > 0; left -= TICKS_PER_DRAW) {
